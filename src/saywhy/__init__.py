@@ -1,0 +1,49 @@
+"""Say why a model made a prediction, in plain words, with every statement checked."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from saywhy.checker import Claim, Verdict
+    from saywhy.errors import SaywhyError
+    from saywhy.explainer import Explainer
+    from saywhy.explanation import Explanation
+    from saywhy.explanations import Explanations, check, load
+    from saywhy.glossary import Glossary
+
+__all__ = [
+    "Claim",
+    "Explainer",
+    "Explanation",
+    "Explanations",
+    "Glossary",
+    "SaywhyError",
+    "Verdict",
+    "check",
+    "load",
+]
+
+# Imported on first use, so that `saywhy --help` does not wait for pandas and scikit-learn.
+_MODULES = {
+    "Claim": "checker",
+    "Explainer": "explainer",
+    "Explanation": "explanation",
+    "Explanations": "explanations",
+    "Glossary": "glossary",
+    "SaywhyError": "errors",
+    "Verdict": "checker",
+    "check": "explanations",
+    "load": "explanations",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("saywhy")
+    if name not in _MODULES:
+        raise AttributeError(f"module 'saywhy' has no attribute {name!r}")
+    return getattr(import_module(f"saywhy.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,17 @@
+"""From a text to its claims, and from the claims to a verdict.
+
+The checker sees only the final string, the evidence and the glossary. It reads in steps:
+
+    tokens      words become tokens: features, outcomes, numbers and cues    lexicon, vocabulary
+    mentions    a feature, with what is said of its value                    mentions, values
+    statements  the outcome, the score, the base and the threshold           statements
+    reasons     which way factors count, and how strongly                    reasons
+
+Each step uses up the tokens that it understands. Whatever is left over is an `unverified` claim,
+so a text is `supported` only if all of it was read.
+"""
+
+from saywhy.checker.claims import Claim, Verdict
+from saywhy.checker.reader import Checker
+
+__all__ = ["Checker", "Claim", "Verdict"]

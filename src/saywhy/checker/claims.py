@@ -1,0 +1,60 @@
+"""What the checker finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from saywhy.checker.tokens import Token
+from saywhy.evidence import Evidence, Value
+from saywhy.wording import Wording
+
+Status = Literal["supported", "contradicted", "unverified"]
+ClaimKind = Literal["outcome", "score", "direction", "rank", "value", "level", "what_if", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """One statement of a text. `span` is its start and end in characters."""
+
+    kind: ClaimKind
+    span: tuple[int, int]
+    feature: str | None
+    status: Status
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    claims: tuple[Claim, ...]
+
+
+@dataclass
+class Reading:
+    """One text's claims so far, and what its words such as "it" and "reason" now refer to."""
+
+    text: str
+    evidence: Evidence
+    wording: Wording
+    topic: Value  # the class whose chance is being spoken of
+    focus: int  # the side that "the reasons" are on
+    claims: list[Claim] = field(default_factory=list)
+    covered: set[str] = field(default_factory=set)  # of "outcome", "threshold" and "close"
+    explained: list[str] = field(default_factory=list)  # features given a direction or a rank
+
+    def claim(
+        self,
+        kind: ClaimKind,
+        tokens: Sequence[Token],
+        holds: bool | None,
+        reason: str,
+        feature: str | None = None,
+    ) -> None:
+        """`holds` is None when the record cannot settle it."""
+        status: Status = "unverified" if holds is None else "supported" if holds else "contradicted"
+        span = (min(token.start for token in tokens), max(token.end for token in tokens))
+        self.claims.append(Claim(kind, span, feature, status, reason))
+
+
+def negated(holds: bool | None, negation: object) -> bool | None:
+    return holds if holds is None or not negation else not holds

@@ -1,0 +1,66 @@
+"""Reads the ways of saying what a factor does, and leaves one EFFECT token for each."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from saywhy.checker.tokens import Match, Pattern, Token
+from saywhy.checker.vocabulary import Level
+from saywhy.evidence import Value
+
+# What the direction is measured against: the class whose chance was last spoken of, the positive
+# class, the prediction, the reasons being given, or the direction last told.
+Anchor = Literal["topic", "toward", "outcome", "focus", "last"]
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    sign: int
+    anchor: Anchor
+    label: Value = None  # a class that is named outright takes the anchor's place
+
+
+_OBJECT = """(?: (?: of:(OUTCOME)? (?: CHANCE | risk:(RISK) ) (?: (?: OF | FOR )? outcome:(OUTCOME) )? )
+    | PREDICT? TARGET | estimate:(ESTIMATE) )"""
+
+_RULES: list[tuple[Pattern, Anchor, int]] = [
+    (Pattern(source), anchor, sign)
+    for source, anchor, sign in (
+        (f"REASON {_OBJECT}? BE way:(LEVEL) (?= BE )", "topic", 1),
+        (f"REASON FOR way:(LEVEL) {_OBJECT}", "topic", 1),
+        (f"{_OBJECT} BE way:(LEVEL) keep:(MAIN)? BECAUSE", "topic", 1),
+        (f"PUSH first:(WAY)? {_OBJECT}? way:(WAY | LEVEL)? (?<! PUSH )", "topic", 1),
+        # "Lower" is a verb as well as a level.
+        (f"way:(MOVES | LEVEL(?=CHANCE|RISK|ESTIMATE)) {_OBJECT}?", "topic", 1),
+        (f"SAME(?=CHANCE|RISK|OUTCOME) {_OBJECT}", "topic", 1),
+        ("MAKE of:(OUTCOME)? way:(LIKELIER) outcome:(OUTCOME)? (?! THAN )", "topic", 1),
+        ("way:(FAVOURS) (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", 1),
+        ("REASON (?: FOR? outcome:(OUTCOME) | FOR ESTIMATE )", "outcome", 1),
+        ("(?: REASON | FACTOR ) AGAINST (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", -1),
+        ("ESTIMATE? keep:(MAIN)? BECAUSE | REASON | ESTIMATE? main:(MAIN_BECAUSE)", "focus", 1),
+        ("OPPOSITE | DESPITE", "focus", -1),
+        ("SAME ESTIMATE?", "last", 1),
+        ("NO_EFFECT", "focus", 0),
+    )
+]
+_PUSHES_TOWARD = Pattern("PUSH (?: ESTIMATE | CHANCE )? (?: TO | (?= OUTCOME ) )(?= OUTCOME )")
+
+
+def read_effects(tokens: list[Token]) -> list[Token]:
+    tokens = _PUSHES_TOWARD.rewrite(tokens, lambda match: [match.as_token("FAVOURS", 1)])
+    for pattern, anchor, sign in _RULES:
+        tokens = pattern.rewrite(tokens, partial(_effect, anchor, sign))
+    return tokens
+
+
+def _effect(anchor: Anchor, sign: int, match: Match) -> list[Token]:
+    ways = [token.meaning for token in (*match["first"], *match["way"])]
+    if match.tokens[0].kind == "PUSH" and len(ways) != 1:
+        return list(match.tokens)
+    for way in ways:
+        sign *= way.sign if isinstance(way, Level) else way
+    if anchor == "topic" and (match["risk"] or match["estimate"]):
+        anchor = "toward"
+    label = match.meaning("outcome") if match["outcome"] else match.meaning("of")
+    main = [Token("MAIN", token.start, token.end) for token in match["main"]]
+    return [*match["keep"], *main, match.as_token("EFFECT", Effect(sign, anchor, label))]

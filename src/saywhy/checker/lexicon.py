@@ -1,0 +1,189 @@
+"""From a text to tokens, by the longest phrase that the vocabulary or the wording knows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from saywhy.checker import figures, vocabulary
+from saywhy.checker.tokens import Token
+from saywhy.english.words import DETERMINERS, shown
+from saywhy.evidence import Evidence
+from saywhy.wording import Wording
+
+# From a word to the node for the words after it. Under None, what the phrase so far means.
+Trie = dict[str | None, Any]
+
+_GENERIC_SUBJECTS = ("case", "customer", "applicant", "patient", "person", "client")
+
+
+class Lexicon:
+    def __init__(self, wording: Wording) -> None:
+        terms = [*wording.terms.values(), wording.measure]
+        self._splitter = _splitter(
+            frozenset(term.prefix for term in terms), frozenset(term.unit for term in terms)
+        )
+        self._names: Trie = {}
+        self._weak_names: Trie = {}  # these yield to the vocabulary
+        for phrase, kind, meaning in reversed(list(_names(wording))):
+            _insert(self._names, self._words(phrase), kind, meaning)
+        for phrase, kind, meaning in reversed(list(_weak_names(wording))):
+            _insert(self._weak_names, self._words(phrase), kind, meaning)
+        self._quoted = {shown(term.label): ("FEATURE", name) for name, term in wording.terms.items()}
+        self._quoted = {shown(name): ("FEATURE", name) for name in wording.terms} | self._quoted
+        if wording.target:
+            self._quoted[shown(wording.target.label)] = ("TARGET", None)
+        self._labels = {outcome.noun[1:-1] for outcome in wording.outcomes.values()}
+
+    def tokens(self, text: str, evidence: Evidence) -> list[Token]:
+        pieces = list(self._splitter.finditer(text))
+        words = [_key(piece[0]) for piece in pieces]
+        tokens: list[Token] = []
+        values = None
+        position = 0
+        while position < len(pieces):
+            found = [_longest(trie, words, position) for trie in self._tries]
+            size, kind, meaning = max(found, key=lambda entry: entry[0])
+            if not size:
+                size, (kind, meaning) = 1, _literal(pieces[position])
+            if kind == "UNKNOWN":
+                values = values or self._values(evidence)
+                size, kind, meaning = max(
+                    _longest(values, words, position), (1, kind, None), key=lambda entry: entry[0]
+                )
+            start, end = pieces[position].start(), pieces[position + size - 1].end()
+            if kind != "FILLER":
+                tokens.append(self._named(Token(kind, start, end, meaning), tokens))
+            position += size
+        return tokens
+
+    @property
+    def _tries(self) -> tuple[Trie, ...]:
+        return self._names, _vocabulary(), self._weak_names
+
+    def _named(self, token: Token, before: list[Token]) -> Token:
+        """Words in quotes are a value, unless their place shows that they name a column."""
+        if token.kind != "VALUE" or token.meaning not in self._quoted:
+            return token
+        kinds = [earlier.kind for earlier in before[-2:]]
+        is_named = kinds[-1:] == ["VALUE_OF"] or kinds == ["VALUE", "FOR"]
+        is_value = token.meaning in self._labels or kinds[-1:] in (["BE"], ["BOTH"], ["IN"])
+        kind, meaning = self._quoted[token.meaning]
+        if is_named or (not is_value and (kind == "TARGET" or not kinds)):
+            return replace(token, kind=kind, meaning=meaning)
+        return token
+
+    def _values(self, evidence: Evidence) -> Trie:
+        """The record's own categories, for a text that gives them without quotes."""
+        trie: Trie = {}
+        known = [value for factor in evidence.factors for value in (factor.value, factor.typical)]
+        for value in [*known, *(evidence.labels or ())]:
+            if isinstance(value, str):
+                _insert(trie, self._words(shown(value)), "VALUE", value)
+        return trie
+
+    def _words(self, phrase: str) -> list[str]:
+        return [_key(piece[0]) for piece in self._splitter.finditer(phrase)]
+
+
+def _names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
+    """The user's own words, most binding first."""
+    plain = {name: term for name, term in wording.terms.items() if not term.is_quoted}
+    for name, term in plain.items():
+        yield term.label, "FEATURE", name
+    for name in wording.terms:
+        entry = wording.glossary.feature(name)
+        for phrase in entry.phrases:
+            if wording.stands_alone(phrase):
+                yield phrase, "PHRASE", (name, phrase)
+        for band in entry.bands:
+            yield from ((f"in the {phrase} range", "BAND", phrase) for phrase in band.phrases)
+    for label, outcome in wording.outcomes.items():
+        if outcome.verb:
+            forms = [outcome.infinitive, f"to {outcome.verb}", f"will {outcome.verb}", outcome.noun]
+            yield from ((form, "OUTCOME", label) for form in forms)
+        elif outcome.noun.startswith("class"):
+            yield outcome.noun, "OUTCOME", label
+    if wording.target and not wording.target.is_quoted:
+        yield wording.target.label, "TARGET", None
+    for name, term in plain.items():
+        yield term.counted, "FEATURE", name
+        # "her BMI" is also told as "her high BMI".
+        if owned := re.fullmatch(rf"((?:{'|'.join(DETERMINERS)})(?: .+['’]s)?) (.+)", term.label):
+            yield owned[2], "FEATURE", name
+            yield owned[1], "FILLER", None
+    yield wording.subject, "FILLER", None
+    yield f"for {wording.subject}", "FILLER", None
+    yield wording.typical_subject, "BASE", "typical"
+
+
+def _weak_names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
+    for name, term in wording.terms.items():
+        for alias in (name, name.replace("_", " "), term.label):
+            # Several common words together could be the sentence's own.
+            if len(alias.split()) == 1 or not term.is_quoted:
+                yield alias, "FEATURE", name
+    for label, outcome in wording.outcomes.items():
+        if outcome.verb:
+            yield outcome.verb, "OUTCOME", label
+    if wording.target:
+        yield wording.target.label, "TARGET", None
+    for name in wording.terms:
+        yield from ((said, "VALUE", said) for said in wording.glossary.feature(name).phrases)
+    for subject in (wording.subject.split()[-1], *_GENERIC_SUBJECTS):
+        yield subject, "FILLER", None
+        yield f"for this {subject}", "FILLER", None
+
+
+@cache
+def _vocabulary() -> Trie:
+    trie: Trie = {}
+    splitter = _splitter(frozenset(), frozenset())
+    for phrase, kind, meaning in vocabulary.entries():
+        _insert(trie, [piece[0] for piece in splitter.finditer(phrase)], kind, meaning)
+    return trie
+
+
+def _splitter(prefixes: frozenset[str], units: frozenset[str]) -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?P<quote>"[^"]{{0,200}}"|“[^”]{{0,200}}”)
+        | (?P<date>{figures.DATE})
+        | (?P<number>{figures.number_pattern(prefixes, units)})
+        | ['’]s\b | \w+(?:-\w+)*(?:['’]t\b)? | \S""",
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
+def _key(word: str) -> str:
+    return word.casefold().replace("’", "'")
+
+
+def _insert(trie: Trie, words: list[str], kind: str, meaning: Any) -> None:
+    # A name that is a number, a date or a mark would take the place of every such in the text.
+    if len(words) == 1 and (not words[0][0].isalpha() and words[0] != "'s"):
+        return
+    for word in words:
+        trie = trie.setdefault(word, {})
+    trie[None] = (kind, meaning)
+
+
+def _longest(trie: Trie, words: list[str], start: int) -> tuple[int, str, Any]:
+    best: tuple[int, str, Any] = (0, "UNKNOWN", None)
+    end = start
+    while end < len(words) and words[end] in trie:
+        trie, end = trie[words[end]], end + 1
+        if None in trie:
+            best = (end - start, *trie[None])
+    return best
+
+
+def _literal(piece: re.Match[str]) -> tuple[str, Any]:
+    if piece["quote"]:
+        return "VALUE", piece[0][1:-1]
+    if piece["date"]:
+        return "DATE", figures.read_date(piece[0])
+    if piece["number"]:
+        figure = figures.read_figure(piece)
+        return "PERCENT" if figure.unit == "%" else "NUMBER", figure
+    return vocabulary.PUNCTUATION.get(piece[0], "UNKNOWN"), None

@@ -1,0 +1,168 @@
+"""Reads each feature with what is said of its value, and leaves one MENTION token in its place."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from saywhy.checker.claims import Reading, negated
+from saywhy.checker.figures import Figure
+from saywhy.checker.tokens import Match, Pattern, Token, spelled
+from saywhy.checker.values import has, is_at_level, names_value, side_of
+from saywhy.evidence import Factor
+
+_VALUE = "(?: VALUE | NUMBER | PERCENT | DATE | MISSING | INFINITE | NO(?!FEATURE|MENTION) )"
+_STATED = f"ONLY? JUST? hedged:(ABOUT)? stated:({_VALUE})"
+_FEATURES = "(?: FEATURE COMMA ){0,20} FEATURE COMMA? AND FEATURE"
+_NOT_A_SCORE = "(?! CUTOFF | CHANCE | BASE )"
+
+# Several features that share one value or level.
+_SHARED_BEFORE = Pattern(f"stated:(VALUE) FOR BOTH features:({_FEATURES})")
+_SHARED_AFTER = Pattern(
+    f"""(?<! LEVEL | FOR | VALUE) VALUE_OF? features:({_FEATURES})
+    (?= BE BOTH? NOT? (?: {_VALUE} | LEVEL ) )"""
+)
+_BEFORE = Pattern(
+    """(?: not:(NOT)? having:(HAVE) )?
+    (?: no:(NO) | level:(LEVEL) | stated:(MISSING | VALUE FOR? | NUMBER OF?) )?
+    VALUE_OF? features:(FEATURE | PHRASE)"""
+)
+
+_LEAD = "(?: COMMA | SEMICOLON | OPEN )?"
+_IS = "(?: COMMA? BE BOTH? | OPEN | COLON )"
+
+Detail = Callable[[Reading, Factor, Match], None]
+
+
+def read_mentions(tokens: list[Token], reading: Reading) -> list[Token]:
+    for pattern in (_SHARED_BEFORE, _SHARED_AFTER, _BEFORE):
+        tokens = pattern.rewrite(tokens, partial(_mention, reading))
+    letters, read, position = spelled(tokens), [], 0
+    while position < len(tokens):
+        token = tokens[position]
+        position += 1
+        if token.kind == "MENTION":
+            position = _read_details(tokens, letters, position, token.meaning, reading)
+            token = Token("MENTION", token.start, tokens[position - 1].end, token.meaning)
+        read.append(token)
+    return read
+
+
+def _mention(reading: Reading, match: Match) -> list[Token]:
+    by_name = {factor.name: factor for factor in reading.evidence.factors}
+    factors = []
+    for token in match["features"]:
+        if token.kind not in ("FEATURE", "PHRASE"):
+            continue
+        factor = by_name[token.meaning if token.kind == "FEATURE" else token.meaning[0]]
+        factors.append(factor)
+        denied = bool(match["not"]) != bool(match["no"])
+        if match["level"]:
+            _level(reading, factor, match)
+        elif match["stated"]:
+            _value(reading, factor, match)
+        elif token.kind == "FEATURE" and (match["having"] or match["no"]):
+            _claim_value(reading, factor, match.tokens, negated(has(factor), denied))
+        if token.kind == "PHRASE":
+            phrase = Token("VALUE", token.start, token.end, token.meaning[1])
+            holds = names_value(phrase, factor.value, factor, reading.wording)
+            _claim_value(reading, factor, match.tokens, negated(holds, denied))
+    return [match.as_token("MENTION", tuple(factors))]
+
+
+def _read_details(
+    tokens: Sequence[Token],
+    letters: str,
+    position: int,
+    factors: Sequence[Factor],
+    reading: Reading,
+) -> int:
+    """Read on from a feature for as long as the words are about its value."""
+    is_open = False
+    while position < len(tokens):
+        if is_open and tokens[position].kind == "SHUT":
+            position, is_open = position + 1, False
+            continue
+        for pattern, check in _IN_BRACKETS + _DETAILS if is_open else _DETAILS:
+            if match := pattern.at(tokens, letters, position):
+                for factor in factors:
+                    check(reading, factor, match)
+                is_open = is_open or match.tokens[0].kind == "OPEN"
+                position += len(match.tokens)
+                break
+        else:
+            break
+    return position
+
+
+def _value(reading: Reading, factor: Factor, match: Match) -> None:
+    stated, hedged = match["stated"][0], bool(match["hedged"])
+    holds = names_value(stated, factor.value, factor, reading.wording, hedged=hedged)
+    _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
+
+
+def _band(reading: Reading, factor: Factor, match: Match) -> None:
+    stated = Token("VALUE", 0, 0, match["band"][-1].meaning)
+    holds = names_value(stated, factor.value, factor, reading.wording)
+    _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
+
+
+def _claim_value(
+    reading: Reading, factor: Factor, tokens: Sequence[Token], holds: bool | None
+) -> None:
+    truth = "was not recorded" if factor.value is None else f"is {factor.value!r}"
+    reading.claim("value", tokens, holds, f"{factor.name} {truth}", factor.name)
+
+
+def _typical(reading: Reading, factor: Factor, match: Match) -> None:
+    holds = None
+    if factor.typical is not None and match["stated"]:
+        stated, hedged = match["stated"][0], bool(match["hedged"])
+        holds = names_value(stated, factor.typical, factor, reading.wording, hedged=hedged)
+    elif factor.typical is not None:
+        holds = factor.value == factor.typical
+    reason = f"the typical {factor.name} is {factor.typical!r}"
+    reading.claim("value", match.tokens, negated(holds, match["not"]), reason, factor.name)
+
+
+def _level(reading: Reading, factor: Factor, match: Match) -> None:
+    holds = negated(is_at_level(match.meaning("level"), factor), match["not"])
+    reason = f"{factor.name} is {factor.value!r}, at percentile {factor.percentile}"
+    reading.claim("level", match.tokens, holds, reason, factor.name)
+
+
+def _beside_typical(reading: Reading, factor: Factor, match: Match) -> None:
+    _level(reading, factor, match)
+    if match["stated"]:
+        _typical(reading, factor, Match(match.tokens, match.groups | {"not": ()}))
+
+
+def _bound(reading: Reading, factor: Factor, match: Match) -> None:
+    bound: Figure = match.meaning("bound")
+    side = side_of(factor.value, bound.value)
+    holds = None if side is None else side == match.meaning("level").sign
+    _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
+
+
+def _rules(*rules: tuple[str, Detail]) -> list[tuple[Pattern, Detail]]:
+    return [(Pattern(source), check) for source, check in rules]
+
+
+_DETAILS = _rules(
+    (f"(?: {_LEAD} WHERE | OPEN ) {_STATED} BE not:(NOT)? TYPICAL", _typical),
+    (f"{_LEAD} AGAINST TYPICAL OF? {_STATED}", _typical),
+    (f"{_LEAD} AGAINST {_STATED} TYPICAL", _typical),
+    (
+        f"""(?: {_IS} | COMMA )? not:(NOT)? level:(COMPARE) (?: TYPICAL (?: OF? {_STATED} )?
+        | BASE (?! OPEN PERCENT ) | CASES )""",
+        _beside_typical,
+    ),
+    (f"{_IS}? not:(NOT)? level:(COMPARE) bound:(NUMBER | PERCENT) {_NOT_A_SCORE}", _bound),
+    (f"{_IS} not:(NOT)? level:(LEVEL) (?! CHANCE | ESTIMATE | RISK )", _level),
+    (f"(?: {_IS} | COMMA? AT | OF ) not:(NOT)? {_STATED} {_NOT_A_SCORE}", _value),
+    ("stated:(MISSING)", _value),
+    (f"{_IS}? not:(NOT)? band:(BAND | IN VALUE(?=RANGE)) RANGE?", _band),
+    (f"(?: {_IS} | COMMA ) AS? BE? not:(NOT)? TYPICAL (?! {_VALUE} | BE )", _typical),
+)
+_IN_BRACKETS = _rules(
+    (f"(?: COMMA | SEMICOLON ) {_STATED} BE not:(NOT)? TYPICAL", _typical),
+    (f"(?: COMMA | SEMICOLON ) TYPICAL (?: BE | COLON )? {_STATED}", _typical),
+)

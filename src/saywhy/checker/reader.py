@@ -1,0 +1,83 @@
+"""Runs the steps of reading over a text, and gives the verdict."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from saywhy.checker.claims import Claim, Reading, Status, Verdict
+from saywhy.checker.clauses import CUES, SUBJECTS, clauses
+from saywhy.checker.effects import read_effects
+from saywhy.checker.lexicon import Lexicon
+from saywhy.checker.mentions import read_mentions
+from saywhy.checker.outcomes import read_outcomes
+from saywhy.checker.reasons import Reasons, read_shares
+from saywhy.checker.statements import read_statements
+from saywhy.checker.tokens import Token
+from saywhy.evidence import Evidence, sign
+from saywhy.wording import Wording
+
+_READ = frozenset((*SUBJECTS, *CUES, "SAID"))
+_GLUE = frozenset(("COMMA", "COLON", "SEMICOLON", "AND", "BUT", "BE", "TOO", "BOTH", "WITH"))
+
+
+class Checker:
+    def __init__(self, wording: Wording) -> None:
+        self._wording, self._lexicon = wording, Lexicon(wording)
+
+    def check(self, text: str, evidence: Evidence, *, whole: bool = False) -> Verdict:
+        """Every text must give the main reason. A `whole` one must leave out nothing that is owed."""
+        label = evidence.prediction.label
+        topic = evidence.toward if label is None else label
+        focus = 1 if label is None and not evidence.is_regression else evidence.outcome_side
+        reading = Reading(text, evidence, self._wording, topic, focus)
+        tokens = self._lexicon.tokens(text, evidence)
+        named = (token for token in tokens if token.kind in ("FEATURE", "PHRASE"))
+        mentioned = {t.meaning if t.kind == "FEATURE" else t.meaning[0] for t in named}
+        reasons = Reasons(reading, mentioned)
+        for is_stop, sentence in groupby(tokens, key=lambda token: token.kind == "STOP"):
+            if not is_stop:
+                _read_sentence(list(sentence), reading, reasons)
+        claims = sorted(reading.claims, key=lambda claim: claim.span)
+        gaps = _omissions(reading, whole) if claims else ["the text makes no claim"]
+        claims += [Claim("other", (len(text), len(text)), None, "unverified", gap) for gap in gaps]
+        found = {claim.status for claim in claims}
+        order: tuple[Status, ...] = ("contradicted", "unverified", "supported")
+        return Verdict(next(status for status in order if status in found), tuple(claims))
+
+
+def _read_sentence(sentence: list[Token], reading: Reading, reasons: Reasons) -> None:
+    claims_before = len(reading.claims)
+    tokens = read_outcomes(read_mentions(sentence, reading), reading)
+    tokens = read_shares(read_statements(read_effects(tokens), reading))
+    for part in clauses(tokens):
+        if isinstance(part, Token):
+            reasons.topic, reasons.focus = part.meaning
+        else:
+            reasons.read(part)
+    reading.focus = reasons.focus
+    for is_read, run in groupby(tokens, key=lambda token: token.kind in _READ | _GLUE):
+        if not is_read:
+            _unread(list(run), reading)
+    if len(reading.claims) == claims_before:
+        _unread(sentence, reading)
+
+
+def _unread(tokens: Sequence[Token], reading: Reading) -> None:
+    words = reading.text[tokens[0].start : tokens[-1].end]
+    reading.claim("other", tokens, None, f"{words[:80]!r} could not be read")
+
+
+def _omissions(reading: Reading, whole: bool) -> list[str]:
+    evidence = reading.evidence
+    told = sorted((f for f in evidence.factors if f.told), key=lambda f: -abs(f.weight))
+    # The strongest factor, and the strongest on the side that the reasons are on.
+    main = told[:1] + [factor for factor in told if sign(factor.weight) == sign(evidence.gap)][:1]
+    missing = [f.name for f in (told if whole else main) if f.name not in reading.explained]
+    owed = {
+        "outcome": True,
+        "threshold": evidence.prediction.threshold not in (None, 0.5),
+        "close": evidence.is_close,
+    }
+    untold = [part for part, is_owed in owed.items() if is_owed and part not in reading.covered]
+    wording = {"outcome": "the outcome", "threshold": "the threshold", "close": "that it is close"}
+    missing += [wording[part] for part in untold if whole]
+    return [f"the text leaves out {what}" for what in dict.fromkeys(missing)]

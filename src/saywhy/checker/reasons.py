@@ -1,0 +1,222 @@
+"""Holds what each clause says of its factors, their direction and rank, against the weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from saywhy.checker.claims import Reading, negated
+from saywhy.checker.clauses import Clause
+from saywhy.checker.effects import Effect
+from saywhy.checker.outcomes import NO_SUCH_CLASS
+from saywhy.checker.tokens import Match, Pattern, Token
+from saywhy.evidence import Factor, sign
+
+EQUAL_FROM = 0.8  # the weaker weight over the stronger
+SHARE_WITHIN = 1.25  # a stated fraction may be this many times too large or too small
+
+_SHARE = Pattern(
+    """FACTOR? (?: (?: ABOUT | bound:(COMPARE) )? fraction:(FRACTION)? (?: FIRST | AS_MUCH(?=MENTION) )
+    | more:(COMPARE)(?=MENTION) ) other:(MENTION)?"""
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """A factor's size as a fraction of another's: about, above (1) or below (-1) that."""
+
+    fraction: float
+    bound: int
+    of: Factor | None  # None stands for the first reason told
+
+
+def read_shares(tokens: list[Token]) -> list[Token]:
+    def share(match: Match) -> list[Token]:
+        bound = match.meaning("bound") or match.meaning("more")
+        other = match.meaning("other")[0] if match["other"] else None
+        meaning = Share(match.meaning("fraction") or 1.0, bound.sign if bound else 0, other)
+        return [match.as_token("SHARE", meaning)]
+
+    return _SHARE.rewrite(tokens, share)
+
+
+class Reasons:
+    def __init__(self, reading: Reading, mentioned: set[str]) -> None:
+        self._reading, self._evidence, self._mentioned = reading, reading.evidence, mentioned
+        self._by_strength = sorted(self._evidence.factors, key=lambda factor: -abs(factor.weight))
+        self._subjects: list[Token] = []  # what "it" and "this" refer to
+        self._doubted: list[Factor] = []
+        self._last = 0
+        self.topic, self.focus = reading.topic, reading.focus
+
+    def read(self, clause: Clause) -> None:
+        self._subjects = clause.subjects or self._subjects
+        if clause.cues_of("NOTHING"):
+            self._nothing(clause)
+            return
+        if not self._subjects:
+            for cue in clause.cues:
+                self._reading.claim("other", [cue], None, "no factor is named for this")
+            return
+        # One "not" goes with one cue: the rank if there is one, or else the direction.
+        denials = clause.cues_of("NOT")
+        ranks = clause.cues_of("MAIN", "CASES", "STRONGEST", "NEXT", "EQUAL", "SHARE")
+        effects = clause.cues_of("EFFECT")
+        if len(denials) > 1 or (denials and len(ranks or effects) != 1):
+            self._reading.claim("other", clause.cues, None, "what is denied here is unclear")
+            return
+        sides = [] if denials and ranks else self._directions(clause, bool(denials))
+        for cue in ranks:
+            self._rank(cue, bool(sides or effects), bool(denials))
+        for cue in clause.cues_of("IN_VAIN"):
+            self._in_vain(cue)
+        for cue in clause.cues_of("UNCONFIRMED", "CONFIRMED"):
+            self._tested(cue)
+        if not (sides or ranks):
+            for cue in clause.cues_of("FACTOR", "HEDGE"):
+                self._matters(cue)
+
+    @property
+    def _factors(self) -> list[Factor]:
+        mentions = (token for token in self._subjects if token.kind == "MENTION")
+        return [factor for token in mentions for factor in token.meaning]
+
+    def _directions(self, clause: Clause, denied: bool) -> list[int | None]:
+        cues = clause.cues_of("EFFECT") or clause.cues_of("ASIDE")
+        # In "the main reason it is lower", or "a reason against", the explicit cue is the claim.
+        explicit = [cue for cue in cues if cue.meaning != Effect(1, "focus")]
+        told = [(cue, self._side(cue)) for cue in explicit or cues]
+        if not told and clause.cues_of("NEXT"):
+            told = [(clause.cues_of("NEXT")[0], self._last or None)]
+        hedged = bool(clause.cues_of("HEDGE"))
+        for cue, side in told:
+            for subject in self._subjects:
+                self._direction(subject, cue, side, denied, hedged)
+            self._last = self._last if denied else side or self._last
+        if hedged:
+            self._doubted += self._factors
+        return [side for _, side in told]
+
+    def _side(self, cue: Token) -> int | None:
+        """The sign of the weights that a cue claims; None if they are not about its class."""
+        evidence = self._evidence
+        if cue.kind == "ASIDE":
+            return int(cue.meaning) * (self._last or self.focus)
+        effect: Effect = cue.meaning
+        if effect.label is not None:
+            anchor = evidence.side_of(effect.label)
+        else:
+            anchor = {
+                "topic": 1 if evidence.is_regression else evidence.side_of(self.topic),
+                "toward": 1,
+                "outcome": evidence.outcome_side,
+                "focus": self.focus,
+                "last": self._last or self.focus,
+            }[effect.anchor]
+        return effect.sign * anchor if anchor else None
+
+    def _direction(
+        self, subject: Token, cue: Token, side: int | None, denied: bool, hedged: bool
+    ) -> None:
+        evidence, reading = self._evidence, self._reading
+        if subject.kind != "MENTION":
+            untold = (f.weight for f in evidence.factors if f.name not in self._mentioned)
+            weight = sum(untold) if subject.kind == "REST" else evidence.gap
+            holds = negated(self._counts(weight, side), denied)
+            reading.claim("direction", [subject, cue], holds, f"together they weigh {weight:+.3g}")
+            self.focus = side if subject.kind == "ALL" and side else self.focus
+            return
+        for factor in subject.meaning:
+            holds = negated(self._counts(factor.weight, side), denied)
+            reason = f"the weight of {factor.name} is {factor.weight:+.3g}"
+            if getattr(cue.meaning, "label", None) == NO_SUCH_CLASS:
+                holds, reason = False, "the model has no such class"
+            elif holds and side and not (denied or hedged) and evidence.is_uncertain(factor):
+                holds, reason = None, f"{reason}, but testing the model did not confirm it"
+            reading.claim("direction", [subject, cue], holds, reason, factor.name)
+            if side and not denied:
+                reading.explained.append(factor.name)
+
+    def _counts(self, weight: float, side: int | None) -> bool | None:
+        is_slight = abs(weight) <= self._evidence.negligible
+        if side == 0:
+            return is_slight or abs(weight) < 0.05 * abs(self._by_strength[0].weight)
+        return None if side is None else sign(weight) == side and not is_slight
+
+    def _rank(self, cue: Token, within_side: bool, denied: bool) -> None:
+        factors = self._factors
+        if not factors:
+            self._reading.claim("rank", [cue], None, "only a single factor has a rank")
+            return
+        sizes = [abs(factor.weight) for factor in factors]
+        rivals = [factor for factor in self._by_strength if factor not in factors]
+        if cue.kind != "STRONGEST" and (within_side or cue.kind == "NEXT"):
+            rivals = [rival for rival in rivals if sign(rival.weight) == sign(factors[0].weight)]
+        holds: bool | None
+        if cue.kind == "EQUAL":
+            holds = min(sizes) >= EQUAL_FROM * max(sizes) if len(sizes) > 1 else None
+        elif cue.kind == "SHARE":
+            holds = self._is_share(cue.meaning, sizes)
+        else:
+            stronger = [rival for rival in rivals if abs(rival.weight) > min(sizes) * (1 + 1e-6)]
+            holds = self._follows(stronger) if cue.kind == "NEXT" else not stronger
+        order = ", ".join(factor.name for factor in self._by_strength[:6])
+        for factor in factors:
+            tokens, reason = [*self._subjects, cue], f"by strength, the factors are {order}"
+            self._reading.claim("rank", tokens, negated(holds, denied), reason, factor.name)
+        if not denied:
+            self._reading.explained += [factor.name for factor in factors]
+
+    def _follows(self, stronger: Sequence[Factor]) -> bool:
+        """Whether the stronger factors are just those already told."""
+        told, evidence = self._reading.explained, self._evidence
+        return bool(stronger) and all(f.name in told or evidence.is_uncertain(f) for f in stronger)
+
+    def _is_share(self, share: Share, sizes: Sequence[float]) -> bool | None:
+        first = self._reading.explained[:1]
+        whole = share.of or next((f for f in self._by_strength if f.name in first), None)
+        if whole is None or whole.weight == 0:
+            return None
+        ratios = [size / abs(whole.weight) / share.fraction for size in sizes]
+        if share.bound:
+            return all(sign(ratio - 1) == share.bound for ratio in ratios)
+        return all(1 / SHARE_WITHIN <= ratio <= SHARE_WITHIN for ratio in ratios)
+
+    def _in_vain(self, cue: Token) -> None:
+        outcome = self._evidence.outcome_side
+        weights = [factor.weight for factor in self._factors] or [self._evidence.gap]
+        holds = all(sign(weight) == -outcome for weight in weights) if outcome else None
+        reason = "only what counts against the prediction can fall short"
+        self._reading.claim("direction", [cue], holds, reason)
+
+    def _matters(self, cue: Token) -> None:
+        for factor in self._factors:
+            holds = not self._evidence.is_negligible(factor)
+            reason = f"the weight of {factor.name} is {factor.weight:+.3g}"
+            self._reading.claim("direction", [*self._subjects, cue], holds, reason, factor.name)
+
+    def _tested(self, cue: Token) -> None:
+        named = [factor for factor in self._by_strength if factor.name in self._mentioned]
+        for factor in named if cue.kind == "CONFIRMED" else self._doubted or self._factors:
+            agrees = None if factor.model_check is None else factor.model_check == "agrees"
+            reason = f"the model check of {factor.name} is {factor.model_check!r}"
+            holds = negated(agrees, cue.kind == "UNCONFIRMED")
+            self._reading.claim("other", [cue], holds, reason, factor.name)
+
+    def _nothing(self, clause: Clause) -> None:
+        effects = clause.cues_of("EFFECT")
+        side = self._side(effects[0]) if effects else None
+        strongest = abs(self._by_strength[0].weight) if self._by_strength else 0
+        standing = [
+            factor.name
+            for factor in self._by_strength
+            if not self._evidence.is_negligible(factor)
+            and (side is None or (sign(factor.weight) == side and _shows(factor, strongest)))
+        ]
+        is_plain = not clause.subjects and len(clause.cues) == len(effects[:1]) + len(
+            clause.cues_of("NOTHING")
+        )
+        reason = f"{standing[0]} stands out" if standing else "every weight is negligible"
+        self._reading.claim("rank", clause.cues, not standing if is_plain else None, reason)
+
+
+def _shows(factor: Factor, strongest: float) -> bool:
+    return abs(factor.weight) >= 0.05 * strongest

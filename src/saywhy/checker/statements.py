@@ -1,0 +1,243 @@
+"""Reads what a text says of the prediction: its outcome, its score, the base and the threshold."""
+
+from collections.abc import Callable, Sequence
+
+from saywhy.checker.claims import Reading, negated
+from saywhy.checker.figures import Figure
+from saywhy.checker.outcomes import NO_SUCH_CLASS
+from saywhy.checker.tokens import Match, Pattern, Token, spelled
+from saywhy.evidence import Value, sign
+
+_AMOUNT = "ONLY? JUST? (?: COMPARE | ABOUT )? (?: PERCENT | NUMBER )"
+_OF_OUTCOME = "(?: (?: OF | FOR )? outcome:(OUTCOME) )?"
+_CHANCE = f"of:(OUTCOME)? (?: CHANCE | risk:(RISK) ) {_OF_OUTCOME}"
+_BASE = f"FOR? base:(BASE) CHANCE? (?: OF? amount:({_AMOUNT}) | OPEN aside:({_AMOUNT}) SHUT )?"
+_IS = "BE? not:(NOT)? BE?"
+
+Statement = Callable[[Reading, Match], None]
+
+
+def read_statements(tokens: list[Token], reading: Reading) -> list[Token]:
+    """Each statement becomes a SAID token, which ends a clause."""
+    letters, read, position = spelled(tokens), [], 0
+    rules = _OF_ESTIMATES if reading.evidence.is_regression else _OF_CLASSES
+    while position < len(tokens):
+        for pattern, check in rules:
+            if match := pattern.at(tokens, letters, position):
+                check(reading, match)
+                read.append(match.as_token("SAID", (reading.topic, reading.focus)))
+                position += len(match.tokens)
+                break
+        else:
+            read.append(tokens[position])
+            position += 1
+    return read
+
+
+def _outcome(reading: Reading, match: Match) -> None:
+    evidence, label = reading.evidence, match.meaning("outcome")
+    predicted = evidence.prediction.label
+    holds = None if predicted is None else negated(label == predicted, match["not"])
+    reading.claim("outcome", match.tokens, holds, f"the model predicts {predicted!r}")
+    reading.covered.add("outcome")
+    reading.topic, reading.focus = predicted if match["not"] else label, evidence.outcome_side
+
+
+def _rather_than(reading: Reading, match: Match) -> None:
+    evidence, label = reading.evidence, match.meaning("outcome")
+    rival = evidence.versus if evidence.versus is not None else evidence.runner_up
+    holds = None if rival is None and label != evidence.prediction.label else label == rival
+    reading.claim("outcome", match.tokens, holds, f"the runner-up is {rival!r}")
+
+
+def _runner_up(reading: Reading, match: Match) -> None:
+    _rather_than(reading, match)
+    topic = reading.topic
+    if match["amount"]:
+        _score(reading, match)
+    reading.topic = topic
+
+
+def _top(reading: Reading, match: Match) -> None:
+    scores = reading.evidence.prediction.scores
+    score = reading.evidence.score_of(_topic(reading, match))
+    holds = None if scores is None else score == max(scores)
+    reading.claim("outcome", match.tokens, negated(holds, match["not"]), f"the scores are {scores}")
+
+
+def _likely(reading: Reading, match: Match) -> None:
+    low, high = match.meaning("likely")
+    score = reading.evidence.score_of(_topic(reading, match))
+    holds = None if score is None else low <= score <= high
+    _claim_score(reading, match, negated(holds, match["not"]))
+    reading.covered.add("outcome")
+
+
+def _score(reading: Reading, match: Match) -> None:
+    score = _output(reading, _topic(reading, match))
+    _claim_score(reading, match, negated(_is_amount(reading, match["amount"], score), match["not"]))
+    if reading.evidence.is_regression:
+        reading.covered.add("outcome")
+
+
+def _subject(reading: Reading, match: Match) -> None:
+    """Only names the quantity that the next statement is about."""
+    _topic(reading, match)
+
+
+def _base(reading: Reading, match: Match) -> None:
+    evidence = reading.evidence
+    base = evidence.base if evidence.is_regression else evidence.base_of(reading.topic)
+    says_mean = match.meaning("base") == "mean"
+    if base is not None and says_mean and evidence.scale == "log-odds":
+        reason = "the base comes from log-odds: it is a typical case, and the average is not known"
+        reading.claim("score", match.tokens, None, reason)
+    elif amount := match["amount"] or match["aside"]:
+        holds = _is_amount(reading, amount, base)
+        reading.claim("score", match.tokens, holds, f"the base is {base}")
+
+
+def _beside_base(reading: Reading, match: Match) -> None:
+    evidence, topic = reading.evidence, _topic(reading, match)
+    output = _output(reading, topic)
+    base = evidence.base if evidence.is_regression else evidence.base_of(topic)
+    way = match.meaning("way")
+    stated = way if isinstance(way, int) else way.sign if way else 0
+    if output is None or base is None:
+        holds = None
+    elif stated:
+        holds = sign(output - base) == stated
+        holds = holds and (isinstance(way, int) or not way.degree or _is_far(reading) or None)
+    else:
+        is_near = not evidence.is_regression and abs(output - base) <= 0.015
+        holds = is_near or abs(evidence.gap) <= 2 * evidence.negligible
+    reason = f"the prediction is {output} and the base is {base}"
+    reading.claim("score", match.tokens, negated(holds, match["not"]), reason)
+    _base(reading, match)
+    if stated and not match["not"]:
+        reading.focus = stated * (1 if evidence.is_regression else evidence.side_of(topic))
+
+
+def _is_far(reading: Reading) -> bool:
+    return abs(reading.evidence.gap) >= 25 * reading.evidence.negligible
+
+
+def _cut_off(reading: Reading, match: Match) -> None:
+    evidence = reading.evidence
+    threshold, score = evidence.prediction.threshold, evidence.score_of(reading.topic)
+    if threshold is not None and reading.topic != evidence.toward and not match["bare"]:
+        threshold = 1 - threshold
+    reason = f"the score is {score} and the threshold is {threshold}"
+    if amount := match["amount"] or match["after"]:
+        reading.claim("score", match.tokens, _is_amount(reading, amount, threshold), reason)
+        reading.covered.add("threshold")
+    if not match["bare"]:
+        way = match.meaning("way")
+        holds = None
+        if threshold is not None and score is not None:
+            holds = sign(score - threshold) == (way.sign if way else 0)
+            holds = holds and not (way and way.degree and evidence.is_close)
+        reading.claim("score", match.tokens, negated(holds, match["not"]), reason)
+    if match["just"]:
+        _close(reading, Match(match.tokens, {}))
+
+
+def _close(reading: Reading, match: Match) -> None:
+    is_close = reading.evidence.is_close
+    reason = f"the decision is {'close' if is_close else 'not known to be close'}"
+    reading.claim("score", match.tokens, negated(is_close, match["not"]), reason)
+    reading.covered.add("close")
+
+
+def _topic(reading: Reading, match: Match) -> Value:
+    if named := match["outcome"] or match["of"]:
+        reading.topic = named[0].meaning
+    elif match["risk"]:
+        reading.topic = reading.evidence.toward
+    return reading.topic
+
+
+def _output(reading: Reading, label: Value) -> float | None:
+    evidence = reading.evidence
+    return evidence.prediction.value if evidence.is_regression else evidence.score_of(label)
+
+
+def _claim_score(reading: Reading, match: Match, holds: bool | None) -> None:
+    output = _output(reading, reading.topic)
+    if reading.topic == NO_SUCH_CLASS:
+        reading.claim("outcome", match.tokens, False, "the model has no such class")
+    elif reading.evidence.is_regression:
+        reading.claim("score", match.tokens, holds, f"the prediction is {output}")
+    else:
+        reading.claim("score", match.tokens, holds, f"the score of {reading.topic!r} is {output}")
+
+
+def _is_amount(reading: Reading, amount: Sequence[Token], truth: float | None) -> bool | None:
+    if truth is None:
+        return None
+    figure: Figure = amount[-1].meaning
+    if reading.evidence.is_regression:
+        measure = reading.wording.measure
+        if not figure.has_units(measure.prefix, measure.unit):
+            return None
+    elif figure.unit == "%":
+        truth *= 100
+    elif figure.unit or figure.prefix:
+        return None
+    qualifier = amount[-2] if len(amount) > 1 else amount[-1]
+    if qualifier.kind == "COMPARE":
+        return bool(sign(truth - figure.value) == qualifier.meaning.sign)
+    return figure.stands_for(truth, hedged=qualifier.kind == "ABOUT")
+
+
+def _rules(*rules: tuple[str, Statement]) -> list[tuple[Pattern, Statement]]:
+    return [(Pattern(source), check) for source, check in rules]
+
+
+_OF_BASES = _rules(
+    (f"AGAINST? amount:({_AMOUNT}) FOR? base:(BASE)", _base),
+    (f"AGAINST (?= FOR? BASE CHANCE? OF? {_AMOUNT} ) {_BASE}", _base),
+    (f"base:(BASE) CHANCE? BE amount:({_AMOUNT})", _base),
+    (f"{_IS} (?: way:(COMPARE) | SAME_AS ) {_BASE}", _beside_base),
+)
+_OF_ESTIMATES = _OF_BASES + _rules(
+    (
+        f"""not:(NOT)? (?: PREDICT VALUE_OF? TARGET? | ESTIMATE (?: FOR TARGET )? | TARGET BE PREDICT )
+        (?: OF | AT | TO? BE )? amount:({_AMOUNT})""",
+        _score,
+    ),
+    ("(?: ESTIMATE | PREDICT? TARGET ) (?= BE NOT? (?: COMPARE | SAME_AS ) )", _subject),
+)
+_OF_CLASSES = _OF_BASES + _rules(
+    (
+        f"""{_IS} just:(JUST)? (?: way:(COMPARE) | RIGHT_AT )
+        (?: amount:(PERCENT | NUMBER) CUTOFF | CUTOFF (?: OF after:(PERCENT | NUMBER) )? )""",
+        _cut_off,
+    ),
+    ("bare:(CUTOFF) (?: BE | OF ) amount:(PERCENT | NUMBER)", _cut_off),
+    (f"(?: WITH | HAVE | PREDICT | BE )? amount:({_AMOUNT}) {_CHANCE}", _score),
+    (
+        f"""(?: WITH | HAVE | PREDICT )? {_CHANCE}
+        (?: (?: OF? BE not:(NOT)? | OF | COMMA? AT | OPEN ) amount:({_AMOUNT})
+        (?! CUTOFF ) SHUT? )""",
+        _score,
+    ),
+    (f"{_CHANCE} (?= BE NOT? JUST? (?: COMPARE | SAME_AS | RIGHT_AT ) )", _subject),
+    (
+        """not:(NOT)? (?: BE? PREDICT AS? | PLACES GROUP | ESTIMATE BE )
+        (?: TO? BE )? outcome:(OUTCOME)""",
+        _outcome,
+    ),
+    ("(?: PREDICT | ESTIMATE BE? ) not:(NOT) outcome:(OUTCOME)", _outcome),
+    ("ESTIMATE outcome:(OUTCOME)", _outcome),
+    ("RATHER outcome:(OUTCOME)", _rather_than),
+    (f"RUNNER_UP BE outcome:(OUTCOME) (?: OPEN amount:({_AMOUNT}) SHUT )?", _runner_up),
+    (f"OPEN amount:({_AMOUNT}) SHUT", _score),
+    (f"(?: outcome:(OUTCOME) )? {_IS} TOP (?: BE of:(OUTCOME) )?", _top),
+    (
+        f"""of:(OUTCOME)? {_IS} way:(LIKELIER) outcome:(OUTCOME)? THAN (?: {_BASE} | CASES )""",
+        _beside_base,
+    ),
+    (f"of:(OUTCOME)? {_IS} likely:(LIKELY) (?: TO? BE )? outcome:(OUTCOME)?", _likely),
+    (f"{_IS} CLOSE", _close),
+)

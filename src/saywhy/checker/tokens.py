@@ -1,0 +1,67 @@
+"""Tokens, and patterns over their kinds."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: str
+    start: int
+    end: int
+    meaning: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    tokens: Sequence[Token]
+    groups: dict[str, Sequence[Token]]
+
+    def __getitem__(self, name: str) -> Sequence[Token]:
+        return self.groups.get(name, ())
+
+    def meaning(self, name: str) -> Any:
+        return self[name][0].meaning if self[name] else None
+
+    def as_token(self, kind: str, meaning: Any = None) -> Token:
+        return Token(kind, self.tokens[0].start, self.tokens[-1].end, meaning)
+
+
+@cache
+def _letter(kind: str) -> str:
+    return chr(0xE000 + _letter.cache_info().currsize)
+
+
+def spelled(tokens: Sequence[Token]) -> str:
+    """One character for each token, so that `re` can match their kinds."""
+    return "".join([_letter(token.kind) for token in tokens])
+
+
+class Pattern:
+    """A regular expression in which KIND matches one token, and `name:(...)` is a group."""
+
+    def __init__(self, source: str) -> None:
+        source = re.sub(r"\b[A-Z][A-Z_]+\b", lambda kind: _letter(kind[0]), source)
+        self._regex = re.compile(re.sub(r"([a-z_]+):\(", r"(?P<\1>", source), re.VERBOSE)
+
+    def at(self, tokens: Sequence[Token], letters: str, position: int) -> Match | None:
+        found = self._regex.match(letters, position)
+        return _match(tokens, found) if found else None
+
+    def rewrite(
+        self, tokens: Sequence[Token], replacement: Callable[[Match], Sequence[Token]]
+    ) -> list[Token]:
+        rewritten: list[Token] = []
+        position = 0
+        for found in self._regex.finditer(spelled(tokens)):
+            rewritten += [*tokens[position : found.start()], *replacement(_match(tokens, found))]
+            position = found.end()
+        return [*rewritten, *tokens[position:]]
+
+
+def _match(tokens: Sequence[Token], found: re.Match[str]) -> Match:
+    groups = {name: tokens[slice(*found.span(name))] for name in found.re.groupindex}
+    return Match(tokens[found.start() : found.end()], groups)

@@ -1,0 +1,1 @@
+"""The English that writing and reading share: words, names and numbers."""

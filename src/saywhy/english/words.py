@@ -1,0 +1,120 @@
+"""Articles, plurals, gerunds, lists and quotes."""
+
+import re
+from collections.abc import Sequence
+
+LONGEST_QUOTE = 80
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+DETERMINERS = word_set("the this his her their its your our my")
+PREPOSITIONS = word_set(
+    "of since in per at to for with on from by as until before after over under without between"
+)
+_IRREGULAR_PLURALS = word_set("children people men women feet teeth")
+_SINGULAR_IN_S = word_set("diabetes series species news gas bias lens alias canvas chaos os")
+_NOT_PARTICIPLES = word_set("speed feed seed need breed bed red hundred weed airspeed windspeed")
+_NOT_GERUNDS = word_set(
+    "housing building outstanding existing remaining missing rising falling morning evening spring"
+)
+_STRESSED_LAST = re.compile(r"(mit(?<!limit)(?<!vomit)|[ens]fer|cur|pel|gret|get|set|gin|quit)$")
+
+
+def is_plural(word: str) -> bool:
+    if word in _IRREGULAR_PLURALS:
+        return True
+    return bool(re.search(r"\w[^\Wsui]s$(?<!ics)", word)) and word not in _SINGULAR_IN_S
+
+
+def is_participle(word: str) -> bool:
+    irregular = word in ("paid", "sold", "spent", "taken", "made", "held", "sent", "won", "lost")
+    return irregular or (word.endswith("ed") and word not in _NOT_PARTICIPLES)
+
+
+def head_of(phrase: str) -> str:
+    """The noun that a verb agrees with: "days" in "days since the last visit"."""
+    words = re.findall(r"[^\W\d_][\w'-]*", re.sub(r"\(.*?\)|\b\d\w*", "", phrase))
+    for position, word in enumerate(words[1:], 1):
+        if word in PREPOSITIONS or word in ("that", "who", "which", "last", "this"):
+            words = words[:position]
+            break
+    if len(words) > 1 and is_participle(words[-1]):
+        words.pop()
+    return words[-1] if words else ""
+
+
+def is_plural_phrase(phrase: str) -> bool:
+    first = phrase.removeprefix("not ").split()[0].lower()
+    if first in ("a", "an", "one") or (first.endswith("ing") and first not in _NOT_GERUNDS):
+        return False
+    return is_plural(head_of(phrase))
+
+
+def is_clause(phrase: str) -> bool:
+    """Whether a phrase has a verb of its own, as "her glucose is high" does."""
+    main_part = re.split(r"\b(?:that|who|which|where|when|to)\b", phrase)[0]
+    verb = r"\w (?:is|are|was|were|has|have|had|does|do|did)\b"
+    return bool(re.search(verb, main_part) or re.match(r"(?:he|she|they|you|it) ", phrase))
+
+
+def with_article(phrase: str) -> str:
+    word = phrase.lstrip('"“').split()[0]
+    if word[0].isdigit():
+        vowel = bool(re.match(r"8|1[18](?!\d)", word))
+    elif word[:2].isupper():
+        vowel = word[0] in "AEFHILMNORSX"
+    else:
+        sounds_like_a_vowel = r"hour|honou?r|honest|heir|(?!eu|one\b|uni(?!n)|u[rst][aeiou])[aeiou]"
+        vowel = bool(re.match(sounds_like_a_vowel, word.lower()))
+    return f"{'an' if vowel else 'a'} {phrase}"
+
+
+def gerund(verb_phrase: str) -> str:
+    """From "not repay the loan" to "not repaying the loan"."""
+    verb, _, rest = verb_phrase.partition(" ")
+    if rest and (verb in ("not", "never") or re.search(r"..[^p]ly$", verb)):
+        return f"{verb} {gerund(rest)}"
+    if verb.endswith("ie"):
+        verb = verb[:-2] + "y"
+    elif verb != "be" and re.search(r"[^eoy]e$", verb):
+        verb = verb[:-1]
+    elif re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", verb) or _STRESSED_LAST.search(verb):
+        verb += verb[-1]
+    return f"{verb}ing {rest}".strip()
+
+
+def singular(unit: str) -> str:
+    first, space, rest = unit.partition(" ")
+    if len(first) > 3 and first.endswith("s") and is_plural(first):
+        first = re.sub(r"ies$", "y", first) if first.endswith("ies") else first[:-1]
+        first = re.sub(r"(ch|sh|ss|x)e$", r"\1", first)
+    return first + space + rest
+
+
+def joined(parts: Sequence[str]) -> str:
+    if len(parts) == 1:
+        return parts[0]
+    # A comma keeps the list's own "and" apart from one inside a part.
+    last = ", and " if any(" and " in part for part in parts) else " and "
+    return ", ".join(parts[:-1]) + last + parts[-1]
+
+
+def capitalized(sentence: str) -> str:
+    first = sentence.split()[0]
+    keeps_its_case = any(letter.isupper() for letter in first[1:])  # pH, eGFR
+    return sentence if keeps_its_case else sentence[0].title() + sentence[1:]
+
+
+def shown(text: str) -> str:
+    """A user's text as it may stand inside quotes: one printable line of bounded length."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    line = " ".join(printable.split()).replace("“", '"').replace("”", '"')
+    return line if len(line) <= LONGEST_QUOTE else line[: LONGEST_QUOTE - 1].rstrip() + "…"
+
+
+def quoted(text: str) -> str:
+    line = shown(text)
+    return f"“{line}”" if '"' in line else f'"{line}"'

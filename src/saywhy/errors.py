@@ -1,0 +1,59 @@
+"""What saywhy raises and warns of. Each message names the cause and the remedy."""
+
+import difflib
+import warnings
+from collections.abc import Iterable
+
+
+class SaywhyError(Exception):
+    """The base of all errors that saywhy raises."""
+
+
+class SettingError(SaywhyError):
+    """An argument or flag has a value that cannot be used."""
+
+
+class DataError(SaywhyError):
+    """A table or a record cannot be used."""
+
+
+class BackgroundError(DataError):
+    """The background table cannot be used."""
+
+
+class ModelError(SaywhyError):
+    """The model cannot be opened or run."""
+
+
+class GlossaryError(SaywhyError):
+    """The glossary is malformed, or does not fit the data."""
+
+
+class SaywhyWarning(UserWarning):
+    """The run goes on, but the user should know."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, SaywhyWarning, stacklevel=3)
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    shown = [repr(name) for name in names]
+    more = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def nearest(name: object, known: Iterable[object]) -> str:
+    """A sentence that offers the closest of `known`, or lists them when none is close."""
+    options = list(known)
+    by_spelling = {str(option).casefold(): option for option in options}
+    close = difflib.get_close_matches(str(name).casefold(), by_spelling, n=1)
+    if close:
+        return f"Did you mean {by_spelling[close[0]]!r}?"
+    return f"The choices are {listed(options)}."
+
+
+def summary(error: BaseException) -> str:
+    """Someone else's exception, on one line."""
+    first_line = next(iter(str(error).strip().splitlines()), "")
+    return f"{type(error).__name__}: {first_line[:300].rstrip('.')}"

@@ -1,0 +1,155 @@
+"""The numbers behind one prediction: all that a text may claim."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Value = bool | int | float | str | None
+Scale = Literal["probability", "log-odds", "margin", "value"]
+Kind = Literal["number", "date", "category", "yes_no"]
+ModelCheck = Literal["agrees", "no_effect", "opposes"]
+
+CLOSE_TO_THRESHOLD = 0.05
+CLOSE_TO_RUNNER_UP = 0.10
+
+
+def sign(number: float) -> int:
+    return (number > 0) - (number < 0)
+
+
+def stands_for(key: object, value: Value) -> bool:
+    """Whether `key`, as typed in a file or a flag, names `value`: "1" names 1, 1.0 and True."""
+    typed = str(key)
+    if isinstance(value, str) or value is None:
+        return typed == value
+    typed = {"true": "1", "false": "0"}.get(typed.lower(), typed)
+    try:
+        return float(typed) == value
+    except ValueError:
+        return False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Factor:
+    """One feature's part in a prediction. Only numbers and dates have a `percentile`."""
+
+    name: str
+    kind: Kind | None = None
+    value: Value
+    typical: Value = None
+    percentile: float | None = None
+    weight: float
+    told: bool = False
+    model_check: ModelCheck | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Prediction:
+    label: Value = None
+    scores: tuple[float, ...] | None = None
+    threshold: float | None = None
+    value: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence:
+    """A prediction and its factors, strongest first. Positive weights favour `toward`."""
+
+    kind: str = "table"
+    target: str | None = None
+    labels: tuple[Value, ...] | None = None
+    prediction: Prediction = Prediction()
+    method: str | None = None
+    toward: Value = None
+    versus: Value = None
+    scale: Scale | None = None
+    base: float | None = None
+    negligible: float = 0.0
+    factors: tuple[Factor, ...]
+    what_if: tuple[dict[str, Any], ...] | None = None
+
+    @property
+    def is_regression(self) -> bool:
+        return self.labels is None and self.prediction.label is None
+
+    @property
+    def is_binary(self) -> bool:
+        return len(self.labels or ()) == 2
+
+    @property
+    def away(self) -> Value:
+        """The class that negative weights favour, if there is just one."""
+        return self.other_than(self.toward) if self.is_binary else self.versus
+
+    @property
+    def gap(self) -> float:
+        """How far the prediction lies from `base`, on the scale of the weights."""
+        output = self.prediction.value if self.is_regression else self.score_of(self.toward)
+        if output is not None and self.base is not None and self.scale in ("probability", "value"):
+            return output - self.base
+        return sum(factor.weight for factor in self.factors)
+
+    @property
+    def outcome_side(self) -> int:
+        """The sign of the weights that support the prediction."""
+        if self.is_regression:
+            return sign(self.gap) or 1
+        return self.side_of(self.prediction.label)
+
+    @property
+    def runner_up(self) -> Value:
+        if self.prediction.scores is None or self.labels is None:
+            return self.versus
+        others = (label for label in self.labels if label != self.prediction.label)
+        return max(others, key=lambda label: self.score_of(label) or 0.0, default=None)
+
+    @property
+    def is_close(self) -> bool | None:
+        """Whether the decision nearly went another way; None if the record cannot say."""
+        score = self.score_of(self.toward if self.is_binary else self.prediction.label)
+        if score is None:
+            if self.scale != "margin" or self.base is None or self.method == "lime":
+                return None
+            return abs(self.base + self.gap) <= 5 * self.negligible
+        if not self.is_binary:
+            return abs(score - (self.score_of(self.runner_up) or 0.0)) <= CLOSE_TO_RUNNER_UP
+        threshold = self.prediction.threshold or 0.5
+        # Five points would be no near miss beside a threshold of 2%.
+        return abs(score - threshold) <= min(CLOSE_TO_THRESHOLD, threshold / 4, (1 - threshold) / 4)
+
+    def other_than(self, label: Value) -> Value:
+        """The other class, of two."""
+        if self.labels is None or not self.is_binary or label not in self.labels:
+            return None
+        return self.labels[1 - self.labels.index(label)]
+
+    def side_of(self, label: Value) -> int:
+        """The sign of the weights that favour `label`; 0 if the weights are not about it."""
+        if label is None:
+            return 0
+        return 1 if label == self.toward else -1 if label == self.away else 0
+
+    def score_of(self, label: Value) -> float | None:
+        if self.prediction.scores is None or self.labels is None or label not in self.labels:
+            return None
+        return self.prediction.scores[self.labels.index(label)]
+
+    def base_of(self, label: Value) -> float | None:
+        """The probability of `label` that the weights start from, where there is one."""
+        side = self.side_of(label)
+        if self.base is None or not side or self.versus is not None:
+            return None
+        if self.scale == "probability":
+            return self.base if side > 0 else 1 - self.base
+        if self.scale == "log-odds":
+            return (1 + math.tanh(side * self.base / 2)) / 2
+        return None
+
+    def is_negligible(self, factor: Factor) -> bool:
+        return abs(factor.weight) <= self.negligible
+
+    def is_uncertain(self, factor: Factor) -> bool:
+        """Whether running the model again cast doubt on the factor's weight."""
+        if self.method == "lime":
+            return factor.model_check in ("opposes", "no_effect")
+        return factor.model_check == "opposes"

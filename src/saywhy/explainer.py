@@ -1,0 +1,158 @@
+"""The whole road: rows -> Evidence -> Plan -> text -> Verdict -> Explanation."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import version
+from numbers import Integral
+from typing import Any, Literal
+
+import pandas as pd
+from tqdm import tqdm
+
+from saywhy import selection
+from saywhy.checker import Checker
+from saywhy.errors import SaywhyError, SettingError, nearest, summary, warn
+from saywhy.evidence import Evidence
+from saywhy.explanation import Explanation
+from saywhy.explanations import Explanations
+from saywhy.files.glossaries import as_glossary
+from saywhy.glossary import Glossary
+from saywhy.narrators import grammar
+from saywhy.plan import Length
+from saywhy.tables.examiner import Examiner
+from saywhy.wording import Wording
+
+Narrator = Callable[[dict[str, Any]], str | Iterable[str]]
+
+BATCH = 256
+
+
+class Explainer:
+    """Explains a fitted model's predictions, by comparing rows with a `background` table.
+
+    docs/tables.md describes the arguments.
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        background: Any,
+        *,
+        glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
+        method: Literal["auto", "shapley", "lime"] = "auto",
+        narrator: Literal["auto", "grammar"] | Narrator = "auto",
+        length: Length = "standard",
+        reasons: int = 4,
+        target: str | None = None,
+        labels: Sequence[Any] | None = None,
+        positive: Any = None,
+        threshold: float | None = None,
+        id: str | None = None,
+        seed: int = 0,
+    ) -> None:
+        _require_choice("method", method, ("auto", "shapley", "lime"))
+        _require_choice("length", length, ("brief", "standard", "full"))
+        if not callable(narrator):
+            _require_choice("narrator", narrator, ("auto", "grammar"))
+        _require_whole("reasons", reasons, least=1)
+        _require_whole("seed", seed, least=0)
+        glossary = as_glossary(glossary)
+        target = None if target is None else str(target)
+        self._examiner = Examiner(
+            model,
+            background,
+            glossary=glossary,
+            method=method,
+            target=target,
+            labels=labels,
+            positive=positive,
+            threshold=threshold,
+            id=None if id is None else str(id),
+            seed=seed,
+        )
+        self._wording = Wording(self._examiner.names, target, self._examiner.labels, glossary)
+        self._checker = Checker(self._wording)
+        self._narrator = narrator if callable(narrator) else None
+        self._length, self._reasons, self._seed = length, int(reasons), int(seed)
+        narrated = "function" if self._narrator else "grammar"
+        settings = (target, glossary.model_dump(), self._examiner.fingerprint)
+        self._signature = (
+            f"saywhy:{version('saywhy')}|method:{method}|narrator:{narrated}|length:{length}|"
+            f"reasons:{reasons}|seed:{seed}|{hashlib.sha256(ascii(settings).encode()).hexdigest():.12}"
+        )
+
+    def explain(self, rows: Any, on_error: Literal["raise", "record"] = "raise") -> Explanations:
+        """One explanation for each row. With "record", a row that fails gives one with an error."""
+        _require_choice("on_error", on_error, ("raise", "record"))
+        frame, ids = self._examiner.read(rows)
+        explanations: list[Explanation] = []
+        with tqdm(total=len(ids), unit="row", delay=2, leave=False, disable=None) as progress:
+            for first in range(0, len(ids), BATCH):
+                batch = slice(first, first + BATCH)
+                explanations += self._isolating_failures(frame.iloc[batch], ids[batch], on_error)
+                progress.update(len(ids[batch]))
+        return Explanations(explanations)
+
+    def _explain(self, rows: pd.DataFrame, ids: Sequence[str]) -> list[Explanation]:
+        select = partial(selection.select, length=self._length, reasons=self._reasons)
+        found = self._examiner.examine(rows, select)
+        return [self._told(id, evidence) for id, evidence in zip(ids, found, strict=True)]
+
+    def _told(self, id: str, evidence: Evidence) -> Explanation:
+        """The first candidate text that passes the check."""
+        untold = Explanation(id=id, signature=self._signature, _evidence=evidence)
+        for narrator, text in self._candidates(untold, evidence):
+            verdict = self._checker.check(text, evidence, whole=True)
+            if verdict.status == "supported":
+                return replace(untold, text=text, narrator=narrator, verdict=verdict.status)
+        fault = next(claim for claim in verdict.claims if claim.status != "supported")
+        raise SaywhyError(
+            f"No text passed the check ({fault.reason}). This happens when two columns, classes "
+            "or glossary phrases read the same; give them distinct labels in a glossary."
+        )
+
+    def _candidates(self, untold: Explanation, evidence: Evidence) -> Iterator[tuple[str, str]]:
+        if self._narrator:
+            yield from (("function", text) for text in _ask(self._narrator, untold))
+        plan = selection.plan(evidence, self._length)
+        yield from (("grammar", text) for text in grammar.narrate(plan, self._wording, self._seed))
+
+    def _isolating_failures(
+        self, rows: pd.DataFrame, ids: Sequence[str], on_error: str
+    ) -> list[Explanation]:
+        """A model fails on a whole batch, so halve it until the rows at fault are found."""
+        try:
+            return self._explain(rows, ids)
+        except SaywhyError as error:
+            if len(ids) == 1 and on_error == "raise":
+                raise type(error)(f"Row {ids[0]!r}: {error}") from error.__cause__
+            if len(ids) == 1:
+                return [Explanation(id=ids[0], error=str(error))]
+        halves = slice(len(ids) // 2), slice(len(ids) // 2, None)
+        parts = [self._isolating_failures(rows.iloc[h], ids[h], on_error) for h in halves]
+        return parts[0] + parts[1]
+
+
+def _ask(narrator: Narrator, untold: Explanation) -> list[str]:
+    record = untold.to_dict()
+    for key in ("text", "narrator", "verdict"):
+        del record[key]
+    try:
+        texts = narrator(record)
+        return [texts] if isinstance(texts, str) else [t for t in texts if isinstance(t, str)]
+    except Exception as error:
+        warn(f"The narrator function failed ({summary(error)}), so the grammar wrote the text.")
+        return []
+
+
+def _require_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise SettingError(f"{name!r} cannot be {value!r}. {nearest(value, choices)}")
+
+
+def _require_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise SettingError(f"{name!r} cannot be {value!r}. Give a whole number, {least} or more.")

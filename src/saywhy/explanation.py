@@ -1,0 +1,90 @@
+"""One row's text with its evidence, and the record that stores it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+from pydantic import TypeAdapter, ValidationError
+
+from saywhy.errors import DataError
+from saywhy.evidence import Evidence
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Explanation:
+    """A checked text, or for a row that failed, an `error` and no text."""
+
+    id: str
+    text: str = ""
+    narrator: str | None = None
+    verdict: str | None = None
+    signature: str | None = None
+    error: str | None = None
+    _evidence: Evidence | None = None
+
+    def __str__(self) -> str:
+        return self.error or self.text
+
+    def __repr__(self) -> str:
+        content = f"error={self.error!r}" if self.error else f"text={self.text!r}"
+        return f"Explanation(id={self.id!r}, {content})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record, as docs/record.md describes it."""
+        head = {"format": FORMAT, "kind": "table", "id": self.id}
+        if self._evidence is None:
+            return head | {"error": self.error}
+        tail = {"narrator": self.narrator, "verdict": self.verdict, "signature": self.signature}
+        return head | {"text": self.text} | _evidence_record(self._evidence) | tail
+
+    @classmethod
+    def _from_record(cls, record: Mapping[str, Any]) -> Self:
+        _require_known_format(record)
+        keys = ("text", "narrator", "verdict", "signature", "error")
+        strings = {key: str(record[key]) for key in keys if record.get(key) is not None}
+        evidence = None if "error" in strings else read_evidence(record)
+        return cls(id=str(record.get("id", "")), _evidence=evidence, **strings)
+
+
+def read_evidence(record: Mapping[str, Any]) -> Evidence:
+    _require_known_format(record)
+    try:
+        evidence = _schema().validate_python(dict(record))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise DataError(
+            f"The record is wrong at {place!r}: {fault['msg']}. Pass a record as saywhy saved it."
+        ) from None
+    scores = evidence.prediction.scores
+    if scores is not None and len(scores) != len(evidence.labels or ()):
+        raise DataError("The record's 'scores' and 'labels' differ in length. Give one score each.")
+    return evidence
+
+
+def _require_known_format(record: Mapping[str, Any]) -> None:
+    if record.get("format", FORMAT) != FORMAT:
+        raise DataError(
+            f"The record has format {record['format']!r}, and this saywhy reads format {FORMAT}. "
+            "Upgrade saywhy."
+        )
+
+
+def _evidence_record(evidence: Evidence) -> dict[str, Any]:
+    record: dict[str, Any] = _schema().dump_python(evidence, mode="json")
+    if evidence.is_regression:
+        record["prediction"] = {"value": evidence.prediction.value}
+        del record["labels"], record["toward"]
+    else:
+        del record["prediction"]["value"]
+    if evidence.versus is None:
+        del record["versus"]
+    return record
+
+
+@cache
+def _schema() -> TypeAdapter[Evidence]:
+    return TypeAdapter(Evidence)

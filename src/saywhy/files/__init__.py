@@ -1,0 +1,1 @@
+"""Tables, models and glossaries in; results out."""

@@ -1,0 +1,44 @@
+"""Reading and writing text files, with errors that a user can act on."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import charset_normalizer
+
+from saywhy.errors import DataError
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise DataError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+
+
+def read_text(path: Path) -> str:
+    decoded = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS).best()
+    if decoded is None:
+        raise DataError(f"{path} is not a text file. Save it as text, in UTF-8.")
+    return str(decoded)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A file that takes the place of `path` only once it is complete."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise DataError(
+            f"{path} cannot be written: {error.strerror}. Check the folder and the free space."
+        ) from None

@@ -1,0 +1,141 @@
+"""The user's own words for the subject, the outcomes and the features."""
+
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from saywhy.errors import GlossaryError, nearest
+from saywhy.evidence import Value, stands_for
+
+FORMAT = 1
+
+
+def _one_line(text: str) -> str:
+    words = " ".join(text.split())
+    if not any(character.isalnum() for character in words) or not words.isprintable():
+        raise ValueError("it must be a word or a phrase; write one, or leave the key out")
+    return words
+
+
+Key = Annotated[str, BeforeValidator(str)]
+Phrase = Annotated[str, AfterValidator(_one_line)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, section: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in section if isinstance(section, Mapping) else ():
+            if key not in known:
+                raise ValueError(f"{key!r} is not a key here. {nearest(key, known)}")
+        return section
+
+
+class Band(_Section):
+    start: float = Field(default=-math.inf, alias="from")
+    below: float = math.inf
+    phrases: tuple[Phrase, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not self.start < self.below:
+            raise ValueError(f"'from' ({self.start:g}) must be less than 'below' ({self.below:g})")
+        return self
+
+    def holds(self, number: float) -> bool:
+        return self.start <= number < self.below or number == self.below == math.inf
+
+
+class Target(_Section):
+    label: Phrase | None = None
+    unit: str = ""
+    prefix: str = ""
+
+
+class Feature(Target):
+    bands: tuple[Band, ...] = ()
+    values: dict[Key, Phrase] = {}
+    missing: tuple[Key, ...] = ()
+    change: Literal["up", "down", "any"] | None = None
+
+    @field_validator("bands")
+    @classmethod
+    def _no_overlap(cls, bands: tuple[Band, ...]) -> tuple[Band, ...]:
+        for lower, upper in pairwise(sorted(bands, key=lambda band: band.start)):
+            if upper.start < lower.below:
+                raise ValueError(
+                    f"the bands for {lower.phrases[0]!r} and {upper.phrases[0]!r} overlap; "
+                    "make each band's 'from' at least the 'below' of the band before"
+                )
+        return bands
+
+    @property
+    def phrases(self) -> list[str]:
+        in_bands = (phrase for band in self.bands for phrase in band.phrases)
+        return list(dict.fromkeys([*self.values.values(), *in_bands]))
+
+    def band_of(self, value: Value) -> Band | None:
+        if not isinstance(value, int | float):
+            return None
+        return next((band for band in self.bands if band.holds(value)), None)
+
+    def phrase_of(self, value: Value) -> str | None:
+        return next((said for key, said in self.values.items() if stands_for(key, value)), None)
+
+
+class WhatIf(_Section):
+    toward: Key | None = None
+    at_least: float | None = None
+    at_most: float | None = None
+    linked: tuple[tuple[str, ...], ...] = ()
+
+
+class Glossary(_Section):
+    """Takes the keys of a glossary file as keywords; docs/glossary.md lists them."""
+
+    format: int = FORMAT
+    subject: Phrase | None = None
+    outcomes: dict[Key, Phrase] = {}
+    target: Target = Target()
+    what_if: WhatIf = WhatIf()
+    features: dict[Key, Feature] = {}
+
+    def __init__(self, /, **keys: Any) -> None:
+        if isinstance(keys.get("format"), int) and keys["format"] != FORMAT:
+            raise GlossaryError(
+                f"The glossary has format {keys['format']}, and this saywhy reads format "
+                f"{FORMAT}. Upgrade saywhy, or write 'format = {FORMAT}'."
+            )
+        try:
+            super().__init__(**keys)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = ".".join(map(str, fault["loc"])) or "the top level"
+            message = fault["msg"].removeprefix("Value error, ")
+            message = message.replace("a valid tuple", "a list in [square brackets]")
+            ending = "" if message.endswith((".", "?")) else "."
+            raise GlossaryError(f"The glossary is wrong at {place}: {message}{ending}") from None
+
+    def feature(self, name: str) -> Feature:
+        return self.features.get(name, _NO_ENTRY)
+
+    def outcome_of(self, label: Value) -> str | None:
+        return next((said for key, said in self.outcomes.items() if stands_for(key, label)), None)
+
+
+_NO_ENTRY = Feature()

@@ -1,0 +1,105 @@
+"""How a feature's label behaves as a noun: its number, its article and its adjectives."""
+
+import re
+from dataclasses import dataclass
+
+from saywhy.english.names import SPANS, TIME_UNITS
+from saywhy.english.words import (
+    DETERMINERS,
+    head_of,
+    is_plural,
+    quoted,
+    with_article,
+    word_set,
+)
+from saywhy.evidence import Factor
+from saywhy.wording import Term
+
+# These take an article: "a high balance", but "high income".
+_COUNTABLE = (SPANS - {"tenure"}) | word_set(
+    "amount area balance bill bmi category channel charge class code cost count country date day "
+    "deposit depth device dose error fare fee figure grade group height hour index interval level "
+    "limit loan margin method month number payment percentage plan premium price probability "
+    "product purpose radius range rank rate rating ratio reading region result salary score "
+    "segment share size source status total type value width year"
+)
+# Amounts, not counts: never "a number of savings".
+_AMOUNTS = word_set(
+    "arrears assets benefits charges costs debts earnings expenses fees funds gains liabilities "
+    "losses prices profits revenues sales savings taxes wages levels rates scores values earnings "
+    "emissions solids"
+)
+_SIZES = word_set("area depth radius size width")
+# Places on a scale rather than amounts: "high" would say nothing, or the wrong thing.
+_POSITIONS = word_set(
+    "age class code day grade hour id latitude lat longitude lon lng month quarter rank tier week "
+    "weekday year zip"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Noun:
+    words: str
+    owner: str  # a determiner that the label came with, such as "her"
+    head: str
+    plural: bool
+    countable: bool
+
+    @property
+    def definite(self) -> str:
+        """As the subject of a clause."""
+        return f"{self.owner or 'the'} {self.words}" if self.owner or self.countable else self.words
+
+    @property
+    def bare(self) -> str:
+        return f"{self.owner} {self.words}".lstrip()
+
+    @property
+    def is_position(self) -> bool:
+        return self.head in _POSITIONS
+
+    @property
+    def is_year(self) -> bool:
+        return self.head in ("year", "zip", "id", "code")
+
+    def described(self, adjective: str) -> str:
+        phrase = f"{adjective} {self.words}"
+        if self.owner:
+            return f"{self.owner} {phrase}"
+        return with_article(phrase) if self.countable else phrase
+
+    def adjectives(self) -> tuple[str, str]:
+        """For a low value and a high one."""
+        if self.head in SPANS:
+            return "short", "long"
+        return ("small", "large") if self.head in _SIZES else ("low", "high")
+
+
+def noun_for(term: Term, factor: Factor, *, in_quotes: bool) -> Noun:
+    if term.is_quoted or in_quotes:
+        head = "value" if factor.kind == "number" else "entry"
+        return Noun(f"{head} for {quoted(term.label)}", "", head, plural=False, countable=True)
+    owner, words = _owner(term.label)
+    head = head_of(words)
+    plural = is_plural(head)
+    if plural and not owner and not (term.unit or term.prefix) and _counts(head, factor):
+        return Noun(term.counted, "", "number", plural=False, countable=True)
+    countable = not plural and (head.lower() in _COUNTABLE or " of " in words)
+    return Noun(words, owner, head.lower(), plural, countable)
+
+
+def _owner(label: str) -> tuple[str, str]:
+    first, _, rest = label.partition(" ")
+    if not rest or first.lower() not in DETERMINERS:
+        return "", label
+    possessor = re.match(r"(.+['’]s) (.+)", label)
+    return (possessor[1], possessor[2]) if possessor else (first, rest)
+
+
+def _counts(head: str, factor: Factor) -> bool:
+    if head in _AMOUNTS or factor.kind not in ("number", "category"):
+        return False
+    numbers = [value for value in (factor.value, factor.typical) if value is not None]
+    if not numbers or any(isinstance(number, str | bool) for number in numbers):
+        return False
+    return head in TIME_UNITS or all(float(number).is_integer() for number in numbers)

@@ -1,0 +1,51 @@
+"""Chooses a wording and fills it in."""
+
+import re
+from collections.abc import Sequence
+from random import Random
+
+from saywhy.english.words import joined
+from saywhy.narrators.mentions import Mention
+
+
+class Pen:
+    def __init__(self, random: Random) -> None:
+        self._random = random
+
+    def write(
+        self, wordings: Sequence[str], *, plural: bool = False, several: bool = False, **slots: str
+    ) -> str:
+        # Agreement comes first, so that brackets in a user's text are left alone.
+        wording = self._random.choice(wordings)
+        wording = re.sub(r"\[(.*?)\|(.*?)]", lambda forms: forms[1 + plural], wording)
+        wording = re.sub(r"<(.*?)\|(.*?)>", lambda forms: forms[1 + several], wording)
+        return wording.format(**slots)
+
+    def tell(
+        self,
+        wordings: Sequence[str],
+        mentions: Sequence[Mention],
+        *,
+        like_clauses: bool = False,
+        **slots: str,
+    ) -> str:
+        """A sentence about `mentions`, in a wording that takes the form they read best in."""
+        nouns = [mention.noun for mention in mentions]
+        clauses = [mention.clause for mention in mentions if mention.clause]
+        like_clauses = like_clauses or any(mention.prefers_clause for mention in mentions)
+        as_clauses = like_clauses and len(clauses) == len(nouns)
+        fitting = [wording for wording in wordings if ("clauses}" in wording) == as_clauses]
+        if as_clauses:
+            slots["clauses"] = joined(clauses)
+            slots["that_clauses"] = joined([clauses[0], *(f"that {c}" for c in clauses[1:])])
+        return self.write(
+            fitting,
+            plural=is_plural(mentions),
+            several=len(mentions) > 1 or mentions[0].factors > 1,
+            nouns=joined(nouns),
+            **slots,
+        )
+
+
+def is_plural(mentions: Sequence[Mention]) -> bool:
+    return len(mentions) > 1 or mentions[0].plural

@@ -1,0 +1,225 @@
+"""The grammar's wordings, several for each kind of statement.
+
+`{nouns}` and `{clauses}` take a list of factors in that form. `[adds|add]` agrees with the list,
+and `<reason|reasons>` with how many factors are in it.
+"""
+
+# The outcome
+
+EXPECTS = (
+    "the model expects {subject} {infinitive}",
+    "the model predicts that {subject} will {verb}",
+    "the model's prediction is that {subject} will {verb}",
+)
+PREDICTS_THAT = ("the model predicts that {target} {be} {outcome}",)
+PREDICTS_FOR = (
+    "the model predicts {outcome} for {target}",
+    "the model's prediction for {target} is {outcome}",
+)
+PREDICTS = ("the model predicts {outcome}", "the model's prediction is {outcome}")
+# For an outcome that is no more likely than not, which the model cannot be said to expect.
+GROUPS = (
+    "the model places {subject} in the group predicted {infinitive}",
+    "the model counts {subject} among those predicted {infinitive}",
+)
+DECIDES_FOR = (
+    "the model's decision for {target} is {outcome}",
+    "the model settles on {outcome} for {target}",
+)
+DECIDES = ("the model's decision is {outcome}", "the model settles on {outcome}")
+ESTIMATES_A = ("the model predicts {a_target} of {figure}",)
+ESTIMATES_THE = (
+    "the model puts {target} at {figure}",
+    "the model's estimate for {target} is {figure}",
+)
+ESTIMATES = ("the model predicts a value of {figure}", "the model's estimate is {figure}")
+
+# The score, after the outcome
+
+CHANCE = (
+    "{outcome}: {a_chance}{beside}.",
+    "{outcome}, with {a_chance}{beside}.",
+    "{outcome}. It puts the chance at {percent}{beside}.",
+)
+LOW_CHANCE = (
+    "{outcome}. It puts the chance at {percent}{beside}.",
+    "{outcome}. The chance of that is {percent}{beside}.",
+)
+BESIDE_BASE = (", against {base} {norm}", ", compared with {base} {norm}")
+LEVEL_WITH_BASE = (", about the same as {norm}", ", much the same as {norm}")
+DRIFTS_UP = (
+    "even so, the chance of {other}{percent} is {higher} than {norm}{base}{still}.",
+    "the chance of {other}{percent} is nonetheless {higher} than {norm}{base}{still}.",
+)
+DRIFTS_DOWN = (
+    "that is lower than {norm}{base}{still}.",
+    "this chance is lower than {norm}{base}{still}.",
+)
+DRIFTS_TO_OTHER = (
+    "even so, the factors taken together point to {other}, though not enough to change the "
+    "prediction.",
+    "the factors as a whole lean toward {other}, but not enough to change the prediction.",
+)
+STILL = (", but still {rest}", ", though still {rest}")
+CUT_OFF = ("the {threshold} cut-off", "the cut-off of {threshold}")
+CLOSE = ("it is a close call", "this is a close call", "the decision is a close one")
+RUNNER_UP = (
+    "the runner-up is {other} ({percent})",
+    "the next most likely outcome is {other} ({percent})",
+)
+
+# The reasons
+
+MAIN = (
+    "the main reason is {nouns}.",
+    "the biggest reason is {nouns}.",
+    "this is mainly because of {nouns}.",
+    "{nouns} [is|are] the main reason.",
+    "the main reason is that {clauses}.",
+    "the biggest reason is that {clauses}.",
+    "this is mainly because {clauses}.",
+)
+# After a remark on the threshold, "this" would point at the remark.
+MAIN_OF_PREDICTION = (
+    "the main reason for the prediction is {nouns}.",
+    "the prediction rests mainly on {nouns}.",
+    "the main reason for the prediction is that {clauses}.",
+    "the biggest reason for the prediction is that {clauses}.",
+)
+MAIN_OF_DRIFT = (
+    "the main reason the {quantity} is {higher} is {nouns}.",
+    "the {quantity} is {higher} mainly because of {nouns}.",
+    "what {effect_of_one} most is {nouns}.",
+    "the main reason the {quantity} is {higher} is that {clauses}.",
+    "the {quantity} is {higher} mainly because {clauses}.",
+)
+MAIN_WITH_EFFECT = (
+    "the main thing that {effect_of_one} is {nouns}.",
+    "the biggest factor that {effect_of_one} is {nouns}.",
+    "the main thing that {effect_of_one} is that {clauses}.",
+)
+TIED = (
+    "the main reasons, of about equal importance, are {nouns}.",
+    "{nouns} are the main reasons, and matter about equally.",
+    "the main reasons, of about equal importance, are that {that_clauses}.",
+    "the main reasons matter about equally: {clauses}.",
+)
+TIED_WITH_EFFECT = (
+    "the main things that {effect} are {nouns}, which matter about equally.",
+    "the biggest factors that {effect} matter about equally: {nouns}.",
+    "the main things that {effect} matter about equally: {clauses}.",
+)
+FURTHER = (
+    "{nouns} [adds|add] to it.",
+    "{nouns} [points|point] the same way.",
+    "{nouns} also [plays|play] a part.",
+    "<another reason is|other reasons are> {nouns}.",
+    "<another reason is|other reasons are> that {that_clauses}.",
+    "<a further reason is|further reasons are> that {that_clauses}.",
+    "adding to this, {clauses}.",
+)
+UNRANKED = (
+    "<one reason is|the reasons include> {nouns}.",
+    "<one reason is|among the reasons are> that {that_clauses}.",
+)
+UNRANKED_WITH_EFFECT = ("{nouns} {effect}.", "{clauses}, which {effect_of_one}.")
+NEXT = (
+    "next [comes|come] {nouns}{share}.",
+    "after that [comes|come] {nouns}{share}.",
+    "the next reason is {nouns}{share}.",
+    "the next reason is that {clauses}{share}.",
+    "another reason is that {clauses}{share}.",
+)
+SHARE = (
+    "; this matters {share} as much as {main}",
+    ", which counts {share} as much as {main}",
+)
+BECAUSE = (
+    "{outcome} because of {nouns}.",
+    "{outcome}, given {nouns}.",
+    "{outcome} because {clauses}.",
+    "{outcome}, since {clauses}.",
+)
+
+# What counts against
+
+AGAINST = (
+    "{nouns} [counts|count] the other way{in_vain}.",
+    "{nouns} [points|point] the other way{in_vain}.",
+    "{nouns} [pulls|pull] in the opposite direction{in_vain}.",
+    "on the other side, {clauses}{in_vain_clause}.",
+    "pulling the other way, {clauses}{in_vain_clause}.",
+)
+AGAINST_WITH_EFFECT = (
+    "on the other hand, {nouns} {effect}.",
+    "{nouns}, by contrast, {effect}.",
+    "on the other hand, {clauses}, which {effect_of_one}.",
+)
+IN_VAIN = (", but not enough", ", but not by enough", ", but [is|are] outweighed")
+IN_VAIN_CLAUSE = (
+    ", but that is not enough to change the prediction",
+    ", but this is outweighed",
+)
+STRONGEST_AGAINST = (
+    "the strongest single factor, {nouns}, counts the other way{in_vain_one}.",
+    "the strongest single factor is {nouns}, which points the other way{in_vain_one}.",
+    "the strongest single factor counts the other way{in_vain_one}: {clauses}.",
+)
+ALSO_AGAINST = (
+    "so [does|do] {nouns}.",
+    "the same goes for {nouns}.",
+    "it also counts the other way that {clauses}.",
+)
+
+# Doubts, and the rest
+
+UNCERTAIN = (
+    "{doubts}, but a direct test of the model did not confirm this.",
+    "{doubts}, but this is uncertain: testing the model directly did not bear it out.",
+    "{doubts}, though a second check of the model leaves this uncertain.",
+)
+UNCERTAIN_BRIEFLY = ("{doubts}, but this is uncertain.", "{doubts}, though this is uncertain.")
+NOTHING = (
+    "nothing stands out as a reason.",
+    "nothing stands out in this case.",
+    "nothing stands out: no single factor makes much difference.",
+)
+NOTHING_FOR = (
+    "nothing stands out in favour of this prediction.",
+    "nothing stands out in its favour.",
+)
+REST = (
+    "[the one remaining factor|taken together, the remaining factors] {effect}.",
+    "[the one remaining factor|the remaining factors, taken together,] {effect}.",
+)
+REST_IS_SLIGHT = (
+    "[the one remaining factor makes|taken together, the remaining factors make] little difference.",
+    "[the one remaining factor has|overall, the remaining factors have] little effect.",
+)
+CONFIRMED = (
+    "a direct test of the model confirmed <this factor|each factor named here>.",
+    "<this factor|each factor named here> held up in a direct test of the model.",
+)
+
+# Parts
+
+POINTS_TO = ("[points|point] to {outcome}", "[counts|count] toward {outcome}")
+POINTS_AWAY = ("[counts|count] against {outcome}", "[points|point] away from {outcome}")
+RAISES = ("[raises|raise] the {quantity}", "[pushes|push] the {quantity} up")
+LOWERS = ("[lowers|lower] the {quantity}", "[pulls|pull] the {quantity} down")
+BESIDE_TYPICAL = (
+    "{value}; {typical} is typical",
+    "{value}, where {typical} is typical",
+    "{value}, against a typical {typical}",
+)
+SHARES = {
+    1.0: "about",
+    3 / 4: "about three quarters",
+    2 / 3: "about two thirds",
+    1 / 2: "about half",
+    1 / 3: "about a third",
+    1 / 4: "about a quarter",
+    1 / 5: "about a fifth",
+    1 / 7: "about a seventh",
+    1 / 10: "about a tenth",
+}

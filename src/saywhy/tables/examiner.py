@@ -1,0 +1,202 @@
+"""Gathers the Evidence for rows of a table."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from saywhy.errors import BackgroundError, DataError, nearest, warn
+from saywhy.evidence import Evidence, Factor, Scale, Value
+from saywhy.glossary import Glossary
+from saywhy.tables import frames
+from saywhy.tables.attribution import Attribution, Attributor
+from saywhy.tables.background import Background
+from saywhy.tables.decisions import Decider, explained, on_scale
+from saywhy.tables.exact import exact_or
+from saywhy.tables.frames import Floats
+from saywhy.tables.glossary_fit import require_fit
+from saywhy.tables.lime import Lime
+from saywhy.tables.model_check import judged, replaced_scores
+from saywhy.tables.models import Model, Source
+from saywhy.tables.profiles import plain
+from saywhy.tables.shapley import SampledShapley
+
+NEGLIGIBLE = 0.02  # of the standard deviation of the model's output over the background
+
+Sides = tuple[int, int | None]
+Cell = tuple[Value, float | None]  # a value and its percentile
+
+
+class Examiner:
+    def __init__(
+        self,
+        model: Any,
+        background: Any,
+        *,
+        glossary: Glossary,
+        method: str,
+        target: str | None,
+        labels: Sequence[Any] | None,
+        positive: Any,
+        threshold: float | None,
+        id: str | None,
+        seed: int,
+    ) -> None:
+        source = Source(model)
+        try:
+            table = frames.as_frame(background, source.names or ())
+            self._model = Model(
+                source,
+                table,
+                set_aside=(id, target),
+                named=frames.has_names(background),
+                labels=None if labels is None else len(labels),
+            )
+        except DataError as error:
+            raise BackgroundError(str(error).replace("The table", "The background", 1)) from None
+        self._decider = Decider(self._model, labels, positive, threshold)
+        require_fit(glossary, table, self._model, self._decider.labels)
+        self._background = Background(table, self._model, glossary, seed)
+        self._attribute = _attributor(method, self._model, self._background, seed)
+        self._layout, self._target, self._id = list(table.columns), target, id
+        self._spreads: dict[tuple[Scale, Sides], float] = {}
+        self.names, self.labels = self._background.names, self._decider.labels
+        if id in self.names:
+            warn(
+                f"The model takes the id column {id!r} as a feature, so it may be told as a "
+                "reason. If that is not intended, fit the model without it."
+            )
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the background, the model's mean score on it, and how it decides."""
+        background = self._background
+        cells = background.table.iloc[:, background.by_name].astype(str)
+        digest = hashlib.sha256(pd.util.hash_pandas_object(cells).to_numpy().tobytes())
+        decider = self._decider
+        mean = [f"{score:.6g}" for score in background.scores.mean(axis=0)]
+        digest.update(ascii((mean, decider.labels, decider.positive, decider.threshold)).encode())
+        return digest.hexdigest()
+
+    def read(self, rows: Any) -> tuple[pd.DataFrame, list[str]]:
+        """The rows as a frame, and their ids."""
+        frame = frames.as_frame(rows, self._layout, self._model.columns)
+        frames.require_columns(frame, self._model.columns)
+        if self._id is None:
+            return frame, [str(label) for label in frame.index]
+        by_name = {str(name): cells for name, cells in frame.items()}
+        by_name.setdefault(str(frame.index.name), frame.index.to_series())
+        if self._id not in by_name:
+            raise DataError(
+                f"The table has no id column {self._id!r}. {nearest(self._id, frame.columns)}"
+            )
+        return frame, [_as_id(cell) for cell in by_name[self._id]]
+
+    def examine(self, rows: pd.DataFrame, select: Callable[[Evidence], Evidence]) -> list[Evidence]:
+        """Weigh each row's factors, let `select` mark those to tell, and check these."""
+        rows = frames.conformed(rows, self._background.table)
+        scores = self._model.scores(rows)
+        columns = [
+            zip(profile.values(cells), profile.percentiles(cells), strict=True)
+            for profile, (_, cells) in zip(self._background.profiles, rows.items(), strict=True)
+        ]
+        found, sides = [], []
+        for own, decided, attribution, cells in zip(
+            scores,
+            self._decider.decide(rows, scores).tolist(),
+            self._attribute(rows, scores),
+            zip(*columns, strict=True),
+            strict=True,
+        ):
+            sides.append(self._decider.sides(own, decided, attribution.scale))
+            found.append(select(self._evidence(own, decided, attribution, sides[-1], cells)))
+        return self._checked(found, rows, scores, sides)
+
+    def _evidence(
+        self,
+        scores: Floats,
+        decided: int,
+        attribution: Attribution,
+        sides: Sides,
+        cells: Sequence[Cell],
+    ) -> Evidence:
+        weights = explained(attribution.weights, *sides)
+        factors = [
+            Factor(
+                name=name,
+                kind=profile.kind,
+                value=value,
+                typical=profile.typical,
+                percentile=place,
+                weight=weight,
+            )
+            for name, profile, (value, place), weight in zip(
+                self.names, self._background.profiles, cells, weights.tolist(), strict=True
+            )
+        ]
+        # Rounded, so that the last bits of arithmetic, which vary with the batch, break no tie.
+        strongest = np.abs(weights).max().item() or 1.0
+        factors.sort(key=lambda factor: (-round(abs(factor.weight) / strongest, 9), factor.name))
+        toward, away = sides
+        return Evidence(
+            target=self._target,
+            labels=self.labels or None,
+            prediction=self._decider.prediction(scores, decided),
+            method=attribution.method,
+            toward=self.labels[toward] if self.labels else None,
+            versus=self.labels[away] if away is not None and len(self.labels) > 2 else None,
+            scale=attribution.scale,
+            base=float(explained(attribution.base, *sides)),
+            negligible=NEGLIGIBLE * self._spread(attribution.scale, sides),
+            factors=tuple(factors),
+        )
+
+    def _spread(self, scale: Scale, sides: Sides) -> float:
+        if (scale, sides) not in self._spreads:
+            scores = self._background.scores
+            # A probability of exactly 0 would make the spread of log-odds boundless.
+            scores = np.maximum(scores, 1e-9) if self._model.output == "probability" else scores
+            outputs = explained(on_scale(scores, scale, self._model), *sides)
+            self._spreads[scale, sides] = float(max(outputs.std(), 1e-9 * np.abs(outputs).max()))
+        return self._spreads[scale, sides]
+
+    def _checked(
+        self, found: list[Evidence], rows: pd.DataFrame, scores: Floats, sides: list[Sides]
+    ) -> list[Evidence]:
+        column_of = {name: position for position, name in enumerate(self.names)}
+        told = [
+            (row, column_of[factor.name])
+            for row, evidence in enumerate(found)
+            for factor in evidence.factors
+            if factor.told
+        ]
+        trials = iter(replaced_scores(self._model, self._background, rows, told))
+
+        def checked(factor: Factor, row: int) -> Factor:
+            replaced, shares = next(trials)
+            scale = found[row].scale or self._model.output
+            outputs = on_scale(np.vstack([scores[row], replaced]), scale, self._model)
+            own, *others = explained(outputs, *sides[row])
+            return replace(factor, model_check=judged(factor.weight, own - shares @ others))
+
+        return [
+            replace(one, factors=tuple(checked(f, row) if f.told else f for f in one.factors))
+            for row, one in enumerate(found)
+        ]
+
+
+def _attributor(method: str, model: Model, background: Background, seed: int) -> Attributor:
+    if method == "lime":
+        return Lime(model, background, seed)
+    sampled = SampledShapley(model, background, seed)
+    return sampled if method == "shapley" else exact_or(sampled, model, background)
+
+
+def _as_id(cell: Any) -> str:
+    value = plain(cell)
+    # One gap, or a row taken as a Series, turns a column of whole numbers into floats.
+    is_whole = isinstance(value, float) and value.is_integer()
+    return "" if value is None else f"{value:.0f}" if is_whole else str(value)

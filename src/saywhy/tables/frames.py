@@ -1,0 +1,156 @@
+"""Tables as users hold them, made into frames whose columns the model will recognise."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import narwhals
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api import types
+
+from saywhy.errors import DataError, listed, nearest, summary
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+_TRUTH = {"true": True, "yes": True, "1": True, "1.0": True}
+_TRUTH |= {"false": False, "no": False, "0": False, "0.0": False}
+
+
+def has_names(table: Any) -> bool:
+    if isinstance(table, list | tuple):
+        return bool(table) and isinstance(table[0], Mapping | pd.Series)
+    return isinstance(table, Mapping | pd.Series) or hasattr(table, "columns")
+
+
+def as_frame(table: Any, *layouts: Sequence[Hashable]) -> pd.DataFrame:
+    """A table without names takes the first of `layouts` that is as wide as it."""
+    try:
+        frame = _converted(table)
+    except (TypeError, ValueError) as error:
+        raise DataError(
+            f"A {type(table).__name__} cannot be read as a table ({summary(error)}). "
+            "Pass a pandas or polars frame, a 2-D array, a Series, a dict or a list of dicts."
+        ) from error
+    if frame.empty:
+        raise DataError("The table is empty. Pass at least one row.")
+    if not has_names(table):
+        width = frame.shape[1]
+        unnamed = [f"x{position}" for position in range(width)]
+        frame.columns = pd.Index(next((names for names in layouts if len(names) == width), unnamed))
+    names = frame.columns.map(str)
+    if names.has_duplicates:
+        repeated = listed(names[names.duplicated()].unique())
+        raise DataError(f"The table has more than one column named {repeated}. Rename or drop one.")
+    return frame
+
+
+def _converted(table: Any) -> pd.DataFrame:
+    if isinstance(table, pd.DataFrame):
+        return table
+    if isinstance(table, pd.Series):
+        return table.to_frame().T.infer_objects()
+    if isinstance(table, Mapping):
+        return pd.DataFrame(table if all(map(types.is_list_like, table.values())) else [table])
+    if isinstance(table, list | tuple) and has_names(table):
+        return pd.DataFrame(table)
+    if hasattr(table, "columns"):
+        # Column by column, because a whole frame converts only through pyarrow.
+        columns = narwhals.from_native(table, eager_only=True).iter_columns()
+        return pd.DataFrame({column.name: _from_narwhals(column) for column in columns})
+    if not isinstance(table, np.ndarray | list | tuple):
+        raise TypeError("it has no rows and columns")
+    cells = table if isinstance(table, np.ndarray) else np.array(table, dtype=object)
+    return pd.DataFrame(np.atleast_2d(cells)).infer_objects()
+
+
+def _from_narwhals(column: "narwhals.Series[Any]") -> "pd.Series[Any]":
+    cells: pd.Series[Any] = pd.Series(column.to_numpy())
+    cells = cells.where(cells.notna(), np.nan)
+    is_category = column.dtype in (narwhals.Categorical, narwhals.Enum)
+    return cells.astype("category") if is_category else cells
+
+
+def require_columns(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
+    missing = [column for column in columns if column not in frame.columns]
+    if not missing:
+        return
+    spare = [column for column in frame.columns if column not in columns]
+    hint = nearest(missing[0], spare) if spare else ""
+    raise DataError(
+        f"The table has no column {listed(missing)}, which the model takes. "
+        + (f"{hint} Rename it, or add the column." if hint.endswith("?") else "Add it to the table.")
+    )
+
+
+def is_blank(cells: "pd.Series[Any]") -> "pd.Series[bool]":
+    if types.is_numeric_dtype(cells) or types.is_datetime64_any_dtype(cells):
+        return cells.isna()
+    return cells.isna() | (cells.astype(str).str.strip() == "")
+
+
+def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
+    """The columns of `like`, in its order and types, whatever a dict or a Series made of them."""
+    rows = rows.reset_index(drop=True)
+    return pd.DataFrame({name: _conformed(rows[name], like[name]) for name in like.columns})
+
+
+def _conformed(cells: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[Any]":
+    if isinstance(like.dtype, pd.CategoricalDtype):
+        known = like.cat.categories
+        cells = _conformed(cells.astype(object), known.to_series())
+        unseen = [value for value in cells.dropna().unique() if value not in known]
+        return cells.astype(like.cat.add_categories(unseen).dtype)
+    if types.is_object_dtype(like):
+        # Encoders tell None from NaN, so a gap is spelled as the background spells it.
+        gap = next(iter(like[like.isna()]), np.nan)
+        return cells.astype(object).where(cells.notna(), gap)
+    if cells.dtype == like.dtype:
+        return cells
+    if types.is_bool_dtype(like):
+        truths = cells.astype(str).str.strip().str.lower().map(_TRUTH)
+        return _all_read(truths, cells, "true or false")
+    if types.is_numeric_dtype(like):
+        numbers = _all_read(pd.to_numeric(cells.astype(object), errors="coerce"), cells, "a number")
+        fits = types.is_float_dtype(like) or (
+            types.is_extension_array_dtype(like) and (numbers.dropna() % 1 == 0).all()
+        )
+        return numbers.astype(like.dtype) if fits else numbers
+    if types.is_datetime64_any_dtype(like):
+        dates = pd.to_datetime(cells, errors="coerce", format="ISO8601")
+        dates = _all_read(dates, cells, "a date such as 2024-12-31")
+        return dates.dt.tz_convert(like.dt.tz) if dates.dt.tz else dates.dt.tz_localize(like.dt.tz)
+    return cells.astype(like.dtype)
+
+
+def _all_read(read: "pd.Series[Any]", cells: "pd.Series[Any]", kind: str) -> "pd.Series[Any]":
+    unread = cells[read.isna() & ~is_blank(cells)]
+    if len(unread):
+        raise DataError(
+            f"Column {cells.name!r} holds {unread.iloc[0]!r}, where the background has {kind}. "
+            "Correct the value, or leave it empty."
+        )
+    return read
+
+
+class Mixer:
+    """Builds rows that take each cell from one of the explained rows or of the donor rows."""
+
+    def __init__(self, rows: pd.DataFrame, donors: pd.DataFrame) -> None:
+        categories = rows.select_dtypes("category").dtypes.to_dict()
+        self._stack = pd.concat([rows, donors.astype(categories)], ignore_index=True)
+        self.first_donor = len(rows)
+        self.codes = np.column_stack([cells.factorize()[0] for _, cells in self._stack.items()])
+
+    def mix(self, sources: Indices) -> pd.DataFrame:
+        """`sources[i, j]` is the row that cell (i, j) comes from; donors follow the rows."""
+        return taken(self._stack, sources)
+
+
+def taken(table: pd.DataFrame, sources: Indices) -> pd.DataFrame:
+    columns = {
+        name: pd.Series(cells.array.take(sources[:, position]), dtype=cells.dtype, copy=False)
+        for position, (name, cells) in enumerate(table.items())
+    }
+    return pd.DataFrame(columns, copy=False)

@@ -1,0 +1,72 @@
+"""Which original column each input of a pipeline's estimator comes from."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from saywhy.tables.background import Background
+from saywhy.tables.frames import Indices, taken
+
+PROBE_ROWS = 500
+UNKNOWN = -1
+
+
+def trace(
+    transform: Callable[[pd.DataFrame], Any], steps: list[Any], background: Background
+) -> Indices | None:
+    """Each output's column; None if an output depends on several.
+
+    It is found by trial, changing one column at a time, so it holds for users' own transformers.
+    """
+    table = background.table
+    if not steps:
+        return np.arange(table.shape[1])
+    random = np.random.default_rng(0)
+    probe = np.tile(random.integers(len(table), size=(PROBE_ROWS, 1)), table.shape[1])
+    before = _comparable(transform(taken(table, probe)))
+    origins = np.full(before.shape[1], UNKNOWN)
+    for column, (_, cells) in enumerate(table.items()):
+        changed = probe.copy()
+        distinct = np.flatnonzero(~cells.duplicated().to_numpy())
+        changed[:, column] = np.resize(random.permutation(distinct), PROBE_ROWS)
+        after = _comparable(transform(taken(table, changed)))
+        moved = np.asarray((before != after).sum(axis=0)).ravel() > 0
+        if (origins[moved] != UNKNOWN).any():
+            return None
+        origins[moved] = column
+    # An output that never moved is usually a category that the background lacks.
+    for output, name in enumerate(_output_names(steps)[: len(origins)]):
+        if origins[output] == UNKNOWN:
+            origins[output] = _named_in(name, background.names)
+    return origins
+
+
+def _comparable(matrix: Any) -> Any:
+    """A matrix in which a gap equals a gap."""
+    if sparse.issparse(matrix):
+        matrix = matrix.tocsr(copy=True)
+        matrix.data = np.nan_to_num(matrix.data, nan=np.finfo(np.float32).min)
+        return matrix
+    cells = np.asarray(matrix)
+    return np.where(pd.isna(cells), np.finfo(np.float32).min, cells)
+
+
+def _output_names(steps: list[Any]) -> list[str]:
+    names = None
+    try:
+        for step in steps:
+            names = step.get_feature_names_out(names)
+    except (AttributeError, TypeError, ValueError):
+        return []
+    return [] if names is None else list(names)
+
+
+def _named_in(output: str, columns: list[str]) -> int:
+    """Outputs are named like "branch__column_category"; the longest column that fits is meant."""
+    tails = [output, *(output.split("__", depth)[-1] for depth in (1, 2))]
+    tails = [tail.removeprefix("missingindicator_") + "_" for tail in tails]
+    fitting = [name for name in columns if any(tail.startswith(name + "_") for tail in tails)]
+    return columns.index(max(fitting, key=len)) if fitting else UNKNOWN

@@ -1,0 +1,118 @@
+"""What each feature and outcome is called, from the glossary or else from its name.
+
+Narrators write these words and the checker looks for them, so both take them from here.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from saywhy.english.names import humanized, is_reserved
+from saywhy.english.words import DETERMINERS, gerund, is_participle, quoted, shown, word_set
+from saywhy.evidence import Value
+from saywhy.glossary import Glossary, Target
+
+_GENERIC_TARGETS = word_set("y target label labels class outcome output result prediction")
+_COMPARISONS = word_set("under over below above less more between at up from")
+_RATINGS = word_set("high low normal elevated raised average healthy long short large small")
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A column's name in a sentence."""
+
+    label: str
+    is_quoted: bool  # the label cannot stand as a noun, and is told in quotes
+    unit: str = ""
+    prefix: str = ""
+
+    @property
+    def counted(self) -> str:
+        """The label of a count: from "total rooms" to "total number of rooms"."""
+        return re.sub(r"^(total |average |maximum )?", r"\1number of ", self.label, count=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A class in a sentence: "the chance of {noun}", "expects this customer to {verb}"."""
+
+    noun: str
+    verb: str | None = None
+
+    @property
+    def infinitive(self) -> str:
+        return re.sub(r"^to (not|never) ", r"\1 to ", f"to {self.verb}")
+
+
+class Wording:
+    def __init__(
+        self, names: Iterable[str], target: str | None, labels: Sequence[Value], glossary: Glossary
+    ) -> None:
+        self.glossary = glossary
+        self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
+        self.measure = _term(target or "", glossary.target)  # holds a regression's unit
+        is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
+        taken = [*map(str, labels), *self.terms, *(term.label for term in self.terms.values())]
+        is_taken = self.measure.label.casefold() in map(str.casefold, taken)
+        self.target = self.measure if is_informative and not is_taken else None
+        self.outcomes = {label: self._outcome(label, labels) for label in labels}
+        subject = glossary.subject or "case"
+        first, _, rest = subject.partition(" ")
+        has_determiner = first.lower() in DETERMINERS or subject == "you"
+        self.subject = subject if has_determiner else f"this {subject}"
+        self.typical_subject = f"a typical {(rest or 'case') if has_determiner else subject}"
+        self._uses = Counter(
+            phrase.casefold() for name in self.terms for phrase in glossary.feature(name).phrases
+        )
+
+    def stands_alone(self, phrase: str) -> bool:
+        """Whether a glossary phrase names its feature too, or only renames a value or a band."""
+        words = phrase.lower().split()
+        return (
+            len(words) > 1
+            and self._uses[phrase.casefold()] == 1
+            and words[0][0].isalpha()
+            and words[0] not in _COMPARISONS
+            and not (len(words) == 2 and words[1] in _RATINGS)
+            and not is_reserved(phrase)
+            and '"' not in phrase
+        )
+
+    def _outcome(self, label: Value, labels: Sequence[Value]) -> Outcome:
+        if all(map(self.glossary.outcome_of, labels)):
+            verb = _as_verb(self.glossary.outcome_of(label) or "")
+            return Outcome(gerund(verb), verb)
+        if isinstance(label, bool) or (set(labels) == {0, 1} and self.target):
+            return Outcome(quoted("yes" if label else "no"))
+        if isinstance(label, str):
+            return Outcome(quoted(label))
+        return Outcome(quoted(f"{label:g}") if self.target else f"class {label:g}")
+
+
+def _term(name: str, entry: Target) -> Term:
+    words, unit = humanized(name) or (None, "")
+    unit, prefix = entry.unit.strip() or unit, entry.prefix.lstrip()
+    if entry.label:
+        return Term(entry.label, is_reserved(entry.label) or '"' in entry.label, unit, prefix)
+    spaced = name.replace("_", " ") if re.fullmatch(r"[A-Za-z]+(_[A-Za-z]+)+", name) else name
+    return Term(words or shown(spaced), words is None, unit, prefix)
+
+
+def _distinct(terms: dict[str, Term]) -> dict[str, Term]:
+    """Columns that would be called the same are told by their own names instead."""
+    uses = Counter(term.label.casefold() for term in terms.values())
+    return {
+        name: term if uses[term.label.casefold()] == 1 else Term(shown(name), True)
+        for name, term in terms.items()
+    }
+
+
+def _as_verb(phrase: str) -> str:
+    """Glossaries also say "to leave", "approved" or "a good risk" where a verb is wanted."""
+    phrase = re.sub(r"^(to|will) ", "", phrase)
+    negation, rest = ("not ", phrase[4:]) if phrase.startswith("not ") else ("", phrase)
+    first = rest.split()[0]
+    describes = first in ("a", "an", "the", "at", "in") or first[0].isupper() or first in _RATINGS
+    is_passive = is_participle(first) and not first.endswith("ceed")
+    return f"{negation}be {rest}" if describes or is_passive else phrase
