@@ -1,6 +1,7 @@
 """What the background says about one column: its kind, its typical value and its spread."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time
@@ -130,3 +131,13 @@ def _positions(recorded: "pd.Series[Any]", kind: Kind) -> Floats:
         moments = pd.to_datetime(recorded, errors="coerce", format="ISO8601", utc=True)
         recorded = (moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
     return recorded.to_numpy(dtype=float, na_value=np.nan)
+
+
+def names_rows(cells: "pd.Series[Any]") -> bool:
+    """Whether a column looks like an id, a row number or free text, rather than a feature."""
+    present = cells.dropna()
+    if types.is_integer_dtype(cells):
+        is_named_so = re.search(r"(\b|_)(?i:id)$|[a-z]I[Dd]$|^Unnamed: ", str(cells.name))
+        return present.is_unique and bool(is_named_so or (present.diff().dropna() == 1).all())
+    is_text = types.infer_dtype(present) == "string"
+    return is_text and present.nunique() > max(20, len(present) / 2)

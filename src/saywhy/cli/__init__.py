@@ -1,0 +1,38 @@
+"""The command line. Commands import the library when they run, so that --help is quick."""
+
+import warnings
+
+import typer
+
+from saywhy.cli.demo import demo
+from saywhy.cli.explain import explain
+from saywhy.cli.glossary import glossary
+from saywhy.cli.terminal import tell
+from saywhy.errors import SaywhyError
+
+app = typer.Typer(
+    help="Say why a model made a prediction, in plain words, with every statement checked.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (demo, explain, glossary):
+    app.command()(command)
+
+
+def main() -> None:
+    told: set[str] = set()
+
+    def show_once(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in told:
+            told.add(str(message))
+            tell(f"Warning: {message}")
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show_once
+        try:
+            app(prog_name="saywhy")
+        except SaywhyError as error:
+            tell(f"Error: {error}")
+            raise SystemExit(2) from None

@@ -1,0 +1,46 @@
+"""saywhy demo"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from saywhy.cli import options
+from saywhy.cli.terminal import tell
+from saywhy.errors import DataError, SettingError
+
+SHOWN = 5
+
+
+def demo(
+    table: Annotated[
+        Path | None, typer.Argument(help="Your own table. By default, one of made-up loans.")
+    ] = None,
+    target: options.Target = None,
+    id: options.Id = None,
+    out: options.Out = None,
+    glossary: options.Glossary = None,
+    length: options.Length = "standard",
+    columns: options.Columns = None,
+    decimal: options.Decimal = None,
+    day_first: options.DayFirst = None,
+) -> None:
+    """Fit a stock model and explain it: five rows, or all of them with --out."""
+    from saywhy.cli import jobs, loans, stock
+    from saywhy.explainer import Explainer
+    from saywhy.files.tables import Expected
+
+    jobs.require_output(out, [table, glossary])
+    if table is None:
+        rows, target, id = loans.table(), loans.TARGET, loans.ID
+    elif target is None:
+        raise SettingError(f"Say which column of {table} to predict, with --target COLUMN.")
+    else:
+        expected = Expected(labels=[id] if id else [])
+        rows = jobs.Reader(columns, decimal, day_first)(table, expected)
+    with jobs.naming(table, DataError):
+        model, note = stock.fitted(rows, target, id)
+    tell(note + ("" if table else " The loans are made up."))
+    wording = glossary or (None if table else loans.GLOSSARY)
+    explainer = Explainer(model, rows, target=target, id=id, glossary=wording, length=length)  # type: ignore[arg-type]
+    jobs.deliver(explainer.explain(rows if out else rows.head(SHOWN)), out)

@@ -1,0 +1,40 @@
+"""saywhy glossary"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from saywhy.cli import options
+from saywhy.cli.terminal import tell
+from saywhy.errors import DataError, SettingError
+
+
+def glossary(
+    data: Annotated[Path, typer.Argument(help="The table to describe, as CSV or TSV.")],
+    target: options.Target = None,
+    id: options.Id = None,
+    out: Annotated[Path | None, typer.Option(help="Write to a new .toml file.")] = None,
+    columns: options.Columns = None,
+    decimal: options.Decimal = None,
+    day_first: options.DayFirst = None,
+) -> None:
+    """Draft a glossary to edit."""
+    from saywhy.cli import jobs
+    from saywhy.files.disk import replacing
+    from saywhy.files.tables import Expected
+    from saywhy.tables.drafts import draft
+
+    if out is not None:
+        options.require_writable(out, [data])
+        if out.exists():
+            raise SettingError(f"{out} exists, and may hold your edits. Give --out another name.")
+    table = jobs.Reader(columns, decimal, day_first)(data, Expected(labels=[id] if id else []))
+    with jobs.naming(data, DataError):
+        text = draft(table, target, id)
+    if out is None:
+        typer.echo(text, nl=False)
+        return
+    with replacing(out) as file:
+        file.write(text)
+    tell(f"Wrote {out}. Edit it, and pass it with --glossary.")

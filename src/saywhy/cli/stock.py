@@ -1,0 +1,58 @@
+"""The model that the demo fits to any table."""
+
+from typing import Any
+
+import pandas as pd
+from pandas.api import types
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+
+from saywhy.errors import DataError, listed, nearest
+from saywhy.tables.profiles import names_rows
+
+FEWEST_ROWS = 30
+MOST_CLASSES = 10
+
+
+def fitted(table: pd.DataFrame, target: str, id: str | None) -> tuple[Any, str]:
+    """Gradient-boosted trees, and a note on what they were fitted to."""
+    if target not in table:
+        raise DataError(f"There is no column {target!r} to predict. {nearest(target, table)}")
+    table = table[table[target].notna()]
+    answers = table[target].infer_objects()
+    classes = answers.nunique()
+    if len(table) < FEWEST_ROWS or classes < 2:
+        raise DataError(
+            f"To fit a model, {target!r} needs {FEWEST_ROWS} rows and two different values; it has "
+            f"{len(table)} and {classes}. Use a larger table."
+        )
+    is_number = types.is_numeric_dtype(answers)
+    is_regression = is_number and (classes > MOST_CLASSES or (answers.astype(float) % 1).any())
+    if not is_number and classes > 5 * MOST_CLASSES:
+        raise DataError(f"{target!r} has {classes} different values. Predict a column with fewer.")
+    inputs = table.drop(columns=[target, id], errors="ignore")
+    unused = [name for name, cells in inputs.items() if names_rows(cells) or cells.isna().all()]
+    inputs = inputs.drop(columns=unused)
+    if inputs.empty:
+        raise DataError(f"No column is left to predict {target!r} from. Add some to the table.")
+    kind = HistGradientBoostingRegressor if is_regression else HistGradientBoostingClassifier
+    trees = kind(max_depth=3, learning_rate=0.08, min_samples_leaf=10, random_state=0)
+    note = f"Fitted gradient-boosted trees to predict {target!r} from {len(table):,} rows."
+    note += f" Left out: {listed(unused)}." if unused else ""
+    return make_pipeline(_encoder(inputs), trees).fit(inputs, answers), note
+
+
+def _encoder(inputs: pd.DataFrame) -> Any:
+    dates = list(inputs.select_dtypes(["datetime", "datetimetz"]))
+    text = list(inputs.select_dtypes(["object", "string"]))
+    one_hot = OneHotEncoder(handle_unknown="ignore", max_categories=30, sparse_output=False)
+    return make_column_transformer(
+        (FunctionTransformer(_as_days), dates), (one_hot, text), remainder="passthrough"
+    )
+
+
+def _as_days(dates: pd.DataFrame) -> pd.DataFrame:
+    epoch = pd.Timestamp(0, tz="UTC")
+    return dates.apply(lambda cells: (pd.to_datetime(cells, utc=True) - epoch).dt.days)

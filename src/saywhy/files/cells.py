@@ -1,0 +1,139 @@
+"""A column of text from a file, read as numbers, dates, truth values or categories."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from saywhy.errors import DataError, warn
+
+# What pandas reads as a gap, since most models were fitted on tables that it read.
+_GAPS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
+_NUMBER_GAPS = (*_GAPS, "-", "–", "—", "?", ".", "n.a.")
+_DATE_LIKE = r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}\.?[- ]\d\d|[A-Za-z]{3,9}\.? \d\d?, \d"
+
+
+def _number(decimal: str, thousands: str) -> str:
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}|\d+)"
+    return rf"[-+]?(?:(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?|[iI]nf)"
+
+
+_NUMBERS = {".": _number(".", ","), ",": _number(",", ".")}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How the file writes numbers and dates. None leaves it to be seen from the file."""
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    dates_as_text: bool = False
+
+
+def settled(notation: Notation, raw: pd.DataFrame, delimiter: str) -> Notation:
+    """One column that can be read only one way settles the decimal mark for the others."""
+    if notation.decimal:
+        return notation
+    marks = {found[0] for _, column in raw.items() if len(found := _decimal_marks(column)) == 1}
+    # Where commas part the cells, a comma inside a number marks its thousands.
+    decimal = marks.pop() if len(marks) == 1 else "." if delimiter == "," else None
+    return replace(notation, decimal=decimal)
+
+
+def typed(raw: "pd.Series[Any]", notation: Notation, known: Sequence[Any]) -> "pd.Series[Any]":
+    if any(isinstance(category, str) for category in known):
+        return _categories(raw, [category for category in known if isinstance(category, str)])
+    text = raw.str.strip()
+    if marks := _decimal_marks(raw):
+        return _numbers(text, marks, notation.decimal)
+    text = text.mask(text.str.lower().isin(_GAPS))
+    present = text.dropna()
+    if present.str.lower().isin(("true", "false")).all():
+        return text.str.lower().map({"true": True, "false": False})
+    if not notation.dates_as_text and present.str.match(_DATE_LIKE).all():
+        return _dates(text, notation.day_first)
+    words = present[~_bare(present).str.fullmatch("|".join(_NUMBERS.values()))]
+    if 0 < len(words) <= len(present) / 10:
+        warn(
+            f"Column {raw.name!r} is read as text, because line {words.index[0]} holds "
+            f"{words.iloc[0]!r} among its numbers. Correct that cell, or leave it empty."
+        )
+    return _categories(raw, ())
+
+
+def respeller(known: Iterable[str]) -> Callable[[str], str]:
+    """Gives the known spelling of a text that differs from it only in spaces or letter case."""
+    known = list(dict.fromkeys(known))
+    uses = Counter(map(_loosely, known))
+    spellings = {_loosely(text): text for text in known if uses[_loosely(text)] == 1}
+    return lambda text: spellings.get(_loosely(text), text.strip())
+
+
+def _loosely(text: str) -> str:
+    return " ".join(text.split()).casefold()
+
+
+def _categories(raw: "pd.Series[Any]", known: Sequence[str]) -> "pd.Series[Any]":
+    exact, spelling = set(known), respeller(known)
+    read = {text: text if text in exact else spelling(text) for text in raw.unique()}
+    # "None" is a gap to pandas, but "none" is a category.
+    gaps = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"} - exact
+    return raw.map({text: np.nan if said in gaps else said for text, said in read.items()})
+
+
+def _bare(text: "pd.Series[Any]") -> "pd.Series[Any]":
+    plain = text.str.replace("−", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+    return plain.str.replace(r"^(-?)[$€£]\s?|\s?[$€£]$|(?<=\d)['’\s](?=\d{3}\b)", r"\1", regex=True)
+
+
+def _decimal_marks(raw: "pd.Series[Any]") -> list[str]:
+    """The decimal marks with which the whole column reads as numbers."""
+    distinct = pd.Series(raw.unique(), dtype=object).str.strip()
+    present = _bare(distinct[~distinct.str.lower().isin(_NUMBER_GAPS)])
+    return [mark for mark, number in _NUMBERS.items() if present.str.fullmatch(number).all()]
+
+
+def _numbers(text: "pd.Series[Any]", marks: list[str], decimal: str | None) -> "pd.Series[Any]":
+    bare = _bare(text).mask(text.str.lower().isin(_NUMBER_GAPS))
+    marked = text[bare.str.contains("[.,]", na=False)]
+    if len(marks) > 1 and decimal is None and len(marked):
+        raise DataError(
+            f"in column {text.name!r}, {marked.iloc[0]!r} on line {marked.index[0]} may have a "
+            "decimal mark or a thousands separator. Pass --decimal . or --decimal , to say which."
+        )
+    mark = decimal if decimal in marks else marks[0]
+    digits = bare.str.replace("," if mark == "." else ".", "").str.replace(",", ".")
+    numbers = pd.to_numeric(digits)
+    # Python's own reading of a float is exact to the last digit, which a tree's split may need.
+    return digits.astype(float) if numbers.dtype.kind == "f" else numbers
+
+
+def _dates(text: "pd.Series[Any]", day_first: bool | None) -> "pd.Series[Any]":
+    present = text.dropna()
+    readings = []
+    for layout in _date_layouts(present.iloc[0], day_first):
+        try:
+            readings.append(pd.to_datetime(text, format=layout))
+        except ValueError:
+            continue
+    if len(readings) > 1 and not readings[0].equals(readings[1]):
+        raise DataError(
+            f"in column {text.name!r}, {present.iloc[0]!r} on line {present.index[0]} may give the "
+            "day or the month first. Pass --day-first or --month-first to say which."
+        )
+    return readings[0] if readings else text
+
+
+def _date_layouts(example: str, day_first: bool | None) -> list[str]:
+    if re.match(r"\d{4}-", example):
+        return ["ISO8601"]
+    orders = [False] if example[:4].isdigit() else [False, True] if day_first is None else [day_first]
+    with warnings.catch_warnings(action="ignore"):
+        layouts = [guess_datetime_format(example, dayfirst=order) for order in orders]
+    return [layout for layout in dict.fromkeys(layouts) if layout]
