@@ -27,7 +27,7 @@ _BEFORE = Pattern(
 )
 
 _LEAD = "(?: COMMA | SEMICOLON | OPEN )?"
-_IS = "(?: COMMA? BE BOTH? | OPEN | COLON )"
+_IS = "(?: COMMA? BE BOTH? | OPEN BE? | COLON )"
 
 Detail = Callable[[Reading, Factor, Match], None]
 
@@ -118,7 +118,8 @@ def _typical(reading: Reading, factor: Factor, match: Match) -> None:
         stated, hedged = match["stated"][0], bool(match["hedged"])
         holds = names_value(stated, factor.typical, factor, reading.wording, hedged=hedged)
     elif factor.typical is not None:
-        holds = factor.value == factor.typical
+        is_near = factor.percentile is not None and abs(factor.percentile - 0.5) <= 0.1
+        holds = factor.value == factor.typical or (is_near and (bool(match["hedged"]) or None))
     reason = f"the typical {factor.name} is {factor.typical!r}"
     reading.claim("value", match.tokens, negated(holds, match["not"]), reason, factor.name)
 
@@ -160,7 +161,7 @@ _DETAILS = _rules(
     (f"(?: {_IS} | COMMA? AT | OF ) not:(NOT)? {_STATED} {_NOT_A_SCORE}", _value),
     ("stated:(MISSING)", _value),
     (f"{_IS}? not:(NOT)? band:(BAND | IN VALUE(?=RANGE)) RANGE?", _band),
-    (f"(?: {_IS} | COMMA ) AS? BE? not:(NOT)? TYPICAL (?! {_VALUE} | BE )", _typical),
+    (f"(?: {_IS} | COMMA ) not:(NOT)? hedged:(ABOUT)? TYPICAL (?! {_VALUE} | BE )", _typical),
 )
 _IN_BRACKETS = _rules(
     (f"(?: COMMA | SEMICOLON ) {_STATED} BE not:(NOT)? TYPICAL", _typical),

@@ -14,7 +14,7 @@ EQUAL_FROM = 0.8  # the weaker weight over the stronger
 SHARE_WITHIN = 1.25  # a stated fraction may be this many times too large or too small
 
 _SHARE = Pattern(
-    """FACTOR? (?: (?: ABOUT | bound:(COMPARE) )? fraction:(FRACTION)? (?: FIRST | AS_MUCH(?=MENTION) )
+    """FACTOR? (?: (?: ABOUT | bound:(COMPARE) )? fraction:(FRACTION)? (?: AS_MUCH_AGAIN | AS_MUCH(?=MENTION) )
     | more:(COMPARE)(?=MENTION) ) other:(MENTION)?"""
 )
 
@@ -25,7 +25,7 @@ class Share:
 
     fraction: float
     bound: int
-    of: Factor | None  # None stands for the first reason told
+    of: Factor | None  # None stands for the factor told before
 
 
 def read_shares(tokens: list[Token]) -> list[Token]:
@@ -43,12 +43,14 @@ class Reasons:
         self._reading, self._evidence, self._mentioned = reading, reading.evidence, mentioned
         self._by_strength = sorted(self._evidence.factors, key=lambda factor: -abs(factor.weight))
         self._subjects: list[Token] = []  # what "it" and "this" refer to
+        self._earlier: list[Factor] = []
         self._doubted: list[Factor] = []
         self._last = 0
         self.topic, self.focus = reading.topic, reading.focus
 
     def read(self, clause: Clause) -> None:
-        self._subjects = clause.subjects or self._subjects
+        if clause.subjects:
+            self._earlier, self._subjects = self._factors, clause.subjects
         if clause.cues_of("NOTHING"):
             self._nothing(clause)
             return
@@ -171,8 +173,7 @@ class Reasons:
         return bool(stronger) and all(f.name in told or evidence.is_uncertain(f) for f in stronger)
 
     def _is_share(self, share: Share, sizes: Sequence[float]) -> bool | None:
-        first = self._reading.explained[:1]
-        whole = share.of or next((f for f in self._by_strength if f.name in first), None)
+        whole = share.of or (self._earlier[-1] if self._earlier else None)
         if whole is None or whole.weight == 0:
             return None
         ratios = [size / abs(whole.weight) / share.fraction for size in sizes]

@@ -19,7 +19,8 @@ class Level:
 def _levels(sign: int, plain: str, comparative: str, of_dates: bool = False) -> dict[Any, str]:
     very = "very/unusually/extremely/exceptionally"
     return {
-        ("LEVEL", Level(sign, 0, of_dates)): f"{comparative}, slightly {comparative}",
+        ("LEVEL", Level(sign, 0, of_dates)): f"{comparative}, slightly {comparative}, "
+        + ", ".join(f"{word}-than-usual" for word in comparative.split("/")),
         ("LEVEL", Level(sign, 1, of_dates)): f"{plain}, fairly/relatively/rather/quite {plain}",
         ("LEVEL", Level(sign, 2, of_dates)): f"{very} {plain}",
         ("COMPARE", Level(sign, 0, of_dates)): f"{comparative} than, slightly {comparative} than",
@@ -53,12 +54,13 @@ _PHRASES: list[dict[Any, str]] = [
         "they, them, he, she, you, 's, also, as well, still, model, overall, on balance, even so, "
         "however, nonetheless, nevertheless, in this case, here, the fact, what, there, "
         "according to the model, in turn, taken together, together, do, does, did, will, so far, "
-        "further, another, other, one, among, thing, things, moreover, furthermore, meanwhile",
+        "further, clearer, another, other, one, among, thing, things, moreover, furthermore, meanwhile",
         "TOO": "too",
         "AND": "and, as well as, along with, together with, plus",
         "BUT": "but, though, although, while, whereas, yet",
         "DESPITE": "despite, in spite of, even though",
-        "BE": "is, are, was, were, be, being, been, include, includes, stands at, comes, come",
+        "BE": "is, are, was, were, be, being, been, include, includes, stands at, comes, come, "
+        "is/are/was/were marked",
         "OF": "of",
         "AT": "at",
         "FOR": "for",
@@ -68,7 +70,7 @@ _PHRASES: list[dict[Any, str]] = [
         "RANGE": "range",
         "WITH": "with",
         "WHERE": "where",
-        "BOTH": "both, all, each of",
+        "BOTH": "both, all, each of, both/all marked",
         "NOT": "not, never, isn't, aren't, wasn't, weren't, doesn't, don't, didn't, won't, "
         "hardly, in no way",
         "NO": "no, without, lack/absence of, lacking, lacks",
@@ -122,7 +124,7 @@ _PHRASES: list[dict[Any, str]] = [
         f"{_verbs('favour', 'favor', 'support', 'suggest').replace('/', ', ')}",
         ("FAVOURS", -1): f"{_POINTS} against, {_POINTS} away from",
         "SAME": f"add/adds/adding/added to, {_POINTS} the same way, {_POINTS} in the same direction, "
-        "play/plays/played a part/role, so does/do/did, same goes for, does/do the same, "
+        "play/plays/played a part/role, so does/do/did, same goes for, it also matters, does/do the same, "
         f"{_verbs('contribute', 'reinforce', 'help').replace('/', ', ')}, contribute/contributes to",
         "OPPOSITE": f"{_POINTS} the other/opposite way, {_POINTS} in the other/opposite direction, "
         "on the other side",
@@ -144,7 +146,7 @@ _PHRASES: list[dict[Any, str]] = [
         "EQUAL": f"of about/roughly equal importance, {_MATTERS} about/roughly equally, "
         "about/roughly equally, about/roughly equal, about/roughly equally important",
         "AS_MUCH": "as much as",
-        "FIRST": "as much as the first, as much as the main reason",
+        "AS_MUCH_AGAIN": "as much",
         "REST": "remaining factor/factors, all the other factors, rest",
         "ALL": "factors taken together, factors as a whole",
         "IN_VAIN": f"not enough, not by enough, outweighed, not enough to change the {_OUTCOME}, "
@@ -157,8 +159,8 @@ _PHRASES: list[dict[Any, str]] = [
         + ", this factor held up in a direct test of the model"
         + ", each factor named here held up in a direct test of the model",
     },
-    _levels(1, "high/long/large/big/elevated", "higher/longer/larger/greater/bigger"),
-    _levels(-1, "low/short/small", "lower/shorter/smaller"),
+    _levels(1, "high/long/large/big/elevated", "higher/longer/larger/greater/bigger/older"),
+    _levels(-1, "low/short/small", "lower/shorter/smaller/younger"),
     _levels(1, "late/recent", "later", of_dates=True),
     _levels(-1, "early", "earlier", of_dates=True),
     {

@@ -107,7 +107,7 @@ def _without_unit(words: list[str]) -> tuple[list[str], str]:
 
 def _reads_as_a_noun(words: list[str]) -> bool:
     first, last = words[0], words[-1]
-    if first.lower() in _FUNCTION_WORDS or last in _FUNCTION_WORDS or "%" in words:
+    if first.lower() in _FUNCTION_WORDS - {"other", "next", "same"} or last in _FUNCTION_WORDS or "%" in words:
         return False
     if first in _LEVELS - {"late", "early"} or is_reserved(" ".join(words)):
         return False

@@ -1,14 +1,15 @@
 """The grammar narrator: a Plan told in sentences drawn from `sentences`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from random import Random
 
-from saywhy.english.words import capitalized, joined
+from saywhy.english.words import capitalized
 from saywhy.evidence import Factor, sign
 from saywhy.narrators import sentences
 from saywhy.narrators.mentions import Mentioner
 from saywhy.narrators.opening import Opening
-from saywhy.narrators.pen import Pen, is_plural
+from saywhy.narrators.pen import Pen, are_several, is_plural
 from saywhy.plan import Plan
 from saywhy.wording import Wording
 
@@ -43,16 +44,22 @@ class _Story:
         self._needs_effect = evidence.is_regression or plan.drift == "against"
 
     def briefly(self) -> Iterator[str]:
-        plan, outcome = self._plan, self._opening.briefly()
+        plan, outcome = self._plan, self._opening.outcome()
         if reasons := plan.main + plan.further:
-            mentions = self._mentions(reasons)
-            yield self._pen.tell(sentences.BECAUSE, mentions, like_clauses=True, outcome=outcome)
+            yield self._pen.tell(
+                sentences.BECAUSE_OF_DRIFT if self._evidence.is_regression else sentences.BECAUSE,
+                self._mentions(reasons),
+                like_clauses=True,
+                outcome=outcome,
+                above=("slightly " * (plan.drift == "level")) + ("below", "above")[plan.side > 0],
+            )
         else:
             yield f"{outcome}."
         if plan.uncertain:
-            yield self._doubts(sentences.UNCERTAIN_BRIEFLY)
+            yield self._doubts(sentences.UNCERTAIN_BRIEFLY, plan.uncertain)
         elif not reasons:
-            yield self._pen.write(sentences.NOTHING_FOR)
+            is_flat = all(map(self._evidence.is_negligible, self._evidence.factors))
+            yield self._pen.write(sentences.NOTHING if is_flat else sentences.NOTHING_FOR)
         yield from self._opening.remarks()
 
     def tell(self) -> Iterator[str]:
@@ -64,14 +71,18 @@ class _Story:
         if not told:
             yield self._pen.write(sentences.NOTHING)
             return
+        # A doubtful factor is told last, unless it would have been the main reason.
+        first = [f for f in plan.uncertain if f == plan.evidence.factors[0] and self._is_for(f)]
+        if first:
+            yield self._doubts(sentences.UNCERTAIN, first, is_first=True)
         if plan.main:
             yield self._main(after_remarks=bool(remarks))
         if plan.further:
-            yield from self._further()
+            yield from self._further(after_doubt=bool(first))
         if plan.against:
             yield from self._against()
-        if plan.uncertain:
-            yield self._doubts(sentences.UNCERTAIN)
+        if last := [factor for factor in plan.uncertain if factor not in first]:
+            yield self._doubts(sentences.UNCERTAIN, last)
         if plan.tell_rest:
             yield self._rest()
         if plan.length == "full" and all(factor.model_check == "agrees" for factor in told):
@@ -98,60 +109,71 @@ class _Story:
             higher="higher" if side > 0 else "lower",
         )
 
-    def _further(self) -> Iterator[str]:
+    def _further(self, *, after_doubt: bool) -> Iterator[str]:
         plan = self._plan
-        if not plan.main:
-            wordings = sentences.UNRANKED_WITH_EFFECT if self._needs_effect else sentences.UNRANKED
-            yield self._with_effect(wordings, plan.further)
+        if not plan.main and self._needs_effect:
+            yield self._with_effect(sentences.UNRANKED_WITH_EFFECT, plan.further)
+        elif not plan.main:
+            wordings = sentences.CLEARER if after_doubt else sentences.UNRANKED
+            yield self._pen.tell(wordings, self._mentions(plan.further))
         elif plan.length != "full":
             yield self._pen.tell(sentences.FURTHER, self._mentions(plan.further))
         else:
-            for factor in plan.further:
-                yield self._pen.tell(
-                    sentences.NEXT, self._mentions([factor]), share=self._share(factor)
-                )
-
-    def _share(self, factor: Factor) -> str:
-        share = abs(factor.weight / self._plan.main[0].weight)
-        nearest = min(sentences.SHARES, key=lambda fraction: max(fraction / share, share / fraction))
-        words = sentences.SHARES[nearest] if share > 0.085 else "less than a tenth"
-        first = factor == self._plan.further[0] and len(self._plan.main) == 1
-        return self._pen.write(
-            sentences.SHARE, share=words, main="the main reason" if first else "the first"
-        )
+            for before, factor in pairwise((plan.main[-1], *plan.further)):
+                mentions = self._mentions([factor])
+                size = _fraction(abs(factor.weight / before.weight))
+                share = self._pen.write(sentences.SHARE, plural=is_plural(mentions), share=size)
+                yield self._pen.tell(sentences.NEXT, mentions, share=share)
 
     def _against(self) -> Iterator[str]:
         plan, against = self._plan, self._plan.against
-        if not (plan.main or plan.further):
-            yield self._with_effect(sentences.UNRANKED_WITH_EFFECT, against)
-            return
+        has_reasons = bool(plan.main or plan.further)
         # Only what opposes the outcome itself can be said to fall short.
         in_vain = plan.drift == "with" and not self._evidence.is_regression
+
+        def falls_short(wordings: Sequence[str], plural: bool) -> str:
+            return self._pen.write(wordings, plural=plural) if in_vain else ""
+
         if against[0] == self._evidence.factors[0] and plan.strongest_stands_out:
-            falls_short = self._pen.write(sentences.IN_VAIN) if in_vain else ""
-            first = self._mentions(against[:1])
-            yield self._pen.tell(sentences.STRONGEST_AGAINST, first, in_vain_one=falls_short)
+            plural = is_plural(self._mentions(against[:1]))
+            yield self._with_effect(
+                sentences.STRONGEST_AGAINST,
+                against[:1],
+                in_vain=falls_short(sentences.IN_VAIN, plural=False),
+                in_vain_agreeing=falls_short(sentences.IN_VAIN, plural),
+            )
             if against[1:]:
-                yield self._pen.tell(sentences.ALSO_AGAINST, self._mentions(against[1:]))
+                yield self._with_effect(sentences.ALSO_AGAINST, against[1:])
+        elif not has_reasons:
+            yield self._with_effect(sentences.UNRANKED_WITH_EFFECT, against)
         elif self._needs_effect:
             yield self._with_effect(sentences.AGAINST_WITH_EFFECT, against)
         else:
             mentions = self._mentions(against)
-            plural = is_plural(mentions)
             yield self._pen.tell(
                 sentences.AGAINST,
                 mentions,
-                in_vain=self._pen.write(sentences.IN_VAIN, plural=plural) if in_vain else "",
-                in_vain_clause=self._pen.write(sentences.IN_VAIN_CLAUSE) if in_vain else "",
+                in_vain=falls_short(sentences.IN_VAIN, is_plural(mentions)),
+                in_vain_clause=falls_short(sentences.IN_VAIN_CLAUSE, plural=False),
             )
 
-    def _doubts(self, wordings: Sequence[str]) -> str:
+    def _doubts(
+        self, wordings: Sequence[str], factors: Sequence[Factor], *, is_first: bool = False
+    ) -> str:
         plan, doubts = self._plan, []
         for side in (plan.side, -plan.side):
-            if factors := [factor for factor in plan.uncertain if sign(factor.weight) == side]:
-                nouns = joined([mention.noun for mention in self._mentions(factors)])
-                doubts.append(f"{nouns} may {self._effect(side, plural=True)}")
-        return self._pen.write(wordings, doubts=", while ".join(doubts))
+            if mentions := self._mentions([f for f in factors if sign(f.weight) == side]):
+                effect = self._effect(side, plural=True)
+                if side == plan.side and not self._needs_effect:
+                    if is_first and plan.strongest_stands_out:
+                        effect = "be the main reason"
+                    elif not is_first and (plan.main or plan.further):
+                        several = are_several(mentions)
+                        effect = self._pen.write(sentences.ANOTHER_REASON, several=several)
+                # After "A and B", a "which" would seem to mean B alone.
+                forms = sentences.DOUBT if len(factors) == 1 else sentences.DOUBT[:1]
+                doubts.append(self._pen.tell(forms, mentions, effect=effect))
+        return self._pen.write(wordings, doubts=", and ".join(doubts))
 
     def _rest(self) -> str:
         untold = [factor for factor in self._evidence.factors if not factor.told]
@@ -161,14 +183,19 @@ class _Story:
         effect = self._effect(sign(weight), plural=len(untold) > 1)
         return self._pen.write(sentences.REST, plural=len(untold) > 1, effect=effect)
 
-    def _with_effect(self, wordings: Sequence[str], factors: Sequence[Factor]) -> str:
+    def _with_effect(self, wordings: Sequence[str], factors: Sequence[Factor], **slots: str) -> str:
         mentions, side = self._mentions(factors), sign(factors[0].weight)
         return self._pen.tell(
             wordings,
             mentions,
             effect=self._effect(side, plural=is_plural(mentions)),
             effect_of_one=self._effect(side, plural=False),
+            effect_of_all=self._effect(side, plural=are_several(mentions)),
+            **slots,
         )
+
+    def _is_for(self, factor: Factor) -> bool:
+        return sign(factor.weight) == self._plan.side
 
     @property
     def _quantity(self) -> str:
@@ -180,7 +207,16 @@ class _Story:
         if evidence.is_regression or (self._explains_drift and self._plan.length != "brief"):
             wordings = sentences.RAISES if side > 0 else sentences.LOWERS
             return self._pen.write(wordings, plural=plural, quantity=self._quantity)
+        plan = self._plan
+        if side != plan.side and not self._needs_effect and (plan.main or plan.further):
+            return self._pen.write(sentences.OTHER_WAY, plural=plural)
         favoured = evidence.toward if side > 0 else evidence.away
         wordings = sentences.POINTS_AWAY if favoured is None else sentences.POINTS_TO
         outcome = self._wording.outcomes[evidence.toward if favoured is None else favoured]
         return self._pen.write(wordings, plural=plural, outcome=outcome.noun)
+
+
+def _fraction(share: float) -> str:
+    if share < 0.085:
+        return "less than a tenth"
+    return sentences.SHARES[min(sentences.SHARES, key=lambda f: max(f / share, share / f))]

@@ -1,19 +1,23 @@
 """One factor in words: as a noun phrase and, where it can be one, as a clause."""
 
+import math
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import datetime
 from itertools import groupby
 from random import Random
 
 from saywhy.english.numbers import as_date, rounded, written, written_date
 from saywhy.english.words import is_clause, is_plural_phrase, joined, quoted
-from saywhy.evidence import Factor, Value
+from saywhy.evidence import Factor
 from saywhy.narrators import sentences
 from saywhy.narrators.nouns import Noun, noun_for
 from saywhy.plan import Length
 from saywhy.wording import Wording
 
-HIGH, VERY_HIGH = 0.65, 0.9  # percentiles, mirrored for low
+# The percentiles from which a value is higher than usual, high and very high; mirrored for low.
+DEGREES = (0.55, 0.65, 0.9)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,24 +38,34 @@ class Mentioner:
         self._beside_typical = random.choice(sentences.BESIDE_TYPICAL)
 
     def mentions(self, factors: Sequence[Factor]) -> list[Mention]:
-        """For one sentence. Neighbours that share a category are told together."""
+        """For one sentence. Neighbours of which the same is said are told together."""
         # One comparison in a sentence helps the reader; three bury the reasons.
         measures = (f for f in factors if f.percentile is not None and f.value is not None)
         compared = next(measures, None)
         told = []
-        for _, neighbours in groupby(factors, key=self._shared_value):
+        for shared, neighbours in groupby(factors, key=self._shared):
             run = list(neighbours)
-            is_compared = self._length == "full" or run[0] is compared
-            mention = self._category(run) if len(run) > 1 else self._one(run[0], is_compared)
-            told.append(replace(mention, factors=len(run)))
+            if len(run) == 1:
+                told.append(self._one(run[0], self._length == "full" or run[0] is compared))
+            elif run[0].kind == "number":
+                told.append(self._levels(run, str(shared)))
+            else:
+                told.append(self._category(run))
         return told
 
-    def _shared_value(self, factor: Factor) -> object:
-        is_plain = not (self._in_quotes or self._wording.terms[factor.name].is_quoted)
-        is_category = factor.kind in ("category", "yes_no") and factor.value is not None
-        if is_plain and is_category and not self._own_phrase(factor):
-            value = self._value_name(factor, factor.value)
+    def _shared(self, factor: Factor) -> object:
+        """What can be said of this factor and another at once; else the factor itself."""
+        entry = self._wording.glossary.feature(factor.name)
+        is_quoted = self._in_quotes or self._wording.terms[factor.name].is_quoted
+        if is_quoted or factor.value is None or entry.bands or self._own_phrase(factor):
+            return factor
+        if factor.kind in ("category", "yes_no"):
+            value = self._value_name(factor)
             return value if value[0] in '"“' else factor
+        noun, degree = self._noun(factor), _degree(factor)
+        is_plain = factor.kind == "number" and not entry.values and noun.head != "age"
+        if self._length == "brief" and is_plain and degree > 1 and not noun.is_position:
+            return _adjective(noun, factor)
         return factor
 
     def _one(self, factor: Factor, is_compared: bool) -> Mention:
@@ -67,38 +81,32 @@ class Mentioner:
             return self._number(factor, factor.value, is_compared)
         if factor.kind == "number":
             return _from_clause(f"{_is(noun)} infinite")
-        if factor.kind == "date" and as_date(factor.value):
-            return self._date(factor, is_compared)
+        if factor.kind == "date" and (moment := as_date(factor.value)):
+            return self._date(factor, moment)
         return self._category([factor])
 
     def _category(self, run: Sequence[Factor]) -> Mention:
-        first = run[0]
-        value, nouns = self._value_name(first, first.value), [self._noun(f) for f in run]
-        aside = self._commonest(first) if self._length == "full" and len(run) == 1 else ""
-        all_of = "both" if len(run) == 2 else "all"
-        if value.lower() in ('"yes"', '"no"', '"true"', '"false"'):
-            term = self._wording.terms[first.name]
-            in_quotes = self._in_quotes or term.is_quoted
-            names = quoted(term.label) if in_quotes else joined([noun.bare for noun in nouns])
-            if len(run) == 1:
-                clause = f"the entry for {names} is {value}{aside}"
-                return Mention(f"a {value} for {names}{aside}", clause)
-            each = "both" if len(run) == 2 else "each of"
-            clause = f"the entries for {names} are {all_of} {value}"
-            return Mention(f"a {value} for {each} {names}", clause)
-        names = joined([noun.definite for noun in nouns])
-        if len(run) > 1:
-            return _from_clause(f"{names} are {all_of} {value}")
-        clause = f"{_is(nouns[0])} {value}{aside}"
-        return Mention(f"{names} being {value}{aside}", clause, prefers_clause=True)
+        value, nouns = self._value_name(run[0]), [self._noun(factor) for factor in run]
+        term = self._wording.terms[run[0].name]
+        be = "is" if len(run) == 1 and not nouns[0].plural else "are"
+        be += "" if len(run) == 1 else " both" if len(run) == 2 else " all"
+        if value.lower() not in ('"yes"', '"no"', '"true"', '"false"'):
+            names = joined([noun.particular for noun in nouns])
+            being = f"the fact that {names} {be}" if len(run) > 1 else f"{names} being"
+            return Mention(f"{being} {value}", f"{names} {be} {value}", False, True, len(run))
+        if self._in_quotes or term.is_quoted:
+            return Mention(f"a {value} for {quoted(term.label)}", f"{_is(nouns[0])} {value}")
+        names = joined([self._wording.terms[factor.name].label for factor in run])
+        each = "" if len(run) == 1 else "both " if len(run) == 2 else "each of "
+        be = "are" if be == "is" and is_plural_phrase(names) else be
+        clause = f"{names} {be} marked {value}"
+        return Mention(f"a {value} for {each}{names}", clause, factors=len(run))
 
-    def _commonest(self, factor: Factor) -> str:
-        if factor.typical is None or factor.kind == "number":
-            return ""
-        if factor.value == factor.typical:
-            return " (as is most common)"
-        # Another row's name, ticket or address is no yardstick, and not this reader's to see.
-        return " (not the most common)"
+    def _levels(self, run: Sequence[Factor], adjective: str) -> Mention:
+        nouns = [self._noun(factor) for factor in run]
+        names, all_of = joined([n.definite for n in nouns]), "both" if len(run) == 2 else "all"
+        described = joined([noun.described(adjective) for noun in nouns])
+        return Mention(described, f"{names} are {all_of} {adjective}", True, factors=len(run))
 
     def _number(self, factor: Factor, value: float, is_compared: bool) -> Mention:
         noun, entry = self._noun(factor), self._wording.glossary.feature(factor.name)
@@ -109,52 +117,57 @@ class Mentioner:
             if self._stands_alone(phrase):
                 return _from_phrase(phrase, aside)
             rated = f"in the {quoted(phrase) if self._in_quotes else phrase} range{aside}"
-            return Mention(f"{noun.definite} {rated}", f"{_is(noun)} {rated}", noun.plural, True)
+            return Mention(noun.described("") + f" {rated}", f"{_is(noun)} {rated}", noun.plural)
+        degree = 0 if noun.is_position else _degree(factor)
+        if not degree:
+            return self._unranked(noun, told, typical, factor)
         # Outside its bands, a feature gets no adjective that might be one of their phrases.
-        level = None if entry.bands or noun.is_position else _level(factor, noun.adjectives())
-        if level:
-            return Mention(
-                noun.described(level) + aside, f"{_is(noun)} {level}{aside}", noun.plural
-            )
-        return self._unranked(noun, told, typical, factor, is_compared)
+        if degree > 1 and not entry.bands and noun.head != "age":
+            level = _adjective(noun, factor)
+            return Mention(noun.described(level) + aside, f"{_is(noun)} {level}{aside}", noun.plural)
+        is_high = (factor.percentile or 0) > 0.5
+        comparative = noun.adjective(high=is_high).removesuffix("e") + "er"
+        before = f"{comparative}-than-usual"
+        if noun.words == "age":
+            before = "older" if is_high else "younger"
+        clause = f"{_is(noun)} {comparative} than usual{aside}"
+        return Mention(noun.described(before) + aside, clause, noun.plural)
 
-    def _date(self, factor: Factor, is_compared: bool) -> Mention:
-        noun, moment, usual = self._noun(factor), as_date(factor.value), as_date(factor.typical)
-        assert moment is not None
+    def _date(self, factor: Factor, moment: datetime) -> Mention:
+        noun, usual = self._noun(factor), as_date(factor.typical)
         told = written_date(moment, with_time=True)
-        typical = usual and written_date(usual, with_time=usual.date() == moment.date())
-        level = _level(factor, ("earlier", "later"))
-        mention = self._unranked(noun, told, typical, factor, is_compared)
-        if not level:
-            return mention
-        aside = self._aside(told, None, factor, is_compared=False)
-        clause = f"{_is(noun)} {level.replace('very', 'much')} than usual{aside}"
-        return replace(mention, clause=clause, prefers_clause=True)
+        if not (degree := _degree(factor)) or usual is None:
+            return Mention(f"{noun.particular} ({told})", f"{noun.particular} is {told}")
+        comparative = "later" if (factor.percentile or 0) > 0.5 else "earlier"
+        typical = written_date(usual, with_time=usual.date() == moment.date())
+        aside = self._aside(told, typical, factor, is_compared=self._length == "full")
+        level = f"{'much ' if degree == 3 else ''}{comparative} than usual{aside}"
+        name = noun.particular
+        return Mention(f"{name} being {level}", f"{name} is {level}", prefers_clause=True)
 
-    def _unranked(
-        self, noun: Noun, told: str, typical: str | None, factor: Factor, is_compared: bool
-    ) -> Mention:
+    def _unranked(self, noun: Noun, told: str, typical: str | None, factor: Factor) -> Mention:
         """A value that is neither high nor low says nothing unless it is told."""
+        name, be = noun.particular, "are" if noun.plural else "is"
         if self._length == "brief" or typical is None:
-            return Mention(f"{noun.definite} ({told})", f"{_is(noun)} {told}", noun.plural)
-        usual = "which is typical" if factor.value == factor.typical else f"{typical} is typical"
+            return Mention(f"{name} ({told})", f"{name} {be} {told}", noun.plural, True)
         aside = self._aside(told, typical, factor, is_compared=True)
-        return Mention(noun.definite + aside, f"{_is(noun)} {told} ({usual})", noun.plural)
+        usual = f"which is {like}" if (like := _likeness(factor)) else f"{typical} is typical"
+        return Mention(name + aside, f"{name} {be} {told} ({usual})", noun.plural, True)
 
     def _aside(self, told: str, typical: str | None, factor: Factor, is_compared: bool) -> str:
         if self._length == "brief":
             return ""
         if typical is None or not is_compared:
             return f" ({told})"
-        if factor.value == factor.typical:
-            return f" ({told}, which is typical)"
+        if likeness := _likeness(factor):
+            return f" ({told}, which is {likeness})"
         return f" ({self._beside_typical.format(value=told, typical=typical)})"
 
     def _figures(self, factor: Factor, value: float) -> tuple[str, str | None]:
         """The value and the typical one, with the digits to keep their distance and the band."""
         term, entry = self._wording.terms[factor.name], self._wording.glossary.feature(factor.name)
         typical = factor.typical if isinstance(factor.typical, int | float) else None
-        slack = abs(value - typical) / 20 if typical not in (None, value) else float("inf")
+        slack = math.inf if typical is None or _likeness(factor) else abs(value - typical) / 20
         grouped = not self._noun(factor).is_year
 
         def figure(number: float, unit: str) -> str:
@@ -169,7 +182,8 @@ class Mentioner:
         repeated_unit = term.unit if len(term.unit) <= 3 else ""
         return figure(value, term.unit), None if typical is None else figure(typical, repeated_unit)
 
-    def _value_name(self, factor: Factor, value: Value) -> str:
+    def _value_name(self, factor: Factor) -> str:
+        value = factor.value
         if phrase := self._wording.glossary.feature(factor.name).phrase_of(value):
             return quoted(phrase)
         if isinstance(value, bool) or (factor.kind == "yes_no" and value in (0, 1)):
@@ -204,10 +218,20 @@ def _from_phrase(phrase: str, aside: str = "") -> Mention:
     return Mention(phrase + aside, None, is_plural_phrase(phrase))
 
 
-def _level(factor: Factor, adjectives: tuple[str, str]) -> str | None:
+def _degree(factor: Factor) -> int:
+    """How far out a value lies: 0 for usual, up to 3 for very high or very low."""
     if factor.percentile is None or factor.value == factor.typical:
-        return None
-    extremity = max(factor.percentile, 1 - factor.percentile)
-    if extremity < HIGH:
-        return None
-    return ("very " if extremity >= VERY_HIGH else "") + adjectives[factor.percentile > 0.5]
+        return 0
+    return bisect_right(DEGREES, round(max(factor.percentile, 1 - factor.percentile), 9))
+
+
+def _adjective(noun: Noun, factor: Factor) -> str:
+    adjective = noun.adjective(high=(factor.percentile or 0) > 0.5)
+    return f"very {adjective}" if _degree(factor) == 3 else adjective
+
+
+def _likeness(factor: Factor) -> str | None:
+    """For a value so near the typical one that setting them side by side would be fussy."""
+    if factor.value == factor.typical:
+        return "typical"
+    return "about typical" if factor.percentile is not None and not _degree(factor) else None

@@ -26,13 +26,13 @@ _COUNTABLE = (SPANS - {"tenure"}) | word_set(
 # Amounts, not counts: never "a number of savings".
 _AMOUNTS = word_set(
     "arrears assets benefits charges costs debts earnings expenses fees funds gains liabilities "
-    "losses prices profits revenues sales savings taxes wages levels rates scores values earnings "
+    "losses prices profits revenues sales savings taxes wages levels rates scores values "
     "emissions solids"
 )
 _SIZES = word_set("area depth radius size width")
 # Places on a scale rather than amounts: "high" would say nothing, or the wrong thing.
 _POSITIONS = word_set(
-    "age class code day grade hour id latitude lat longitude lon lng month quarter rank tier week "
+    "class code day grade hour id latitude lat longitude lon lng month quarter rank tier week "
     "weekday year zip"
 )
 
@@ -48,7 +48,11 @@ class Noun:
     @property
     def definite(self) -> str:
         """As the subject of a clause."""
-        return f"{self.owner or 'the'} {self.words}" if self.owner or self.countable else self.words
+        return self.particular if self.countable and self.head != "bmi" else self.bare
+
+    @property
+    def particular(self) -> str:
+        return f"{self.owner or 'the'} {self.words}"
 
     @property
     def bare(self) -> str:
@@ -63,16 +67,17 @@ class Noun:
         return self.head in ("year", "zip", "id", "code")
 
     def described(self, adjective: str) -> str:
-        phrase = f"{adjective} {self.words}"
+        phrase = f"{adjective} {self.words}".lstrip()
         if self.owner:
             return f"{self.owner} {phrase}"
-        return with_article(phrase) if self.countable else phrase
+        return with_article(phrase) if self.countable or self.head == "age" else phrase
 
-    def adjectives(self) -> tuple[str, str]:
-        """For a low value and a high one."""
+    def adjective(self, *, high: bool) -> str:
         if self.head in SPANS:
-            return "short", "long"
-        return ("small", "large") if self.head in _SIZES else ("low", "high")
+            return "long" if high else "short"
+        if self.head in _SIZES:
+            return "large" if high else "small"
+        return "high" if high else "low"
 
 
 def noun_for(term: Term, factor: Factor, *, in_quotes: bool) -> Noun:

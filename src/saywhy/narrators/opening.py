@@ -28,12 +28,15 @@ class Opening:
         if self._evidence.is_regression:
             return self._estimate()
         outcome, target = self._wording.outcomes[self._label], self._wording.target
+        versus = self._evidence.versus
+        rival = None if versus is None else self._wording.outcomes[versus]
+        rather = "" if rival is None else f" rather than {rival.verb or rival.noun}"
         if outcome.verb:
             return self._pen.write(
                 sentences.GROUPS if self._is_unlikely else sentences.EXPECTS,
                 subject=self._wording.subject,
-                verb=outcome.verb,
-                infinitive=outcome.infinitive,
+                verb=outcome.verb + rather,
+                infinitive=outcome.infinitive + rather,
             )
         wordings: tuple[str, ...]
         if target is None:
@@ -44,9 +47,11 @@ class Opening:
             is_answer = not isinstance(self._label, str) and outcome.noun in ('"yes"', '"no"')
             reads_as_subject = not (target.is_quoted or is_answer)
             wordings = sentences.PREDICTS_FOR + sentences.PREDICTS_THAT * reads_as_subject
+        if rival:
+            wordings = tuple(wording for wording in wordings if wording.endswith("{outcome}"))
         name = "" if target is None else quoted(target.label) if target.is_quoted else target.label
         be = "are" if name and is_plural_phrase(name) else "is"
-        said = self._pen.write(wordings, outcome=outcome.noun, target=name, be=be)
+        said = self._pen.write(wordings, outcome=outcome.noun + rather, target=name, be=be)
         return f"for {self._wording.subject}, {said}" if self._wording.glossary.subject else said
 
     def headline(self) -> str:
@@ -54,57 +59,45 @@ class Opening:
         evidence, outcome = self._evidence, self.outcome()
         if evidence.is_regression:
             return f"{outcome}{self._beside(self._figure(evidence.base))}."
-        if evidence.versus is not None:
-            rival = self._wording.outcomes[evidence.versus]
-            outcome += f" rather than {rival.verb or rival.noun}"
         if self._score is None:
             return f"{outcome}."
         told = self._percent(self._label)
         is_bound = not told[0].isdigit()
-        base = evidence.base_of(self._label)
-        compares = base is not None and self._plan.drift != "against"
+        compares = evidence.base_of(self._label) is not None and self._plan.drift != "against"
+        # "It" can stand for "the model", but not for "the model's prediction".
+        apart = sentences.STATES_CHANCE if "the model's" in outcome else sentences.PUTS_CHANCE
         return self._pen.write(
-            sentences.LOW_CHANCE if self._is_unlikely else sentences.CHANCE,
+            apart if self._is_unlikely else sentences.CHANCE + apart,
             outcome=outcome,
             percent=told,
             a_chance=f"a chance of {told}" if is_bound else with_article(f"{told} chance"),
             beside=self._beside(self._base_percent(self._label)) if compares else "",
         )
 
-    def briefly(self) -> str:
-        """For the brief form, where a regression's reasons need a direction to refer to."""
-        if not self._evidence.is_regression:
-            return self.outcome()
-        way = "above" if self._plan.side > 0 else "below"
-        slightly = "slightly " if self._plan.drift == "level" else ""
-        return f"{self.outcome()}, which is {slightly}{way} average"
-
     def remarks(self) -> list[str]:
         """What qualifies the outcome: a drift the other way, the threshold, a near miss."""
         plan, evidence = self._plan, self._evidence
         if evidence.is_regression:
             return []
-        is_close, remarks = evidence.is_close, []
-        cut_off = self._cut_off() if plan.tell_threshold else None
-        has_rival = not evidence.is_binary and self._score is not None
-        rival = self._runner_up() if has_rival and (is_close or plan.length == "full") else None
-        if plan.drift == "against" and evidence.base_of(evidence.toward) is not None:
-            drift = self._drift(cut_off)
-            cut_off = None
-        elif plan.drift == "against":
+        has_base = evidence.base_of(evidence.toward) is not None
+        standing, drift = None, None
+        if plan.drift == "against" and has_base:
+            drift = self._drift()
+        elif plan.tell_threshold:
+            standing = self._standing()
+        if plan.drift == "against" and not has_base:
             drift = self._pen.write(sentences.DRIFTS_TO_OTHER, other=self._noun(self._other))
-        else:
-            drift = None
-        standing = f"{self._chance_of_toward()} is {cut_off}" if cut_off else rival
-        if is_close:
+        has_rival = not evidence.is_binary and self._score is not None
+        if has_rival and (evidence.is_close or plan.length == "full"):
+            standing = self._runner_up()
+        if evidence.is_close:
             close = self._pen.write(sentences.CLOSE)
-            remarks.append(f"{close}: {standing}." if standing else f"{close}.")
-        elif standing:
-            remarks.append(f"{standing}.")
-        if drift is None:
-            return remarks
-        # "That is lower" has to follow the score at once; otherwise the drift leads to the reasons.
-        return [drift, *remarks] if drift.startswith(("that", "this")) else [*remarks, drift]
+            standing = f"{close}: {standing}" if standing else close
+        remarks = [f"{standing}." if standing else None, drift]
+        # "That is lower" must follow the score at once; otherwise the drift leads to the reasons.
+        if self._label == evidence.toward and has_base and plan.length != "brief":
+            remarks.reverse()
+        return [remark for remark in remarks if remark]
 
     @property
     def _is_unlikely(self) -> bool:
@@ -115,9 +108,10 @@ class Opening:
         evidence = self._evidence
         return evidence.away if self._label == evidence.toward else evidence.toward
 
-    def _drift(self, cut_off: str | None) -> str:
+    def _drift(self) -> str:
         evidence, toward = self._evidence, self._evidence.toward
         is_brief, is_own = self._plan.length == "brief", self._label == toward
+        cut_off = self._cut_off(toward) if self._plan.tell_threshold else None
         rest = cut_off if evidence.is_binary else "the most likely outcome"
         if not evidence.is_binary and self._score != max(evidence.prediction.scores or ()):
             rest = None
@@ -132,20 +126,28 @@ class Opening:
             still=self._pen.write(sentences.STILL, rest=rest) if rest else "",
         )
 
-    def _cut_off(self) -> str:
-        threshold = self._evidence.prediction.threshold or 0.5
-        score = self._evidence.score_of(self._evidence.toward) or 0.0
-        way = ("under", "right at", "over")[sign(score - threshold) + 1]
-        just = "just " if self._evidence.is_close and score != threshold else ""
-        is_true = lambda short: sign(100 * score - short) == sign(score - threshold)  # noqa: E731
-        told = written(rounded(100 * threshold, coarse=False, is_true=is_true), unit="%")
-        return f"{just}{way} {self._pen.write(sentences.CUT_OFF, threshold=told)}"
+    def _standing(self) -> str:
+        """Where the score lies beside the threshold."""
+        evidence = self._evidence
+        # A threshold of one half is the same for both classes; any other is about the positive one.
+        label = self._label if evidence.prediction.threshold == 0.5 else evidence.toward
+        if label == self._label and self._plan.length != "brief":
+            return f"{'the chance' if evidence.is_close else 'that'} is {self._cut_off(label)}"
+        chance = f"the chance of {self._noun(label)} ({self._percent(label)})"
+        return f"{chance} is {self._cut_off(label)}"
 
-    def _chance_of_toward(self) -> str:
-        toward = self._evidence.toward
-        if self._label == toward and self._plan.length != "brief":
-            return "the chance" if self._evidence.is_close else "that"
-        return f"the chance of {self._noun(toward)} ({self._percent(toward)})"
+    def _cut_off(self, label: Value) -> str:
+        threshold = self._evidence.prediction.threshold or 0.5
+        score = self._evidence.score_of(label) or 0.0
+        side, is_bound = sign(score - threshold), not self._percent(label)[0].isdigit()
+        ways = ("below", "right at", "above") if is_bound else ("under", "right at", "over")
+        just = "just " if self._evidence.is_close and side else ""
+
+        def keeps_side(short: float) -> bool:
+            return abs(short / 100 - threshold) <= max(abs(score - threshold) / 4, 1e-12)
+
+        told = written(rounded(100 * threshold, coarse=False, is_true=keeps_side), unit="%")
+        return f"{just}{ways[side + 1]} {self._pen.write(sentences.CUT_OFF, threshold=told)}"
 
     def _runner_up(self) -> str:
         other = self._evidence.runner_up

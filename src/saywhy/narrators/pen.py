@@ -1,4 +1,4 @@
-"""Chooses a wording and fills it in."""
+"""Chooses a wording that the text has not used yet, and fills it in."""
 
 import re
 from collections.abc import Sequence
@@ -11,12 +11,14 @@ from saywhy.narrators.mentions import Mention
 class Pen:
     def __init__(self, random: Random) -> None:
         self._random = random
+        self._used: set[str] = set()
 
     def write(
         self, wordings: Sequence[str], *, plural: bool = False, several: bool = False, **slots: str
     ) -> str:
+        wording = self._random.choice([w for w in wordings if w not in self._used] or wordings)
+        self._used.add(wording)
         # Agreement comes first, so that brackets in a user's text are left alone.
-        wording = self._random.choice(wordings)
         wording = re.sub(r"\[(.*?)\|(.*?)]", lambda forms: forms[1 + plural], wording)
         wording = re.sub(r"<(.*?)\|(.*?)>", lambda forms: forms[1 + several], wording)
         return wording.format(**slots)
@@ -33,7 +35,8 @@ class Pen:
         nouns = [mention.noun for mention in mentions]
         clauses = [mention.clause for mention in mentions if mention.clause]
         like_clauses = like_clauses or any(mention.prefers_clause for mention in mentions)
-        as_clauses = like_clauses and len(clauses) == len(nouns)
+        has_frame = any("clauses}" in wording for wording in wordings)
+        as_clauses = like_clauses and has_frame and len(clauses) == len(nouns)
         fitting = [wording for wording in wordings if ("clauses}" in wording) == as_clauses]
         if as_clauses:
             slots["clauses"] = joined(clauses)
@@ -41,10 +44,14 @@ class Pen:
         return self.write(
             fitting,
             plural=is_plural(mentions),
-            several=len(mentions) > 1 or mentions[0].factors > 1,
+            several=are_several(mentions),
             nouns=joined(nouns),
             **slots,
         )
+
+
+def are_several(mentions: Sequence[Mention]) -> bool:
+    return sum(mention.factors for mention in mentions) > 1
 
 
 def is_plural(mentions: Sequence[Mention]) -> bool:

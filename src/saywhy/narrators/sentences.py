@@ -36,15 +36,9 @@ ESTIMATES = ("the model predicts a value of {figure}", "the model's estimate is 
 
 # The score, after the outcome
 
-CHANCE = (
-    "{outcome}: {a_chance}{beside}.",
-    "{outcome}, with {a_chance}{beside}.",
-    "{outcome}. It puts the chance at {percent}{beside}.",
-)
-LOW_CHANCE = (
-    "{outcome}. It puts the chance at {percent}{beside}.",
-    "{outcome}. The chance of that is {percent}{beside}.",
-)
+CHANCE = ("{outcome}: {a_chance}{beside}.", "{outcome}, with {a_chance}{beside}.")
+PUTS_CHANCE = ("{outcome}. It puts the chance at {percent}{beside}.",)
+STATES_CHANCE = ("{outcome}. The chance of that is {percent}{beside}.",)
 BESIDE_BASE = (", against {base} {norm}", ", compared with {base} {norm}")
 LEVEL_WITH_BASE = (", about the same as {norm}", ", much the same as {norm}")
 DRIFTS_UP = (
@@ -117,28 +111,37 @@ FURTHER = (
     "<another reason is|other reasons are> that {that_clauses}.",
     "<a further reason is|further reasons are> that {that_clauses}.",
     "adding to this, {clauses}.",
+    "it also matters that {that_clauses}.",
 )
 UNRANKED = (
     "<one reason is|the reasons include> {nouns}.",
     "<one reason is|among the reasons are> that {that_clauses}.",
 )
-UNRANKED_WITH_EFFECT = ("{nouns} {effect}.", "{clauses}, which {effect_of_one}.")
+CLEARER = (
+    "<a clearer reason is|clearer reasons are> {nouns}.",
+    "<a clearer reason is|clearer reasons are> that {that_clauses}.",
+)
+UNRANKED_WITH_EFFECT = ("{nouns} {effect}.", "{clauses}<, which|; these> {effect_of_all}.")
 NEXT = (
     "next [comes|come] {nouns}{share}.",
     "after that [comes|come] {nouns}{share}.",
     "the next reason is {nouns}{share}.",
     "the next reason is that {clauses}{share}.",
+    "after that comes the fact that {clauses}{share}.",
     "another reason is that {clauses}{share}.",
 )
-SHARE = (
-    "; this matters {share} as much as {main}",
-    ", which counts {share} as much as {main}",
-)
+SHARE = ("; this matters {share} as much", ", which [counts|count] {share} as much")
 BECAUSE = (
     "{outcome} because of {nouns}.",
     "{outcome}, given {nouns}.",
     "{outcome} because {clauses}.",
     "{outcome}, since {clauses}.",
+)
+BECAUSE_OF_DRIFT = (
+    "{outcome}. That is {above} average because of {nouns}.",
+    "{outcome}. This is {above} average, given {nouns}.",
+    "{outcome}. That is {above} average because {clauses}.",
+    "{outcome}. This is {above} average, since {clauses}.",
 )
 
 # What counts against
@@ -153,7 +156,7 @@ AGAINST = (
 AGAINST_WITH_EFFECT = (
     "on the other hand, {nouns} {effect}.",
     "{nouns}, by contrast, {effect}.",
-    "on the other hand, {clauses}, which {effect_of_one}.",
+    "on the other hand, {clauses}<, which|; these> {effect_of_all}.",
 )
 IN_VAIN = (", but not enough", ", but not by enough", ", but [is|are] outweighed")
 IN_VAIN_CLAUSE = (
@@ -161,21 +164,24 @@ IN_VAIN_CLAUSE = (
     ", but this is outweighed",
 )
 STRONGEST_AGAINST = (
-    "the strongest single factor, {nouns}, counts the other way{in_vain_one}.",
-    "the strongest single factor is {nouns}, which points the other way{in_vain_one}.",
-    "the strongest single factor counts the other way{in_vain_one}: {clauses}.",
+    "the strongest single factor, {nouns}, {effect_of_one}{in_vain}.",
+    "the strongest single factor is {nouns}, which {effect}{in_vain_agreeing}.",
+    "the strongest single factor is that {clauses}, which {effect_of_one}{in_vain}.",
 )
+OTHER_WAY = ("[counts|count] the other way", "[points|point] the other way")
 ALSO_AGAINST = (
-    "so [does|do] {nouns}.",
-    "the same goes for {nouns}.",
-    "it also counts the other way that {clauses}.",
+    "{nouns} also {effect}.",
+    "{nouns} {effect} too.",
+    "{clauses}<, which|; these> also {effect_of_all}.",
 )
 
 # Doubts, and the rest
 
+DOUBT = ("{nouns} may {effect}", "{clauses}, which may {effect}")
+ANOTHER_REASON = ("be <another reason|further reasons>", "also be <a reason|reasons>")
 UNCERTAIN = (
     "{doubts}, but a direct test of the model did not confirm this.",
-    "{doubts}, but this is uncertain: testing the model directly did not bear it out.",
+    "{doubts}, but testing the model directly did not bear it out.",
     "{doubts}, though a second check of the model leaves this uncertain.",
 )
 UNCERTAIN_BRIEFLY = ("{doubts}, but this is uncertain.", "{doubts}, though this is uncertain.")

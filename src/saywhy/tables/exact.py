@@ -140,6 +140,15 @@ def _trees(estimator: Any, reference: Any) -> Contributions:
     explainer = shap.TreeExplainer(
         estimator, _dense(reference), feature_perturbation="interventional"
     )
+    trees = explainer.model
+    if trees.thresholds.shape[1] > np.iinfo(np.int16).max:
+        raise NotImplementedError("shap numbers a tree's nodes in 16 bits")
+    # shap rounds thresholds to the nearest float32, which sends a value that lies at one down the
+    # wrong branch. Round them the way that keeps each value on its side.
+    nearest, is_narrow = trees.thresholds.astype(np.float32), trees.input_dtype == np.float32
+    overshoots = nearest > trees.thresholds if is_narrow else nearest < trees.thresholds
+    neighbour = np.nextafter(nearest, np.float32(-np.inf if is_narrow else np.inf))
+    trees.thresholds = np.where(overshoots, neighbour, nearest).astype(float)
 
     def contributions(inputs: Any) -> Floats:
         weights = explainer.shap_values(_dense(inputs), check_additivity=False)
