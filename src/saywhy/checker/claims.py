@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from saywhy.checker.tokens import Token
-from saywhy.evidence import Evidence, Value
+from saywhy.evidence import Evidence, Factor, Value
 from saywhy.wording import Wording
 
 Status = Literal["supported", "contradicted", "unverified"]
@@ -41,6 +42,15 @@ class Reading:
     claims: list[Claim] = field(default_factory=list)
     covered: set[str] = field(default_factory=set)  # of "outcome", "threshold" and "close"
     explained: list[str] = field(default_factory=list)  # features given a direction or a rank
+
+    def factor(self, token: Token) -> Factor:
+        """The factor that a FEATURE or a PHRASE names."""
+        name = token.meaning if token.kind == "FEATURE" else token.meaning[0]
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Factor]:
+        return {factor.name: factor for factor in self.evidence.factors}
 
     def claim(
         self,

@@ -9,7 +9,7 @@ from saywhy.checker.tokens import Token
 SUBJECTS = ("MENTION", "REST", "ALL")
 CUES = (
     *("EFFECT", "ASIDE", "HEDGE", "NOT", "MAIN", "CASES", "STRONGEST", "NEXT", "EQUAL", "SHARE"),
-    *("IN_VAIN", "NOTHING", "UNCONFIRMED", "CONFIRMED", "FACTOR"),
+    *("IN_VAIN", "NOTHING", "UNCONFIRMED", "CONFIRMED", "FACTOR", "SIZE", "COUNT"),
 )
 _BREAKS = ("BUT", "SEMICOLON", "SAID")
 _JOINS = ("COMMA", "AND", "COLON")

@@ -28,14 +28,15 @@ _RULES: list[tuple[Pattern, Anchor, int]] = [
     for source, anchor, sign in (
         (f"REASON {_OBJECT}? BE way:(LEVEL) (?= BE )", "topic", 1),
         (f"REASON FOR way:(LEVEL) {_OBJECT}", "topic", 1),
-        (f"{_OBJECT} BE way:(LEVEL) keep:(MAIN)? BECAUSE", "topic", 1),
+        (f"{_OBJECT}? BE way:(LEVEL) keep:(MAIN)? BECAUSE", "topic", 1),
         (f"PUSH first:(WAY)? {_OBJECT}? way:(WAY | LEVEL)? (?<! PUSH )", "topic", 1),
+        (f"way:(MOVES) {_OBJECT}?", "topic", 1),
         # "Lower" is a verb as well as a level.
-        (f"way:(MOVES | LEVEL(?=CHANCE|RISK|ESTIMATE)) {_OBJECT}?", "topic", 1),
+        (f"(?<! BE | WITH | HAVE | PREDICT ) way:(LEVEL) {_OBJECT}?", "topic", 1),
         (f"SAME(?=CHANCE|RISK|OUTCOME) {_OBJECT}", "topic", 1),
         ("MAKE of:(OUTCOME)? way:(LIKELIER) outcome:(OUTCOME)? (?! THAN )", "topic", 1),
         ("way:(FAVOURS) (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", 1),
-        ("REASON (?: FOR? outcome:(OUTCOME) | FOR ESTIMATE )", "outcome", 1),
+        ("REASON (?: (?: FOR | OF | TO )? PREDICT? outcome:(OUTCOME) | (?: FOR | TO ) ESTIMATE? )", "outcome", 1),
         ("(?: REASON | FACTOR ) AGAINST (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", -1),
         ("ESTIMATE? keep:(MAIN)? BECAUSE | REASON | ESTIMATE? main:(MAIN_BECAUSE)", "focus", 1),
         ("OPPOSITE | DESPITE", "focus", -1),
@@ -55,7 +56,9 @@ def read_effects(tokens: list[Token]) -> list[Token]:
 
 def _effect(anchor: Anchor, sign: int, match: Match) -> list[Token]:
     ways = [token.meaning for token in (*match["first"], *match["way"])]
-    if match.tokens[0].kind == "PUSH" and len(ways) != 1:
+    is_lower = ways == [Level(-1, 0)]
+    first = match.tokens[0].kind
+    if (first == "PUSH" and len(ways) != 1) or (first == "LEVEL" and not is_lower):
         return list(match.tokens)
     for way in ways:
         sign *= way.sign if isinstance(way, Level) else way

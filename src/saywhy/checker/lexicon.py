@@ -15,7 +15,7 @@ from saywhy.wording import Wording
 # From a word to the node for the words after it. Under None, what the phrase so far means.
 Trie = dict[str | None, Any]
 
-_GENERIC_SUBJECTS = ("case", "customer", "applicant", "patient", "person", "client")
+_GENERIC_SUBJECTS = ("case", "customer", "applicant", "patient", "person", "client", "application")
 
 
 class Lexicon:
@@ -102,6 +102,7 @@ def _names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
     for label, outcome in wording.outcomes.items():
         if outcome.verb:
             forms = [outcome.infinitive, f"to {outcome.verb}", f"will {outcome.verb}", outcome.noun]
+            forms.append(outcome.noun.replace("lling", "ling"))  # cancelling, canceling
             yield from ((form, "OUTCOME", label) for form in forms)
         elif outcome.noun.startswith("class"):
             yield outcome.noun, "OUTCOME", label
@@ -134,6 +135,7 @@ def _weak_names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
     for subject in (wording.subject.split()[-1], *_GENERIC_SUBJECTS):
         yield subject, "FILLER", None
         yield f"for this {subject}", "FILLER", None
+        yield f"a typical {subject}", "BASE", "typical"
 
 
 @cache

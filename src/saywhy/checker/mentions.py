@@ -23,17 +23,20 @@ _SHARED_AFTER = Pattern(
 _BEFORE = Pattern(
     """(?: not:(NOT)? having:(HAVE) )?
     (?: no:(NO) | level:(LEVEL) | stated:(MISSING | VALUE FOR? | NUMBER OF?) )?
-    VALUE_OF? features:(FEATURE | PHRASE)"""
+    VALUE_OF? features:(FEATURE | PHRASE) ITS_VALUE?"""
 )
+_AFTER_ITS_VALUE = Pattern("^ AT stated:(NUMBER) COMMA features:(FEATURE)")
+_OF_TYPICAL = Pattern(f"(?: TYPICAL | BASE HAVE ) feature:(FEATURE) (?: BE | OF ) {_STATED}")
 
 _LEAD = "(?: COMMA | SEMICOLON | OPEN )?"
-_IS = "(?: COMMA? BE BOTH? | OPEN BE? | COLON )"
+_IS = "(?: COMMA? BE+ BOTH? | OPEN BE? | COLON )"
 
 Detail = Callable[[Reading, Factor, Match], None]
 
 
 def read_mentions(tokens: list[Token], reading: Reading) -> list[Token]:
-    for pattern in (_SHARED_BEFORE, _SHARED_AFTER, _BEFORE):
+    tokens = _OF_TYPICAL.rewrite(tokens, partial(_typical_of, reading))
+    for pattern in (_SHARED_BEFORE, _SHARED_AFTER, _AFTER_ITS_VALUE, _BEFORE):
         tokens = pattern.rewrite(tokens, partial(_mention, reading))
     letters, read, position = spelled(tokens), [], 0
     while position < len(tokens):
@@ -47,12 +50,11 @@ def read_mentions(tokens: list[Token], reading: Reading) -> list[Token]:
 
 
 def _mention(reading: Reading, match: Match) -> list[Token]:
-    by_name = {factor.name: factor for factor in reading.evidence.factors}
     factors = []
     for token in match["features"]:
         if token.kind not in ("FEATURE", "PHRASE"):
             continue
-        factor = by_name[token.meaning if token.kind == "FEATURE" else token.meaning[0]]
+        factor = reading.factor(token)
         factors.append(factor)
         denied = bool(match["not"]) != bool(match["no"])
         if match["level"]:
@@ -66,6 +68,11 @@ def _mention(reading: Reading, match: Match) -> list[Token]:
             holds = names_value(phrase, factor.value, factor, reading.wording)
             _claim_value(reading, factor, match.tokens, negated(holds, denied))
     return [match.as_token("MENTION", tuple(factors))]
+
+
+def _typical_of(reading: Reading, match: Match) -> list[Token]:
+    _typical(reading, reading.factor(match["feature"][0]), match)
+    return [match.as_token("SEMICOLON")]
 
 
 def _read_details(
@@ -152,13 +159,14 @@ _DETAILS = _rules(
     (f"{_LEAD} AGAINST TYPICAL OF? {_STATED}", _typical),
     (f"{_LEAD} AGAINST {_STATED} TYPICAL", _typical),
     (
-        f"""(?: {_IS} | COMMA )? not:(NOT)? level:(COMPARE) (?: TYPICAL (?: OF? {_STATED} )?
+        f"""(?: {_IS} | COMMA | COMMA? AND BE )? not:(NOT)? level:(COMPARE) (?: BE? TYPICAL (?: OF? {_STATED} )?
         | BASE (?! OPEN PERCENT ) | CASES )""",
         _beside_typical,
     ),
     (f"{_IS}? not:(NOT)? level:(COMPARE) bound:(NUMBER | PERCENT) {_NOT_A_SCORE}", _bound),
     (f"{_IS} not:(NOT)? level:(LEVEL) (?! CHANCE | ESTIMATE | RISK )", _level),
     (f"(?: {_IS} | COMMA? AT | OF ) not:(NOT)? {_STATED} {_NOT_A_SCORE}", _value),
+    (f"COMMA {_STATED} (?= COMMA BE? [^ MENTION ] | $ )", _value),
     ("stated:(MISSING)", _value),
     (f"{_IS}? not:(NOT)? band:(BAND | IN VALUE(?=RANGE)) RANGE?", _band),
     (f"(?: {_IS} | COMMA ) not:(NOT)? hedged:(ABOUT)? TYPICAL (?! {_VALUE} | BE )", _typical),

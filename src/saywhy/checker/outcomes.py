@@ -10,7 +10,7 @@ from saywhy.evidence import Value, stands_for
 _NAMED = Pattern(
     """ FOR? TARGET (?: BE | AS | TO BE ) not:(NOT)? name:(VALUE | NUMBER | NO)
     | other:(VALUE | NO(?=FOR)) (?: FOR TARGET )?
-    | no:(NO)? target:(TARGET) """
+    | TO? no:(NO)? target:(TARGET) (?! ESTIMATE ) """
 )
 _DENIED = Pattern("not:(NOT) outcome:(OUTCOME)")
 NO_SUCH_CLASS = "\0"

@@ -1,6 +1,8 @@
 """Runs the steps of reading over a text, and gives the verdict."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from saywhy.checker.claims import Claim, Reading, Status, Verdict
@@ -30,8 +32,7 @@ class Checker:
         focus = 1 if label is None and not evidence.is_regression else evidence.outcome_side
         reading = Reading(text, evidence, self._wording, topic, focus)
         tokens = self._lexicon.tokens(text, evidence)
-        named = (token for token in tokens if token.kind in ("FEATURE", "PHRASE"))
-        mentioned = {t.meaning if t.kind == "FEATURE" else t.meaning[0] for t in named}
+        mentioned = {reading.factor(t).name for t in tokens if t.kind in ("FEATURE", "PHRASE")}
         reasons = Reasons(reading, mentioned)
         for is_stop, sentence in groupby(tokens, key=lambda token: token.kind == "STOP"):
             if not is_stop:
@@ -54,11 +55,28 @@ def _read_sentence(sentence: list[Token], reading: Reading, reasons: Reasons) ->
         else:
             reasons.read(part)
     reading.focus = reasons.focus
-    for is_read, run in groupby(tokens, key=lambda token: token.kind in _READ | _GLUE):
-        if not is_read:
-            _unread(list(run), reading)
-    if len(reading.claims) == claims_before:
-        _unread(sentence, reading)
+    made = range(claims_before, len(reading.claims))
+    runs = groupby(tokens, key=lambda token: token.kind in _READ | _GLUE)
+    unread = [list(run) for is_read, run in runs if not is_read]
+    for position in made if unread else ():
+        reading.claims[position] = _doubted(reading.claims[position], unread)
+    for run in unread or ([] if made else [sentence]):
+        _unread(run, reading)
+
+
+def _doubted(claim: Claim, unread: Sequence[Sequence[Token]]) -> Claim:
+    """Unread words may change what a claim means, so they never get a text called false."""
+    start, end = claim.span
+    first = bisect_left(unread, start - 1, key=lambda run: run[-1].end)
+    nearest = unread[first][0] if first < len(unread) else None
+    # A phrase such as "for this pump" that only trails the claim leaves it as it is.
+    reach = end if nearest and nearest.kind in ("FOR", "IN") else end + 2
+    touches = nearest is not None and nearest.start < reach
+    # What "it", "the chance" and "the other way" mean depends on all that comes before.
+    follows = claim.kind in ("direction", "score") and unread[0][0].start < end
+    if claim.status == "contradicted" and (touches or follows):
+        return replace(claim, status="unverified")
+    return claim
 
 
 def _unread(tokens: Sequence[Token], reading: Reading) -> None:

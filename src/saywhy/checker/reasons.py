@@ -15,7 +15,7 @@ SHARE_WITHIN = 1.25  # a stated fraction may be this many times too large or too
 
 _SHARE = Pattern(
     """FACTOR? (?: (?: ABOUT | bound:(COMPARE) )? fraction:(FRACTION)? (?: AS_MUCH_AGAIN | AS_MUCH(?=MENTION) )
-    | more:(COMPARE)(?=MENTION) ) other:(MENTION)?"""
+    | more:(COMPARE)(?=MENTION) | BE? less:(OUTWEIGHED_BY)(?=MENTION) ) other:(MENTION)?"""
 )
 
 
@@ -32,8 +32,10 @@ def read_shares(tokens: list[Token]) -> list[Token]:
     def share(match: Match) -> list[Token]:
         bound = match.meaning("bound") or match.meaning("more")
         other = match.meaning("other")[0] if match["other"] else None
-        meaning = Share(match.meaning("fraction") or 1.0, bound.sign if bound else 0, other)
-        return [match.as_token("SHARE", meaning)]
+        side = -1 if match["less"] else bound.sign if bound else 0
+        cue = match.as_token("SHARE", Share(match.meaning("fraction") or 1.0, side, other))
+        # What follows is about the other factor: "less than tenure, which matters most".
+        return [cue, match.as_token("SEMICOLON"), *match["other"]] if other else [cue]
 
     return _SHARE.rewrite(tokens, share)
 
@@ -68,6 +70,8 @@ class Reasons:
         sides = [] if denials and ranks else self._directions(clause, bool(denials))
         for cue in ranks:
             self._rank(cue, bool(sides or effects), bool(denials))
+        for cue in clause.cues_of("SIZE", "COUNT"):
+            self._rank(cue, within_side=False, denied=False)
         for cue in clause.cues_of("IN_VAIN"):
             self._in_vain(cue)
         for cue in clause.cues_of("UNCONFIRMED", "CONFIRMED"):
@@ -103,6 +107,9 @@ class Reasons:
         if cue.kind == "ASIDE":
             return int(cue.meaning) * (self._last or self.focus)
         effect: Effect = cue.meaning
+        if effect.anchor == "toward" or (effect.anchor == "topic" and effect.label is not None):
+            # In "raises the risk, but age lowers it", "it" is what was just named.
+            self.topic = evidence.toward if effect.label is None else effect.label
         if effect.label is not None:
             anchor = evidence.side_of(effect.label)
         else:
@@ -155,6 +162,11 @@ class Reasons:
         holds: bool | None
         if cue.kind == "EQUAL":
             holds = min(sizes) >= EQUAL_FROM * max(sizes) if len(sizes) > 1 else None
+        elif cue.kind == "COUNT":
+            holds = len(factors) == cue.meaning or None
+        elif cue.kind == "SIZE":
+            half = abs(self._by_strength[0].weight) / 2
+            holds = all(sign(size - half) == cue.meaning for size in sizes) or None
         elif cue.kind == "SHARE":
             holds = self._is_share(cue.meaning, sizes)
         else:

@@ -118,6 +118,18 @@ def _beside_base(reading: Reading, match: Match) -> None:
         reading.focus = stated * (1 if evidence.is_regression else evidence.side_of(topic))
 
 
+def _distance(reading: Reading, match: Match) -> None:
+    gap = reading.evidence.gap
+    holds = _is_amount(reading, match["gap"], abs(gap))
+    reading.claim("score", match.tokens, holds, f"the prediction is {gap:+} from the base")
+    _beside_base(reading, match)
+
+
+def _score_and_base(reading: Reading, match: Match) -> None:
+    _score(reading, match)
+    _base(reading, Match(match.tokens, {"amount": match["other"]}))
+
+
 def _is_far(reading: Reading) -> bool:
     return abs(reading.evidence.gap) >= 25 * reading.evidence.negligible
 
@@ -150,7 +162,7 @@ def _close(reading: Reading, match: Match) -> None:
 
 
 def _topic(reading: Reading, match: Match) -> Value:
-    if named := match["outcome"] or match["of"]:
+    if named := match["outcome"] or match["of"] or match["late"]:
         reading.topic = named[0].meaning
     elif match["risk"]:
         reading.topic = reading.evidence.toward
@@ -202,11 +214,12 @@ _OF_BASES = _rules(
 )
 _OF_ESTIMATES = _OF_BASES + _rules(
     (
-        f"""not:(NOT)? (?: PREDICT VALUE_OF? TARGET? | ESTIMATE (?: FOR TARGET )? | TARGET BE PREDICT )
-        (?: OF | AT | TO? BE )? amount:({_AMOUNT})""",
+        f"""not:(NOT)? (?: PREDICT VALUE_OF? TARGET? | ESTIMATE (?: (?: FOR | OF ) TARGET )?
+        | TARGET BE PREDICT ) (?: OF | AT | TO? BE )? amount:({_AMOUNT}) (?! COMPARE )""",
         _score,
     ),
-    ("(?: ESTIMATE | PREDICT? TARGET ) (?= BE NOT? (?: COMPARE | SAME_AS ) )", _subject),
+    ("(?: ESTIMATE | PREDICT? TARGET ) (?= BE NOT? (?: NUMBER? COMPARE | SAME_AS ) )", _subject),
+    (f"BE? gap:(ABOUT? NUMBER) way:(COMPARE) {_BASE}", _distance),
 )
 _OF_CLASSES = _OF_BASES + _rules(
     (
@@ -215,6 +228,7 @@ _OF_CLASSES = _OF_BASES + _rules(
         _cut_off,
     ),
     ("bare:(CUTOFF) (?: BE | OF ) amount:(PERCENT | NUMBER)", _cut_off),
+    (f"PREDICT outcome:(OUTCOME) amount:({_AMOUNT}) CHANCE", _score),
     (f"(?: WITH | HAVE | PREDICT | BE )? amount:({_AMOUNT}) {_CHANCE}", _score),
     (
         f"""(?: WITH | HAVE | PREDICT )? {_CHANCE}
@@ -224,18 +238,23 @@ _OF_CLASSES = _OF_BASES + _rules(
     ),
     (f"{_CHANCE} (?= BE NOT? JUST? (?: COMPARE | SAME_AS | RIGHT_AT ) )", _subject),
     (
-        """not:(NOT)? (?: BE? PREDICT AS? | PLACES GROUP | ESTIMATE BE )
+        """BE? not:(NOT)? (?: PREDICT AS? | PLACES GROUP | TARGET? ESTIMATE BE )
         (?: TO? BE )? outcome:(OUTCOME)""",
         _outcome,
     ),
     ("(?: PREDICT | ESTIMATE BE? ) not:(NOT) outcome:(OUTCOME)", _outcome),
     ("ESTIMATE outcome:(OUTCOME)", _outcome),
+    ("outcome:(OUTCOME) BE not:(NOT)? PREDICT", _outcome),
     ("RATHER outcome:(OUTCOME)", _rather_than),
     (f"RUNNER_UP BE outcome:(OUTCOME) (?: OPEN amount:({_AMOUNT}) SHUT )?", _runner_up),
     (f"OPEN amount:({_AMOUNT}) SHUT", _score),
+    (f"OPEN amount:({_AMOUNT}) COMMA? AGAINST other:({_AMOUNT}) SHUT", _score_and_base),
+    (f"(?<= COMMA ) AT amount:({_AMOUNT}) (?! CUTOFF )", _score),
+    (f"BE? amount:({_AMOUNT}) LIKELY outcome:(OUTCOME)", _score),
     (f"(?: outcome:(OUTCOME) )? {_IS} TOP (?: BE of:(OUTCOME) )?", _top),
     (
-        f"""of:(OUTCOME)? {_IS} way:(LIKELIER) outcome:(OUTCOME)? THAN (?: {_BASE} | CASES )""",
+        f"""of:(OUTCOME)? {_IS} way:(LIKELIER) outcome:(OUTCOME)? THAN (?: {_BASE} | CASES )
+        late:(OUTCOME)?""",
         _beside_base,
     ),
     (f"of:(OUTCOME)? {_IS} likely:(LIKELY) (?: TO? BE )? outcome:(OUTCOME)?", _likely),

@@ -14,7 +14,9 @@ MAGNITUDES = {"trillion": 1e12, "billion": 1e9, "million": 1e6}
 _CURRENCY_SIGNS = ("$", "€", "£")
 
 
-def rounded(number: float, *, coarse: bool, is_true: Callable[[float], bool]) -> float:
+def rounded(
+    number: float, is_true: Callable[[float], bool], *, prefix: str = "", coarse: bool = False
+) -> float:
     """Three significant digits, or as many more as `is_true` needs.
 
     A recorded value keeps its whole part, so that the person recognises it. A `coarse` one, such
@@ -25,7 +27,9 @@ def rounded(number: float, *, coarse: bool, is_true: Callable[[float], bool]) ->
     exponent = math.floor(math.log10(abs(number)))
     for digits in range(3, 16):
         decimals = digits - 1 - exponent
-        short = round(number, decimals if coarse or exponent >= 7 else max(decimals, 0))
+        decimals = decimals if coarse or exponent >= 7 else max(decimals, 0)
+        is_money = prefix.endswith(_CURRENCY_SIGNS)
+        short = round(number, 2 if is_money and decimals == 1 else decimals)
         if is_true(short):
             return short
     return number

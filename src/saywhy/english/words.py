@@ -20,7 +20,7 @@ _NOT_PARTICIPLES = word_set("speed feed seed need breed bed red hundred weed air
 _NOT_GERUNDS = word_set(
     "housing building outstanding existing remaining missing rising falling morning evening spring"
 )
-_STRESSED_LAST = re.compile(r"(mit(?<!limit)(?<!vomit)|[ens]fer|cur|pel|gret|get|set|gin|quit)$")
+_DOUBLES_ITS_END = re.compile(r"((?<!li)mit|[ens]fer|cur|[^aeiou][eo]l|gret|rget|set|gin|quit)$")
 
 
 def is_plural(word: str) -> bool:
@@ -81,7 +81,7 @@ def gerund(verb_phrase: str) -> str:
         verb = verb[:-2] + "y"
     elif verb != "be" and re.search(r"[^eoy]e$", verb):
         verb = verb[:-1]
-    elif re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", verb) or _STRESSED_LAST.search(verb):
+    elif re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", verb) or _DOUBLES_ITS_END.search(verb):
         verb += verb[-1]
     return f"{verb}ing {rest}".strip()
 

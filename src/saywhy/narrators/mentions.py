@@ -172,11 +172,10 @@ class Mentioner:
 
         def figure(number: float, unit: str) -> str:
             def is_true(short: float) -> bool:
-                keeps_cents = not term.prefix or number >= 100 or abs(short - number) < 0.00501
                 same_band = entry.band_of(short) == entry.band_of(number)
-                return abs(short - number) <= slack and same_band and keeps_cents
+                return abs(short - number) <= slack and same_band
 
-            short = rounded(number, coarse=False, is_true=is_true)
+            short = rounded(number, is_true, prefix=term.prefix)
             return written(short, term.prefix, unit, grouped=grouped)
 
         repeated_unit = term.unit if len(term.unit) <= 3 else ""

@@ -146,7 +146,7 @@ class Opening:
         def keeps_side(short: float) -> bool:
             return abs(short / 100 - threshold) <= max(abs(score - threshold) / 4, 1e-12)
 
-        told = written(rounded(100 * threshold, coarse=False, is_true=keeps_side), unit="%")
+        told = written(rounded(100 * threshold, keeps_side), unit="%")
         return f"{just}{ways[side + 1]} {self._pen.write(sentences.CUT_OFF, threshold=told)}"
 
     def _runner_up(self) -> str:
@@ -188,8 +188,8 @@ class Opening:
     def _figure(self, number: float | None) -> str:
         exact, evidence = number or 0.0, self._evidence
         slack = max(abs(evidence.gap) / 10, evidence.negligible / 2) or float("inf")
-        short = rounded(exact, coarse=True, is_true=lambda short: abs(short - exact) <= slack)
         term = self._wording.measure
+        short = rounded(exact, lambda n: abs(n - exact) <= slack, prefix=term.prefix, coarse=True)
         return written(short, term.prefix, term.unit)
 
     def _noun(self, label: Value) -> str:

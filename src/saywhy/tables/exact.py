@@ -137,15 +137,15 @@ def _trees(estimator: Any, reference: Any) -> Contributions:
 
     if np.any(getattr(estimator, "is_categorical_", None)):
         raise NotImplementedError("shap reads splits on categories as splits on numbers")
-    explainer = shap.TreeExplainer(
-        estimator, _dense(reference), feature_perturbation="interventional"
-    )
+    is_narrow = not hasattr(estimator, "max_bins")  # all but the histogram trees read float32
+    reference = _dense(reference).astype(np.float32 if is_narrow else float).astype(float)
+    explainer = shap.TreeExplainer(estimator, reference, feature_perturbation="interventional")
     trees = explainer.model
     if trees.thresholds.shape[1] > np.iinfo(np.int16).max:
         raise NotImplementedError("shap numbers a tree's nodes in 16 bits")
     # shap rounds thresholds to the nearest float32, which sends a value that lies at one down the
     # wrong branch. Round them the way that keeps each value on its side.
-    nearest, is_narrow = trees.thresholds.astype(np.float32), trees.input_dtype == np.float32
+    nearest = trees.thresholds.astype(np.float32)
     overshoots = nearest > trees.thresholds if is_narrow else nearest < trees.thresholds
     neighbour = np.nextafter(nearest, np.float32(-np.inf if is_narrow else np.inf))
     trees.thresholds = np.where(overshoots, neighbour, nearest).astype(float)
