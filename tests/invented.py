@@ -66,7 +66,9 @@ def told(seed, length=None):
     length = length or draw.choice(["brief", "standard", "standard", "full"])
     evidence = selection.select(_evidence(draw), length, draw.choice([1, 3, 4, 4, 6]))
     checks = ["agrees"] * 8 + ["opposes", "no_effect"]
-    factors = [replace(f, model_check=draw.choice(checks)) if f.told else f for f in evidence.factors]
+    factors = [
+        replace(f, model_check=draw.choice(checks)) if f.told else f for f in evidence.factors
+    ]
     evidence = replace(evidence, factors=tuple(factors))
     glossary = Glossary()
     if draw.random() < 0.4:
@@ -97,13 +99,17 @@ def _evidence(draw):
         score, start = _sigmoid(total), _sigmoid(base)
         fields |= _three(draw, score) if task == "three" else _two(draw, score)
         if task == "three" and fields["versus"]:
-            base = math.log(max(fields["prediction"].scores) / sorted(fields["prediction"].scores)[1])
+            base = math.log(
+                max(fields["prediction"].scores) / sorted(fields["prediction"].scores)[1]
+            )
             base -= sum(weights)
         elif task != "log-odds":
             score = fields["prediction"].scores[fields["labels"].index(fields["toward"])]
             ratio = (score - start) / sum(weights)
             weights, base, negligible = [w * ratio for w in weights], start, 0.02 * abs(ratio)
-    factors = tuple(_factor(draw, name, weight) for name, weight in zip(names, weights, strict=True))
+    factors = tuple(
+        _factor(draw, name, weight) for name, weight in zip(names, weights, strict=True)
+    )
     return Evidence(target=target, base=base, negligible=negligible, factors=factors, **fields)
 
 
@@ -123,7 +129,9 @@ def _three(draw, score):
     split = draw.uniform(0.05, 0.95)
     scores = (score, (1 - score) * split, (1 - score) * (1 - split))
     labels = ("Yes", "No", "Later")
-    first, second, _ = (label for _, label in sorted(zip(scores, labels, strict=True), reverse=True))
+    first, second, _ = (
+        label for _, label in sorted(zip(scores, labels, strict=True), reverse=True)
+    )
     versus = draw.choice([second, None])
     return {
         "labels": labels,

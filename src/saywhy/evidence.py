@@ -97,6 +97,20 @@ class Evidence:
         return self.side_of(self.prediction.label)
 
     @property
+    def drift(self) -> Literal["with", "level", "against"]:
+        """Where the prediction lies from its base: on the outcome's side, or not."""
+        score, base = self.score_of(self.toward), self.base_of(self.toward)
+        looks_the_same = score and base and 0.05 < base < 0.95 and round(score, 2) == round(base, 2)
+        if looks_the_same or abs(self.gap) <= self.negligible:
+            return "level"
+        return "with" if sign(self.gap) == self.outcome_side else "against"
+
+    @property
+    def reasons_side(self) -> int:
+        """Weights explain the distance from the base, so the reasons lie on that side of it."""
+        return -self.outcome_side if self.drift == "against" else self.outcome_side
+
+    @property
     def runner_up(self) -> Value:
         if self.prediction.scores is None or self.labels is None:
             return self.versus

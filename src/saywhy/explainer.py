@@ -28,6 +28,7 @@ from saywhy.wording import Wording
 Narrator = Callable[[dict[str, Any]], str | Iterable[str]]
 
 BATCH = 256
+PROGRESS_DELAY = 2  # seconds
 
 
 class Explainer:
@@ -59,6 +60,8 @@ class Explainer:
             _require_choice("narrator", narrator, ("auto", "grammar"))
         _require_whole("reasons", reasons, least=1)
         _require_whole("seed", seed, least=0)
+        if labels is not None and not pd.api.types.is_list_like(labels):
+            raise SettingError(f"'labels' cannot be {labels!r}. Give a list of the class names.")
         glossary = as_glossary(glossary)
         target = None if target is None else str(target)
         self._examiner = Examiner(
@@ -89,11 +92,12 @@ class Explainer:
         _require_choice("on_error", on_error, ("raise", "record"))
         frame, ids = self._examiner.read(rows)
         explanations: list[Explanation] = []
-        with tqdm(total=len(ids), unit="row", delay=2, leave=False, disable=None) as progress:
+        bar = tqdm(total=len(ids), unit="row", delay=PROGRESS_DELAY, leave=False, disable=None)
+        with bar:
             for first in range(0, len(ids), BATCH):
                 batch = slice(first, first + BATCH)
                 explanations += self._isolating_failures(frame.iloc[batch], ids[batch], on_error)
-                progress.update(len(ids[batch]))
+                bar.update(len(ids[batch]))
         return Explanations(explanations)
 
     def _explain(self, rows: pd.DataFrame, ids: Sequence[str]) -> list[Explanation]:

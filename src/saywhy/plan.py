@@ -7,9 +7,6 @@ from saywhy.evidence import Evidence, Factor
 
 Length = Literal["brief", "standard", "full"]
 
-# Where the prediction lies from its base: on the outcome's side, level with it, or the other way.
-Drift = Literal["with", "level", "against"]
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
@@ -17,7 +14,6 @@ class Plan:
 
     evidence: Evidence
     length: Length
-    drift: Drift
     side: int  # the sign of the weights that are told as reasons
     main: tuple[Factor, ...]  # several if they are about equal; none if no reason clearly leads
     further: tuple[Factor, ...]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from saywhy.evidence import Evidence, Factor, sign
-from saywhy.plan import Drift, Length, Plan
+from saywhy.plan import Length, Plan
 
 FAINT = 0.05  # of the strongest weight
 ABOUT_EQUAL = 0.9
@@ -29,7 +29,7 @@ def select(evidence: Evidence, length: Length, reasons: int) -> Evidence:
 
 def plan(evidence: Evidence, length: Length) -> Plan:
     """Group the told factors, once they have been checked against the model."""
-    side, drift = _side(evidence, length), _drift(evidence)
+    side, drift = _side(evidence, length), evidence.drift
     told = [factor for factor in evidence.factors if factor.told]
     certain = [factor for factor in told if not evidence.is_uncertain(factor)]
     leaders = _leaders(evidence, side)
@@ -43,7 +43,6 @@ def plan(evidence: Evidence, length: Length) -> Plan:
     return Plan(
         evidence=evidence,
         length=length,
-        drift=drift,
         side=side,
         main=tuple(main),
         further=tuple(f for f in certain if sign(f.weight) == side and f not in main),
@@ -66,19 +65,4 @@ def _leaders(evidence: Evidence, side: int) -> list[Factor]:
 
 
 def _side(evidence: Evidence, length: Length) -> int:
-    """Weights explain the distance from the base, so the reasons lie on that side of it."""
-    if length != "brief" and _drift(evidence) == "against":
-        return -evidence.outcome_side
-    return evidence.outcome_side
-
-
-def _drift(evidence: Evidence) -> Drift:
-    score, base = evidence.score_of(evidence.toward), evidence.base_of(evidence.toward)
-    if abs(evidence.gap) <= evidence.negligible:
-        return "level"
-    gap = evidence.gap
-    if score is not None and base is not None:
-        if 0.05 < base < 0.95 and round(score, 2) == round(base, 2):
-            return "level"
-        gap = score - base
-    return "with" if sign(gap) == evidence.outcome_side else "against"
+    return evidence.outcome_side if length == "brief" else evidence.reasons_side

@@ -36,7 +36,11 @@ _RULES: list[tuple[Pattern, Anchor, int]] = [
         (f"SAME(?=CHANCE|RISK|OUTCOME) {_OBJECT}", "topic", 1),
         ("MAKE of:(OUTCOME)? way:(LIKELIER) outcome:(OUTCOME)? (?! THAN )", "topic", 1),
         ("way:(FAVOURS) (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", 1),
-        ("REASON (?: (?: FOR | OF | TO )? PREDICT? outcome:(OUTCOME) | (?: FOR | TO ) ESTIMATE? )", "outcome", 1),
+        (
+            "REASON (?: (?: FOR | OF | TO )? PREDICT? outcome:(OUTCOME) | (?: FOR | TO ) ESTIMATE? )",
+            "outcome",
+            1,
+        ),
         ("(?: REASON | FACTOR ) AGAINST (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", -1),
         ("ESTIMATE? keep:(MAIN)? BECAUSE | REASON | ESTIMATE? main:(MAIN_BECAUSE)", "focus", 1),
         ("OPPOSITE | DESPITE", "focus", -1),

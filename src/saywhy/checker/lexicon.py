@@ -30,7 +30,9 @@ class Lexicon:
             _insert(self._names, self._words(phrase), kind, meaning)
         for phrase, kind, meaning in reversed(list(_weak_names(wording))):
             _insert(self._weak_names, self._words(phrase), kind, meaning)
-        self._quoted = {shown(term.label): ("FEATURE", name) for name, term in wording.terms.items()}
+        self._quoted = {
+            shown(term.label): ("FEATURE", name) for name, term in wording.terms.items()
+        }
         self._quoted = {shown(name): ("FEATURE", name) for name in wording.terms} | self._quoted
         if wording.target:
             self._quoted[shown(wording.target.label)] = ("TARGET", None)

@@ -17,8 +17,8 @@ _NOT_A_SCORE = "(?! CUTOFF | CHANCE | BASE )"
 # Several features that share one value or level.
 _SHARED_BEFORE = Pattern(f"stated:(VALUE) FOR BOTH features:({_FEATURES})")
 _SHARED_AFTER = Pattern(
-    f"""(?<! LEVEL | FOR | VALUE) VALUE_OF? features:({_FEATURES})
-    (?= BE BOTH? NOT? (?: {_VALUE} | LEVEL ) )"""
+    f"""(?<! LEVEL | FOR | VALUE | VALUE_OF ) features:({_FEATURES})
+    (?= be:(BE) BOTH? NOT? (?: {_VALUE} | LEVEL ) )"""
 )
 _BEFORE = Pattern(
     """(?: not:(NOT)? having:(HAVE) )?
@@ -50,6 +50,8 @@ def read_mentions(tokens: list[Token], reading: Reading) -> list[Token]:
 
 
 def _mention(reading: Reading, match: Match) -> list[Token]:
+    if match["be"] and match.meaning("be") != "several":
+        return list(match.tokens)
     factors = []
     for token in match["features"]:
         if token.kind not in ("FEATURE", "PHRASE"):
@@ -169,7 +171,10 @@ _DETAILS = _rules(
     (f"COMMA {_STATED} (?= COMMA BE? [^ MENTION ] | $ )", _value),
     ("stated:(MISSING)", _value),
     (f"{_IS}? not:(NOT)? band:(BAND | IN VALUE(?=RANGE)) RANGE?", _band),
-    (f"(?: {_IS} | COMMA ) not:(NOT)? hedged:(ABOUT)? TYPICAL (?! {_VALUE} | BE )", _typical),
+    (
+        f"(?: {_IS} | COMMA ) (?: AS BE )? not:(NOT)? hedged:(ABOUT | SAME_AS)? TYPICAL (?! {_VALUE} | BE )",
+        _typical,
+    ),
 )
 _IN_BRACKETS = _rules(
     (f"(?: COMMA | SEMICOLON ) {_STATED} BE not:(NOT)? TYPICAL", _typical),

@@ -88,7 +88,9 @@ def _omissions(reading: Reading, whole: bool) -> list[str]:
     evidence = reading.evidence
     told = sorted((f for f in evidence.factors if f.told), key=lambda f: -abs(f.weight))
     # The strongest factor, and the strongest on the side that the reasons are on.
-    main = told[:1] + [factor for factor in told if sign(factor.weight) == sign(evidence.gap)][:1]
+    main = (
+        told[:1] + [factor for factor in told if sign(factor.weight) == evidence.reasons_side][:1]
+    )
     missing = [f.name for f in (told if whole else main) if f.name not in reading.explained]
     owed = {
         "outcome": True,

@@ -76,6 +76,8 @@ class Reasons:
             self._in_vain(cue)
         for cue in clause.cues_of("UNCONFIRMED", "CONFIRMED"):
             self._tested(cue)
+        if clause.subjects and ranks and not sides:
+            self._last = 0  # "followed by" now continues an order of size, whatever the direction
         if not (sides or ranks):
             for cue in clause.cues_of("FACTOR", "HEDGE"):
                 self._matters(cue)
@@ -90,8 +92,8 @@ class Reasons:
         # In "the main reason it is lower", or "a reason against", the explicit cue is the claim.
         explicit = [cue for cue in cues if cue.meaning != Effect(1, "focus")]
         told = [(cue, self._side(cue)) for cue in explicit or cues]
-        if not told and clause.cues_of("NEXT"):
-            told = [(clause.cues_of("NEXT")[0], self._last or None)]
+        if not told and self._last:
+            told = [(cue, self._last) for cue in clause.cues_of("NEXT")[:1]]
         hedged = bool(clause.cues_of("HEDGE"))
         for cue, side in told:
             for subject in self._subjects:
@@ -157,7 +159,7 @@ class Reasons:
             return
         sizes = [abs(factor.weight) for factor in factors]
         rivals = [factor for factor in self._by_strength if factor not in factors]
-        if cue.kind != "STRONGEST" and (within_side or cue.kind == "NEXT"):
+        if cue.kind != "STRONGEST" and within_side:
             rivals = [rival for rival in rivals if sign(rival.weight) == sign(factors[0].weight)]
         holds: bool | None
         if cue.kind == "EQUAL":

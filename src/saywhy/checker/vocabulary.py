@@ -44,7 +44,9 @@ def _each(*stems: str) -> str:
     return _verbs(*stems).replace("/", ", ")
 
 
-_POINTS = _verbs("point", "count", "push", "pull", "work", "lean", "weigh", "argue", "speak", "tilt")
+_POINTS = _verbs(
+    "point", "count", "push", "pull", "work", "lean", "weigh", "argue", "speak", "tilt"
+)
 _MATTERS = _verbs("matter", "count")
 _HAS = "has/have/had/having"
 _BIGGEST = "biggest/largest/greatest/strongest"
@@ -67,12 +69,14 @@ _PHRASES: list[dict[Any, str]] = [
         "thing, things, moreover, furthermore, meanwhile, final, of all/them, at all, on file, "
         "single, in this prediction/decision",
         "TOO": "too",
+        "UNKNOWN": "false/untrue that",
         "AND": "and, as well as, along with, together with, plus",
         "BUT": "but, though, although, while, whereas, yet",
         "DESPITE": "despite, in spite of, even though",
-        "BE": "is, are, was, were, be, being, been, has/have been, would be, include, includes, "
+        "BE": "is, was, be, being, been, has/have been, would be, include, includes, "
         "stands at, comes, come, comes/came to, ends/ended at, ends/ended up at, stays, remains, "
-        "reads, is/are/was/were marked, recorded/listed/marked as, measured at",
+        "reads, is/was marked, recorded/listed/marked as, measured at",
+        ("BE", "several"): "are, were, are/were marked",
         "OF": "of",
         "AT": "at",
         "FOR": "for",
@@ -135,14 +139,17 @@ _PHRASES: list[dict[Any, str]] = [
         ("WAY", 1): "up, upward, upwards",
         ("WAY", -1): "down, downward, downwards, back",
         "MAKE": "make, makes, made, making",
-        ("FAVOURS", 1): f"{_POINTS} to/toward/towards/for, in favour/favor of, in its favour/favor, "
+        (
+            "FAVOURS",
+            1,
+        ): f"{_POINTS} to/toward/towards/for, in favour/favor of, in its favour/favor, "
         f"{_each('favour', 'favor', 'support', 'suggest')}",
         ("FAVOURS", -1): f"{_POINTS} against, {_POINTS} away from",
         "SAME": f"add/adds/adding/added to, {_POINTS} the same way, {_POINTS} in the same direction, "
         "play/plays/played a part/role, so does/do/did, same goes for, it also matters, does/do the same, "
         f"{_each('contribute', 'reinforce')}, {_verbs('contribute')} to",
         "OPPOSITE": f"{_POINTS} the other/opposite way, {_POINTS} in the other/opposite direction, "
-        "on the other side, suggest/suggests otherwise",
+        "on the other side, against this, suggest/suggests otherwise",
         ("ASIDE", 1): "in addition, likewise, on top of that/this",
         ("ASIDE", -1): "on the other hand, by/in contrast",
         "NO_EFFECT": "make/makes/made little/no difference, has/have/had little/no effect, "
@@ -166,7 +173,7 @@ _PHRASES: list[dict[Any, str]] = [
         "EQUAL": f"of about/roughly equal importance, {_MATTERS} about/roughly equally, "
         "about/roughly equally, about/roughly equal, about/roughly equally important",
         "AS_MUCH": "as much as",
-        "AS_MUCH_AGAIN": "as much",
+        "AS_MUCH_AGAIN": "as much, as much as the one before",
         "REST": "remaining factor/factors, all the other factors, rest",
         "ALL": "factors taken together, factors as a whole",
         "IN_VAIN": f"not enough, not by enough, outweighed, not enough to change the {_OUTCOME}, "
@@ -187,7 +194,10 @@ _PHRASES: list[dict[Any, str]] = [
     _levels(-1, "early", "earlier", of_dates=True),
     {
         ("COMPARE", Level(1, 0)): "above, over, exceeds, more than, slightly above",
-        ("COMPARE", Level(-1, 0)): "below, under, beneath, falls/fell short of, less than, fewer than, slightly below",
+        (
+            "COMPARE",
+            Level(-1, 0),
+        ): "below, under, beneath, falls/fell short of, less than, fewer than, slightly below",
         ("COMPARE", Level(1, 1)): "well/far above/over",
         ("COMPARE", Level(-1, 1)): "well/far below/under",
         ("LEVEL", Level(1, 0)): "above-average",

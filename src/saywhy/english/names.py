@@ -48,7 +48,9 @@ _TELLING_WORDS = word_set(
     "model chance reason reasons main mainly biggest strongest factor factors thing things "
     "prediction estimate predicts expects puts classes average typical usual raise raises lowers "
     "push pushes pull pulls up down makes make uncertain outweighed given cut off way seem seems "
-    "close call likely equal together remaining rest million billion trillion"
+    "close call likely equal together remaining rest million billion trillion among another "
+    "clearer come comes count counts decision further half here include matter matters "
+    "nonetheless one two three overall remains second single those too toward where"
 )
 
 
@@ -107,10 +109,16 @@ def _without_unit(words: list[str]) -> tuple[list[str], str]:
 
 def _reads_as_a_noun(words: list[str]) -> bool:
     first, last = words[0], words[-1]
-    if first.lower() in _FUNCTION_WORDS - {"other", "next", "same"} or last in _FUNCTION_WORDS or "%" in words:
+    if (
+        first.lower() in _FUNCTION_WORDS - {"other", "next", "same"}
+        or last in _FUNCTION_WORDS
+        or "%" in words
+    ):
         return False
     if first in _LEVELS - {"late", "early"} or is_reserved(" ".join(words)):
         return False
     if len(words) == 1 and (is_participle(first) or re.search(r"..(ous|ive|ful|ital)$", first)):
+        return False
+    if any(re.fullmatch("[bcdfghj-np-tvwxz]{2}", word) for word in words):  # "SibSp"
         return False
     return any(re.search(r"[^\W\d]{3}", word) or word in ("pH", "TV", "ID") for word in words)

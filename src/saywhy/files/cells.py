@@ -16,7 +16,9 @@ from saywhy.errors import DataError, warn
 # What pandas reads as a gap, since most models were fitted on tables that it read.
 _GAPS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
 _NUMBER_GAPS = (*_GAPS, "-", "–", "—", "?", ".", "n.a.")
-_DATE_LIKE = r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}\.?[- ]\d\d|[A-Za-z]{3,9}\.? \d\d?, \d"
+_DATE_LIKE = (
+    r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}\.?[- ]\d\d|[A-Za-z]{3,9}\.? \d\d?, \d"
+)
 
 
 def _number(decimal: str, thousands: str) -> str:
@@ -133,7 +135,9 @@ def _dates(text: "pd.Series[Any]", day_first: bool | None) -> "pd.Series[Any]":
 def _date_layouts(example: str, day_first: bool | None) -> list[str]:
     if re.match(r"\d{4}-", example):
         return ["ISO8601"]
-    orders = [False] if example[:4].isdigit() else [False, True] if day_first is None else [day_first]
+    orders = (
+        [False] if example[:4].isdigit() else [False, True] if day_first is None else [day_first]
+    )
     with warnings.catch_warnings(action="ignore"):
         layouts = [guess_datetime_format(example, dayfirst=order) for order in orders]
     return [layout for layout in dict.fromkeys(layouts) if layout]

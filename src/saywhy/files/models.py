@@ -10,7 +10,7 @@ from typing import Any
 from saywhy.errors import ModelError, SaywhyError, listed, summary
 from saywhy.files.disk import read_bytes
 
-# Types that hold only data, but that skops does not trust by default.
+# Stock parts of a model that skops does not trust by default.
 _TRUSTED = frozenset(
     f"{module}.{name}"
     for module, names in {
@@ -22,6 +22,11 @@ _TRUSTED = frozenset(
         "sklearn.compose._column_transformer": "make_column_selector _RemainderColsList",
         "sklearn.ensemble._hist_gradient_boosting.binning": "_BinMapper",
         "sklearn.ensemble._hist_gradient_boosting.predictor": "TreePredictor",
+        "sklearn.metrics._classification": "accuracy_score balanced_accuracy_score f1_score "
+        "precision_score recall_score log_loss brier_score_loss",
+        "sklearn.metrics._ranking": "roc_auc_score average_precision_score",
+        "sklearn.metrics._regression": "r2_score mean_absolute_error mean_squared_error "
+        "root_mean_squared_error",
         "sklearn.metrics._dist_metrics": "EuclideanDistance64 ManhattanDistance64",
         "sklearn.metrics._scorer": "_PassthroughScorer _Scorer _CurveScorer",
         "sklearn.model_selection._split": "KFold StratifiedKFold",

@@ -44,6 +44,8 @@ def read_table(
             is_input = name in expected.columns or not (expected.columns or name in expected.labels)
             if is_input:
                 columns[name] = cells.typed(column, notation, expected.categories.get(name, ()))
+            else:
+                columns[name] = column.str.strip()
         return pd.DataFrame(columns).reset_index(drop=True)
     except DataError as error:
         raise DataError(f"{path}: {error}") from None
@@ -85,7 +87,9 @@ def _raw(
         header = [f"x{position}" for position in range(len(rows[first]))]
         warn(f"The table has no header, so its columns are x0 to {header[-1]}. See --columns.")
     names = _spellings(header, known)
-    while not names[-1] and not any("".join(row[len(names) - 1 :]).strip() for row in rows.values()):
+    while not names[-1] and not any(
+        "".join(row[len(names) - 1 :]).strip() for row in rows.values()
+    ):
         names.pop()
     names = [name or f"Unnamed: {position}" for position, name in enumerate(names)]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:

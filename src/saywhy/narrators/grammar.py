@@ -1,6 +1,7 @@
 """The grammar narrator: a Plan told in sentences drawn from `sentences`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from random import Random
 
@@ -18,7 +19,9 @@ def narrate(plan: Plan, wording: Wording, seed: int) -> Iterator[str]:
     """The text, and then the same with every name in quotes, for names that mimic the prose."""
     for in_quotes in (False, True):
         story = _Story(plan, wording, _random(plan, seed), in_quotes)
-        yield " ".join(map(capitalized, story.briefly() if plan.length == "brief" else story.tell()))
+        yield " ".join(
+            map(capitalized, story.briefly() if plan.length == "brief" else story.tell())
+        )
 
 
 def _random(plan: Plan, seed: int) -> Random:
@@ -38,10 +41,11 @@ class _Story:
         self._mentions = Mentioner(wording, plan.length, random, in_quotes).mentions
         evidence = plan.evidence
         # Whether the reasons explain a number that is higher or lower, rather than an outcome.
-        self._explains_drift = (evidence.is_regression and plan.drift != "level") or (
-            plan.drift == "against" and evidence.base_of(evidence.toward) is not None
+        self._explains_drift = (evidence.is_regression and evidence.drift != "level") or (
+            evidence.drift == "against" and evidence.base_of(evidence.toward) is not None
         )
-        self._needs_effect = evidence.is_regression or plan.drift == "against"
+        self._has_reasons = bool(plan.main or plan.further)
+        self._needs_effect = evidence.is_regression or evidence.drift == "against"
 
     def briefly(self) -> Iterator[str]:
         plan, outcome = self._plan, self._opening.outcome()
@@ -51,7 +55,8 @@ class _Story:
                 self._mentions(reasons),
                 like_clauses=True,
                 outcome=outcome,
-                above=("slightly " * (plan.drift == "level")) + ("below", "above")[plan.side > 0],
+                above=("slightly " * (plan.evidence.drift == "level"))
+                + ("below", "above")[plan.side > 0],
             )
         else:
             yield f"{outcome}."
@@ -122,14 +127,16 @@ class _Story:
             for before, factor in pairwise((plan.main[-1], *plan.further)):
                 mentions = self._mentions([factor])
                 size = _fraction(abs(factor.weight / before.weight))
-                share = self._pen.write(sentences.SHARE, plural=is_plural(mentions), share=size)
+                as_what = "" if plan.main == (before,) else " as the one before"
+                share = self._pen.write(
+                    sentences.SHARE, plural=is_plural(mentions), share=size, as_what=as_what
+                )
                 yield self._pen.tell(sentences.NEXT, mentions, share=share)
 
     def _against(self) -> Iterator[str]:
         plan, against = self._plan, self._plan.against
-        has_reasons = bool(plan.main or plan.further)
         # Only what opposes the outcome itself can be said to fall short.
-        in_vain = plan.drift == "with" and not self._evidence.is_regression
+        in_vain = plan.evidence.drift == "with" and not self._evidence.is_regression
 
         def falls_short(wordings: Sequence[str], plural: bool) -> str:
             return self._pen.write(wordings, plural=plural) if in_vain else ""
@@ -144,7 +151,7 @@ class _Story:
             )
             if against[1:]:
                 yield self._with_effect(sentences.ALSO_AGAINST, against[1:])
-        elif not has_reasons:
+        elif not self._has_reasons:
             yield self._with_effect(sentences.UNRANKED_WITH_EFFECT, against)
         elif self._needs_effect:
             yield self._with_effect(sentences.AGAINST_WITH_EFFECT, against)
@@ -163,11 +170,12 @@ class _Story:
         plan, doubts = self._plan, []
         for side in (plan.side, -plan.side):
             if mentions := self._mentions([f for f in factors if sign(f.weight) == side]):
-                effect = self._effect(side, plural=True)
+                follows_reasons = self._has_reasons and not plan.against
+                effect = self._effect(side, plural=True, follows_reasons=follows_reasons)
                 if side == plan.side and not self._needs_effect:
                     if is_first and plan.strongest_stands_out:
                         effect = "be the main reason"
-                    elif not is_first and (plan.main or plan.further):
+                    elif not is_first and self._has_reasons:
                         several = are_several(mentions)
                         effect = self._pen.write(sentences.ANOTHER_REASON, several=several)
                 # After "A and B", a "which" would seem to mean B alone.
@@ -185,12 +193,13 @@ class _Story:
 
     def _with_effect(self, wordings: Sequence[str], factors: Sequence[Factor], **slots: str) -> str:
         mentions, side = self._mentions(factors), sign(factors[0].weight)
+        effect = partial(self._effect, side, follows_reasons=self._has_reasons)
         return self._pen.tell(
             wordings,
             mentions,
-            effect=self._effect(side, plural=is_plural(mentions)),
-            effect_of_one=self._effect(side, plural=False),
-            effect_of_all=self._effect(side, plural=are_several(mentions)),
+            effect=effect(plural=is_plural(mentions)),
+            effect_of_one=effect(plural=False),
+            effect_of_all=effect(plural=are_several(mentions)),
             **slots,
         )
 
@@ -201,14 +210,16 @@ class _Story:
     def _quantity(self) -> str:
         return "estimate" if self._evidence.is_regression else "chance"
 
-    def _effect(self, side: int, *, plural: bool) -> str:
-        """What a factor on `side` does, as a verb phrase."""
+    def _effect(self, side: int, *, plural: bool, follows_reasons: bool = False) -> str:
+        """What a factor on `side` does, as a verb phrase.
+
+        "The other way" is clear only straight after the reasons; elsewhere the outcome is named.
+        """
         evidence = self._evidence
         if evidence.is_regression or (self._explains_drift and self._plan.length != "brief"):
             wordings = sentences.RAISES if side > 0 else sentences.LOWERS
             return self._pen.write(wordings, plural=plural, quantity=self._quantity)
-        plan = self._plan
-        if side != plan.side and not self._needs_effect and (plan.main or plan.further):
+        if follows_reasons and side != self._plan.side and not self._needs_effect:
             return self._pen.write(sentences.OTHER_WAY, plural=plural)
         favoured = evidence.toward if side > 0 else evidence.away
         wordings = sentences.POINTS_AWAY if favoured is None else sentences.POINTS_TO

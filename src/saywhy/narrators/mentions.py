@@ -43,7 +43,10 @@ class Mentioner:
         measures = (f for f in factors if f.percentile is not None and f.value is not None)
         compared = next(measures, None)
         told = []
-        for shared, neighbours in groupby(factors, key=self._shared):
+        # "A and B are both high" needs a clause, which a glossary phrase beside it rules out.
+        has_phrase = any(self._wording.glossary.feature(f.name).phrases for f in factors)
+        merges_levels = self._length == "brief" and not has_phrase
+        for shared, neighbours in groupby(factors, key=lambda f: self._shared(f, merges_levels)):
             run = list(neighbours)
             if len(run) == 1:
                 told.append(self._one(run[0], self._length == "full" or run[0] is compared))
@@ -53,7 +56,7 @@ class Mentioner:
                 told.append(self._category(run))
         return told
 
-    def _shared(self, factor: Factor) -> object:
+    def _shared(self, factor: Factor, merges_levels: bool) -> object:
         """What can be said of this factor and another at once; else the factor itself."""
         entry = self._wording.glossary.feature(factor.name)
         is_quoted = self._in_quotes or self._wording.terms[factor.name].is_quoted
@@ -63,8 +66,8 @@ class Mentioner:
             value = self._value_name(factor)
             return value if value[0] in '"“' else factor
         noun, degree = self._noun(factor), _degree(factor)
-        is_plain = factor.kind == "number" and not entry.values and noun.head != "age"
-        if self._length == "brief" and is_plain and degree > 1 and not noun.is_position:
+        has_adjective = degree > 1 and noun.head != "age" and not noun.is_position
+        if merges_levels and factor.kind == "number" and has_adjective:
             return _adjective(noun, factor)
         return factor
 
@@ -91,7 +94,7 @@ class Mentioner:
         be = "is" if len(run) == 1 and not nouns[0].plural else "are"
         be += "" if len(run) == 1 else " both" if len(run) == 2 else " all"
         if value.lower() not in ('"yes"', '"no"', '"true"', '"false"'):
-            names = joined([noun.particular for noun in nouns])
+            names = joined([noun.definite for noun in nouns])
             being = f"the fact that {names} {be}" if len(run) > 1 else f"{names} being"
             return Mention(f"{being} {value}", f"{names} {be} {value}", False, True, len(run))
         if self._in_quotes or term.is_quoted:
@@ -124,7 +127,9 @@ class Mentioner:
         # Outside its bands, a feature gets no adjective that might be one of their phrases.
         if degree > 1 and not entry.bands and noun.head != "age":
             level = _adjective(noun, factor)
-            return Mention(noun.described(level) + aside, f"{_is(noun)} {level}{aside}", noun.plural)
+            return Mention(
+                noun.described(level) + aside, f"{_is(noun)} {level}{aside}", noun.plural
+            )
         is_high = (factor.percentile or 0) > 0.5
         comparative = noun.adjective(high=is_high).removesuffix("e") + "er"
         before = f"{comparative}-than-usual"
@@ -147,11 +152,12 @@ class Mentioner:
 
     def _unranked(self, noun: Noun, told: str, typical: str | None, factor: Factor) -> Mention:
         """A value that is neither high nor low says nothing unless it is told."""
-        name, be = noun.particular, "are" if noun.plural else "is"
+        name = noun.particular if noun.is_position else noun.definite
+        be = "are" if noun.plural else "is"
         if self._length == "brief" or typical is None:
             return Mention(f"{name} ({told})", f"{name} {be} {told}", noun.plural, True)
         aside = self._aside(told, typical, factor, is_compared=True)
-        usual = f"which is {like}" if (like := _likeness(factor)) else f"{typical} is typical"
+        usual = _likeness(factor) or f"{typical} is typical"
         return Mention(name + aside, f"{name} {be} {told} ({usual})", noun.plural, True)
 
     def _aside(self, told: str, typical: str | None, factor: Factor, is_compared: bool) -> str:
@@ -160,7 +166,7 @@ class Mentioner:
         if typical is None or not is_compared:
             return f" ({told})"
         if likeness := _likeness(factor):
-            return f" ({told}, which is {likeness})"
+            return f" ({told}, {likeness})"
         return f" ({self._beside_typical.format(value=told, typical=typical)})"
 
     def _figures(self, factor: Factor, value: float) -> tuple[str, str | None]:
@@ -232,5 +238,5 @@ def _adjective(noun: Noun, factor: Factor) -> str:
 def _likeness(factor: Factor) -> str | None:
     """For a value so near the typical one that setting them side by side would be fussy."""
     if factor.value == factor.typical:
-        return "typical"
-    return "about typical" if factor.percentile is not None and not _degree(factor) else None
+        return "as is typical"
+    return "close to typical" if factor.percentile is not None and not _degree(factor) else None

@@ -17,11 +17,13 @@ from saywhy.wording import Term
 
 # These take an article: "a high balance", but "high income".
 _COUNTABLE = (SPANS - {"tenure"}) | word_set(
-    "amount area balance bill bmi category channel charge class code cost count country date day "
-    "deposit depth device dose error fare fee figure grade group height hour index interval level "
-    "limit loan margin method month number payment percentage plan premium price probability "
-    "product purpose radius range rank rate rating ratio reading region result salary score "
-    "segment share size source status total type value width year"
+    "amount area balance bill bmi branch brand category channel charge city class code colour "
+    "color contract cost count country date day department deposit depth device dose error fare "
+    "fee figure grade group height hour index interval job language level limit loan location "
+    "margin method mode model month number occupation payment percentage place plan port premium "
+    "price probability product property purpose radius range rank rate rating ratio reading region "
+    "result role salary score season sector segment share site size source stage state status "
+    "store tier title total type value version width year zone"
 )
 # Amounts, not counts: never "a number of savings".
 _AMOUNTS = word_set(

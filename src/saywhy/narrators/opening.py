@@ -32,6 +32,8 @@ class Opening:
         rival = None if versus is None else self._wording.outcomes[versus]
         rather = "" if rival is None else f" rather than {rival.verb or rival.noun}"
         if outcome.verb:
+            if outcome.verb.startswith("be "):
+                rather = rather.replace(" than be ", " than ", 1)
             return self._pen.write(
                 sentences.GROUPS if self._is_unlikely else sentences.EXPECTS,
                 subject=self._wording.subject,
@@ -63,7 +65,7 @@ class Opening:
             return f"{outcome}."
         told = self._percent(self._label)
         is_bound = not told[0].isdigit()
-        compares = evidence.base_of(self._label) is not None and self._plan.drift != "against"
+        compares = evidence.base_of(self._label) is not None and evidence.drift != "against"
         # "It" can stand for "the model", but not for "the model's prediction".
         apart = sentences.STATES_CHANCE if "the model's" in outcome else sentences.PUTS_CHANCE
         return self._pen.write(
@@ -81,11 +83,11 @@ class Opening:
             return []
         has_base = evidence.base_of(evidence.toward) is not None
         standing, drift = None, None
-        if plan.drift == "against" and has_base:
+        if evidence.drift == "against" and has_base:
             drift = self._drift()
         elif plan.tell_threshold:
             standing = self._standing()
-        if plan.drift == "against" and not has_base:
+        if evidence.drift == "against" and not has_base:
             drift = self._pen.write(sentences.DRIFTS_TO_OTHER, other=self._noun(self._other))
         has_rival = not evidence.is_binary and self._score is not None
         if has_rival and (evidence.is_close or plan.length == "full"):
@@ -116,8 +118,9 @@ class Opening:
         if not evidence.is_binary and self._score != max(evidence.prediction.scores or ()):
             rest = None
         shows_score = not is_brief or cut_off
+        wordings = sentences.DRIFTS if rest or evidence.is_close else sentences.DRIFTS_EVEN_SO
         return self._pen.write(
-            sentences.DRIFTS_DOWN if is_own and not is_brief else sentences.DRIFTS_UP,
+            sentences.DRIFTS_DOWN if is_own and not is_brief else wordings,
             other=self._noun(toward),
             percent=f" ({self._percent(toward)})" if shows_score else "",
             higher="lower" if is_own else "higher",
@@ -156,8 +159,9 @@ class Opening:
         )
 
     def _beside(self, base: str) -> str:
-        if self._plan.drift == "level":
-            return self._pen.write(sentences.LEVEL_WITH_BASE, norm=self._than_norm)
+        if self._evidence.drift == "level":
+            norm = self._than_norm.replace("average", "the average")
+            return self._pen.write(sentences.LEVEL_WITH_BASE, norm=norm)
         return self._pen.write(sentences.BESIDE_BASE, base=base, norm=self._norm)
 
     def _percent(self, label: Value) -> str:
@@ -165,7 +169,7 @@ class Opening:
         threshold = evidence.prediction.threshold
         if threshold is not None and label != evidence.toward:
             threshold = 1 - threshold
-        base = None if self._plan.drift == "level" else evidence.base_of(label)
+        base = None if self._evidence.drift == "level" else evidence.base_of(label)
         return percent(evidence.score_of(label) or 0.0, base, threshold)
 
     def _base_percent(self, label: Value) -> str:

@@ -41,7 +41,8 @@ PUTS_CHANCE = ("{outcome}. It puts the chance at {percent}{beside}.",)
 STATES_CHANCE = ("{outcome}. The chance of that is {percent}{beside}.",)
 BESIDE_BASE = (", against {base} {norm}", ", compared with {base} {norm}")
 LEVEL_WITH_BASE = (", about the same as {norm}", ", much the same as {norm}")
-DRIFTS_UP = (
+DRIFTS = ("the chance of {other}{percent} is {higher} than {norm}{base}{still}.",)
+DRIFTS_EVEN_SO = (
     "even so, the chance of {other}{percent} is {higher} than {norm}{base}{still}.",
     "the chance of {other}{percent} is nonetheless {higher} than {norm}{base}{still}.",
 )
@@ -54,7 +55,7 @@ DRIFTS_TO_OTHER = (
     "prediction.",
     "the factors as a whole lean toward {other}, but not enough to change the prediction.",
 )
-STILL = (", but still {rest}", ", though still {rest}")
+STILL = (", but still {rest}", ", though still {rest}", ", but remains {rest}")
 CUT_OFF = ("the {threshold} cut-off", "the cut-off of {threshold}")
 CLOSE = ("it is a close call", "this is a close call", "the decision is a close one")
 RUNNER_UP = (
@@ -110,7 +111,7 @@ FURTHER = (
     "<another reason is|other reasons are> {nouns}.",
     "<another reason is|other reasons are> that {that_clauses}.",
     "<a further reason is|further reasons are> that {that_clauses}.",
-    "adding to this, {clauses}.",
+    "in addition, {clauses}.",
     "it also matters that {that_clauses}.",
 )
 UNRANKED = (
@@ -130,7 +131,10 @@ NEXT = (
     "after that comes the fact that {clauses}{share}.",
     "another reason is that {clauses}{share}.",
 )
-SHARE = ("; this matters {share} as much", ", which [counts|count] {share} as much")
+SHARE = (
+    "; this matters {share} as much{as_what}",
+    ", which [counts|count] {share} as much{as_what}",
+)
 BECAUSE = (
     "{outcome} because of {nouns}.",
     "{outcome}, given {nouns}.",
@@ -151,7 +155,8 @@ AGAINST = (
     "{nouns} [points|point] the other way{in_vain}.",
     "{nouns} [pulls|pull] in the opposite direction{in_vain}.",
     "on the other side, {clauses}{in_vain_clause}.",
-    "pulling the other way, {clauses}{in_vain_clause}.",
+    "against this, {clauses}{in_vain_clause}.",
+    "it counts the other way that {that_clauses}{in_vain_clause}.",
 )
 AGAINST_WITH_EFFECT = (
     "on the other hand, {nouns} {effect}.",
@@ -161,7 +166,7 @@ AGAINST_WITH_EFFECT = (
 IN_VAIN = (", but not enough", ", but not by enough", ", but [is|are] outweighed")
 IN_VAIN_CLAUSE = (
     ", but that is not enough to change the prediction",
-    ", but this is outweighed",
+    ", but that is outweighed",
 )
 STRONGEST_AGAINST = (
     "the strongest single factor, {nouns}, {effect_of_one}{in_vain}.",

@@ -30,7 +30,10 @@ class Background:
         self.scores = model.scores(self.table)
         # Random draws follow this order, so that they do not depend on the order of the columns.
         self.by_name = np.argsort(self.names)
-        chosen = _representatives(self.bins(self.table)[:, self.by_name], self.scores)
+        pairs = zip(self.profiles, self.table.items(), strict=True)
+        amounts = np.column_stack([profile.amounts(cells) for profile, (_, cells) in pairs])
+        bins = self.bins(self.table)
+        chosen = _representatives(bins[:, self.by_name], amounts[:, self.by_name], self.scores)
         self.reference = self.table.iloc[chosen].reset_index(drop=True)
         self.reference_scores = self.scores[chosen]
 
@@ -39,8 +42,8 @@ class Background:
         return np.column_stack([profile.bins(cells) for profile, (_, cells) in pairs])
 
 
-def _representatives(bins: Indices, scores: Floats) -> Indices:
-    """One row from each slice of the scores, chosen to keep every column's bins in proportion.
+def _representatives(bins: Indices, amounts: Floats, scores: Floats) -> Indices:
+    """One row from each slice of the scores, chosen to keep each column's bins and mean in balance.
 
     A random hundred would misplace the mean of each column by a tenth of its spread.
     """
@@ -48,13 +51,24 @@ def _representatives(bins: Indices, scores: Floats) -> Indices:
         return np.arange(len(bins))
     sizes = bins.max(axis=0) + 1
     cells = bins + np.cumsum(sizes) - sizes  # one numbering for the bins of all columns
-    shares = np.bincount(cells.ravel()) / len(bins)
-    surplus = np.zeros_like(shares)
-    by_score = np.lexsort([scores.max(axis=1).round(9), scores.argmax(axis=1)])
+    # Rounded, so that the last bits of the model's arithmetic cannot change the choice.
+    scores = (scores / (np.abs(scores).max() or 1)).round(9)
+    amounts = np.hstack([amounts, scores])
+    amounts = amounts / np.maximum(amounts.std(axis=0), 1e-12)
+    by_score = np.lexsort([scores.max(axis=1), scores.argmax(axis=1)])
+    edges = np.linspace(0, len(bins), REFERENCE_ROWS + 1).round().astype(int)
+    # How far the rows chosen so far are from their slices, in bin counts and in amounts.
+    surplus, excess = np.zeros(sizes.sum()), np.zeros(amounts.shape[1])
     chosen = []
-    for candidates in np.array_split(by_score, REFERENCE_ROWS):
-        surplus -= shares
-        best = candidates[surplus[cells[candidates]].sum(axis=1).argmin()]
-        surplus[cells[best]] += 1
-        chosen.append(best)
+    for rows in np.split(by_score, edges[1:-1]):
+        surplus -= np.bincount(cells[rows].ravel(), minlength=len(surplus)) / len(rows)
+        offsets = amounts[rows] - amounts[rows].mean(axis=0)
+        # The last term keeps the choice from swinging between outliers.
+        costs = (
+            surplus[cells[rows]].sum(axis=1) + ((excess + offsets / 8) * offsets).sum(axis=1) / 4
+        )
+        best = costs.round(9).argmin()
+        surplus[cells[rows[best]]] += 1
+        excess += offsets[best]
+        chosen.append(rows[best])
     return np.array(chosen)

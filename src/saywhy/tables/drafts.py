@@ -56,7 +56,7 @@ def _feature(name: str, cells: "pd.Series[Any]", term: Term) -> Iterator[str]:
     yield from _naming(term, is_number=column.kind == "number")
     if column.kind == "number" and len(column.positions):
         low, typical, high = np.quantile(column.positions, [0.25, 0.5, 0.75], method="lower")
-        yield f"# missing = []  # values that stand for \"not recorded\"; {typical:g} is typical"
+        yield f'# missing = []  # values that stand for "not recorded"; {typical:g} is typical'
         yield "# bands = ["
         yield f"#   {{ below = {low:g}, phrases = [{_string(f'low {term.label}')}] }},"
         yield f"#   {{ from = {high:g}, phrases = [{_string(f'high {term.label}')}] }},"

@@ -43,7 +43,7 @@ def exact_or(fallback: Attributor, model: Model, background: Background) -> Attr
     # Resamplers act only in training, and have no transform.
     steps = [step for step in steps if hasattr(step, "transform")]
     transform = partial(model.run, partial(reduce, lambda x, step: step.transform(x), steps))
-    origins = lineage.trace(transform, steps, background)
+    origins = lineage.trace(transform, steps, background, model.source.categories)
     if origins is None:
         return fallback
     try:

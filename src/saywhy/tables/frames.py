@@ -80,7 +80,11 @@ def require_columns(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
     hint = nearest(missing[0], spare) if spare else ""
     raise DataError(
         f"The table has no column {listed(missing)}, which the model takes. "
-        + (f"{hint} Rename it, or add the column." if hint.endswith("?") else "Add it to the table.")
+        + (
+            f"{hint} Rename it, or add the column."
+            if hint.endswith("?")
+            else "Add it to the table."
+        )
     )
 
 

@@ -1,6 +1,6 @@
 """Which original column each input of a pipeline's estimator comes from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,14 +8,17 @@ import pandas as pd
 from scipy import sparse
 
 from saywhy.tables.background import Background
-from saywhy.tables.frames import Indices, taken
+from saywhy.tables.frames import Indices, conformed
 
 PROBE_ROWS = 500
 UNKNOWN = -1
 
 
 def trace(
-    transform: Callable[[pd.DataFrame], Any], steps: list[Any], background: Background
+    transform: Callable[[pd.DataFrame], Any],
+    steps: list[Any],
+    background: Background,
+    categories: Mapping[str, list[Any]],
 ) -> Indices | None:
     """Each output's column; None if an output depends on several.
 
@@ -25,19 +28,20 @@ def trace(
     if not steps:
         return np.arange(table.shape[1])
     random = np.random.default_rng(0)
-    probe = np.tile(random.integers(len(table), size=(PROBE_ROWS, 1)), table.shape[1])
-    before = _comparable(transform(taken(table, probe)))
+    probe = table.iloc[random.integers(len(table), size=PROBE_ROWS)].reset_index(drop=True)
+    before = _comparable(transform(probe))
     origins = np.full(before.shape[1], UNKNOWN)
-    for column, (_, cells) in enumerate(table.items()):
+    for column, (name, cells) in enumerate(table.items()):
+        known = categories.get(str(name))
+        values = cells.drop_duplicates() if known is None else pd.Series(known)
         changed = probe.copy()
-        distinct = np.flatnonzero(~cells.duplicated().to_numpy())
-        changed[:, column] = np.resize(random.permutation(distinct), PROBE_ROWS)
-        after = _comparable(transform(taken(table, changed)))
+        changed[name] = values.array.take(np.resize(random.permutation(len(values)), PROBE_ROWS))
+        after = _comparable(transform(conformed(changed, table)))
         moved = np.asarray((before != after).sum(axis=0)).ravel() > 0
         if (origins[moved] != UNKNOWN).any():
             return None
         origins[moved] = column
-    # An output that never moved is usually a category that the background lacks.
+    # An output that never moved is usually a word or a gap that the background lacks.
     for output, name in enumerate(_output_names(steps)[: len(origins)]):
         if origins[output] == UNKNOWN:
             origins[output] = _named_in(name, background.names)

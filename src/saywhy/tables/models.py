@@ -116,6 +116,11 @@ class Model:
         numbered = not any(isinstance(column, str) for column in self.columns)
         self._takes_array = (unnamed and not numbered) or not (named or source.names)
         trial = self._numbers(table[self.columns].head(7))
+        if trial.shape[1] > 1 and source.output is None and source.width is not None:
+            raise ModelError(
+                f"The model predicts {trial.shape[1]} targets. Pass a function that returns one "
+                "prediction a row, such as lambda rows: model.predict(rows)[:, 0]."
+            )
         is_score = trial.shape[1] > 1 or labels == 2
         self.output: Output = source.output or ("probability" if is_score else "value")
         self.width = 1 if self.output == "value" else max(2, trial.shape[1])

@@ -63,6 +63,14 @@ class Profile:
         shares = np.round((below + up_to) / (2 * len(self.positions)), 4)
         return [None if gap else float(s) for gap, s in zip(np.isnan(places), shares, strict=True)]
 
+    def amounts(self, cells: "pd.Series[Any]") -> Floats:
+        """Each number or date, with the median for a gap; zeros for a category."""
+        if not len(self.positions):
+            return np.zeros(len(cells))
+        places = _positions(_recorded(cells, self.kind, self.missing), self.kind)
+        median = np.nan_to_num(self.positions[len(self.positions) // 2], posinf=0, neginf=0)
+        return np.where(np.isfinite(places), places, median)
+
     def bins(self, cells: "pd.Series[Any]") -> Indices:
         """Each value's quartile or category, from 2. A gap is 0 and an unseen category 1."""
         recorded = _recorded(cells, self.kind, self.missing)
@@ -119,7 +127,8 @@ def _recorded(cells: "pd.Series[Any]", kind: Kind, missing: Sequence[str]) -> "p
     """The cells as their kind, with NaN for all that was not recorded."""
     gaps = is_blank(cells)
     if missing:
-        gaps |= [any(stands_for(key, plain(cell)) for key in missing) for cell in cells.array]
+        distinct = cells.dropna().unique()
+        gaps |= cells.isin([c for c in distinct if any(stands_for(k, plain(c)) for k in missing)])
     cells = cells.mask(gaps) if gaps.any() else cells
     if kind == "number" and not types.is_numeric_dtype(cells):
         return pd.to_numeric(cells, errors="coerce")

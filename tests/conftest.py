@@ -1,0 +1,46 @@
+import numpy as np
+import pandas as pd
+import pytest
+from lightgbm import LGBMClassifier
+from pipelines import fitted
+
+
+@pytest.fixture(scope="session")
+def customers():
+    """Numbers, strings, a category, a boolean, a date, gaps, an id and a target."""
+    random, size = np.random.default_rng(1), 600
+    table = pd.DataFrame(
+        {
+            "customer": [f"C{number:04}" for number in range(size)],
+            "tenure": random.integers(1, 72, size),
+            "MonthlyCharges": random.uniform(20, 120, size).round(2),
+            "contract": random.choice(["Month-to-month", "One year", "Two year"], size),
+            "region": pd.Categorical(random.choice(["North", "South", "West"], size)),
+            "autopay": random.random(size) < 0.4,
+            "signup_date": pd.Timestamp("2020-01-01")
+            + pd.to_timedelta(random.integers(0, 1500, size), unit="D"),
+            "age": np.where(random.random(size) < 0.15, np.nan, random.integers(18, 85, size)),
+        }
+    )
+    log_odds = (
+        -0.05 * (table["tenure"] - 30)
+        + 0.02 * (table["MonthlyCharges"] - 70)
+        + 1.8 * (table["contract"] == "Month-to-month")
+        - 0.9 * table["autopay"]
+        + 0.002 * (table["signup_date"] - pd.Timestamp("2022-01-01")).dt.days
+        + 1.5 * table["age"].isna()
+        - 1.5
+    )
+    table["churn"] = np.where(random.logistic(size=size) < log_odds, "Yes", "No")
+    return table
+
+
+@pytest.fixture(scope="session")
+def churn_model(customers):
+    return fitted(LGBMClassifier(n_estimators=40, verbose=-1), customers, customers["churn"])
+
+
+@pytest.fixture(scope="session")
+def numbers():
+    random = np.random.default_rng(2)
+    return pd.DataFrame(random.normal(size=(300, 4)), columns=["speed", "load", "heat", "noise"])

@@ -1,0 +1,96 @@
+"""CSV files as people save them."""
+
+import pandas as pd
+import pytest
+
+from saywhy import SaywhyError
+from saywhy.files.cells import Notation
+from saywhy.files.tables import Expected, read_table
+
+CLEAN = """id,town,income,rate,joined,member
+007,Zürich,1200,0.5,2024-03-25,True
+008,None,,1.25,2024-04-03,False
+009,Málaga,34000,-2.0,2023-12-01,True
+"""
+EXPECTED = Expected(
+    columns=["town", "income", "rate", "joined", "member"],
+    categories={"town": ["Zürich", "None", "Málaga"]},
+    labels=["id"],
+)
+FORMS = {
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ",").replace("34000", "34.000"),
+    "thousands": CLEAN.replace("34000", '"34,000"').replace("1200", '"$1,200"'),
+    "title": "Members by town,,,,,\nExported in March\n\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n,,,,,\n\n"),
+    "empty last column": CLEAN.replace("\n", ",\n"),
+    "spaces": CLEAN.replace(",", " , ").replace("007 ", "007"),
+    "letter case": CLEAN.upper(),
+    "gap as a word": CLEAN.replace(",,", ",n/a,"),
+    "day first": CLEAN.replace("2024-03-25", "25/03/2024")
+    .replace("2024-04-03", "03/04/2024")
+    .replace("2023-12-01", "01/12/2023"),
+}
+
+
+def read(tmp_path, content, expected=EXPECTED, header=None, **notation):
+    path = tmp_path / "table.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(path, expected, Notation(**notation), header)
+
+
+def test_a_clean_file(tmp_path):
+    table = read(tmp_path, CLEAN)
+    assert table.iloc[0].tolist() == ["007", "Zürich", 1200, 0.5, pd.Timestamp("2024-03-25"), True]
+    assert table["town"][1] == "None" and pd.isna(table["income"][1])
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_reads_as_the_clean_file(tmp_path, form):
+    pd.testing.assert_frame_equal(read(tmp_path, FORMS[form]), read(tmp_path, CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("content", "flag", "notation", "value"),
+    [
+        ("a;b\nx;1,200\ny;3,400\n", "--decimal", {"decimal": ","}, 1.2),
+        ("a;b\nx;1.200\ny;3.400\n", "--decimal", {"decimal": ","}, 1200),
+        ("a,b\nx,03/04/2025\n", "--day-first", {"day_first": True}, pd.Timestamp("2025-04-03")),
+        ("a,b\nx,03/04/2025\n", "--month-first", {"day_first": False}, pd.Timestamp("2025-03-04")),
+    ],
+)
+def test_an_ambiguous_file_names_the_flag_that_settles_it(tmp_path, content, flag, notation, value):
+    with pytest.raises(SaywhyError, match=f"table.csv: in column 'b'.* line 2 .*{flag}"):
+        read(tmp_path, content, Expected())
+    assert read(tmp_path, content, Expected(), **notation)["b"][0] == value
+
+
+def test_a_file_with_no_header_loses_no_row(tmp_path):
+    with pytest.warns(UserWarning, match="no header"):
+        assert read(tmp_path, "6,148,A\n1,85,B\n", Expected())["x1"].tolist() == [148, 85]
+    named = read(tmp_path, "6,148,A\n1,85,B\n", Expected(), header=["a", "b", "c"])
+    assert named["b"].tolist() == [148, 85]
+
+
+def test_one_word_among_numbers_is_pointed_out(tmp_path):
+    with pytest.warns(UserWarning, match="line 22 holds 'twelve'"):
+        read(tmp_path, "a,b\n" + "x,1\n" * 20 + "x,twelve\n", Expected())
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("a,b\n", "empty"),
+        ("a,b\n1,2\n3,4\n5,6,7\n", "line 4 has 3 cells"),
+        ("a,b,c\n1,2,3\n4,5\n", "line 3 has 2 cells"),
+        ("a,a\n1,2\n", "more than one column is named 'a'"),
+        (b"PK\x03\x04" + bytes(range(256)), "not a text file"),
+    ],
+)
+def test_a_broken_file(tmp_path, content, message):
+    with pytest.raises(SaywhyError, match=message):
+        read(tmp_path, content, Expected())
