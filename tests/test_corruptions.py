@@ -118,6 +118,9 @@ UNREADABLE = {
         "This is certain.",
         "It is not.",
         "That is that.",
+        "The model.",
+        "All factors add to it.",
+        "There is another reason.",
         "The reason is the weather.",
     ),
 }

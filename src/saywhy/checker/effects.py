@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from saywhy.checker.outcomes import CHANCE_OF
 from saywhy.checker.tokens import Match, Pattern, Token
 from saywhy.checker.vocabulary import Level
 from saywhy.evidence import Value
@@ -20,35 +21,32 @@ class Effect:
     label: Value = None  # a class that is named outright takes the anchor's place
 
 
-_OBJECT = """(?: (?: of:(OUTCOME)? (?: CHANCE | risk:(RISK) ) (?: (?: OF | FOR )? outcome:(OUTCOME) )? )
-    | PREDICT? TARGET | estimate:(ESTIMATE) )"""
+_OBJECT = f"(?: {CHANCE_OF} | PREDICT? TARGET | estimate:(ESTIMATE) )"
 
-_RULES: list[tuple[Pattern, Anchor, int]] = [
-    (Pattern(source), anchor, sign)
-    for source, anchor, sign in (
-        (f"REASON {_OBJECT}? BE way:(LEVEL) (?= BE )", "topic", 1),
-        (f"REASON FOR way:(LEVEL) {_OBJECT}", "topic", 1),
-        (f"{_OBJECT}? BE way:(LEVEL) keep:(MAIN)? BECAUSE", "topic", 1),
-        (f"PUSH first:(WAY)? {_OBJECT}? way:(WAY | LEVEL)? (?<! PUSH )", "topic", 1),
-        (f"way:(MOVES) {_OBJECT}?", "topic", 1),
-        # "Lower" is a verb as well as a level.
-        (f"(?<! BE | WITH | HAVE | PREDICT ) way:(LEVEL) {_OBJECT}?", "topic", 1),
-        (f"SAME(?=CHANCE|RISK|OUTCOME) {_OBJECT}", "topic", 1),
-        ("MAKE of:(OUTCOME)? way:(LIKELIER) outcome:(OUTCOME)? (?! THAN )", "topic", 1),
-        ("way:(FAVOURS) (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", 1),
-        (
-            "REASON (?: (?: FOR | OF | TO )? PREDICT? outcome:(OUTCOME) | (?: FOR | TO ) ESTIMATE? )",
-            "outcome",
-            1,
-        ),
-        ("(?: REASON | FACTOR ) AGAINST (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", -1),
-        ("ESTIMATE? keep:(MAIN)? BECAUSE | REASON | ESTIMATE? main:(MAIN_BECAUSE)", "focus", 1),
-        ("OPPOSITE | DESPITE", "focus", -1),
-        ("SAME ESTIMATE?", "last", 1),
-        ("NO_EFFECT", "focus", 0),
-    )
+_FORMS: list[tuple[str, Anchor, int]] = [
+    (f"REASON {_OBJECT}? BE way:(LEVEL) (?= BE )", "topic", 1),
+    (f"REASON FOR way:(LEVEL) {_OBJECT}", "topic", 1),
+    (f"{_OBJECT}? BE way:(LEVEL) keep:(MAIN)? BECAUSE", "topic", 1),
+    (f"PUSH first:(WAY)? {_OBJECT}? way:(WAY | LEVEL)? (?<! PUSH )", "topic", 1),
+    (f"way:(MOVES) {_OBJECT}?", "topic", 1),
+    # "Lower" is a verb as well as a level.
+    (f"(?<! BE | WITH | HAVE | PREDICT ) way:(LEVEL) {_OBJECT}?", "topic", 1),
+    (f"SAME (?= CHANCE | RISK | OUTCOME ) {_OBJECT}", "topic", 1),
+    ("MAKE of:(OUTCOME)? way:(LIKELIER) outcome:(OUTCOME)? (?! THAN )", "topic", 1),
+    ("way:(FAVOURS) (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", 1),
+    ("(?: REASON (?: FOR | OF | TO )? PREDICT? | SAME ) outcome:(OUTCOME)", "outcome", 1),
+    ("REASON (?: FOR | TO ) ESTIMATE?", "outcome", 1),
+    ("(?: REASON | FACTOR ) AGAINST (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", -1),
+    ("ESTIMATE? keep:(MAIN)? BECAUSE | REASON | ESTIMATE? main:(MAIN_BECAUSE)", "focus", 1),
+    ("OPPOSITE | DESPITE", "focus", -1),
+    ("SAME ESTIMATE", "outcome", 1),
+    ("SAME", "last", 1),
+    ("NO_EFFECT", "focus", 0),
 ]
-_PUSHES_TOWARD = Pattern("PUSH (?: ESTIMATE | CHANCE )? (?: TO | (?= OUTCOME ) )(?= OUTCOME )")
+_RULES = [(Pattern(source), anchor, sign) for source, anchor, sign in _FORMS]
+_PUSHES_TOWARD = Pattern(
+    "PUSH (?: ESTIMATE | CHANCE )? TO? (?= OUTCOME (?! CHANCE | RISK | WAY ) )"
+)
 
 
 def read_effects(tokens: list[Token]) -> list[Token]:

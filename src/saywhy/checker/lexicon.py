@@ -27,13 +27,14 @@ class Lexicon:
         self._names: Trie = {}
         self._weak_names: Trie = {}  # these yield to the vocabulary
         for phrase, kind, meaning in reversed(list(_names(wording))):
-            _insert(self._names, self._words(phrase), kind, meaning)
+            self._learn(self._names, phrase, kind, meaning)
         for phrase, kind, meaning in reversed(list(_weak_names(wording))):
-            _insert(self._weak_names, self._words(phrase), kind, meaning)
-        self._quoted = {
-            shown(term.label): ("FEATURE", name) for name, term in wording.terms.items()
+            self._learn(self._weak_names, phrase, kind, meaning)
+        self._quoted: dict[str, tuple[str, str | None]] = {
+            shown(alias): ("FEATURE", name)
+            for aliases in (wording.terms, (term.label for term in wording.terms.values()))
+            for name, alias in zip(wording.terms, aliases, strict=True)
         }
-        self._quoted = {shown(name): ("FEATURE", name) for name in wording.terms} | self._quoted
         if wording.target:
             self._quoted[shown(wording.target.label)] = ("TARGET", None)
         self._labels = {outcome.noun[1:-1] for outcome in wording.outcomes.values()}
@@ -82,11 +83,14 @@ class Lexicon:
         known = [value for factor in evidence.factors for value in (factor.value, factor.typical)]
         for value in [*known, *(evidence.labels or ())]:
             if isinstance(value, str):
-                _insert(trie, self._words(shown(value)), "VALUE", value)
+                self._learn(trie, shown(value), "VALUE", value)
         return trie
 
-    def _words(self, phrase: str) -> list[str]:
-        return [_key(piece[0]) for piece in self._splitter.finditer(phrase)]
+    def _learn(self, trie: Trie, phrase: str, kind: str, meaning: Any) -> None:
+        words = [_key(piece[0]) for piece in self._splitter.finditer(phrase)]
+        # A name that is a number, a date or a mark would take the place of every such in the text.
+        if len(words) > 1 or (words and words[0][0].isalpha()):
+            _insert(trie, words, kind, meaning)
 
 
 def _names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
@@ -164,9 +168,6 @@ def _key(word: str) -> str:
 
 
 def _insert(trie: Trie, words: list[str], kind: str, meaning: Any) -> None:
-    # A name that is a number, a date or a mark would take the place of every such in the text.
-    if len(words) == 1 and (not words[0][0].isalpha() and words[0] != "'s"):
-        return
     for word in words:
         trie = trie.setdefault(word, {})
     trie[None] = (kind, meaning)
@@ -178,7 +179,7 @@ def _longest(trie: Trie, words: list[str], start: int) -> tuple[int, str, Any]:
     while end < len(words) and words[end] in trie:
         trie, end = trie[words[end]], end + 1
         if None in trie:
-            best = (end - start, *trie[None])
+            best = (end - start, trie[None][0], trie[None][1])
     return best
 
 
@@ -190,4 +191,4 @@ def _literal(piece: re.Match[str]) -> tuple[str, Any]:
     if piece["number"]:
         figure = figures.read_figure(piece)
         return "PERCENT" if figure.unit == "%" else "NUMBER", figure
-    return vocabulary.PUNCTUATION.get(piece[0], "UNKNOWN"), None
+    return "UNKNOWN", None

@@ -6,7 +6,7 @@ from functools import partial
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.figures import Figure
 from saywhy.checker.tokens import Match, Pattern, Token, spelled
-from saywhy.checker.values import has, is_at_level, names_value, side_of
+from saywhy.checker.values import has, is_at_level, is_beyond_average, names_value, side_of
 from saywhy.evidence import Factor
 
 _VALUE = "(?: VALUE | NUMBER | PERCENT | DATE | MISSING | INFINITE | NO(?!FEATURE|MENTION) )"
@@ -134,7 +134,8 @@ def _typical(reading: Reading, factor: Factor, match: Match) -> None:
 
 
 def _level(reading: Reading, factor: Factor, match: Match) -> None:
-    holds = negated(is_at_level(match.meaning("level"), factor), match["not"])
+    is_so = is_beyond_average if match.meaning("base") == "mean" else is_at_level
+    holds = negated(is_so(match.meaning("level"), factor), match["not"])
     reason = f"{factor.name} is {factor.value!r}, at percentile {factor.percentile}"
     reading.claim("level", match.tokens, holds, reason, factor.name)
 
@@ -161,8 +162,8 @@ _DETAILS = _rules(
     (f"{_LEAD} AGAINST TYPICAL OF? {_STATED}", _typical),
     (f"{_LEAD} AGAINST {_STATED} TYPICAL", _typical),
     (
-        f"""(?: {_IS} | COMMA | COMMA? AND BE )? not:(NOT)? level:(COMPARE) (?: BE? TYPICAL (?: OF? {_STATED} )?
-        | BASE (?! OPEN PERCENT ) | CASES )""",
+        f"""(?: {_IS} | COMMA | COMMA? AND BE )? not:(NOT)? level:(COMPARE)
+        (?: BE? TYPICAL (?: OF? {_STATED} )? | base:(BASE) (?! OPEN PERCENT ) | CASES )""",
         _beside_typical,
     ),
     (f"{_IS}? not:(NOT)? level:(COMPARE) bound:(NUMBER | PERCENT) {_NOT_A_SCORE}", _bound),
@@ -172,7 +173,8 @@ _DETAILS = _rules(
     ("stated:(MISSING)", _value),
     (f"{_IS}? not:(NOT)? band:(BAND | IN VALUE(?=RANGE)) RANGE?", _band),
     (
-        f"(?: {_IS} | COMMA ) (?: AS BE )? not:(NOT)? hedged:(ABOUT | SAME_AS)? TYPICAL (?! {_VALUE} | BE )",
+        f"""(?: {_IS} | COMMA ) (?: AS BE )? not:(NOT)? hedged:(ABOUT | SAME_AS)? TYPICAL
+        (?! {_VALUE} | BE )""",
         _typical,
     ),
 )

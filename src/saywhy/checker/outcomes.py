@@ -13,6 +13,8 @@ _NAMED = Pattern(
     | TO? no:(NO)? target:(TARGET) (?! ESTIMATE ) """
 )
 _DENIED = Pattern("not:(NOT) outcome:(OUTCOME)")
+
+CHANCE_OF = "of:(OUTCOME)? (?: CHANCE | risk:(RISK) ) (?: (?: OF | FOR )? outcome:(OUTCOME) )?"
 NO_SUCH_CLASS = "\0"
 
 

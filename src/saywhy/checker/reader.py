@@ -1,9 +1,10 @@
 """Runs the steps of reading over a text, and gives the verdict."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from saywhy.checker.claims import Claim, Reading, Status, Verdict
 from saywhy.checker.clauses import CUES, SUBJECTS, clauses
@@ -17,6 +18,7 @@ from saywhy.checker.tokens import Token
 from saywhy.evidence import Evidence, sign
 from saywhy.wording import Wording
 
+_PRONOUN = re.compile(r"\s*(it|this|that|they|these|both|together)\b", re.IGNORECASE)
 _READ = frozenset((*SUBJECTS, *CUES, "SAID"))
 _GLUE = frozenset(("COMMA", "COLON", "SEMICOLON", "AND", "BUT", "BE", "TOO", "BOTH", "WITH"))
 
@@ -26,7 +28,7 @@ class Checker:
         self._wording, self._lexicon = wording, Lexicon(wording)
 
     def check(self, text: str, evidence: Evidence, *, whole: bool = False) -> Verdict:
-        """Every text must give the main reason. A `whole` one must leave out nothing that is owed."""
+        """Any text must give the main reason; a `whole` one, all that saywhy's own texts owe."""
         label = evidence.prediction.label
         topic = evidence.toward if label is None else label
         focus = 1 if label is None and not evidence.is_regression else evidence.outcome_side
@@ -34,9 +36,18 @@ class Checker:
         tokens = self._lexicon.tokens(text, evidence)
         mentioned = {reading.factor(t).name for t in tokens if t.kind in ("FEATURE", "PHRASE")}
         reasons = Reasons(reading, mentioned)
-        for is_stop, sentence in groupby(tokens, key=lambda token: token.kind == "STOP"):
-            if not is_stop:
-                _read_sentence(list(sentence), reading, reasons)
+        start = 0
+        for is_stop, run in groupby(tokens, key=lambda token: token.kind == "STOP"):
+            sentence = list(run)
+            if is_stop:
+                # "That is that." leaves no token, only a second full stop.
+                for before, stop in pairwise(sentence):
+                    if stop.start > before.end:
+                        _unread([replace(stop, start=before.end)], reading)
+                start = sentence[-1].end
+            else:
+                reasons.begin_sentence(refers_back=bool(_PRONOUN.match(text, start)))
+                _read_sentence(sentence, reading, reasons)
         claims = sorted(reading.claims, key=lambda claim: claim.span)
         gaps = _omissions(reading, whole) if claims else ["the text makes no claim"]
         claims += [Claim("other", (len(text), len(text)), None, "unverified", gap) for gap in gaps]

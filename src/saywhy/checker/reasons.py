@@ -14,7 +14,8 @@ EQUAL_FROM = 0.8  # the weaker weight over the stronger
 SHARE_WITHIN = 1.25  # a stated fraction may be this many times too large or too small
 
 _SHARE = Pattern(
-    """FACTOR? (?: (?: ABOUT | bound:(COMPARE) )? fraction:(FRACTION)? (?: AS_MUCH_AGAIN | AS_MUCH(?=MENTION) )
+    """FACTOR? (?: (?: ABOUT | bound:(COMPARE) )? fraction:(FRACTION)?
+    (?: AS_MUCH_AGAIN | AS_MUCH(?=MENTION) )
     | more:(COMPARE)(?=MENTION) | BE? less:(OUTWEIGHED_BY)(?=MENTION) ) other:(MENTION)?"""
 )
 
@@ -45,20 +46,23 @@ class Reasons:
         self._reading, self._evidence, self._mentioned = reading, reading.evidence, mentioned
         self._by_strength = sorted(self._evidence.factors, key=lambda factor: -abs(factor.weight))
         self._subjects: list[Token] = []  # what "it" and "this" refer to
+        self._has_subject = False
         self._earlier: list[Factor] = []
         self._doubted: list[Factor] = []
         self._last = 0
         self.topic, self.focus = reading.topic, reading.focus
 
+    def begin_sentence(self, *, refers_back: bool) -> None:
+        self._has_subject = refers_back and bool(self._subjects)
+
     def read(self, clause: Clause) -> None:
         if clause.subjects:
-            self._earlier, self._subjects = self._factors, clause.subjects
+            self._earlier, self._subjects, self._has_subject = self._factors, clause.subjects, True
         if clause.cues_of("NOTHING"):
             self._nothing(clause)
             return
-        if not self._subjects:
-            for cue in clause.cues:
-                self._reading.claim("other", [cue], None, "no factor is named for this")
+        if not self._has_subject and len(clause.cues_of("CONFIRMED")) < len(clause.cues):
+            self._reading.claim("other", clause.cues, None, "no factor is named for this")
             return
         # One "not" goes with one cue: the rank if there is one, or else the direction.
         denials = clause.cues_of("NOT")

@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.figures import Figure
-from saywhy.checker.outcomes import NO_SUCH_CLASS
+from saywhy.checker.outcomes import CHANCE_OF, NO_SUCH_CLASS
 from saywhy.checker.tokens import Match, Pattern, Token, spelled
 from saywhy.evidence import Value, sign
 
 _AMOUNT = "ONLY? JUST? (?: COMPARE | ABOUT )? (?: PERCENT | NUMBER )"
-_OF_OUTCOME = "(?: (?: OF | FOR )? outcome:(OUTCOME) )?"
-_CHANCE = f"of:(OUTCOME)? (?: CHANCE | risk:(RISK) ) {_OF_OUTCOME}"
 _BASE = f"FOR? base:(BASE) CHANCE? (?: OF? amount:({_AMOUNT}) | OPEN aside:({_AMOUNT}) SHUT )?"
 _IS = "BE? not:(NOT)? BE?"
 
@@ -106,8 +104,8 @@ def _beside_base(reading: Reading, match: Match) -> None:
     if output is None or base is None:
         holds = None
     elif stated:
-        holds = sign(output - base) == stated
-        holds = holds and (isinstance(way, int) or not way.degree or _is_far(reading) or None)
+        degree = 0 if isinstance(way, int) else way.degree
+        holds = sign(output - base) == stated and (_is_so_far(reading, degree) or None)
     else:
         is_near = not evidence.is_regression and abs(output - base) <= 0.015
         holds = is_near or abs(evidence.gap) <= 2 * evidence.negligible
@@ -130,8 +128,9 @@ def _score_and_base(reading: Reading, match: Match) -> None:
     _base(reading, Match(match.tokens, {"amount": match["other"]}))
 
 
-def _is_far(reading: Reading) -> bool:
-    return abs(reading.evidence.gap) >= 25 * reading.evidence.negligible
+def _is_so_far(reading: Reading, degree: int) -> bool:
+    """Half the spread of the predictions, 25 negligible weights, parts "slightly" from "well"."""
+    return degree in (0, sign(abs(reading.evidence.gap) - 25 * reading.evidence.negligible))
 
 
 def _cut_off(reading: Reading, match: Match) -> None:
@@ -148,9 +147,9 @@ def _cut_off(reading: Reading, match: Match) -> None:
         holds = None
         if threshold is not None and score is not None:
             holds = sign(score - threshold) == (way.sign if way else 0)
-            holds = holds and not (way and way.degree and evidence.is_close)
+            holds = holds and not (way and way.degree > 0 and evidence.is_close)
         reading.claim("score", match.tokens, negated(holds, match["not"]), reason)
-    if match["just"]:
+    if match["just"] or getattr(match.meaning("way"), "degree", 0) < 0:
         _close(reading, Match(match.tokens, {}))
 
 
@@ -229,14 +228,14 @@ _OF_CLASSES = _OF_BASES + _rules(
     ),
     ("bare:(CUTOFF) (?: BE | OF ) amount:(PERCENT | NUMBER)", _cut_off),
     (f"PREDICT outcome:(OUTCOME) amount:({_AMOUNT}) CHANCE", _score),
-    (f"(?: WITH | HAVE | PREDICT | BE )? amount:({_AMOUNT}) {_CHANCE}", _score),
+    (f"(?: WITH | HAVE | PREDICT | BE )? amount:({_AMOUNT}) {CHANCE_OF}", _score),
     (
-        f"""(?: WITH | HAVE | PREDICT )? {_CHANCE}
+        f"""(?: WITH | HAVE | PREDICT )? {CHANCE_OF}
         (?: (?: OF? BE not:(NOT)? | OF | COMMA? AT | OPEN ) amount:({_AMOUNT})
         (?! CUTOFF ) SHUT? )""",
         _score,
     ),
-    (f"{_CHANCE} (?= BE NOT? JUST? (?: COMPARE | SAME_AS | RIGHT_AT ) )", _subject),
+    (f"{CHANCE_OF} (?= BE NOT? JUST? (?: COMPARE | SAME_AS | RIGHT_AT ) )", _subject),
     (
         """BE? not:(NOT)? (?: PREDICT AS? | PLACES GROUP | TARGET? ESTIMATE BE )
         (?: TO? BE )? outcome:(OUTCOME)""",

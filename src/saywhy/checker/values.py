@@ -59,11 +59,19 @@ def is_at_level(level: Level, factor: Factor) -> bool | None:
     if side is not None and side != level.sign:
         return False
     extremity = factor.percentile if level.sign > 0 else 1 - factor.percentile
+    if level.degree < 0:
+        return extremity > 0.5 and (extremity < _FROM_PERCENTILE[2] - 0.1 or None)
     if level.degree == 0:
         return side is not None or extremity > 0.5
     if extremity >= _FROM_PERCENTILE[level.degree] - 1e-9:
         return True
     return None if extremity > _FROM_PERCENTILE[level.degree] - 0.1 else False
+
+
+def is_beyond_average(level: Level, factor: Factor) -> bool | None:
+    """The record holds the median, so only a value far out is surely beyond the mean as well."""
+    is_far_out = factor.percentile is not None and abs(factor.percentile - 0.5) >= 0.25
+    return is_at_level(level, factor) if is_far_out or factor.value is None else None
 
 
 def side_of(value: Value, other: Value) -> int | None:

@@ -80,11 +80,13 @@ def _require_enough(table: pd.DataFrame, data: Path) -> None:
 
 def _like(background: pd.DataFrame, expected: Expected) -> Expected:
     """A few rows cannot show that "007" is a category; the background can."""
-    inputs = expected.columns or [name for name in background if name not in expected.labels]
+    inputs = expected.columns or [
+        name for name in background.columns if name not in expected.labels
+    ]
     text = background.select_dtypes(["object", "string"])
     seen = {str(name): list(cells.dropna().unique()) for name, cells in text.items()}
     known = {name: [*seen.get(name, ()), *expected.categories.get(name, ())] for name in inputs}
-    return replace(expected, columns=[str(name) for name in inputs], categories=known)
+    return replace(expected, columns=inputs, categories=known)
 
 
 @contextmanager

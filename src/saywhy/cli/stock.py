@@ -54,5 +54,4 @@ def _encoder(inputs: pd.DataFrame) -> Any:
 
 
 def _as_days(dates: pd.DataFrame) -> pd.DataFrame:
-    epoch = pd.Timestamp(0, tz="UTC")
-    return dates.apply(lambda cells: (pd.to_datetime(cells, utc=True) - epoch).dt.days)
+    return dates.map(lambda moment: moment.timestamp() / 86_400, na_action="ignore").astype(float)

@@ -60,12 +60,16 @@ def _delimiter(text: str) -> str:
 def _lines(text: str, delimiter: str) -> dict[int, list[str]]:
     """The rows that hold anything, by their line number."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    lines = {}
     try:
-        return {reader.line_num: row for row in reader if any(map(str.strip, row))}
+        for row in reader:
+            if any(map(str.strip, row)):
+                lines[reader.line_num] = row
     except csv.Error as error:
         raise DataError(
             f"line {reader.line_num} cannot be read ({error}). Look for a quote that is not closed."
         ) from None
+    return lines
 
 
 def _raw(

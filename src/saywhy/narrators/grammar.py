@@ -1,6 +1,7 @@
 """The grammar narrator: a Plan told in sentences drawn from `sentences`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from random import Random
@@ -25,7 +26,7 @@ def narrate(plan: Plan, wording: Wording, seed: int) -> Iterator[str]:
 
 
 def _random(plan: Plan, seed: int) -> Random:
-    """Seeded by the row's content, so that its wording is the same in any batch and under any id."""
+    """Seeded by the row's content, so that its wording is the same in any batch, under any id."""
     cells = sorted(
         (factor.name, float(factor.value) if isinstance(factor.value, int) else factor.value)
         for factor in plan.evidence.factors
@@ -52,8 +53,7 @@ class _Story:
         if reasons := plan.main + plan.further:
             yield self._pen.tell(
                 sentences.BECAUSE_OF_DRIFT if self._evidence.is_regression else sentences.BECAUSE,
-                self._mentions(reasons),
-                like_clauses=True,
+                [replace(mention, prefers_clause=True) for mention in self._mentions(reasons)],
                 outcome=outcome,
                 above=("slightly " * (plan.evidence.drift == "level"))
                 + ("below", "above")[plan.side > 0],

@@ -23,18 +23,11 @@ class Pen:
         wording = re.sub(r"<(.*?)\|(.*?)>", lambda forms: forms[1 + several], wording)
         return wording.format(**slots)
 
-    def tell(
-        self,
-        wordings: Sequence[str],
-        mentions: Sequence[Mention],
-        *,
-        like_clauses: bool = False,
-        **slots: str,
-    ) -> str:
+    def tell(self, wordings: Sequence[str], mentions: Sequence[Mention], **slots: str) -> str:
         """A sentence about `mentions`, in a wording that takes the form they read best in."""
         nouns = [mention.noun for mention in mentions]
         clauses = [mention.clause for mention in mentions if mention.clause]
-        like_clauses = like_clauses or any(mention.prefers_clause for mention in mentions)
+        like_clauses = any(mention.prefers_clause for mention in mentions)
         has_frame = any("clauses}" in wording for wording in wordings)
         as_clauses = like_clauses and has_frame and len(clauses) == len(nouns)
         fitting = [wording for wording in wordings if ("clauses}" in wording) == as_clauses]

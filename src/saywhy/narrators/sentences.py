@@ -204,7 +204,7 @@ REST = (
     "[the one remaining factor|the remaining factors, taken together,] {effect}.",
 )
 REST_IS_SLIGHT = (
-    "[the one remaining factor makes|taken together, the remaining factors make] little difference.",
+    "[the one remaining factor makes|together, the remaining factors make] little difference.",
     "[the one remaining factor has|overall, the remaining factors have] little effect.",
 )
 CONFIRMED = (

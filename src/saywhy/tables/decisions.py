@@ -43,7 +43,7 @@ class Decider:
 
     def decide(self, rows: pd.DataFrame, scores: Floats) -> Indices:
         """Each row's predicted class, as a position in `labels`."""
-        if not self._follows_model:
+        if self.threshold is not None and not self._follows_model:
             reached = scores[:, self.positive] >= self.threshold
             return np.where(reached, self.positive, 1 - self.positive)
         estimator = self._model.source.estimator
@@ -108,7 +108,7 @@ def _require_usable(threshold: float, model: Model) -> None:
             "A threshold is a probability, and this model gives none. Leave it out, or wrap the "
             "model in CalibratedClassifierCV."
         )
-    if not pd.api.types.is_number(threshold) or not 0 < threshold < 1:
+    if not isinstance(threshold, float | np.floating) or not 0 < threshold < 1:
         raise SettingError(f"The threshold is {threshold!r}. Give a number between 0 and 1.")
 
 

@@ -12,6 +12,7 @@ from saywhy.tables.frames import Indices, conformed
 
 PROBE_ROWS = 500
 UNKNOWN = -1
+_GAP = -1e38
 
 
 def trace(
@@ -52,10 +53,10 @@ def _comparable(matrix: Any) -> Any:
     """A matrix in which a gap equals a gap."""
     if sparse.issparse(matrix):
         matrix = matrix.tocsr(copy=True)
-        matrix.data = np.nan_to_num(matrix.data, nan=np.finfo(np.float32).min)
+        matrix.data = np.nan_to_num(matrix.data, nan=_GAP)
         return matrix
     cells = np.asarray(matrix)
-    return np.where(pd.isna(cells), np.finfo(np.float32).min, cells)
+    return np.where(pd.isna(cells), _GAP, cells)
 
 
 def _output_names(steps: list[Any]) -> list[str]:

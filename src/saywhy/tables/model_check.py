@@ -17,7 +17,7 @@ NO_EFFECT = 0.01  # of the factor's weight
 def replaced_scores(
     model: Model, background: Background, rows: pd.DataFrame, cells: Sequence[tuple[int, int]]
 ) -> list[tuple[Floats, Floats]]:
-    """For each (row, column): the scores with each reference value there, and the values' shares."""
+    """For each (row, column): the scores with each reference value there, and their shares."""
     if not cells:
         return []
     mixer = Mixer(rows, background.reference)

@@ -1,7 +1,7 @@
 """One face for every kind of model: the columns it takes and the scores it gives."""
 
 import warnings
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable
 from functools import cached_property
 from typing import Any, Literal
 
@@ -194,13 +194,13 @@ def _require_probabilities(scores: Floats) -> None:
 
 def _inputs(
     source: Source, table: pd.DataFrame, set_aside: Collection[str | None]
-) -> Sequence[Hashable]:
+) -> list[Hashable]:
     """The table's names for the model's inputs, in the model's order."""
     if source.names:
         # LightGBM stores a space in a name as an underscore, and boosters store 0 as "0".
         known = {str(column).replace(" ", "_"): column for column in table if source.booster}
         return [name if name in table else known.get(name, name) for name in source.names]
-    columns = list(table.columns)
+    columns: list[Hashable] = list(table.columns)
     if len(columns) != source.width:
         columns = [column for column in columns if str(column) not in set_aside]
     if not columns:

@@ -87,7 +87,8 @@ def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: boo
     """`is_category` says that the model or the glossary treats the column's numbers as codes."""
     kind = "category" if is_category else _kind(cells[~is_blank(cells)])
     recorded = _recorded(cells, kind, missing).dropna()
-    positions, categories = np.empty(0), pd.Index([], dtype=object)
+    positions = np.empty(0)
+    categories: pd.Index[Any] = pd.Index([], dtype=object)
     if kind == "category":
         counts = recorded.astype(object).value_counts()
         commonest_first = sorted(counts.items(), key=lambda count: (-count[1], str(count[0])))
