@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier
 from pipelines import preprocessor, records
-from sklearn.ensemble import VotingClassifier
+from sklearn.ensemble import IsolationForest, VotingClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 from xgboost import XGBClassifier
 
 import saywhy
@@ -64,6 +64,20 @@ def test_a_classifier_with_no_score_at_all(numbers):
 def test_a_model_of_several_targets(numbers):
     with pytest.raises(SaywhyError, match="one prediction"):
         saywhy.Explainer(LinearRegression().fit(numbers, numbers[["speed", "load"]]), numbers)
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [(SVC(decision_function_shape="ovo"), "'ovr'"), (IsolationForest(), "decision_function")],
+)
+def test_scores_that_would_be_misread(numbers, model, message):
+    with pytest.raises(SaywhyError, match=message):
+        saywhy.Explainer(model.fit(numbers, np.arange(300) % 3), numbers)
+
+
+def test_a_function_that_needs_the_target_is_told_why_it_lacks_it(numbers):
+    with pytest.raises(SaywhyError, match="As the id or the target, 'load' is not passed"):
+        saywhy.Explainer(lambda table: table["load"], numbers, target="load")
 
 
 def test_a_threshold_needs_probabilities(numbers):

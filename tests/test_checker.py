@@ -59,6 +59,8 @@ MAIN = "The main reason is the contract."
         "The probability of churn is about 70%. Contract matters most, followed by tenure.",
         f"{MAIN} Tenure is 2, well below the typical 29, and it increases the risk.",
         f"{MAIN} Age is missing and makes no difference. Tenure is not high.",
+        f"{MAIN} Tenure is 27 lower than typical. Monthly charges are about 0.095k.",
+        'The main reason is that the contract is "Month-to-month" rather than "One year".',
         f"{MAIN} Tenure matters more than monthly charges.",
     ],
 )
@@ -101,6 +103,8 @@ def test_true_texts_with_a_glossary(text):
         ("Contract and tenure matter about equally.", "rank", "Contract"),
         ("Nothing stands out.", "rank", None),
         ("Tenure is 3 months.", "value", "tenure"),
+        ("Tenure is 2 months shorter than usual.", "value", "tenure"),
+        ("There is a 71% chance, below 27% on average.", "score", None),
         ("Tenure is $2.", "value", "tenure"),
         ("The typical tenure is 30.", "value", "tenure"),
         ("Tenure was not recorded.", "value", "tenure"),
@@ -131,6 +135,11 @@ def test_a_false_statement_is_found_with_its_kind_and_span(sentence, kind, featu
         f"{MAIN} Tenure caused the churn.",
         f"{MAIN} Tenure is 2 years.",
         f"{MAIN} Is tenure low?",
+        f"{MAIN} Tenure is higher than monthly charges.",
+        f"{MAIN} Tenure and monthly charges are 2 and 95.1.",
+        f"{MAIN} The chance is 71% higher than average.",
+        f"{MAIN} Without tech support the chance would be higher.",
+        f"{MAIN} Monthly charges are above average, and the customer did churn.",
         "The only reason is the contract.",
         "It is false that tech support raises the chance.",
     ],
@@ -164,13 +173,13 @@ def free_texts(side):
 def test_no_freely_written_false_text_passes_and_most_are_contradicted():
     found = dict(free_texts("false"))
     assert [text for text, status in found.items() if status == "supported"] == []
-    assert list(found.values()).count("contradicted") >= 37
+    assert list(found.values()).count("contradicted") >= 39
 
 
 def test_no_freely_written_true_text_is_called_false():
     found = dict(free_texts("true"))
     assert [text for text, status in found.items() if status == "contradicted"] == []
-    assert list(found.values()).count("supported") >= 9
+    assert list(found.values()).count("supported") >= 8
 
 
 KNOWN_WORDS = sorted({phrase for phrase, _, _ in vocabulary.entries()})

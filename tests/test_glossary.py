@@ -82,7 +82,12 @@ def test_a_regressions_target_has_a_label_and_a_prefix(numbers):
 
 @pytest.mark.parametrize(
     ("outcome", "expected"),
-    [("approved", "be approved"), ("a good risk", "be a good risk"), ("to repay", "will repay")],
+    [
+        ("approved", "be approved"),
+        ("a good risk", "be a good risk"),
+        ("to repay", "will repay"),
+        ("fraudulent", "be fraudulent"),
+    ],
 )
 def test_an_outcome_that_is_not_a_bare_verb_still_reads(outcome, expected):
     table = pd.DataFrame({"income": range(40)})
@@ -96,6 +101,16 @@ def test_a_phrase_that_only_renames_a_value_keeps_the_features_name():
     glossary = {"features": {"port": {"values": {"S": "Southampton"}}}}
     found = record(lambda t: t["port"] == "S", table, {"port": "S"}, glossary=glossary)
     assert 'the port is "Southampton"' in found["text"]
+
+
+def test_a_phrase_that_starts_with_a_verb_becomes_a_noun():
+    table = pd.DataFrame({"remote": [True, False] * 10})
+    glossary = {"features": {"remote": {"values": {True: "works from home"}}}}
+    home, office = records(lambda t: t["remote"], table, table[:2], glossary=glossary)
+    assert "working from home" in home["text"]
+    denial = "Not working from home lowers the estimate."
+    assert saywhy.check(denial, office, glossary).status == "supported"
+    assert saywhy.check(denial, home, glossary).status == "contradicted"
 
 
 def band(**limits):

@@ -202,6 +202,20 @@ def test_any_column_name_is_grammatical(name, clause):
     assert f" {clause}." in record(lambda t: t[name], table, {name: 49}, length="brief")["text"]
 
 
+@pytest.mark.parametrize(
+    ("name", "column", "clause"),
+    [
+        ("YearBuilt", range(1970, 2020), "the year built is 2019 (1994 is typical)"),
+        ("store_id", range(10_000, 10_050), "the store ID is 10049."),
+        ("sex", [0, 0, 1], "sex is 1."),
+        ("country", ["SE", "SE", "NO"], 'the country is "NO"'),
+    ],
+)
+def test_years_and_codes_are_not_amounts_or_answers(name, column, clause):
+    table = pd.DataFrame({name: column})
+    assert clause in record(lambda t: t[name] == column[-1], table, table.tail(1))["text"]
+
+
 @pytest.mark.parametrize(("score", "words"), [(0.8, "an 80%"), (0.71, "a 71%"), (0.89, "an 89%")])
 def test_a_and_an(score, words):
     texts = [tell(score - 0.3, seed=seed)["text"] for seed in range(8)]

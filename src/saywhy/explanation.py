@@ -56,8 +56,13 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
+        problem = (
+            "it is missing"
+            if fault["type"] == "missing"
+            else f"it cannot be {fault['input']!r:.60}"
+        )
         raise DataError(
-            f"The record is wrong at {place!r}: {fault['msg']}. Pass a record as saywhy saved it."
+            f"The record is wrong at {place!r}: {problem}. Pass a record as saywhy saved it."
         ) from None
     scores = evidence.prediction.scores
     if scores is not None and len(scores) != len(evidence.labels or ()):

@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from saywhy.english.words import as_noun_phrase
 from saywhy.errors import GlossaryError, nearest
 from saywhy.evidence import Value, stands_for
 
@@ -31,6 +32,7 @@ def _one_line(text: str) -> str:
 
 Key = Annotated[str, BeforeValidator(str)]
 Phrase = Annotated[str, AfterValidator(_one_line)]
+NounPhrase = Annotated[Phrase, AfterValidator(as_noun_phrase)]
 
 
 class _Section(BaseModel):
@@ -49,7 +51,7 @@ class _Section(BaseModel):
 class Band(_Section):
     start: float = Field(default=-math.inf, alias="from")
     below: float = math.inf
-    phrases: tuple[Phrase, ...] = Field(min_length=1)
+    phrases: tuple[NounPhrase, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:
@@ -69,7 +71,7 @@ class Target(_Section):
 
 class Feature(Target):
     bands: tuple[Band, ...] = ()
-    values: dict[Key, Phrase] = {}
+    values: dict[Key, NounPhrase] = {}
     missing: tuple[Key, ...] = ()
     change: Literal["up", "down", "any"] | None = None
 

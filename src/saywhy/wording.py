@@ -15,6 +15,10 @@ from saywhy.glossary import Glossary, Target
 
 _GENERIC_TARGETS = word_set("y target label labels class outcome output result prediction")
 _COMPARISONS = word_set("under over below above less more between at up from")
+_QUALITIES = word_set(
+    "good bad safe unsafe risky genuine fake valid invalid positive negative active inactive "
+    "benign sick ill late faulty defective legitimate absent"
+)
 _RATINGS = word_set("high low normal elevated raised average healthy long short large small")
 
 
@@ -26,6 +30,11 @@ class Term:
     is_quoted: bool  # the label cannot stand as a noun, and is told in quotes
     unit: str = ""
     prefix: str = ""
+
+    def is_year(self, number: float) -> bool:
+        return 1000 <= number < 3000 and bool(
+            re.search(r"\b(year|yr)\b", self.label, re.IGNORECASE)
+        )
 
     @property
     def counted(self) -> str:
@@ -113,6 +122,9 @@ def _as_verb(phrase: str) -> str:
     phrase = re.sub(r"^(to|will) ", "", phrase)
     negation, rest = ("not ", phrase[4:]) if phrase.startswith("not ") else ("", phrase)
     first = rest.split()[0]
-    describes = first in ("a", "an", "the", "at", "in") or first[0].isupper() or first in _RATINGS
+    is_adjective = first in _RATINGS | _QUALITIES or re.search(
+        r"...([ai]ble|ous|ful|[lq]u?ent|ant)$", first
+    )
+    describes = is_adjective or first in ("a", "an", "the", "at", "in") or first[0].isupper()
     is_passive = is_participle(first) and not first.endswith("ceed")
     return f"{negation}be {rest}" if describes or is_passive else phrase

@@ -46,7 +46,7 @@ def number_pattern(prefixes: Iterable[str], units: Iterable[str]) -> str:
         (?P<minus>[-−])? (?:(?P<prefix>{any_of([*map(str.strip, prefixes), *"$€£"])})\ ?)?
         (?P<digits>(?:[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,9}}|[0-9]{{1,30}})(?:\.[0-9]{{1,30}})?
             (?:e[-+]?[0-9]{{1,3}})?)
-        (?:\ (?P<magnitude>{"|".join(MAGNITUDES)}))?
+        (?! [.,]?[0-9] ) (?:\ (?P<magnitude>{"|".join(MAGNITUDES)}) | (?P<thousands>k\b))?
         (?:\ ?(?P<unit>{any_of([*units, "%", "percent", "per cent"])}))? (?!\w)
     """
 
@@ -54,6 +54,7 @@ def number_pattern(prefixes: Iterable[str], units: Iterable[str]) -> str:
 def read_figure(found: re.Match[str]) -> Figure:
     digits = Decimal(found["digits"].replace(",", ""))
     magnitude = MAGNITUDES.get((found["magnitude"] or "").lower(), 1)
+    magnitude *= 1000 if found["thousands"] else 1
     place = int(digits.as_tuple().exponent)
     if place >= 0:
         # Zeros that end a whole number are rounding only after three digits: 453,000 but not 30.

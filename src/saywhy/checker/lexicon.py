@@ -102,7 +102,7 @@ def _names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
         entry = wording.glossary.feature(name)
         for phrase in entry.phrases:
             if wording.stands_alone(phrase):
-                yield phrase, "PHRASE", (name, phrase)
+                yield phrase, "PHRASE", (name, phrase, False)
         for band in entry.bands:
             yield from ((f"in the {phrase} range", "BAND", phrase) for phrase in band.phrases)
     for label, outcome in wording.outcomes.items():
@@ -131,6 +131,9 @@ def _weak_names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
             # Several common words together could be the sentence's own.
             if len(alias.split()) == 1 or not term.is_quoted:
                 yield alias, "FEATURE", name
+        for phrase in filter(wording.stands_alone, wording.glossary.feature(name).phrases):
+            if phrase.split()[0].endswith("ing"):
+                yield f"not {phrase}", "PHRASE", (name, phrase, True)
     for label, outcome in wording.outcomes.items():
         if outcome.verb:
             yield outcome.verb, "OUTCOME", label
@@ -138,7 +141,8 @@ def _weak_names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
         yield wording.target.label, "TARGET", None
     for name in wording.terms:
         yield from ((said, "VALUE", said) for said in wording.glossary.feature(name).phrases)
-    for subject in (wording.subject.split()[-1], *_GENERIC_SUBJECTS):
+    own = wording.subject.split()[-1]
+    for subject in (own, "case") if wording.glossary.subject else _GENERIC_SUBJECTS:
         yield subject, "FILLER", None
         yield f"for this {subject}", "FILLER", None
         yield f"a typical {subject}", "BASE", "typical"

@@ -12,13 +12,14 @@ from saywhy.evidence import Factor
 _VALUE = "(?: VALUE | NUMBER | PERCENT | DATE | MISSING | INFINITE | NO(?!FEATURE|MENTION) )"
 _STATED = f"ONLY? JUST? hedged:(ABOUT)? stated:({_VALUE})"
 _FEATURES = "(?: FEATURE COMMA ){0,20} FEATURE COMMA? AND FEATURE"
-_NOT_A_SCORE = "(?! CUTOFF | CHANCE | BASE )"
+# Not a score, a difference ("4 years longer") or one of several values in turn.
+_ON_ITS_OWN = "(?! CUTOFF | CHANCE | BASE | COMPARE | LEVEL | AND NUMBER )"
 
 # Several features that share one value or level.
 _SHARED_BEFORE = Pattern(f"stated:(VALUE) FOR BOTH features:({_FEATURES})")
 _SHARED_AFTER = Pattern(
     f"""(?<! LEVEL | FOR | VALUE | VALUE_OF ) features:({_FEATURES})
-    (?= be:(BE) BOTH? NOT? (?: {_VALUE} | LEVEL ) )"""
+    (?= be:(BE) BOTH? NOT? (?: {_VALUE} {_ON_ITS_OWN} | LEVEL ) )"""
 )
 _BEFORE = Pattern(
     """(?: not:(NOT)? having:(HAVE) )?
@@ -66,7 +67,8 @@ def _mention(reading: Reading, match: Match) -> list[Token]:
         elif token.kind == "FEATURE" and (match["having"] or match["no"]):
             _claim_value(reading, factor, match.tokens, negated(has(factor), denied))
         if token.kind == "PHRASE":
-            phrase = Token("VALUE", token.start, token.end, token.meaning[1])
+            _, words, is_negated = token.meaning
+            phrase, denied = Token("VALUE", token.start, token.end, words), denied != is_negated
             holds = names_value(phrase, factor.value, factor, reading.wording)
             _claim_value(reading, factor, match.tokens, negated(holds, denied))
     return [match.as_token("MENTION", tuple(factors))]
@@ -146,6 +148,15 @@ def _beside_typical(reading: Reading, factor: Factor, match: Match) -> None:
         _typical(reading, factor, Match(match.tokens, match.groups | {"not": ()}))
 
 
+def _difference(reading: Reading, factor: Factor, match: Match) -> None:
+    holds = None
+    if isinstance(factor.value, int | float) and isinstance(factor.typical, int | float):
+        distance = match.meaning("level").sign * (factor.value - factor.typical)
+        stated, hedged = match["stated"][0], bool(match["hedged"])
+        holds = names_value(stated, distance, factor, reading.wording, hedged=hedged)
+    _claim_value(reading, factor, match.tokens, holds)
+
+
 def _bound(reading: Reading, factor: Factor, match: Match) -> None:
     bound: Figure = match.meaning("bound")
     side = side_of(factor.value, bound.value)
@@ -166,11 +177,13 @@ _DETAILS = _rules(
         (?: BE? TYPICAL (?: OF? {_STATED} )? | base:(BASE) (?! OPEN PERCENT ) | CASES )""",
         _beside_typical,
     ),
-    (f"{_IS}? not:(NOT)? level:(COMPARE) bound:(NUMBER | PERCENT) {_NOT_A_SCORE}", _bound),
+    (f"{_IS}? not:(NOT)? level:(COMPARE) bound:(NUMBER | PERCENT) {_ON_ITS_OWN}", _bound),
     (f"{_IS} not:(NOT)? level:(LEVEL) (?! CHANCE | ESTIMATE | RISK )", _level),
-    (f"(?: {_IS} | COMMA? AT | OF ) not:(NOT)? {_STATED} {_NOT_A_SCORE}", _value),
+    (f"(?: {_IS} | COMMA? AT | OF ) not:(NOT)? {_STATED} {_ON_ITS_OWN}", _value),
     (f"COMMA {_STATED} (?= COMMA BE? [^ MENTION ] | $ )", _value),
     ("stated:(MISSING)", _value),
+    (f"not:(RATHER) {_STATED}", _value),
+    (f"{_IS} {_STATED} level:(COMPARE) TYPICAL", _difference),
     (f"{_IS}? not:(NOT)? band:(BAND | IN VALUE(?=RANGE)) RANGE?", _band),
     (
         f"""(?: {_IS} | COMMA ) (?: AS BE )? not:(NOT)? hedged:(ABOUT | SAME_AS)? TYPICAL

@@ -69,13 +69,14 @@ def _read_sentence(sentence: list[Token], reading: Reading, reasons: Reasons) ->
     made = range(claims_before, len(reading.claims))
     runs = groupby(tokens, key=lambda token: token.kind in _READ | _GLUE)
     unread = [list(run) for is_read, run in runs if not is_read]
+    is_supposed = any(token.kind == "IF" for token in tokens)
     for position in made if unread else ():
-        reading.claims[position] = _doubted(reading.claims[position], unread)
+        reading.claims[position] = _doubted(reading.claims[position], unread, is_supposed)
     for run in unread or ([] if made else [sentence]):
         _unread(run, reading)
 
 
-def _doubted(claim: Claim, unread: Sequence[Sequence[Token]]) -> Claim:
+def _doubted(claim: Claim, unread: Sequence[Sequence[Token]], is_supposed: bool) -> Claim:
     """Unread words may change what a claim means, so they never get a text called false."""
     start, end = claim.span
     first = bisect_left(unread, start - 1, key=lambda run: run[-1].end)
@@ -85,7 +86,7 @@ def _doubted(claim: Claim, unread: Sequence[Sequence[Token]]) -> Claim:
     touches = nearest is not None and nearest.start < reach
     # What "it", "the chance" and "the other way" mean depends on all that comes before.
     follows = claim.kind in ("direction", "score") and unread[0][0].start < end
-    if claim.status == "contradicted" and (touches or follows):
+    if claim.status == "contradicted" and (touches or follows or is_supposed):
         return replace(claim, status="unverified")
     return claim
 

@@ -16,7 +16,8 @@ SHARE_WITHIN = 1.25  # a stated fraction may be this many times too large or too
 _SHARE = Pattern(
     """FACTOR? (?: (?: ABOUT | bound:(COMPARE) )? fraction:(FRACTION)?
     (?: AS_MUCH_AGAIN | AS_MUCH(?=MENTION) )
-    | more:(COMPARE)(?=MENTION) | BE? less:(OUTWEIGHED_BY)(?=MENTION) ) other:(MENTION)?"""
+    | (?<= FACTOR | EFFECT ) more:(COMPARE)(?=MENTION)
+    | BE? less:(OUTWEIGHED_BY)(?=MENTION) ) other:(MENTION)?"""
 )
 
 

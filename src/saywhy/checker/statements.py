@@ -206,7 +206,9 @@ def _rules(*rules: tuple[str, Statement]) -> list[tuple[Pattern, Statement]]:
 
 
 _OF_BASES = _rules(
-    (f"AGAINST? amount:({_AMOUNT}) FOR? base:(BASE)", _base),
+    (f"AGAINST amount:({_AMOUNT}) FOR? base:(BASE)", _base),
+    (f"{_IS} way:(COMPARE) amount:(ABOUT? (?: PERCENT | NUMBER )) FOR? base:(BASE)", _beside_base),
+    ("amount:(ABOUT? (?: PERCENT | NUMBER )) FOR? base:(BASE)", _base),
     (f"AGAINST (?= FOR? BASE CHANCE? OF? {_AMOUNT} ) {_BASE}", _base),
     (f"base:(BASE) CHANCE? BE amount:({_AMOUNT})", _base),
     (f"{_IS} (?: way:(COMPARE) | SAME_AS ) {_BASE}", _beside_base),
@@ -232,7 +234,7 @@ _OF_CLASSES = _OF_BASES + _rules(
     (
         f"""(?: WITH | HAVE | PREDICT )? {CHANCE_OF}
         (?: (?: OF? BE not:(NOT)? | OF | COMMA? AT | OPEN ) amount:({_AMOUNT})
-        (?! CUTOFF ) SHUT? )""",
+        (?! CUTOFF | COMPARE | LEVEL ) SHUT? )""",
         _score,
     ),
     (f"{CHANCE_OF} (?= BE NOT? JUST? (?: COMPARE | SAME_AS | RIGHT_AT ) )", _subject),

@@ -20,14 +20,14 @@ def rounded(
     """Three significant digits, or as many more as `is_true` needs.
 
     A recorded value keeps its whole part, so that the person recognises it. A `coarse` one, such
-    as an estimate, does not.
+    as an estimate, keeps it only below 10,000.
     """
     if number == 0:
         return 0
     exponent = math.floor(math.log10(abs(number)))
     for digits in range(3, 16):
         decimals = digits - 1 - exponent
-        decimals = decimals if coarse or exponent >= 7 else max(decimals, 0)
+        decimals = decimals if exponent >= (4 if coarse else 7) else max(decimals, 0)
         is_money = prefix.endswith(_CURRENCY_SIGNS)
         short = round(number, 2 if is_money and decimals == 1 else decimals)
         if is_true(short):

@@ -20,6 +20,9 @@ _NOT_PARTICIPLES = word_set("speed feed seed need breed bed red hundred weed air
 _NOT_GERUNDS = word_set(
     "housing building outstanding existing remaining missing rising falling morning evening spring"
 )
+_THIRD_PERSON = {"is": "be", "has": "have"} | {
+    f"{verb}s": verb for verb in ("own", "work", "live", "use", "pay", "smoke", "take", "hold")
+}
 _DOUBLES_ITS_END = re.compile(r"((?<!li)mit|[ens]fer|cur|[^aeiou][eo]l|gret|rget|set|gin|quit)$")
 
 
@@ -84,6 +87,16 @@ def gerund(verb_phrase: str) -> str:
     elif re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", verb) or _DOUBLES_ITS_END.search(verb):
         verb += verb[-1]
     return f"{verb}ing {rest}".strip()
+
+
+def as_noun_phrase(phrase: str) -> str:
+    """From "has a guarantor" to "having a guarantor"."""
+    first, _, rest = phrase.partition(" ")
+    if first == "does" and rest.startswith("not "):
+        return gerund(rest)
+    if first == "is" and rest.startswith("not "):
+        return f"not being {rest[4:]}"
+    return gerund(f"{_THIRD_PERSON[first]} {rest}") if rest and first in _THIRD_PERSON else phrase
 
 
 def singular(unit: str) -> str:

@@ -100,7 +100,7 @@ class _Story:
             wordings = sentences.TIED_WITH_EFFECT if self._needs_effect else sentences.TIED
         elif self._explains_drift:
             wordings = sentences.MAIN_OF_DRIFT
-        elif self._needs_effect:
+        elif self._needs_effect or not self._is_for(self._evidence.factors[0]):
             wordings = sentences.MAIN_WITH_EFFECT
         else:
             wordings = sentences.MAIN_OF_PREDICTION if after_remarks else sentences.MAIN
@@ -228,6 +228,8 @@ class _Story:
 
 
 def _fraction(share: float) -> str:
+    if share >= 0.9:
+        return "about"
     if share < 0.085:
         return "less than a tenth"
     return sentences.SHARES[min(sentences.SHARES, key=lambda f: max(f / share, share / f))]

@@ -1,6 +1,7 @@
 """One factor in words: as a noun phrase and, where it can be one, as a clause."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -93,7 +94,9 @@ class Mentioner:
         term = self._wording.terms[run[0].name]
         be = "is" if len(run) == 1 and not nouns[0].plural else "are"
         be += "" if len(run) == 1 else " both" if len(run) == 2 else " all"
-        if value.lower() not in ('"yes"', '"no"', '"true"', '"false"'):
+        # "NO" is also Norway, so the column's usual value must be an answer too.
+        usual = run[0].typical if isinstance(run[0].typical, str) else "yes"
+        if not {value[1:-1].lower(), usual.lower()} <= {"yes", "no", "true", "false"}:
             names = joined([noun.definite for noun in nouns])
             being = f"the fact that {names} {be}" if len(run) > 1 else f"{names} being"
             return Mention(f"{being} {value}", f"{names} {be} {value}", False, True, len(run))
@@ -103,7 +106,7 @@ class Mentioner:
         each = "" if len(run) == 1 else "both " if len(run) == 2 else "each of "
         be = "are" if be == "is" and is_plural_phrase(names) else be
         clause = f"{names} {be} marked {value}"
-        return Mention(f"a {value} for {each}{names}", clause, factors=len(run))
+        return Mention(f"a {value} for {each}{names}", clause, False, len(run) > 1, len(run))
 
     def _levels(self, run: Sequence[Factor], adjective: str) -> Mention:
         nouns = [self._noun(factor) for factor in run]
@@ -154,11 +157,12 @@ class Mentioner:
         """A value that is neither high nor low says nothing unless it is told."""
         name = noun.particular if noun.is_position else noun.definite
         be = "are" if noun.plural else "is"
-        if self._length == "brief" or typical is None:
-            return Mention(f"{name} ({told})", f"{name} {be} {told}", noun.plural, True)
-        aside = self._aside(told, typical, factor, is_compared=True)
         usual = _likeness(factor) or f"{typical} is typical"
-        return Mention(name + aside, f"{name} {be} {told} ({usual})", noun.plural, True)
+        aside = "" if self._length == "brief" or typical is None else f" ({usual})"
+        phrase = f"{noun.described('')} of {told}{aside}"
+        if re.search(r" (of|for|since|in|as|at) ", noun.words) or noun.is_position:
+            phrase = name + (self._aside(told, typical, factor, is_compared=True) or f" ({told})")
+        return Mention(phrase, f"{name} {be} {told}{aside}", noun.plural, prefers_clause=True)
 
     def _aside(self, told: str, typical: str | None, factor: Factor, is_compared: bool) -> str:
         if self._length == "brief":
@@ -174,7 +178,8 @@ class Mentioner:
         term, entry = self._wording.terms[factor.name], self._wording.glossary.feature(factor.name)
         typical = factor.typical if isinstance(factor.typical, int | float) else None
         slack = math.inf if typical is None or _likeness(factor) else abs(value - typical) / 20
-        grouped = not self._noun(factor).is_year
+        if self._noun(factor).is_code:
+            return written(value, grouped=False), None
 
         def figure(number: float, unit: str) -> str:
             def is_true(short: float) -> bool:
@@ -182,7 +187,7 @@ class Mentioner:
                 return abs(short - number) <= slack and same_band
 
             short = rounded(number, is_true, prefix=term.prefix)
-            return written(short, term.prefix, unit, grouped=grouped)
+            return written(short, term.prefix, unit, grouped=not term.is_year(short))
 
         repeated_unit = term.unit if len(term.unit) <= 3 else ""
         return figure(value, term.unit), None if typical is None else figure(typical, repeated_unit)

@@ -23,7 +23,8 @@ _COUNTABLE = (SPANS - {"tenure"}) | word_set(
     "margin method mode model month number occupation payment percentage place plan port premium "
     "price probability product property purpose radius range rank rate rating ratio reading region "
     "result role salary score season sector segment share site size source stage state status "
-    "store tier title total type value version width year zone"
+    "store tier title total type value version width year zone "
+    "commute diameter discount frequency perimeter speed temperature volume"
 )
 # Amounts, not counts: never "a number of savings".
 _AMOUNTS = word_set(
@@ -32,11 +33,10 @@ _AMOUNTS = word_set(
     "emissions solids"
 )
 _SIZES = word_set("area depth radius size width")
-# Places on a scale rather than amounts: "high" would say nothing, or the wrong thing.
 _POSITIONS = word_set(
-    "class code day grade hour id latitude lat longitude lon lng month quarter rank tier week "
-    "weekday year zip"
+    "class day grade hour latitude lat longitude lon lng month quarter rank tier week weekday year"
 )
+_CODES = word_set("id code zip zipcode postcode")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +46,8 @@ class Noun:
     head: str
     plural: bool
     countable: bool
+    is_position: bool = False  # a place on a scale, of which "high" says nothing
+    is_code: bool = False  # nor is any of its values typical
 
     @property
     def definite(self) -> str:
@@ -59,14 +61,6 @@ class Noun:
     @property
     def bare(self) -> str:
         return f"{self.owner} {self.words}".lstrip()
-
-    @property
-    def is_position(self) -> bool:
-        return self.head in _POSITIONS
-
-    @property
-    def is_year(self) -> bool:
-        return self.head in ("year", "zip", "id", "code")
 
     def described(self, adjective: str) -> str:
         phrase = f"{adjective} {self.words}".lstrip()
@@ -92,7 +86,10 @@ def noun_for(term: Term, factor: Factor, *, in_quotes: bool) -> Noun:
     if plural and not owner and not (term.unit or term.prefix) and _counts(head, factor):
         return Noun(term.counted, "", "number", plural=False, countable=True)
     countable = not plural and (head.lower() in _COUNTABLE or " of " in words)
-    return Noun(words, owner, head.lower(), plural, countable)
+    is_year = isinstance(factor.value, int | float) and term.is_year(factor.value)
+    is_code = head.lower() in _CODES
+    is_position = is_year or is_code or head.lower() in _POSITIONS
+    return Noun(words, owner, head.lower(), plural, countable, is_position, is_code)
 
 
 def _owner(label: str) -> tuple[str, str]:
@@ -104,7 +101,7 @@ def _owner(label: str) -> tuple[str, str]:
 
 
 def _counts(head: str, factor: Factor) -> bool:
-    if head in _AMOUNTS or factor.kind not in ("number", "category"):
+    if head in _AMOUNTS or factor.kind not in ("number", "category", "yes_no"):
         return False
     numbers = [value for value in (factor.value, factor.typical) if value is not None]
     if not numbers or any(isinstance(number, str | bool) for number in numbers):

@@ -1,5 +1,7 @@
 """The start of a text: the outcome, the score, and how they stand to the base and the threshold."""
 
+import math
+
 from saywhy.english.numbers import percent, rounded, written
 from saywhy.english.words import (
     DETERMINERS,
@@ -90,7 +92,7 @@ class Opening:
         if evidence.drift == "against" and not has_base:
             drift = self._pen.write(sentences.DRIFTS_TO_OTHER, other=self._noun(self._other))
         has_rival = not evidence.is_binary and self._score is not None
-        if has_rival and (evidence.is_close or plan.length == "full"):
+        if has_rival and (evidence.is_close or (plan.length == "full" and evidence.versus is None)):
             standing = self._runner_up()
         if evidence.is_close:
             close = self._pen.write(sentences.CLOSE)
@@ -118,6 +120,8 @@ class Opening:
         if not evidence.is_binary and self._score != max(evidence.prediction.scores or ()):
             rest = None
         shows_score = not is_brief or cut_off
+        is_tie = evidence.score_of(toward) == evidence.prediction.threshold
+        still = sentences.AND_IS if is_tie else sentences.STILL
         wordings = sentences.DRIFTS if rest or evidence.is_close else sentences.DRIFTS_EVEN_SO
         return self._pen.write(
             sentences.DRIFTS_DOWN if is_own and not is_brief else wordings,
@@ -126,7 +130,7 @@ class Opening:
             higher="lower" if is_own else "higher",
             norm=self._than_norm,
             base="" if is_brief else f" ({self._base_percent(toward)})",
-            still=self._pen.write(sentences.STILL, rest=rest) if rest else "",
+            still=self._pen.write(still, rest=rest) if rest else "",
         )
 
     def _standing(self) -> str:
@@ -134,10 +138,9 @@ class Opening:
         evidence = self._evidence
         # A threshold of one half is the same for both classes; any other is about the positive one.
         label = self._label if evidence.prediction.threshold == 0.5 else evidence.toward
-        if label == self._label and self._plan.length != "brief":
-            return f"{'the chance' if evidence.is_close else 'that'} is {self._cut_off(label)}"
-        chance = f"the chance of {self._noun(label)} ({self._percent(label)})"
-        return f"{chance} is {self._cut_off(label)}"
+        is_told = label == self._label and self._plan.length != "brief"
+        score = "" if is_told else f" ({self._percent(label)})"
+        return f"the chance of {self._noun(label)}{score} is {self._cut_off(label)}"
 
     def _cut_off(self, label: Value) -> str:
         threshold = self._evidence.prediction.threshold or 0.5
@@ -166,14 +169,17 @@ class Opening:
 
     def _percent(self, label: Value) -> str:
         evidence = self._evidence
-        threshold = evidence.prediction.threshold
-        if threshold is not None and label != evidence.toward:
-            threshold = 1 - threshold
-        base = None if self._evidence.drift == "level" else evidence.base_of(label)
-        return percent(evidence.score_of(label) or 0.0, base, threshold)
+        base = None if evidence.drift == "level" else evidence.base_of(label)
+        return percent(evidence.score_of(label) or 0.0, base, self._threshold_of(label))
 
     def _base_percent(self, label: Value) -> str:
-        return percent(self._evidence.base_of(label) or 0.0, self._evidence.score_of(label))
+        evidence = self._evidence
+        threshold = self._threshold_of(label) if self._plan.tell_threshold else None
+        return percent(evidence.base_of(label) or 0.0, evidence.score_of(label), threshold)
+
+    def _threshold_of(self, label: Value) -> float | None:
+        threshold = self._evidence.prediction.threshold
+        return threshold if threshold is None or label == self._evidence.toward else 1 - threshold
 
     def _estimate(self) -> str:
         target, figure = self._wording.target, self._figure(self._evidence.prediction.value)
@@ -191,10 +197,10 @@ class Opening:
 
     def _figure(self, number: float | None) -> str:
         exact, evidence = number or 0.0, self._evidence
-        slack = max(abs(evidence.gap) / 10, evidence.negligible / 2) or float("inf")
+        slack = math.inf if evidence.drift == "level" else abs(evidence.gap) / 20
         term = self._wording.measure
         short = rounded(exact, lambda n: abs(n - exact) <= slack, prefix=term.prefix, coarse=True)
-        return written(short, term.prefix, term.unit)
+        return written(short, term.prefix, term.unit, grouped=not term.is_year(short))
 
     def _noun(self, label: Value) -> str:
         return self._wording.outcomes[label].noun

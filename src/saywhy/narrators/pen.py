@@ -7,6 +7,8 @@ from random import Random
 from saywhy.english.words import joined
 from saywhy.narrators.mentions import Mention
 
+_OPENING = 16  # wordings that start with the same letters sound the same
+
 
 class Pen:
     def __init__(self, random: Random) -> None:
@@ -16,8 +18,9 @@ class Pen:
     def write(
         self, wordings: Sequence[str], *, plural: bool = False, several: bool = False, **slots: str
     ) -> str:
-        wording = self._random.choice([w for w in wordings if w not in self._used] or wordings)
-        self._used.add(wording)
+        fresh = [wording for wording in wordings if wording[:_OPENING] not in self._used]
+        wording = self._random.choice(fresh or wordings)
+        self._used.add(wording[:_OPENING])
         # Agreement comes first, so that brackets in a user's text are left alone.
         wording = re.sub(r"\[(.*?)\|(.*?)]", lambda forms: forms[1 + plural], wording)
         wording = re.sub(r"<(.*?)\|(.*?)>", lambda forms: forms[1 + several], wording)

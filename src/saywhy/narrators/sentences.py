@@ -56,6 +56,7 @@ DRIFTS_TO_OTHER = (
     "the factors as a whole lean toward {other}, but not enough to change the prediction.",
 )
 STILL = (", but still {rest}", ", though still {rest}", ", but remains {rest}")
+AND_IS = (", and is {rest}",)
 CUT_OFF = ("the {threshold} cut-off", "the cut-off of {threshold}")
 CLOSE = ("it is a close call", "this is a close call", "the decision is a close one")
 RUNNER_UP = (
@@ -128,7 +129,7 @@ NEXT = (
     "after that [comes|come] {nouns}{share}.",
     "the next reason is {nouns}{share}.",
     "the next reason is that {clauses}{share}.",
-    "after that comes the fact that {clauses}{share}.",
+    "a further reason is that {clauses}{share}.",
     "another reason is that {clauses}{share}.",
 )
 SHARE = (
@@ -156,7 +157,6 @@ AGAINST = (
     "{nouns} [pulls|pull] in the opposite direction{in_vain}.",
     "on the other side, {clauses}{in_vain_clause}.",
     "against this, {clauses}{in_vain_clause}.",
-    "it counts the other way that {that_clauses}{in_vain_clause}.",
 )
 AGAINST_WITH_EFFECT = (
     "on the other hand, {nouns} {effect}.",
@@ -185,9 +185,9 @@ ALSO_AGAINST = (
 DOUBT = ("{nouns} may {effect}", "{clauses}, which may {effect}")
 ANOTHER_REASON = ("be <another reason|further reasons>", "also be <a reason|reasons>")
 UNCERTAIN = (
-    "{doubts}, but a direct test of the model did not confirm this.",
-    "{doubts}, but testing the model directly did not bear it out.",
-    "{doubts}, though a second check of the model leaves this uncertain.",
+    "{doubts}, but this is uncertain: a second check did not confirm it.",
+    "{doubts}, though a second check leaves this uncertain.",
+    "{doubts}, but a second check did not bear that out, so it is uncertain.",
 )
 UNCERTAIN_BRIEFLY = ("{doubts}, but this is uncertain.", "{doubts}, though this is uncertain.")
 NOTHING = (
@@ -208,8 +208,8 @@ REST_IS_SLIGHT = (
     "[the one remaining factor has|overall, the remaining factors have] little effect.",
 )
 CONFIRMED = (
-    "a direct test of the model confirmed <this factor|each factor named here>.",
-    "<this factor|each factor named here> held up in a direct test of the model.",
+    "a second check of the model confirmed <this factor|each factor named here>.",
+    "<this factor|each factor named here> held up in a second check of the model.",
 )
 
 # Parts
@@ -224,7 +224,6 @@ BESIDE_TYPICAL = (
     "{value}, against a typical {typical}",
 )
 SHARES = {
-    1.0: "about",
     3 / 4: "about three quarters",
     2 / 3: "about two thirds",
     1 / 2: "about half",

@@ -79,7 +79,7 @@ class Decider:
         if self._classes is not None and len(self._classes) != width:
             raise ModelError(
                 f"The model has {len(self._classes)} classes but gives {width} scores a row. "
-                "For an SVC, set decision_function_shape='ovr'."
+                "Pass a function that returns one probability for each class."
             )
         if given is None:
             return () if width == 1 else tuple(self._classes or range(width))

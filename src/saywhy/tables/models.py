@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import BaseEstimator, ClusterMixin, OutlierMixin, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
@@ -59,6 +59,8 @@ class Source:
         has_classes = hasattr(estimator, "classes_")
         if has_classes or (isinstance(estimator, BaseEstimator) and is_classifier(estimator)):
             for method in ("predict_proba", "decision_function"):
+                if method == "decision_function":
+                    _require_one_margin_a_class(self.steps[-1])
                 if hasattr(estimator, method):
                     return getattr(estimator, method), _METHODS[method]
             raise ModelError(
@@ -68,6 +70,11 @@ class Source:
             )
         if model is not estimator:
             return model, None
+        if isinstance(self.steps[-1], OutlierMixin | ClusterMixin):
+            raise ModelError(
+                f"A {type(self.steps[-1]).__name__} predicts neither a class with a score nor a "
+                "value. Pass a function of its score, such as its decision_function."
+            )
         if hasattr(model, "predict_proba"):
             return model.predict_proba, "probability"
         if hasattr(model, "predict"):
@@ -94,6 +101,15 @@ def _require_fitted(model: Any) -> None:
         ) from None
 
 
+def _require_one_margin_a_class(estimator: Any) -> None:
+    # With three classes there are also three pairs, so the shape would not give this away.
+    if getattr(estimator, "decision_function_shape", None) == "ovo" and len(estimator.classes_) > 2:
+        raise ModelError(
+            "The model scores pairs of classes, not classes. Set its decision_function_shape to "
+            "'ovr', which needs no new fit."
+        )
+
+
 class Model:
     """A source bound to the columns of a table. Scores are (rows, classes), or (rows, 1)."""
 
@@ -115,7 +131,14 @@ class Model:
         unnamed = source.names is None and source.width is not None
         numbered = not any(isinstance(column, str) for column in self.columns)
         self._takes_array = (unnamed and not numbered) or not (named or source.names)
-        trial = self._numbers(table[self.columns].head(7))
+        try:
+            trial = self._numbers(table[self.columns].head(7))
+        except ModelError as error:
+            absent = [name for name in table if str(name) in set_aside and name not in self.columns]
+            note = f" As the id or the target, {listed(absent)} is not passed to it."
+            raise ModelError(
+                f"{error}{note * bool(absent and not source.names)}"
+            ) from error.__cause__
         if trial.shape[1] > 1 and source.output is None and source.width is not None:
             raise ModelError(
                 f"The model predicts {trial.shape[1]} targets. Pass a function that returns one "

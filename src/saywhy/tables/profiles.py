@@ -94,7 +94,9 @@ def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: boo
         commonest_first = sorted(counts.items(), key=lambda count: (-count[1], str(count[0])))
         categories = pd.Index([category for category, _ in commonest_first], dtype=object)
         typical = next(iter(categories), None)
-        kind = "yes_no" if len(categories) and set(categories) <= {0, 1} else kind
+        is_flag = len(categories) > 0 and set(categories) <= {0, 1}
+        if is_flag and str(cells.name).lower() not in ("sex", "gender"):  # these are codes
+            kind = "yes_no"
     else:
         positions = _positions(recorded, kind)
         order = np.argsort(positions)
