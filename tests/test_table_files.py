@@ -1,5 +1,7 @@
 """CSV files as people save them."""
 
+import unicodedata
+
 import pandas as pd
 import pytest
 
@@ -29,6 +31,7 @@ FORMS = {
     "empty last column": CLEAN.replace("\n", ",\n"),
     "spaces": CLEAN.replace(",", " , ").replace("007 ", "007"),
     "letter case": CLEAN.upper(),
+    "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "gap as a word": CLEAN.replace(",,", ",n/a,"),
     "day first": CLEAN.replace("2024-03-25", "25/03/2024")
     .replace("2024-04-03", "03/04/2024")
@@ -73,6 +76,15 @@ def test_a_file_with_no_header_loses_no_row(tmp_path):
         assert read(tmp_path, "6,148,A\n1,85,B\n", Expected())["x1"].tolist() == [148, 85]
     named = read(tmp_path, "6,148,A\n1,85,B\n", Expected(), header=["a", "b", "c"])
     assert named["b"].tolist() == [148, 85]
+
+
+def test_a_row_of_totals_is_left_out_aloud(tmp_path):
+    with pytest.warns(UserWarning, match="Line 5 is a row of totals"):
+        assert len(read(tmp_path, CLEAN + "Total,,35200,,,\n")) == 3
+
+
+def test_a_nul_character_is_only_text(tmp_path):
+    assert read(tmp_path, CLEAN.replace("008", "0\0x"))["id"][1] == "0\0x"
 
 
 def test_one_word_among_numbers_is_pointed_out(tmp_path):

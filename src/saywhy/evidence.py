@@ -9,6 +9,7 @@ Scale = Literal["probability", "log-odds", "margin", "value"]
 Kind = Literal["number", "date", "category", "yes_no"]
 ModelCheck = Literal["agrees", "no_effect", "opposes"]
 
+FAINT = 0.05  # of the strongest weight
 CLOSE_TO_THRESHOLD = 0.05
 CLOSE_TO_RUNNER_UP = 0.10
 
@@ -161,6 +162,11 @@ class Evidence:
 
     def is_negligible(self, factor: Factor) -> bool:
         return abs(factor.weight) <= self.negligible
+
+    def is_faint(self, weight: float) -> bool:
+        """Whether a weight is too small to tell, in itself or beside the strongest."""
+        strongest = abs(self.factors[0].weight) if self.factors else 0.0
+        return abs(weight) <= self.negligible or abs(weight) < FAINT * strongest
 
     def is_uncertain(self, factor: Factor) -> bool:
         """Whether running the model again cast doubt on the factor's weight."""

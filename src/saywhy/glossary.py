@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from saywhy.english.words import as_noun_phrase
+from saywhy.english.words import as_noun_phrase, printable
 from saywhy.errors import GlossaryError, nearest
 from saywhy.evidence import Value, stands_for
 
@@ -24,8 +24,8 @@ FORMAT = 1
 
 
 def _one_line(text: str) -> str:
-    words = " ".join(text.split())
-    if not any(character.isalnum() for character in words) or not words.isprintable():
+    words = " ".join(printable(text).split())
+    if not any(character.isalnum() for character in words):
         raise ValueError("it must be a word or a phrase; write one, or leave the key out")
     return words
 

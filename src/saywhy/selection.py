@@ -1,23 +1,18 @@
 """From Evidence to a Plan: which factors are told, and in what part."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from saywhy.evidence import Evidence, Factor, sign
 from saywhy.plan import Length, Plan
 
-FAINT = 0.05  # of the strongest weight
 ABOUT_EQUAL = 0.9
 
 
 def select(evidence: Evidence, length: Length, reasons: int) -> Evidence:
     """Mark the factors to tell."""
     side = _side(evidence, length)
-    floor = FAINT * abs(evidence.factors[0].weight)
-    worth_telling = [
-        factor
-        for factor in evidence.factors
-        if not evidence.is_negligible(factor) and abs(factor.weight) >= floor
-    ]
+    worth_telling = list(takewhile(lambda f: not evidence.is_faint(f.weight), evidence.factors))
     in_favour = [factor for factor in worth_telling if sign(factor.weight) == side]
     told = (in_favour if length == "brief" else worth_telling)[:reasons]
     if in_favour and in_favour[0] not in told and reasons > 1:

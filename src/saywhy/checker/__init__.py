@@ -4,8 +4,9 @@ The checker sees only the final string, the evidence and the glossary. It reads 
 
     tokens      words become tokens: features, outcomes, numbers and cues    lexicon, vocabulary
     mentions    a feature, with what is said of its value                    mentions, values
-    statements  the outcome, the score, the base and the threshold           statements
-    reasons     which way factors count, and how strongly                    reasons
+    statements  the outcome, the score, the base and the threshold           outcomes, statements
+    reasons     which way factors count, and how strongly                    effects, clauses,
+                                                                             reasons, ranks
 
 Each step uses up the tokens that it understands. Whatever is left over is an `unverified` claim,
 so a text is `supported` only if all of it was read.

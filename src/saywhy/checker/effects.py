@@ -11,7 +11,7 @@ from saywhy.evidence import Value
 
 # What the direction is measured against: the class whose chance was last spoken of, the positive
 # class, the prediction, the reasons being given, or the direction last told.
-Anchor = Literal["topic", "toward", "outcome", "focus", "last"]
+Anchor = Literal["topic", "toward", "outcome", "focus", "last", "turn", "either"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +31,17 @@ _FORMS: list[tuple[str, Anchor, int]] = [
     (f"way:(MOVES) {_OBJECT}?", "topic", 1),
     # "Lower" is a verb as well as a level.
     (f"(?<! BE | WITH | HAVE | PREDICT ) way:(LEVEL) {_OBJECT}?", "topic", 1),
-    (f"SAME (?= CHANCE | RISK | OUTCOME ) {_OBJECT}", "topic", 1),
+    (f"SAME (?! ESTIMATE ) {_OBJECT}", "topic", 1),
     ("MAKE of:(OUTCOME)? way:(LIKELIER) outcome:(OUTCOME)? (?! THAN )", "topic", 1),
-    ("way:(FAVOURS) (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", 1),
+    ("way:(FAVOURS) (?: outcome:(OUTCOME) | ESTIMATE (?: OF of:(OUTCOME) )? )", "outcome", 1),
+    ("(?<= NOTHING ) way:(FAVOURS)", "outcome", 1),
+    ("way:(FAVOURS)", "either", 1),
     ("(?: REASON (?: FOR | OF | TO )? PREDICT? | SAME ) outcome:(OUTCOME)", "outcome", 1),
     ("REASON (?: FOR | TO ) ESTIMATE?", "outcome", 1),
     ("(?: REASON | FACTOR ) AGAINST (?: outcome:(OUTCOME) | ESTIMATE )?", "outcome", -1),
     ("ESTIMATE? keep:(MAIN)? BECAUSE | REASON | ESTIMATE? main:(MAIN_BECAUSE)", "focus", 1),
-    ("OPPOSITE | DESPITE", "focus", -1),
+    ("DESPITE", "focus", -1),
+    ("OPPOSITE", "turn", -1),
     ("SAME ESTIMATE", "outcome", 1),
     ("SAME", "last", 1),
     ("NO_EFFECT", "focus", 0),

@@ -22,7 +22,7 @@ _SHARED_AFTER = Pattern(
     (?= be:(BE) BOTH? NOT? (?: {_VALUE} {_ON_ITS_OWN} | LEVEL ) )"""
 )
 _BEFORE = Pattern(
-    """(?: not:(NOT)? having:(HAVE) )?
+    """(?: not:(NOT)? having:(HAVE | (?<= NOT ) BE) )?
     (?: no:(NO) | level:(LEVEL) | stated:(MISSING | VALUE FOR? | NUMBER OF?) )?
     VALUE_OF? features:(FEATURE | PHRASE) ITS_VALUE?"""
 )

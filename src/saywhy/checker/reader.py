@@ -12,7 +12,8 @@ from saywhy.checker.effects import read_effects
 from saywhy.checker.lexicon import Lexicon
 from saywhy.checker.mentions import read_mentions
 from saywhy.checker.outcomes import read_outcomes
-from saywhy.checker.reasons import Reasons, read_shares
+from saywhy.checker.ranks import read_shares
+from saywhy.checker.reasons import Reasons
 from saywhy.checker.statements import read_statements
 from saywhy.checker.tokens import Token
 from saywhy.evidence import Evidence, sign
@@ -98,7 +99,7 @@ def _unread(tokens: Sequence[Token], reading: Reading) -> None:
 
 def _omissions(reading: Reading, whole: bool) -> list[str]:
     evidence = reading.evidence
-    told = sorted((f for f in evidence.factors if f.told), key=lambda f: -abs(f.weight))
+    told = [factor for factor in evidence.factors if factor.told]
     # The strongest factor, and the strongest on the side that the reasons are on.
     main = (
         told[:1] + [factor for factor in told if sign(factor.weight) == evidence.reasons_side][:1]

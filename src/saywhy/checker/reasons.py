@@ -1,56 +1,23 @@
 """Holds what each clause says of its factors, their direction and rank, against the weights."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.clauses import Clause
 from saywhy.checker.effects import Effect
 from saywhy.checker.outcomes import NO_SUCH_CLASS
-from saywhy.checker.tokens import Match, Pattern, Token
+from saywhy.checker.ranks import Ranks
+from saywhy.checker.tokens import Token
 from saywhy.evidence import Factor, sign
-
-EQUAL_FROM = 0.8  # the weaker weight over the stronger
-SHARE_WITHIN = 1.25  # a stated fraction may be this many times too large or too small
-
-_SHARE = Pattern(
-    """FACTOR? (?: (?: ABOUT | bound:(COMPARE) )? fraction:(FRACTION)?
-    (?: AS_MUCH_AGAIN | AS_MUCH(?=MENTION) )
-    | (?<= FACTOR | EFFECT ) more:(COMPARE)(?=MENTION)
-    | BE? less:(OUTWEIGHED_BY)(?=MENTION) ) other:(MENTION)?"""
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Share:
-    """A factor's size as a fraction of another's: about, above (1) or below (-1) that."""
-
-    fraction: float
-    bound: int
-    of: Factor | None  # None stands for the factor told before
-
-
-def read_shares(tokens: list[Token]) -> list[Token]:
-    def share(match: Match) -> list[Token]:
-        bound = match.meaning("bound") or match.meaning("more")
-        other = match.meaning("other")[0] if match["other"] else None
-        side = -1 if match["less"] else bound.sign if bound else 0
-        cue = match.as_token("SHARE", Share(match.meaning("fraction") or 1.0, side, other))
-        # What follows is about the other factor: "less than tenure, which matters most".
-        return [cue, match.as_token("SEMICOLON"), *match["other"]] if other else [cue]
-
-    return _SHARE.rewrite(tokens, share)
 
 
 class Reasons:
     def __init__(self, reading: Reading, mentioned: set[str]) -> None:
         self._reading, self._evidence, self._mentioned = reading, reading.evidence, mentioned
-        self._by_strength = sorted(self._evidence.factors, key=lambda factor: -abs(factor.weight))
+        self._ranks = Ranks(reading.evidence, reading.explained)
         self._subjects: list[Token] = []  # what "it" and "this" refer to
         self._has_subject = False
         self._earlier: list[Factor] = []
         self._doubted: list[Factor] = []
-        self._last = 0
+        self._last, self._has_turned = 0, False  # the last direction, and whether it was relative
         self.topic, self.focus = reading.topic, reading.focus
 
     def begin_sentence(self, *, refers_back: bool) -> None:
@@ -64,6 +31,8 @@ class Reasons:
             return
         if not self._has_subject and len(clause.cues_of("CONFIRMED")) < len(clause.cues):
             self._reading.claim("other", clause.cues, None, "no factor is named for this")
+            for cue in clause.cues_of("EFFECT"):
+                self._follow_topic(cue.meaning)
             return
         # One "not" goes with one cue: the rank if there is one, or else the direction.
         denials = clause.cues_of("NOT")
@@ -103,7 +72,9 @@ class Reasons:
         for cue, side in told:
             for subject in self._subjects:
                 self._direction(subject, cue, side, denied, hedged)
-            self._last = self._last if denied else side or self._last
+            if side and not denied:
+                is_explicit = getattr(cue.meaning, "anchor", None) in ("topic", "toward", "outcome")
+                self._last, self._has_turned = side, side != self.focus and not is_explicit
         if hedged:
             self._doubted += self._factors
         return [side for _, side in told]
@@ -114,9 +85,7 @@ class Reasons:
         if cue.kind == "ASIDE":
             return int(cue.meaning) * (self._last or self.focus)
         effect: Effect = cue.meaning
-        if effect.anchor == "toward" or (effect.anchor == "topic" and effect.label is not None):
-            # In "raises the risk, but age lowers it", "it" is what was just named.
-            self.topic = evidence.toward if effect.label is None else effect.label
+        self._follow_topic(effect)
         if effect.label is not None:
             anchor = evidence.side_of(effect.label)
         else:
@@ -125,9 +94,18 @@ class Reasons:
                 "toward": 1,
                 "outcome": evidence.outcome_side,
                 "focus": self.focus,
+                # "The other way" turns once: said again, it stays on that side.
+                "turn": self.focus if self._has_turned else self._last or self.focus,
+                # "Against it" may mean the prediction or the positive class, unless they are one.
+                "either": evidence.outcome_side if evidence.outcome_side > 0 else 0,
                 "last": self._last or self.focus,
             }[effect.anchor]
         return effect.sign * anchor if anchor else None
+
+    def _follow_topic(self, effect: Effect) -> None:
+        """In "raises the risk, but age lowers it", "it" is what was just named."""
+        if effect.anchor == "toward" or (effect.anchor == "topic" and effect.label is not None):
+            self.topic = self._evidence.toward if effect.label is None else effect.label
 
     def _direction(
         self, subject: Token, cue: Token, side: int | None, denied: bool, hedged: bool
@@ -152,53 +130,10 @@ class Reasons:
                 reading.explained.append(factor.name)
 
     def _counts(self, weight: float, side: int | None) -> bool | None:
-        is_slight = abs(weight) <= self._evidence.negligible
         if side == 0:
-            return is_slight or abs(weight) < 0.05 * abs(self._by_strength[0].weight)
-        return None if side is None else sign(weight) == side and not is_slight
-
-    def _rank(self, cue: Token, within_side: bool, denied: bool) -> None:
-        factors = self._factors
-        if not factors:
-            self._reading.claim("rank", [cue], None, "only a single factor has a rank")
-            return
-        sizes = [abs(factor.weight) for factor in factors]
-        rivals = [factor for factor in self._by_strength if factor not in factors]
-        if cue.kind != "STRONGEST" and within_side:
-            rivals = [rival for rival in rivals if sign(rival.weight) == sign(factors[0].weight)]
-        holds: bool | None
-        if cue.kind == "EQUAL":
-            holds = min(sizes) >= EQUAL_FROM * max(sizes) if len(sizes) > 1 else None
-        elif cue.kind == "COUNT":
-            holds = len(factors) == cue.meaning or None
-        elif cue.kind == "SIZE":
-            half = abs(self._by_strength[0].weight) / 2
-            holds = all(sign(size - half) == cue.meaning for size in sizes) or None
-        elif cue.kind == "SHARE":
-            holds = self._is_share(cue.meaning, sizes)
-        else:
-            stronger = [rival for rival in rivals if abs(rival.weight) > min(sizes) * (1 + 1e-6)]
-            holds = self._follows(stronger) if cue.kind == "NEXT" else not stronger
-        order = ", ".join(factor.name for factor in self._by_strength[:6])
-        for factor in factors:
-            tokens, reason = [*self._subjects, cue], f"by strength, the factors are {order}"
-            self._reading.claim("rank", tokens, negated(holds, denied), reason, factor.name)
-        if not denied:
-            self._reading.explained += [factor.name for factor in factors]
-
-    def _follows(self, stronger: Sequence[Factor]) -> bool:
-        """Whether the stronger factors are just those already told."""
-        told, evidence = self._reading.explained, self._evidence
-        return bool(stronger) and all(f.name in told or evidence.is_uncertain(f) for f in stronger)
-
-    def _is_share(self, share: Share, sizes: Sequence[float]) -> bool | None:
-        whole = share.of or (self._earlier[-1] if self._earlier else None)
-        if whole is None or whole.weight == 0:
-            return None
-        ratios = [size / abs(whole.weight) / share.fraction for size in sizes]
-        if share.bound:
-            return all(sign(ratio - 1) == share.bound for ratio in ratios)
-        return all(1 / SHARE_WITHIN <= ratio <= SHARE_WITHIN for ratio in ratios)
+            return self._evidence.is_faint(weight)
+        is_negligible = abs(weight) <= self._evidence.negligible
+        return None if side is None else sign(weight) == side and not is_negligible
 
     def _in_vain(self, cue: Token) -> None:
         outcome = self._evidence.outcome_side
@@ -214,7 +149,7 @@ class Reasons:
             self._reading.claim("direction", [*self._subjects, cue], holds, reason, factor.name)
 
     def _tested(self, cue: Token) -> None:
-        named = [factor for factor in self._by_strength if factor.name in self._mentioned]
+        named = [factor for factor in self._evidence.factors if factor.name in self._mentioned]
         for factor in named if cue.kind == "CONFIRMED" else self._doubted or self._factors:
             agrees = None if factor.model_check is None else factor.model_check == "agrees"
             reason = f"the model check of {factor.name} is {factor.model_check!r}"
@@ -222,21 +157,22 @@ class Reasons:
             self._reading.claim("other", [cue], holds, reason, factor.name)
 
     def _nothing(self, clause: Clause) -> None:
-        effects = clause.cues_of("EFFECT")
+        effects = clause.cues_of("EFFECT")[:1]
         side = self._side(effects[0]) if effects else None
-        strongest = abs(self._by_strength[0].weight) if self._by_strength else 0
-        standing = [
-            factor.name
-            for factor in self._by_strength
-            if not self._evidence.is_negligible(factor)
-            and (side is None or (sign(factor.weight) == side and _shows(factor, strongest)))
-        ]
-        is_plain = not clause.subjects and len(clause.cues) == len(effects[:1]) + len(
-            clause.cues_of("NOTHING")
-        )
-        reason = f"{standing[0]} stands out" if standing else "every weight is negligible"
+        standing = self._ranks.standing_out(side)
+        is_plain = not clause.subjects and clause.cues_of("NOTHING") + effects == clause.cues
+        reason = f"{standing[0].name} stands out" if standing else "every weight is negligible"
         self._reading.claim("rank", clause.cues, not standing if is_plain else None, reason)
 
-
-def _shows(factor: Factor, strongest: float) -> bool:
-    return abs(factor.weight) >= 0.05 * strongest
+    def _rank(self, cue: Token, within_side: bool, denied: bool) -> None:
+        factors = self._factors
+        if not factors:
+            self._reading.claim("rank", [cue], None, "only a single factor has a rank")
+            return
+        holds = negated(self._ranks.holds(cue, factors, self._earlier, within_side), denied)
+        order = ", ".join(factor.name for factor in self._evidence.factors[:6])
+        for factor in factors:
+            reason = f"by strength, the factors are {order}"
+            self._reading.claim("rank", [*self._subjects, cue], holds, reason, factor.name)
+            if not denied:
+                self._reading.explained.append(factor.name)

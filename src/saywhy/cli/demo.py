@@ -36,7 +36,7 @@ def demo(
     elif target is None:
         raise SettingError(f"Say which column of {table} to predict, with --target COLUMN.")
     else:
-        expected = Expected(labels=[id] if id else [])
+        expected = Expected(labels=[id] if id else [], target=target)
         rows = jobs.Reader(columns, decimal, day_first)(table, expected)
     with jobs.naming(table, DataError):
         model, note = stock.fitted(rows, target, id)

@@ -29,7 +29,8 @@ def glossary(
         options.require_writable(out, [data])
         if out.exists():
             raise SettingError(f"{out} exists, and may hold your edits. Give --out another name.")
-    table = jobs.Reader(columns, decimal, day_first)(data, Expected(labels=[id] if id else []))
+    expected = Expected(labels=[id] if id else [], target=target)
+    table = jobs.Reader(columns, decimal, day_first)(data, expected)
     with jobs.naming(data, DataError):
         text = draft(table, target, id)
     if out is None:

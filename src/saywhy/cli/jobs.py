@@ -25,7 +25,7 @@ from saywhy.files import results
 from saywhy.files.cells import Notation
 from saywhy.files.glossaries import as_glossary
 from saywhy.files.tables import Expected, read_table
-from saywhy.tables.models import Source
+from saywhy.tables.sources import Source
 
 FEWEST_TO_COMPARE = 30
 
@@ -53,16 +53,19 @@ def explain_files(
     table = read(background or data, expected)
     if background is None:
         _require_enough(table, data)
-    try:
-        with naming(background or data, BackgroundError), naming(glossary_file, GlossaryError):
+    with naming(background or data, BackgroundError), naming(glossary_file, GlossaryError):
+        try:
             explainer = Explainer(model, table, **settings)
-    except ModelError:
-        if table.select_dtypes(["datetime", "datetimetz"]).empty:
-            raise
-        # A file does not say whether the model was fitted on dates or on their text.
-        read.notation = replace(read.notation, dates_as_text=True)
-        table = read(background or data, expected)
-        explainer = Explainer(model, table, **settings)
+        except ModelError as error:
+            if table.select_dtypes(["datetime", "datetimetz"]).empty:
+                raise
+            # A file does not say whether the model was fitted on dates or on their text.
+            read.notation = replace(read.notation, dates_as_text=True)
+            table = read(background or data, expected)
+            try:
+                explainer = Explainer(model, table, **settings)
+            except ModelError:
+                raise error from None
     if background is None:
         tell(f"No --background was given, so rows are compared with the rest of {data}.")
     rows = table if background is None else read(data, _like(table, expected))

@@ -121,10 +121,14 @@ def capitalized(sentence: str) -> str:
     return sentence if keeps_its_case else sentence[0].title() + sentence[1:]
 
 
+def printable(text: str) -> str:
+    """Spaces in place of control characters. Joiners stay, since some scripts spell with them."""
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+
+
 def shown(text: str) -> str:
     """A user's text as it may stand inside quotes: one printable line of bounded length."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    line = " ".join(printable.split()).replace("“", '"').replace("”", '"')
+    line = " ".join(printable(text).split()).replace("“", '"').replace("”", '"')
     return line if len(line) <= LONGEST_QUOTE else line[: LONGEST_QUOTE - 1].rstrip() + "…"
 
 

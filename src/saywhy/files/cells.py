@@ -1,6 +1,7 @@
 """A column of text from a file, read as numbers, dates, truth values or categories."""
 
 import re
+import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -70,7 +71,7 @@ def typed(raw: "pd.Series[Any]", notation: Notation, known: Sequence[Any]) -> "p
 
 
 def respeller(known: Iterable[str]) -> Callable[[str], str]:
-    """Gives the known spelling of a text that differs from it only in spaces or letter case."""
+    """Gives the known spelling of a text that differs only in spacing, case or Unicode form."""
     known = list(dict.fromkeys(known))
     uses = Counter(map(_loosely, known))
     spellings = {_loosely(text): text for text in known if uses[_loosely(text)] == 1}
@@ -78,7 +79,8 @@ def respeller(known: Iterable[str]) -> Callable[[str], str]:
 
 
 def _loosely(text: str) -> str:
-    return " ".join(text.split()).casefold()
+    letters = unicodedata.normalize("NFKC", text).casefold().replace("_", " ")
+    return " ".join(letters.split()).removesuffix(".")
 
 
 def _categories(raw: "pd.Series[Any]", known: Sequence[str]) -> "pd.Series[Any]":

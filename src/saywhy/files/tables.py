@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ class Expected:
     columns: Sequence[str] = ()
     categories: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     labels: Collection[str] = ()  # columns such as the id, whose text is kept as it is
+    target: str | None = None
 
 
 def read_table(
@@ -37,7 +39,8 @@ def read_table(
     text = read_text(path)
     try:
         delimiter = _delimiter(text)
-        raw = _raw(_lines(text, delimiter), header, [*expected.columns, *expected.labels])
+        known = [*expected.columns, *expected.labels, *filter(None, [expected.target])]
+        raw = _raw(_lines(text, delimiter), header, known)
         notation = cells.settled(notation, raw, delimiter)
         columns = {str(name): column for name, column in raw.items()}
         for name, column in columns.items():
@@ -52,8 +55,9 @@ def read_table(
 
 
 def _delimiter(text: str) -> str:
-    lines = [line for line in text[:100_000].splitlines()[: _SNIFFED_LINES + 1] if line.strip()]
-    dialect = clevercsv.Sniffer().sniff("\n".join(lines[-_SNIFFED_LINES:]), delimiters=",;\t|")
+    lines = [line for line in text[:100_000].splitlines()[:_SNIFFED_LINES] if line.strip()]
+    sample = "\n".join(lines).replace("\0", "")
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=",;\t|")
     return (dialect and dialect.delimiter) or ","
 
 
@@ -85,6 +89,9 @@ def _raw(
         header = None
     if header is None and rows and not _is_data(rows[first], known):
         header = rows.pop(first)
+    if rows and re.fullmatch(r"(grand )?totals?:?", rows[max(rows)][0].strip(), re.IGNORECASE):
+        warn(f"Line {max(rows)} is a row of totals, and is left out.")
+        del rows[max(rows)]
     if not rows:
         raise DataError("the table is empty. Give a header and at least one row.")
     if header is None:

@@ -20,9 +20,10 @@ from saywhy.tables.frames import Floats
 from saywhy.tables.glossary_fit import require_fit
 from saywhy.tables.lime import Lime
 from saywhy.tables.model_check import judged, replaced_scores
-from saywhy.tables.models import Model, Source
+from saywhy.tables.models import Model
 from saywhy.tables.profiles import plain
 from saywhy.tables.shapley import SampledShapley
+from saywhy.tables.sources import Source
 
 NEGLIGIBLE = 0.02  # of the standard deviation of the model's output over the background
 
