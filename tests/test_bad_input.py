@@ -97,6 +97,7 @@ def test_unnamed_columns_must_be_as_many_as_the_model_takes(numbers):
         (lambda t: t.drop(columns="tenure"), "no column 'tenure'.* Add it"),
         (lambda t: t.rename(columns={"tenure": "Tenure "}), "Did you mean 'Tenure '"),
         (lambda t: t.head(0), "empty"),
+        (lambda t: t.assign(contract=[["a"]] * len(t)), "'contract' holds lists"),
         (lambda t: [], "empty"),
         (lambda t: "rows.csv", "str cannot be read as a table"),
         (lambda t: pd.concat([t, t["age"]], axis=1), "more than one column named 'age'"),

@@ -38,8 +38,10 @@ CLASSIFIERS = [
     (ensemble.RandomForestClassifier(10), "exact", "probability", "probability"),
     (ensemble.ExtraTreesClassifier(10), "exact", "probability", "probability"),
     (ensemble.HistGradientBoostingClassifier(max_iter=15), "exact", "log-odds", "margin"),
+    (ensemble.GradientBoostingClassifier(n_estimators=15), "exact", "log-odds", "margin"),
     (lightgbm.LGBMClassifier(**LIGHTGBM), "exact", "log-odds", "margin"),
     (xgboost.XGBClassifier(n_estimators=15), "exact", "log-odds", "margin"),
+    (xgboost.XGBClassifier(booster="gblinear"), "shapley", "probability", "probability"),
     (svm.SVC(), "shapley", "margin", "margin"),
     (CalibratedClassifierCV(svm.LinearSVC()), "shapley", "probability", "probability"),
     (KNeighborsClassifier(), "shapley", "probability", "probability"),
@@ -107,7 +109,7 @@ def test_wrappers_around_a_whole_pipeline(customers, wrap):
     assert found["prediction"]["scores"] == pytest.approx(model.predict_proba(customers)[0])
 
 
-@pytest.mark.parametrize("estimator", [LOGISTIC, *(case[0] for case in CLASSIFIERS[8:10])])
+@pytest.mark.parametrize("estimator", [LOGISTIC, *(case[0] for case in CLASSIFIERS[9:11])])
 def test_a_sparse_pipeline_stays_exact_with_a_background_that_lacks_a_category(
     customers, estimator
 ):

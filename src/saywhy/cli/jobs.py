@@ -67,7 +67,7 @@ def explain_files(
             except ModelError:
                 raise error from None
     if background is None:
-        tell(f"No --background was given, so rows are compared with the rest of {data}.")
+        tell(f"No --background was given, so the background is sampled from {data}.")
     rows = table if background is None else read(data, _like(table, expected))
     with naming(data, DataError, ModelError):
         return explainer.explain(rows, on_error)

@@ -14,7 +14,7 @@ REFERENCE_ROWS = 100
 
 class Background:
     def __init__(self, table: pd.DataFrame, model: Model, glossary: Glossary, seed: int) -> None:
-        table = table[model.columns]
+        table = model.inputs_of(table)
         if len(table) > MOST_ROWS:
             table = table.iloc[np.random.default_rng(seed).choice(len(table), MOST_ROWS, False)]
         self.table = table.reset_index(drop=True)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 from scipy import sparse, special
 
 from saywhy.tables.frames import Floats
@@ -25,9 +24,12 @@ class LightGBM:
         # It stores the categories of a pandas frame in column order, but not which columns.
         stored = self._booster.pandas_categorical or []
         declared = self._booster.params
-        positions = declared.get("categorical_column") or declared.get("categorical_feature") or []
-        self.categorical = sorted(positions) if len(positions) == len(stored) else []
-        self.categories = dict(zip(self.categorical, stored, strict=False))
+        named = declared.get("categorical_column") or declared.get("categorical_feature") or []
+        positions = sorted(position for position in named if isinstance(position, int))
+        self.categorical = positions if len(positions) == len(stored) else []
+        self.categories: dict[int, list[Any]] = {position: [] for position in positions}
+        self.categories |= zip(self.categorical, stored, strict=False)
+        self.has_trees = True
 
     def predict(self, table: Any) -> Floats:
         scores = np.asarray(self._booster.predict(table))
@@ -48,7 +50,9 @@ class XGBoost:
         stops_early = is_wrapped or self._booster.attr("scikit_learn")
         best = self._booster.attr("best_iteration") if stops_early else None
         self._trees = (0, int(best) + 1 if best else 0)
-        self._objective = json.loads(self._booster.save_config())["learner"]["objective"]["name"]
+        learner = json.loads(self._booster.save_config())["learner"]
+        self._objective = learner["objective"]["name"]
+        self.has_trees = learner["gradient_booster"]["name"] != "gblinear"
         self.width = self._booster.num_features()
         self.names = self._booster.feature_names
         self.is_classifier = self._objective.startswith(("binary:", "multi:"))
@@ -85,11 +89,7 @@ def as_booster(model: Any) -> Booster | None:
     return XGBoost(model) if "xgboost" in libraries else None
 
 
-def with_categories(frame: pd.DataFrame, booster: Booster) -> pd.DataFrame:
+def with_categories(table: pd.DataFrame, booster: Booster) -> pd.DataFrame:
     """Boosters take a category only as that dtype, which a file or a dict does not keep."""
-    categorical = [
-        name
-        for position, (name, cells) in enumerate(frame.items())
-        if position in booster.categorical or (booster.categorical and types.is_string_dtype(cells))
-    ]
-    return frame.astype(dict.fromkeys(categorical, "category"))
+    categorical = [table.columns[position] for position in booster.categorical]
+    return table.astype(dict.fromkeys(categorical, "category"))

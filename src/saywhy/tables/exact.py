@@ -11,34 +11,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
-from sklearn import ensemble, tree
 
 from saywhy.evidence import Scale
 from saywhy.tables import lineage
 from saywhy.tables.attribution import Attribution, Attributor
 from saywhy.tables.background import Background
 from saywhy.tables.boosters import as_booster
+from saywhy.tables.contributions import TREES, Contributions, of_linear, of_trees
 from saywhy.tables.frames import Floats
 from saywhy.tables.models import Model
 
-# From the estimator's input to (rows, inputs + 1, outputs), with the base last.
-Contributions = Callable[[Any], Floats]
-
 TRIAL_ROWS = 10
 TOLERANCE = 1e-5
-_TREES = (
-    *(tree.DecisionTreeClassifier, tree.DecisionTreeRegressor),
-    *(ensemble.RandomForestClassifier, ensemble.RandomForestRegressor),
-    *(ensemble.ExtraTreesClassifier, ensemble.ExtraTreesRegressor),
-    *(ensemble.GradientBoostingClassifier, ensemble.GradientBoostingRegressor),
-    *(ensemble.HistGradientBoostingClassifier, ensemble.HistGradientBoostingRegressor),
-)
 
 
 def exact_or(fallback: Attributor, model: Model, background: Background) -> Attributor:
     *steps, estimator = model.source.steps
     booster = as_booster(estimator)
-    if not (booster or isinstance(estimator, _TREES) or hasattr(estimator, "coef_")):
+    is_known = isinstance(estimator, TREES) or hasattr(estimator, "coef_")
+    if not (booster.has_trees if booster else is_known):
         return fallback
     # Resamplers act only in training, and have no transform.
     steps = [step for step in steps if hasattr(step, "transform")]
@@ -49,10 +40,10 @@ def exact_or(fallback: Attributor, model: Model, background: Background) -> Attr
     try:
         if booster:
             contributions: Contributions = booster.contributions
-        elif isinstance(estimator, _TREES):
-            contributions = _trees(estimator, transform(background.reference))
+        elif isinstance(estimator, TREES):
+            contributions = of_trees(estimator, transform(background.reference))
         else:
-            contributions = _linear(estimator, transform(background.table))
+            contributions = of_linear(estimator, transform(background.table))
         belongs = sparse.csr_array(origins == np.arange(len(background.names))[:, None])
         exact = Exact(lambda rows: contributions(transform(rows)), belongs, model, background)
     except Exception:  # each library refuses the variants that it lacks in its own way
@@ -119,48 +110,3 @@ class Exact:
     def _adds_up(self, totals: Floats, scores: Floats, scale: Scale) -> Any:
         totals = totals if scale == self._model.output else special.softmax(totals, axis=1)
         return np.abs(totals - scores).max(axis=1) <= TOLERANCE * self._size
-
-
-def _linear(estimator: Any, background: Any) -> Contributions:
-    coefficients = np.atleast_2d(_dense(estimator.coef_)).T  # (inputs, outputs)
-    mean = np.asarray(background.astype(float).mean(axis=0)).ravel()
-    base = mean @ coefficients + estimator.intercept_
-
-    def contributions(inputs: Any) -> Floats:
-        return _with_base((_dense(inputs) - mean)[..., None] * coefficients, base)
-
-    return contributions
-
-
-def _trees(estimator: Any, reference: Any) -> Contributions:
-    import shap  # slow to import, and needed only here
-
-    if np.any(getattr(estimator, "is_categorical_", None)):
-        raise NotImplementedError("shap reads splits on categories as splits on numbers")
-    is_narrow = not hasattr(estimator, "max_bins")  # all but the histogram trees read float32
-    reference = _dense(reference).astype(np.float32 if is_narrow else float).astype(float)
-    explainer = shap.TreeExplainer(estimator, reference, feature_perturbation="interventional")
-    trees = explainer.model
-    if trees.thresholds.shape[1] > np.iinfo(np.int16).max:
-        raise NotImplementedError("shap numbers a tree's nodes in 16 bits")
-    # shap rounds thresholds to the nearest float32, which sends a value that lies at one down the
-    # wrong branch. Round them the way that keeps each value on its side.
-    nearest = trees.thresholds.astype(np.float32)
-    overshoots = nearest > trees.thresholds if is_narrow else nearest < trees.thresholds
-    neighbour = np.nextafter(nearest, np.float32(-np.inf if is_narrow else np.inf))
-    trees.thresholds = np.where(overshoots, neighbour, nearest).astype(float)
-
-    def contributions(inputs: Any) -> Floats:
-        weights = explainer.shap_values(_dense(inputs), check_additivity=False)
-        return _with_base(np.atleast_3d(weights), explainer.expected_value)
-
-    return contributions
-
-
-def _with_base(weights: Floats, base: Any) -> Floats:
-    bases = np.broadcast_to(base, (len(weights), 1, weights.shape[2]))
-    return np.concatenate([weights, bases], axis=1)
-
-
-def _dense(matrix: Any) -> Floats:
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=float)

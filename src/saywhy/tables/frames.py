@@ -75,6 +75,7 @@ def _from_narwhals(column: "narwhals.Series[Any]") -> "pd.Series[Any]":
 def require_columns(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
     missing = [column for column in columns if column not in frame.columns]
     if not missing:
+        _require_single_values(frame[list(columns)])
         return
     spare = [column for column in frame.columns if column not in columns]
     hint = nearest(missing[0], spare) if spare else ""
@@ -86,6 +87,15 @@ def require_columns(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
             else "Add it to the table."
         )
     )
+
+
+def _require_single_values(frame: pd.DataFrame) -> None:
+    for name, cells in frame.items():
+        if types.is_object_dtype(cells) and not all(map(types.is_hashable, cells)):
+            raise DataError(
+                f"Column {name!r} holds lists or other collections. Give one value a cell, and "
+                "wrap the model in a function that builds the collections from them."
+            )
 
 
 def is_blank(cells: "pd.Series[Any]") -> "pd.Series[bool]":

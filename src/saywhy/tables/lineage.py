@@ -35,9 +35,10 @@ def trace(
     for column, (name, cells) in enumerate(table.items()):
         known = categories.get(str(name))
         values = cells.drop_duplicates() if known is None else pd.Series(known)
+        values = values.iloc[np.resize(random.permutation(len(values)), PROBE_ROWS)]
         changed = probe.copy()
-        changed[name] = values.array.take(np.resize(random.permutation(len(values)), PROBE_ROWS))
-        after = _comparable(transform(conformed(changed, table)))
+        changed[name] = conformed(values.to_frame(name), table[[name]])[name]
+        after = _comparable(transform(changed))
         moved = np.asarray((before != after).sum(axis=0)).ravel() > 0
         if (origins[moved] != UNKNOWN).any():
             return None

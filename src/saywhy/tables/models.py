@@ -34,9 +34,11 @@ class Model:
         # A model fitted without names expects an array, unless the columns had numbers for names.
         unnamed = source.names is None and source.width is not None
         numbered = not any(isinstance(column, str) for column in self.columns)
-        self._takes_array = (unnamed and not numbered) or not (named or source.names)
+        has_categories = bool(source.booster and source.booster.categorical)
+        is_array = (unnamed and not numbered) or not (named or source.names)
+        self._takes_array = is_array and not has_categories
         try:
-            trial = self._numbers(table[self.columns].head(7))
+            trial = self._numbers(self.inputs_of(table).head(7))
         except ModelError as error:
             absent = [name for name in table if str(name) in set_aside and name not in self.columns]
             note = f" As the id or the target, {listed(absent)} is not passed to it."
@@ -52,12 +54,15 @@ class Model:
         self.output: Output = source.output or ("probability" if is_score else "value")
         self.width = 1 if self.output == "value" else max(2, trial.shape[1])
 
-    def as_input(self, frame: pd.DataFrame) -> Any:
+    def inputs_of(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The columns that the model takes, in its order and types."""
+        booster = self.source.booster
+        return with_categories(table[self.columns], booster) if booster else table[self.columns]
+
+    def _as_input(self, frame: pd.DataFrame) -> Any:
         """The frame in the form that the user's model takes."""
         if len(self._inputs) > len(self.columns):
             frame = frame.reindex(columns=self._inputs)
-        if self.source.booster and self.source.booster.categorical:
-            return with_categories(frame, self.source.booster)
         return frame.to_numpy() if self._takes_array else frame
 
     def scores(self, frame: pd.DataFrame) -> Floats:
@@ -85,7 +90,7 @@ class Model:
                 # Neither is news: we choose the input's form, and unseen categories are allowed.
                 warnings.filterwarnings("ignore", "X does not have valid feature names")
                 warnings.filterwarnings("ignore", "Found unknown categories")
-                return function(self.as_input(frame.copy()))
+                return function(self._as_input(frame.copy()))
         except Exception as error:
             raise ModelError(
                 f"The model raised {summary(error)}. Check that the columns hold the types and "
