@@ -159,10 +159,11 @@ class Mentioner:
         be = "are" if noun.plural else "is"
         usual = _likeness(factor) or f"{typical} is typical"
         aside = "" if self._length == "brief" or typical is None else f" ({usual})"
-        phrase = f"{noun.described('')} of {told}{aside}"
-        if re.search(r" (of|for|since|in|as|at) ", noun.words) or noun.is_position:
-            phrase = name + (self._aside(told, typical, factor, is_compared=True) or f" ({told})")
-        return Mention(phrase, f"{name} {be} {told}{aside}", noun.plural, prefers_clause=True)
+        clause = f"{name} {be} {told}{aside}"
+        if noun.is_position or re.search(r" (of|for|since|in|as|at) ", noun.words):
+            beside = self._aside(told, typical, factor, is_compared=True) or f" ({told})"
+            return Mention(name + beside, clause, noun.plural, prefers_clause=True)
+        return Mention(f"{noun.described('')} of {told}{aside}", clause, noun.plural)
 
     def _aside(self, told: str, typical: str | None, factor: Factor, is_compared: bool) -> str:
         if self._length == "brief":

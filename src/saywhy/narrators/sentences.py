@@ -138,13 +138,13 @@ SHARE = (
 )
 BECAUSE = (
     "{outcome} because of {nouns}.",
-    "{outcome}, given {nouns}.",
+    "{outcome}, owing to {nouns}.",
     "{outcome} because {clauses}.",
     "{outcome}, since {clauses}.",
 )
 BECAUSE_OF_DRIFT = (
     "{outcome}. That is {above} average because of {nouns}.",
-    "{outcome}. This is {above} average, given {nouns}.",
+    "{outcome}. This is {above} average, owing to {nouns}.",
     "{outcome}. That is {above} average because {clauses}.",
     "{outcome}. This is {above} average, since {clauses}.",
 )

@@ -1,0 +1,43 @@
+"""What the README and the docs show is what the product does."""
+
+import json
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+from pipelines import record
+
+import saywhy
+
+ROOT = Path(__file__).parent.parent
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+
+
+def test_the_readmes_sample_is_the_demos_output():
+    quoted = " ".join(re.findall(r"^> (.*)", (ROOT / "README.md").read_text(), re.MULTILINE))
+    printed = subprocess.check_output([sys.executable, "-m", "saywhy", "demo"], text=True)
+    assert f"Loan 1004\n{quoted}\n" in printed
+
+
+def test_the_readmes_example_runs(capsys):
+    exec(example("README.md", "python"))
+    assert "cultivar" in capsys.readouterr().out
+
+
+def test_the_example_glossary_is_accepted(customers, churn_model):
+    glossary = tomllib.loads(example("docs/glossary.md", "toml"))
+    assert (
+        "this customer" in record(churn_model, customers, customers[:1], glossary=glossary)["text"]
+    )
+
+
+def test_the_example_record_has_a_real_records_keys(customers, churn_model):
+    shown = json.loads(example("docs/record.md", "json"))
+    real = record(churn_model, customers, customers[:1])
+    assert (list(shown), list(shown["factors"][0])) == (list(real), list(real["factors"][0]))
+    assert saywhy.check("The main reason is low tenure.", shown).status == "supported"
