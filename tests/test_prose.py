@@ -156,6 +156,10 @@ def test_a_percentage_is_never_rounded_into_a_falsehood(pull, threshold, expecte
     assert expected in text and "100%" not in text
 
 
+def test_a_threshold_is_never_rounded_to_certainty():
+    assert "99.99%" in tell(0.3, threshold=0.9999)["text"]
+
+
 def test_a_value_keeps_the_digits_that_set_it_apart():
     table = pd.DataFrame({"voltage": np.linspace(229.9, 230.1, 101)})
     text = record(lambda t: t["voltage"], table, {"voltage": 230.0912})["text"]
@@ -264,6 +268,11 @@ def test_a_column_may_be_named_after_any_word_of_the_grammar():
         for length in ("standard", "full"):
             found = records(squashed, table, labels=["off", "on"], length=length)
             assert {one["verdict"] for one in found} == {"supported"}
+
+
+def test_a_column_named_like_an_answer_is_told_apart_from_one():
+    table = pd.DataFrame({"no": [0, 1] * 20, "yes": [0, 0, 1, 1] * 10, "paid": [0, 1, 1, 1, 0] * 8})
+    assert {one["verdict"] for one in records(squashed, table, labels=[0, 1])} == {"supported"}
 
 
 def squashed(table):

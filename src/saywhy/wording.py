@@ -6,7 +6,7 @@ Narrators write these words and the checker looks for them, so both take them fr
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from saywhy.english.names import humanized, is_reserved
 from saywhy.english.words import DETERMINERS, gerund, is_participle, quoted, shown, word_set
@@ -62,10 +62,21 @@ class Wording:
         self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
         is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
-        taken = [*map(str, labels), *self.terms, *(term.label for term in self.terms.values())]
+        taken = [
+            "yes",
+            "no",
+            *map(str, labels),
+            *self.terms,
+            *(term.label for term in self.terms.values()),
+        ]
         is_taken = self.measure.label.casefold() in map(str.casefold, taken)
         self.target = self.measure if is_informative and not is_taken else None
         self.outcomes = {label: self._outcome(label, labels) for label in labels}
+        # A feature "smoking" must not be taken for the outcome "smoke".
+        nouns = {outcome.noun.casefold() for outcome in self.outcomes.values()}
+        for name, term in self.terms.items():
+            if term.label.casefold() in nouns:
+                self.terms[name] = replace(term, is_quoted=True)
         subject = glossary.subject or "case"
         first, _, rest = subject.partition(" ")
         has_determiner = first.lower() in DETERMINERS or subject == "you"

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from saywhy.checker import figures, vocabulary
 from saywhy.checker.tokens import Token
+from saywhy.english.names import is_reserved
 from saywhy.english.words import DETERMINERS, shown
 from saywhy.evidence import Evidence
 from saywhy.wording import Wording
@@ -56,26 +56,29 @@ class Lexicon:
                     _longest(values, words, position), (1, kind, None), key=lambda entry: entry[0]
                 )
             start, end = pieces[position].start(), pieces[position + size - 1].end()
-            if kind != "FILLER":
-                tokens.append(self._named(Token(kind, start, end, meaning), tokens))
             position += size
+            if kind == "VALUE" and self._is_name(meaning, tokens, words[position : position + 1]):
+                kind, meaning = self._quoted[meaning]
+            if kind != "FILLER":
+                tokens.append(Token(kind, start, end, meaning))
         return tokens
 
     @property
     def _tries(self) -> tuple[Trie, ...]:
         return self._names, _vocabulary(), self._weak_names
 
-    def _named(self, token: Token, before: list[Token]) -> Token:
+    def _is_name(self, quote: str, before: list[Token], after: list[str]) -> bool:
         """Words in quotes are a value, unless their place shows that they name a column."""
-        if token.kind != "VALUE" or token.meaning not in self._quoted:
-            return token
-        kinds = [earlier.kind for earlier in before[-2:]]
-        is_named = kinds[-1:] == ["VALUE_OF"] or kinds == ["VALUE", "FOR"]
-        is_value = token.meaning in self._labels or kinds[-1:] in (["BE"], ["BOTH"], ["IN"])
-        kind, meaning = self._quoted[token.meaning]
-        if is_named or (not is_value and (kind == "TARGET" or not kinds)):
-            return replace(token, kind=kind, meaning=meaning)
-        return token
+        if quote not in self._quoted:
+            return False
+        kinds = ["STOP", *(token.kind for token in before[-2:])]
+        if kinds[-1] == "VALUE_OF" or kinds[-2:] == ["VALUE", "FOR"]:
+            return True
+        if quote in self._labels or after == ["for"]:
+            return False
+        return kinds[-1] in (
+            ("FOR", "PREDICT") if self._quoted[quote][0] == "TARGET" else ("STOP",)
+        )
 
     def _values(self, evidence: Evidence) -> Trie:
         """The record's own categories, for a text that gives them without quotes."""
@@ -140,7 +143,8 @@ def _weak_names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
     if wording.target:
         yield wording.target.label, "TARGET", None
     for name in wording.terms:
-        yield from ((said, "VALUE", said) for said in wording.glossary.feature(name).phrases)
+        phrases = wording.glossary.feature(name).phrases
+        yield from ((said, "VALUE", said) for said in phrases if not is_reserved(said))
     own = wording.subject.split()[-1]
     for subject in (own, "case") if wording.glossary.subject else _GENERIC_SUBJECTS:
         yield subject, "FILLER", None

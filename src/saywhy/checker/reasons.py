@@ -16,12 +16,13 @@ class Reasons:
         self._subjects: list[Token] = []  # what "it" and "this" refer to
         self._has_subject = False
         self._earlier: list[Factor] = []
-        self._doubted: list[Factor] = []
+        self._doubted: dict[str, Factor] = {}
         self._last, self._has_turned = 0, False  # the last direction, and whether it was relative
         self.topic, self.focus = reading.topic, reading.focus
 
     def begin_sentence(self, *, refers_back: bool) -> None:
         self._has_subject = refers_back and bool(self._subjects)
+        self._doubted = self._doubted if refers_back else {}
 
     def read(self, clause: Clause) -> None:
         if clause.subjects:
@@ -76,7 +77,7 @@ class Reasons:
                 is_explicit = getattr(cue.meaning, "anchor", None) in ("topic", "toward", "outcome")
                 self._last, self._has_turned = side, side != self.focus and not is_explicit
         if hedged:
-            self._doubted += self._factors
+            self._doubted |= {factor.name: factor for factor in self._factors}
         return [side for _, side in told]
 
     def _side(self, cue: Token) -> int | None:
@@ -150,7 +151,9 @@ class Reasons:
 
     def _tested(self, cue: Token) -> None:
         named = [factor for factor in self._evidence.factors if factor.name in self._mentioned]
-        for factor in named if cue.kind == "CONFIRMED" else self._doubted or self._factors:
+        for factor in (
+            named if cue.kind == "CONFIRMED" else [*self._doubted.values()] or self._factors
+        ):
             agrees = None if factor.model_check is None else factor.model_check == "agrees"
             reason = f"the model check of {factor.name} is {factor.model_check!r}"
             holds = negated(agrees, cue.kind == "UNCONFIRMED")

@@ -148,7 +148,7 @@ class Mentioner:
             return Mention(f"{noun.particular} ({told})", f"{noun.particular} is {told}")
         comparative = "later" if (factor.percentile or 0) > 0.5 else "earlier"
         typical = written_date(usual, with_time=usual.date() == moment.date())
-        aside = self._aside(told, typical, factor, is_compared=self._length == "full")
+        aside = self._aside(told, typical, factor, self._length == "full" and typical != told)
         level = f"{'much ' if degree == 3 else ''}{comparative} than usual{aside}"
         name = noun.particular
         return Mention(f"{name} being {level}", f"{name} is {level}", prefers_clause=True)

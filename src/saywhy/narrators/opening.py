@@ -150,7 +150,8 @@ class Opening:
         just = "just " if self._evidence.is_close and side else ""
 
         def keeps_side(short: float) -> bool:
-            return abs(short / 100 - threshold) <= max(abs(score - threshold) / 4, 1e-12)
+            nearest = min(abs(score - threshold), 1 - threshold)
+            return abs(short / 100 - threshold) <= max(nearest / 10, 1e-12)
 
         told = written(rounded(100 * threshold, keeps_side), unit="%")
         return f"{just}{ways[side + 1]} {self._pen.write(sentences.CUT_OFF, threshold=told)}"
