@@ -195,7 +195,9 @@ def test_failed_rows_exit_3_when_recorded(run, tmp_path, customers):
 
 
 @pytest.mark.parametrize("target", ["churn", "contract", "MonthlyCharges", "autopay", "age"])
-def test_the_demo_on_a_users_table(run, target):
+def test_the_demo_on_a_users_table(run, customers, target):
+    dates = customers["signup_date"].mask(customers.index % 9 == 0)
+    customers.assign(signup_date=dates).to_csv("customers.csv", index=False)
     code, out, err = run(f"demo customers.csv --target {target}")
     assert (code, out.count("The model")) == (0, 5)
     assert "Left out: 'customer'" in err

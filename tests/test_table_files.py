@@ -87,6 +87,11 @@ def test_a_nul_character_is_only_text(tmp_path):
     assert read(tmp_path, CLEAN.replace("008", "0\0x"))["id"][1] == "0\0x"
 
 
+def test_two_spellings_of_an_unknown_category_are_pointed_out(tmp_path):
+    with pytest.warns(UserWarning, match="both 'rent' and 'RENT'"):
+        read(tmp_path, "home,size\nrent,1\nRENT,2\n", Expected())
+
+
 def test_one_word_among_numbers_is_pointed_out(tmp_path):
     with pytest.warns(UserWarning, match="line 22 holds 'twelve'"):
         read(tmp_path, "a,b\n" + "x,1\n" * 20 + "x,twelve\n", Expected())

@@ -53,7 +53,10 @@ def explain_files(
     table = read(background or data, expected)
     if background is None:
         _require_enough(table, data)
-    with naming(background or data, BackgroundError), naming(glossary_file, GlossaryError):
+    with (
+        naming(background or data, BackgroundError, ModelError),
+        naming(glossary_file, GlossaryError),
+    ):
         try:
             explainer = Explainer(model, table, **settings)
         except ModelError as error:

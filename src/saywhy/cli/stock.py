@@ -9,7 +9,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
-from saywhy.errors import DataError, listed, nearest
+from saywhy.errors import DataError, listed
+from saywhy.tables.frames import require_named
 from saywhy.tables.profiles import names_rows
 
 FEWEST_ROWS = 30
@@ -18,8 +19,7 @@ MOST_CLASSES = 10
 
 def fitted(table: pd.DataFrame, target: str, id: str | None) -> tuple[Any, str]:
     """Gradient-boosted trees, and a note on what they were fitted to."""
-    if target not in table:
-        raise DataError(f"There is no column {target!r} to predict. {nearest(target, table)}")
+    require_named(table, target, id)
     table = table[table[target].notna()]
     answers = table[target].infer_objects()
     classes = answers.nunique()
@@ -54,4 +54,7 @@ def _encoder(inputs: pd.DataFrame) -> Any:
 
 
 def _as_days(dates: pd.DataFrame) -> pd.DataFrame:
-    return dates.map(lambda moment: moment.timestamp() / 86_400, na_action="ignore").astype(float)
+    epoch, day = pd.Timestamp(0, tz="UTC"), pd.Timedelta(days=1)
+    return pd.DataFrame(
+        {name: (pd.to_datetime(c, utc=True) - epoch) / day for name, c in dates.items()}
+    )

@@ -75,7 +75,7 @@ def respeller(known: Iterable[str]) -> Callable[[str], str]:
     known = list(dict.fromkeys(known))
     uses = Counter(map(_loosely, known))
     spellings = {_loosely(text): text for text in known if uses[_loosely(text)] == 1}
-    return lambda text: spellings.get(_loosely(text), text.strip())
+    return lambda text: spellings.get(_loosely(text), unicodedata.normalize("NFC", text.strip()))
 
 
 def _loosely(text: str) -> str:
@@ -86,6 +86,14 @@ def _loosely(text: str) -> str:
 def _categories(raw: "pd.Series[Any]", known: Sequence[str]) -> "pd.Series[Any]":
     exact, spelling = set(known), respeller(known)
     read = {text: text if text in exact else spelling(text) for text in raw.unique()}
+    firsts: dict[str, str] = {}
+    for said in dict.fromkeys(said for said in read.values() if said not in exact):
+        if (first := firsts.setdefault(_loosely(said), said)) != said:
+            warn(
+                f"Column {raw.name!r} holds both {first!r} and {said!r}, which are read as "
+                "different categories. If they are one, spell them alike."
+            )
+            break
     # "None" is a gap to pandas, but "none" is a category.
     gaps = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"} - exact
     return raw.map({text: np.nan if said in gaps else said for text, said in read.items()})

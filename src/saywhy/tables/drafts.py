@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.errors import DataError, nearest
 from saywhy.evidence import Value
 from saywhy.glossary import FORMAT, Glossary
+from saywhy.tables.frames import require_named
 from saywhy.tables.profiles import Profile, names_rows, plain, profile
 from saywhy.wording import Term, Wording
 
@@ -25,9 +25,7 @@ format = {FORMAT}
 
 
 def draft(table: pd.DataFrame, target: str | None, id: str | None) -> str:
-    for name in (target, id):
-        if name is not None and name not in table:
-            raise DataError(f"There is no column {name!r}. {nearest(name, table)}")
+    require_named(table, target, id)
     features = {
         str(name): cells
         for name, cells in table.items()

@@ -89,6 +89,13 @@ def require_columns(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
     )
 
 
+def require_named(table: pd.DataFrame, *names: str | None) -> None:
+    """For columns that the user names, such as the target."""
+    for name in names:
+        if name is not None and name not in table:
+            raise DataError(f"There is no column {name!r}. {nearest(name, table)}")
+
+
 def _require_single_values(frame: pd.DataFrame) -> None:
     for name, cells in frame.items():
         if types.is_object_dtype(cells) and not all(map(types.is_hashable, cells)):
