@@ -19,7 +19,7 @@ _ON_ITS_OWN = "(?! CUTOFF | CHANCE | BASE | COMPARE | LEVEL | AND NUMBER )"
 _SHARED_BEFORE = Pattern(f"stated:(VALUE) FOR BOTH features:({_FEATURES})")
 _SHARED_AFTER = Pattern(
     f"""(?<! LEVEL | FOR | VALUE | VALUE_OF ) features:({_FEATURES})
-    (?= be:(BE) BOTH? NOT? (?: {_VALUE} {_ON_ITS_OWN} | LEVEL ) )"""
+    (?= be:(BE) BOTH? NOT? (?: {_VALUE} {_ON_ITS_OWN} | LEVEL | COMPARE TYPICAL ) )"""
 )
 _BEFORE = Pattern(
     """(?: not:(NOT)? having:(HAVE | (?<= NOT ) BE) )?

@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 from random import Random
@@ -67,9 +67,12 @@ class Mentioner:
             value = self._value_name(factor)
             return value if value[0] in '"“' else factor
         noun, degree = self._noun(factor), _degree(factor)
-        has_adjective = degree > 1 and noun.head != "age" and not noun.is_position
-        if merges_levels and factor.kind == "number" and has_adjective:
-            return _adjective(noun, factor)
+        is_finite = factor.kind == "number" and not isinstance(factor.value, str)
+        if merges_levels and is_finite and degree and not noun.is_position:
+            is_mild = degree == 1 or noun.head == "age"
+            return (
+                f"{_comparative(noun, factor)} than usual" if is_mild else _adjective(noun, factor)
+            )
         return factor
 
     def _one(self, factor: Factor, is_compared: bool) -> Mention:
@@ -108,11 +111,10 @@ class Mentioner:
         clause = f"{names} {be} marked {value}"
         return Mention(f"a {value} for {each}{names}", clause, False, len(run) > 1, len(run))
 
-    def _levels(self, run: Sequence[Factor], adjective: str) -> Mention:
-        nouns = [self._noun(factor) for factor in run]
-        names, all_of = joined([n.definite for n in nouns]), "both" if len(run) == 2 else "all"
-        described = joined([noun.described(adjective) for noun in nouns])
-        return Mention(described, f"{names} are {all_of} {adjective}", True, factors=len(run))
+    def _levels(self, run: Sequence[Factor], level: str) -> Mention:
+        names = joined([self._noun(factor).definite for factor in run])
+        clause = f"{names} are {'both' if len(run) == 2 else 'all'} {level}"
+        return replace(_from_clause(clause), factors=len(run))
 
     def _number(self, factor: Factor, value: float, is_compared: bool) -> Mention:
         noun, entry = self._noun(factor), self._wording.glossary.feature(factor.name)
@@ -133,11 +135,10 @@ class Mentioner:
             return Mention(
                 noun.described(level) + aside, f"{_is(noun)} {level}{aside}", noun.plural
             )
-        is_high = (factor.percentile or 0) > 0.5
-        comparative = noun.adjective(high=is_high).removesuffix("e") + "er"
+        comparative = _comparative(noun, factor)
         before = f"{comparative}-than-usual"
         if noun.words == "age":
-            before = "older" if is_high else "younger"
+            before = "older" if comparative == "higher" else "younger"
         clause = f"{_is(noun)} {comparative} than usual{aside}"
         return Mention(noun.described(before) + aside, clause, noun.plural)
 
@@ -239,6 +240,10 @@ def _degree(factor: Factor) -> int:
 def _adjective(noun: Noun, factor: Factor) -> str:
     adjective = noun.adjective(high=(factor.percentile or 0) > 0.5)
     return f"very {adjective}" if _degree(factor) == 3 else adjective
+
+
+def _comparative(noun: Noun, factor: Factor) -> str:
+    return noun.adjective(high=(factor.percentile or 0) > 0.5).removesuffix("e") + "er"
 
 
 def _likeness(factor: Factor) -> str | None:
