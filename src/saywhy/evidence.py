@@ -149,6 +149,11 @@ class Evidence:
             return None
         return self.prediction.scores[self.labels.index(label)]
 
+    def threshold_of(self, label: Value) -> float | None:
+        """The threshold as a probability of `label`, of two classes."""
+        threshold = self.prediction.threshold
+        return threshold if threshold is None or label == self.toward else 1 - threshold
+
     def base_of(self, label: Value) -> float | None:
         """The probability of `label` that the weights start from, where there is one."""
         side = self.side_of(label)

@@ -7,6 +7,8 @@ from saywhy.evidence import Evidence, Factor
 
 Length = Literal["brief", "standard", "full"]
 
+ABOUT_EQUAL = 0.9  # the weaker weight over the stronger
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:

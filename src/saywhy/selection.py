@@ -4,9 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from saywhy.evidence import Evidence, Factor, sign
-from saywhy.plan import Length, Plan
-
-ABOUT_EQUAL = 0.9
+from saywhy.plan import ABOUT_EQUAL, Length, Plan
 
 
 def select(evidence: Evidence, length: Length, reasons: int) -> Evidence:

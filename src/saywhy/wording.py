@@ -31,6 +31,10 @@ class Term:
     unit: str = ""
     prefix: str = ""
 
+    @property
+    def spoken(self) -> str:
+        return quoted(self.label) if self.is_quoted else self.label
+
     def is_year(self, number: float) -> bool:
         return 1000 <= number < 3000 and bool(
             re.search(r"\b(year|yr)\b", self.label, re.IGNORECASE)

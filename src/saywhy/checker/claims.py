@@ -40,7 +40,7 @@ class Reading:
     topic: Value  # the class whose chance is being spoken of
     focus: int  # the side that "the reasons" are on
     claims: list[Claim] = field(default_factory=list)
-    covered: set[str] = field(default_factory=set)  # of "outcome", "threshold" and "close"
+    covered: set[str] = field(default_factory=set)  # of what a whole text owes
     explained: list[str] = field(default_factory=list)  # features given a direction or a rank
 
     def factor(self, token: Token) -> Factor:

@@ -9,8 +9,9 @@ from saywhy.checker.tokens import Match, Pattern, Token
 from saywhy.checker.vocabulary import Level
 from saywhy.evidence import Value
 
-# What the direction is measured against: the class whose chance was last spoken of, the positive
-# class, the prediction, the reasons being given, or the direction last told.
+# What a direction is measured against: the class whose chance was last spoken of, the positive
+# class, the prediction, the reasons being given, the direction last told, the one that "the other
+# way" turns from, or an "it" that may be the prediction or the positive class.
 Anchor = Literal["topic", "toward", "outcome", "focus", "last", "turn", "either"]
 
 

@@ -1,11 +1,11 @@
 """Reads each feature with what is said of its value, and leaves one MENTION token in its place."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.figures import Figure
-from saywhy.checker.tokens import Match, Pattern, Token, spelled
+from saywhy.checker.tokens import Match, Pattern, Token, rules, spelled
 from saywhy.checker.values import has, is_at_level, is_beyond_average, names_value, side_of
 from saywhy.evidence import Factor
 
@@ -31,8 +31,6 @@ _OF_TYPICAL = Pattern(f"(?: TYPICAL | BASE HAVE ) feature:(FEATURE) (?: BE | OF 
 
 _LEAD = "(?: COMMA | SEMICOLON | OPEN )?"
 _IS = "(?: COMMA? BE+ BOTH? | OPEN BE? | COLON )"
-
-Detail = Callable[[Reading, Factor, Match], None]
 
 
 def read_mentions(tokens: list[Token], reading: Reading) -> list[Token]:
@@ -164,11 +162,7 @@ def _bound(reading: Reading, factor: Factor, match: Match) -> None:
     _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
 
 
-def _rules(*rules: tuple[str, Detail]) -> list[tuple[Pattern, Detail]]:
-    return [(Pattern(source), check) for source, check in rules]
-
-
-_DETAILS = _rules(
+_DETAILS = rules(
     (f"(?: {_LEAD} WHERE | OPEN ) {_STATED} BE not:(NOT)? TYPICAL", _typical),
     (f"{_LEAD} AGAINST TYPICAL OF? {_STATED}", _typical),
     (f"{_LEAD} AGAINST {_STATED} TYPICAL", _typical),
@@ -191,7 +185,7 @@ _DETAILS = _rules(
         _typical,
     ),
 )
-_IN_BRACKETS = _rules(
+_IN_BRACKETS = rules(
     (f"(?: COMMA | SEMICOLON ) {_STATED} BE not:(NOT)? TYPICAL", _typical),
     (f"(?: COMMA | SEMICOLON ) TYPICAL (?: BE | COLON )? {_STATED}", _typical),
 )

@@ -106,11 +106,12 @@ def _omissions(reading: Reading, whole: bool) -> list[str]:
     )
     missing = [f.name for f in (told if whole else main) if f.name not in reading.explained]
     owed = {
-        "outcome": True,
-        "threshold": evidence.prediction.threshold not in (None, 0.5),
-        "close": evidence.is_close,
+        "the outcome": True,
+        "the threshold": evidence.prediction.threshold not in (None, 0.5),
+        "that it is close": evidence.is_close,
     }
-    untold = [part for part, is_owed in owed.items() if is_owed and part not in reading.covered]
-    wording = {"outcome": "the outcome", "threshold": "the threshold", "close": "that it is close"}
-    missing += [wording[part] for part in untold if whole]
+    if whole:
+        missing += [
+            part for part, is_owed in owed.items() if is_owed and part not in reading.covered
+        ]
     return [f"the text leaves out {what}" for what in dict.fromkeys(missing)]

@@ -1,26 +1,24 @@
 """Reads what a text says of the prediction: its outcome, its score, the base and the threshold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.figures import Figure
 from saywhy.checker.outcomes import CHANCE_OF, NO_SUCH_CLASS
-from saywhy.checker.tokens import Match, Pattern, Token, spelled
+from saywhy.checker.tokens import Match, Token, rules, spelled
 from saywhy.evidence import Value, sign
 
 _AMOUNT = "ONLY? JUST? (?: COMPARE | ABOUT )? (?: PERCENT | NUMBER )"
 _BASE = f"FOR? base:(BASE) CHANCE? (?: OF? amount:({_AMOUNT}) | OPEN aside:({_AMOUNT}) SHUT )?"
 _IS = "BE? not:(NOT)? BE?"
 
-Statement = Callable[[Reading, Match], None]
-
 
 def read_statements(tokens: list[Token], reading: Reading) -> list[Token]:
     """Each statement becomes a SAID token, which ends a clause."""
     letters, read, position = spelled(tokens), [], 0
-    rules = _OF_ESTIMATES if reading.evidence.is_regression else _OF_CLASSES
+    forms = _OF_ESTIMATES if reading.evidence.is_regression else _OF_CLASSES
     while position < len(tokens):
-        for pattern, check in rules:
+        for pattern, check in forms:
             if match := pattern.at(tokens, letters, position):
                 check(reading, match)
                 read.append(match.as_token("SAID", (reading.topic, reading.focus)))
@@ -37,7 +35,7 @@ def _outcome(reading: Reading, match: Match) -> None:
     predicted = evidence.prediction.label
     holds = None if predicted is None else negated(label == predicted, match["not"])
     reading.claim("outcome", match.tokens, holds, f"the model predicts {predicted!r}")
-    reading.covered.add("outcome")
+    reading.covered.add("the outcome")
     reading.topic, reading.focus = predicted if match["not"] else label, evidence.outcome_side
 
 
@@ -68,14 +66,14 @@ def _likely(reading: Reading, match: Match) -> None:
     score = reading.evidence.score_of(_topic(reading, match))
     holds = None if score is None else low <= score <= high
     _claim_score(reading, match, negated(holds, match["not"]))
-    reading.covered.add("outcome")
+    reading.covered.add("the outcome")
 
 
 def _score(reading: Reading, match: Match) -> None:
     score = _output(reading, _topic(reading, match))
     _claim_score(reading, match, negated(_is_amount(reading, match["amount"], score), match["not"]))
     if reading.evidence.is_regression:
-        reading.covered.add("outcome")
+        reading.covered.add("the outcome")
 
 
 def _subject(reading: Reading, match: Match) -> None:
@@ -135,13 +133,12 @@ def _is_so_far(reading: Reading, degree: int) -> bool:
 
 def _cut_off(reading: Reading, match: Match) -> None:
     evidence = reading.evidence
-    threshold, score = evidence.prediction.threshold, evidence.score_of(reading.topic)
-    if threshold is not None and reading.topic != evidence.toward and not match["bare"]:
-        threshold = 1 - threshold
+    threshold = evidence.threshold_of(evidence.toward if match["bare"] else reading.topic)
+    score = evidence.score_of(reading.topic)
     reason = f"the score is {score} and the threshold is {threshold}"
     if amount := match["amount"] or match["after"]:
         reading.claim("score", match.tokens, _is_amount(reading, amount, threshold), reason)
-        reading.covered.add("threshold")
+        reading.covered.add("the threshold")
     if not match["bare"]:
         way = match.meaning("way")
         holds = None
@@ -157,7 +154,7 @@ def _close(reading: Reading, match: Match) -> None:
     is_close = reading.evidence.is_close
     reason = f"the decision is {'close' if is_close else 'not known to be close'}"
     reading.claim("score", match.tokens, negated(is_close, match["not"]), reason)
-    reading.covered.add("close")
+    reading.covered.add("that it is close")
 
 
 def _topic(reading: Reading, match: Match) -> Value:
@@ -201,11 +198,7 @@ def _is_amount(reading: Reading, amount: Sequence[Token], truth: float | None) -
     return figure.stands_for(truth, hedged=qualifier.kind == "ABOUT")
 
 
-def _rules(*rules: tuple[str, Statement]) -> list[tuple[Pattern, Statement]]:
-    return [(Pattern(source), check) for source, check in rules]
-
-
-_OF_BASES = _rules(
+_OF_BASES = rules(
     (f"AGAINST amount:({_AMOUNT}) FOR? base:(BASE)", _base),
     (f"{_IS} way:(COMPARE) amount:(ABOUT? (?: PERCENT | NUMBER )) FOR? base:(BASE)", _beside_base),
     ("amount:(ABOUT? (?: PERCENT | NUMBER )) FOR? base:(BASE)", _base),
@@ -213,7 +206,7 @@ _OF_BASES = _rules(
     (f"base:(BASE) CHANCE? BE amount:({_AMOUNT})", _base),
     (f"{_IS} (?: way:(COMPARE) | SAME_AS ) {_BASE}", _beside_base),
 )
-_OF_ESTIMATES = _OF_BASES + _rules(
+_OF_ESTIMATES = _OF_BASES + rules(
     (
         f"""not:(NOT)? (?: PREDICT VALUE_OF? TARGET? | ESTIMATE (?: (?: FOR | OF ) TARGET )?
         | TARGET BE PREDICT ) (?: OF | AT | TO? BE )? amount:({_AMOUNT}) (?! COMPARE )""",
@@ -222,7 +215,7 @@ _OF_ESTIMATES = _OF_BASES + _rules(
     ("(?: ESTIMATE | PREDICT? TARGET ) (?= BE NOT? (?: NUMBER? COMPARE | SAME_AS ) )", _subject),
     (f"BE? gap:(ABOUT? NUMBER) way:(COMPARE) {_BASE}", _distance),
 )
-_OF_CLASSES = _OF_BASES + _rules(
+_OF_CLASSES = _OF_BASES + rules(
     (
         f"""{_IS} just:(JUST)? (?: way:(COMPARE) | RIGHT_AT )
         (?: amount:(PERCENT | NUMBER) CUTOFF | CUTOFF (?: OF after:(PERCENT | NUMBER) )? )""",

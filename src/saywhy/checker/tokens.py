@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +60,13 @@ class Pattern:
             rewritten += [*tokens[position : found.start()], *replacement(_match(tokens, found))]
             position = found.end()
         return [*rewritten, *tokens[position:]]
+
+
+Check = TypeVar("Check")
+
+
+def rules(*sources: tuple[str, Check]) -> list[tuple[Pattern, Check]]:
+    return [(Pattern(source), check) for source, check in sources]
 
 
 def _match(tokens: Sequence[Token], found: re.Match[str]) -> Match:

@@ -12,7 +12,7 @@ from saywhy.narrators import sentences
 from saywhy.narrators.mentions import Mentioner
 from saywhy.narrators.opening import Opening
 from saywhy.narrators.pen import Pen, are_several, is_plural
-from saywhy.plan import Plan
+from saywhy.plan import ABOUT_EQUAL, Plan
 from saywhy.wording import Wording
 
 
@@ -228,7 +228,7 @@ class _Story:
 
 
 def _fraction(share: float) -> str:
-    if share >= 0.9:
+    if share >= ABOUT_EQUAL:
         return "about"
     if share < 0.085:
         return "less than a tenth"

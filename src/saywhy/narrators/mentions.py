@@ -69,10 +69,9 @@ class Mentioner:
         noun, degree = self._noun(factor), _degree(factor)
         is_finite = factor.kind == "number" and not isinstance(factor.value, str)
         if merges_levels and is_finite and degree and not noun.is_position:
-            is_mild = degree == 1 or noun.head == "age"
-            return (
-                f"{_comparative(noun, factor)} than usual" if is_mild else _adjective(noun, factor)
-            )
+            if _is_mild(noun, factor):
+                return f"{_comparative(noun, factor)} than usual"
+            return _adjective(noun, factor)
         return factor
 
     def _one(self, factor: Factor, is_compared: bool) -> Mention:
@@ -126,11 +125,10 @@ class Mentioner:
                 return _from_phrase(phrase, aside)
             rated = f"in the {quoted(phrase) if self._in_quotes else phrase} range{aside}"
             return Mention(noun.described("") + f" {rated}", f"{_is(noun)} {rated}", noun.plural)
-        degree = 0 if noun.is_position else _degree(factor)
-        if not degree:
+        if noun.is_position or not _degree(factor):
             return self._unranked(noun, told, typical, factor)
         # Outside its bands, a feature gets no adjective that might be one of their phrases.
-        if degree > 1 and not entry.bands and noun.head != "age":
+        if not (entry.bands or _is_mild(noun, factor)):
             level = _adjective(noun, factor)
             return Mention(
                 noun.described(level) + aside, f"{_is(noun)} {level}{aside}", noun.plural
@@ -235,6 +233,11 @@ def _degree(factor: Factor) -> int:
     if factor.percentile is None or factor.value == factor.typical:
         return 0
     return bisect_right(DEGREES, round(max(factor.percentile, 1 - factor.percentile), 9))
+
+
+def _is_mild(noun: Noun, factor: Factor) -> bool:
+    """Whether a value is only "higher than usual". No age is called "high"."""
+    return _degree(factor) == 1 or noun.head == "age"
 
 
 def _adjective(noun: Noun, factor: Factor) -> str:

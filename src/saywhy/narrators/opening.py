@@ -6,7 +6,6 @@ from saywhy.english.numbers import percent, rounded, written
 from saywhy.english.words import (
     DETERMINERS,
     is_plural_phrase,
-    quoted,
     with_article,
 )
 from saywhy.evidence import Value, sign
@@ -53,7 +52,7 @@ class Opening:
             wordings = sentences.PREDICTS_FOR + sentences.PREDICTS_THAT * reads_as_subject
         if rival:
             wordings = tuple(wording for wording in wordings if wording.endswith("{outcome}"))
-        name = "" if target is None else quoted(target.label) if target.is_quoted else target.label
+        name = "" if target is None else target.spoken
         be = "are" if name and is_plural_phrase(name) else "is"
         said = self._pen.write(wordings, outcome=outcome.noun + rather, target=name, be=be)
         return f"for {self._wording.subject}, {said}" if self._wording.glossary.subject else said
@@ -171,22 +170,18 @@ class Opening:
     def _percent(self, label: Value) -> str:
         evidence = self._evidence
         base = None if evidence.drift == "level" else evidence.base_of(label)
-        return percent(evidence.score_of(label) or 0.0, base, self._threshold_of(label))
+        return percent(evidence.score_of(label) or 0.0, base, evidence.threshold_of(label))
 
     def _base_percent(self, label: Value) -> str:
         evidence = self._evidence
-        threshold = self._threshold_of(label) if self._plan.tell_threshold else None
+        threshold = evidence.threshold_of(label) if self._plan.tell_threshold else None
         return percent(evidence.base_of(label) or 0.0, evidence.score_of(label), threshold)
-
-    def _threshold_of(self, label: Value) -> float | None:
-        threshold = self._evidence.prediction.threshold
-        return threshold if threshold is None or label == self._evidence.toward else 1 - threshold
 
     def _estimate(self) -> str:
         target, figure = self._wording.target, self._figure(self._evidence.prediction.value)
         if target is None:
             return self._pen.write(sentences.ESTIMATES, figure=figure)
-        label = quoted(target.label) if target.is_quoted else target.label
+        label = target.spoken
         is_bare = target.is_quoted or label.split()[0].lower() in DETERMINERS
         takes_a = not is_bare and not is_plural_phrase(label)
         return self._pen.write(
