@@ -78,6 +78,12 @@ def test_a_file_with_no_header_loses_no_row(tmp_path):
     assert named["b"].tolist() == [148, 85]
 
 
+def test_a_first_row_that_starts_with_0_and_1_is_a_header_only_if_it_counts_on(tmp_path):
+    with pytest.warns(UserWarning, match="no header"):
+        assert len(read(tmp_path, "0,1,148\n1,0,85\n", Expected())) == 2
+    assert list(read(tmp_path, "0,1,2\n1,0,85\n", Expected())) == ["0", "1", "2"]
+
+
 def test_a_row_of_totals_is_left_out_aloud(tmp_path):
     with pytest.warns(UserWarning, match="Line 5 is a row of totals"):
         assert len(read(tmp_path, CLEAN + "Total,,35200,,,\n")) == 3

@@ -116,10 +116,11 @@ def _raw(
 
 
 def _is_data(row: Sequence[str], known: Sequence[str]) -> bool:
-    if set(_spellings(row, known)) & set(known) or list(row[:2]) == ["0", "1"]:
+    numbers = pd.to_numeric(pd.Series(row, dtype=object), errors="coerce").dropna().tolist()
+    # pandas names the columns of an array 0, 1, 2 and so on.
+    if set(_spellings(row, known)) & set(known) or numbers == list(range(max(2, len(numbers)))):
         return False
-    numbers = pd.to_numeric(pd.Series(row, dtype=object), errors="coerce")
-    return bool(numbers.notna().mean() > 1 / 3)
+    return len(numbers) > len(row) / 3
 
 
 def _spellings(names: Sequence[str], known: Sequence[str]) -> list[str]:
