@@ -116,9 +116,8 @@ def test_a_phrase_that_starts_with_a_verb_becomes_a_noun():
 def test_a_feature_named_like_an_outcome_is_kept_apart_from_it():
     table = pd.DataFrame({"smoking": range(40)})
     glossary = {"outcomes": {"1": "smoke", "0": "quit"}}
-    found = records(
-        lambda t: t["smoking"] / 39, table, labels=[0, 1], glossary=glossary, length="full"
-    )
+    settings = {"labels": [0, 1], "glossary": glossary, "length": "full", "threshold": 0.9}
+    found = records(lambda t: t["smoking"] / 39, table, table[:31], **settings)
     assert 'value for "smoking"' in found[-1]["text"] and "chance of smoking" in found[-1]["text"]
 
 

@@ -217,7 +217,7 @@ _OF_ESTIMATES = _OF_BASES + rules(
 )
 _OF_CLASSES = _OF_BASES + rules(
     (
-        f"""{_IS} just:(JUST)? (?: way:(COMPARE) | RIGHT_AT )
+        f"""(?: PREDICT | {_IS} ) just:(JUST)? (?: way:(COMPARE) | RIGHT_AT )
         (?: amount:(PERCENT | NUMBER) CUTOFF | CUTOFF (?: OF after:(PERCENT | NUMBER) )? )""",
         _cut_off,
     ),

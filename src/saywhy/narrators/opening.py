@@ -137,9 +137,14 @@ class Opening:
         evidence = self._evidence
         # A threshold of one half is the same for both classes; any other is about the positive one.
         label = self._label if evidence.prediction.threshold == 0.5 else evidence.toward
-        is_told = label == self._label and self._plan.length != "brief"
-        score = "" if is_told else f" ({self._percent(label)})"
-        return f"the chance of {self._noun(label)}{score} is {self._cut_off(label)}"
+        cut_off = self._cut_off(label)
+        if label == self._label and self._plan.length != "brief":
+            # The score has just been told, so "the chance of ..." again would only echo it.
+            if evidence.is_close:
+                return f"the chance is {cut_off}"
+            subject = self._wording.subject
+            return self._pen.write(sentences.PUTS_BESIDE, subject=subject, cut_off=cut_off)
+        return f"the chance of {self._noun(label)} ({self._percent(label)}) is {cut_off}"
 
     def _cut_off(self, label: Value) -> str:
         threshold = self._evidence.prediction.threshold or 0.5

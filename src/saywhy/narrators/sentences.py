@@ -56,6 +56,7 @@ DRIFTS_TO_OTHER = (
     "the factors as a whole lean toward {other}, but not enough to change the prediction.",
 )
 STILL = (", but still {rest}", ", though still {rest}", ", but remains {rest}")
+PUTS_BESIDE = ("that puts {subject} {cut_off}",)
 AND_IS = (", and is {rest}",)
 CUT_OFF = ("the {threshold} cut-off", "the cut-off of {threshold}")
 CLOSE = ("it is a close call", "this is a close call", "the decision is a close one")
@@ -101,9 +102,9 @@ TIED = (
     "the main reasons matter about equally: {clauses}.",
 )
 TIED_WITH_EFFECT = (
-    "the main things that {effect} are {nouns}, which matter about equally.",
-    "the biggest factors that {effect} matter about equally: {nouns}.",
-    "the main things that {effect} matter about equally: {clauses}.",
+    "the main things that {effect}, about equally, are {nouns}.",
+    "the biggest factors that {effect}, about equally, are {nouns}.",
+    "the main things that {effect}, about equally, are that {that_clauses}.",
 )
 FURTHER = (
     "{nouns} [adds|add] to it.",
