@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint
+.PHONY: demo test lint narrator
 
 demo: .venv/installed
 	$(BIN)/saywhy demo
@@ -16,6 +16,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+narrator: .venv/installed-dev
+	$(BIN)/python -m saywhy.training.pretraining
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -24,5 +27,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[dev]'
+	$(INSTALL) '.[dev,train]'
 	touch $@ .venv/installed

@@ -33,33 +33,40 @@ class Case:
     table: pd.DataFrame
     target: str
     model: Any
-    flags: tuple[str, ...] = ()
+    settings: dict[str, Any]  # keywords of Explainer
+
+    @property
+    def flags(self) -> list[str]:
+        return [
+            f"--{name}={','.join(value) if isinstance(value, list) else value}"
+            for name, value in self.settings.items()
+        ]
 
 
 def cases(folder: Path) -> Iterator[Case]:
-    def case(name, table, target, estimator, *flags, unused=(), classes=None):
+    def case(name, table, target, estimator, unused=(), classes=None, **settings):
         features = table.drop(columns=[target, *unused])
         answers = table[target] if classes is None else table[target] == classes[1]
         model = make_pipeline(_preprocessor(features), estimator).fit(features, answers)
-        return Case(name, table, target, model, flags)
+        return Case(name, table, target, model, settings)
 
     telco = pd.read_csv(folder / "telco.csv", na_values=[" "])
     booster = LGBMClassifier(verbose=-1)
-    yield case("telco", telco, "Churn", booster, "--id", "customerID", unused=["customerID"])
+    yield case("telco", telco, "Churn", booster, id="customerID", unused=["customerID"])
 
     titanic = pd.read_csv(folder / "titanic.csv")
     forest = RandomForestClassifier(min_samples_leaf=3, random_state=0)
     unused = ["PassengerId", "Name", "Ticket", "Cabin"]
-    yield case("titanic", titanic, "Survived", forest, "--id", "PassengerId", unused=unused)
+    yield case("titanic", titanic, "Survived", forest, id="PassengerId", unused=unused)
 
     german = pd.read_csv(folder / "german.csv", names=GERMAN.split())
     german["credit_risk"] = german["credit_risk"].map({1: "good", 2: "bad"})
     search = GridSearchCV(LogisticRegression(max_iter=1000), {"C": [0.1, 1]})
-    yield case("german", german, "credit_risk", search, "--positive", "bad", "--threshold", "0.3")
+    yield case("german", german, "credit_risk", search, positive="bad", threshold=0.3)
 
     bank = pd.read_csv(folder / "bank.csv", sep=";")
     booster = XGBClassifier(max_depth=4, learning_rate=0.1)
-    yield case("bank", bank, "y", booster, "--labels", "no,yes", classes=("no", "yes"))
+    yield case("bank", bank, "y", booster, labels=["no", "yes"], classes=("no", "yes"))
 
     penguins = pd.read_csv(folder / "penguins.csv")
     yield case("penguins", penguins, "species", LogisticRegression(max_iter=1000))
@@ -69,7 +76,7 @@ def cases(folder: Path) -> Iterator[Case]:
 
     pima = pd.read_csv(folder / "pima.csv", names=PIMA.split())
     svm = CalibratedClassifierCV(SVC(), ensemble=False)
-    yield case("pima", pima, "Diabetes", svm, "--method", "lime")
+    yield case("pima", pima, "Diabetes", svm, method="lime")
 
 
 def _preprocessor(features: pd.DataFrame) -> Any:

@@ -1,8 +1,14 @@
+import shlex
+import sys
+
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier
 from pipelines import fitted
+
+from saywhy.cli import main
 
 
 @pytest.fixture(scope="session")
@@ -44,3 +50,21 @@ def churn_model(customers):
 def numbers():
     random = np.random.default_rng(2)
     return pd.DataFrame(random.normal(size=(300, 4)), columns=["speed", "load", "heat", "noise"])
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys, customers, churn_model):
+    """Runs a command in a folder that holds customers.csv, five.csv and model.joblib."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    customers.to_csv("customers.csv", index=False)
+    customers.head(5).to_csv("five.csv", index=False)
+    joblib.dump(churn_model, "model.joblib")
+
+    def run(command):
+        monkeypatch.setattr(sys, "argv", ["saywhy", *shlex.split(command)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, *capsys.readouterr()
+
+    return run

@@ -2,12 +2,10 @@
 
 import json
 import pickle
-import shlex
 import subprocess
 import sys
 import tomllib
 
-import joblib
 import pandas as pd
 import pytest
 import skops.io
@@ -25,27 +23,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
-
-from saywhy.cli import main
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys, customers, churn_model):
-    """Runs a command in a folder that holds customers.csv, five.csv and model.joblib."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    customers.to_csv("customers.csv", index=False)
-    customers.head(5).to_csv("five.csv", index=False)
-    joblib.dump(churn_model, "model.joblib")
-
-    def run(command):
-        monkeypatch.setattr(sys, "argv", ["saywhy", *shlex.split(command)])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return run
-
 
 EXPLAIN = "explain model.joblib five.csv --trust --background customers.csv"
 

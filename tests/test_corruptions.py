@@ -110,7 +110,7 @@ FALSE = {
 }
 UNREADABLE = {
     "dropped main reason": without_main_reason,
-    "invented feature": swapped(("tenure", "shoe size"), ("region", "star sign")),
+    "invented feature": swapped(("tenure", "hat size"), ("region", "star sign")),
     "added sentence": added(
         "You should lose weight.",
         "A low credit score adds to it.",

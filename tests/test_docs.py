@@ -41,3 +41,11 @@ def test_the_example_record_has_a_real_records_keys(customers, churn_model):
     real = record(churn_model, customers, customers[:1])
     assert (list(shown), list(shown["factors"][0])) == (list(real), list(real["factors"][0]))
     assert saywhy.check("The main reason is low tenure.", shown).status == "supported"
+
+
+def test_the_example_style_reads_its_phrases(customers, churn_model):
+    glossary = tomllib.loads(example("docs/glossary.md", "toml"))
+    glossary |= tomllib.loads(example("docs/training.md", "toml"))
+    found = record(churn_model, customers, customers[:1].assign(tenure=70), glossary=glossary)
+    verdict = saywhy.check("Dear customer, your tenure worries us.", found, glossary)
+    assert verdict.status == "contradicted"

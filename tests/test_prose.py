@@ -143,7 +143,7 @@ def test_judgements_come_only_from_a_band_that_holds_the_value():
 def test_it_speaks_of_the_model_and_gives_no_advice():
     for seed in range(500):
         text = invented.told(seed).text
-        assert re.match(r"(For this member, t|T)he model", text)
+        assert re.match(r"(For (this member|you), t|T)he model", text)
         assert not re.search(r"\b(cause|should|recommend|ought|must|try|certain|sure)", text)
 
 

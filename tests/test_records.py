@@ -9,6 +9,10 @@ import pytest
 from pipelines import record
 
 import saywhy
+from saywhy.files.glossaries import as_glossary
+from saywhy.narrators import folder
+from saywhy.narrators.transformer import Transformer
+from saywhy.training.examples import examples
 
 SAVED = Path(__file__).with_name("saved")
 
@@ -26,7 +30,7 @@ def test_the_record_has_the_documented_keys(explanations):
         *("scale", "base", "negligible", "factors", "what_if", "narrator", "verdict", "signature"),
     ]
     assert list(found["prediction"]) == ["label", "scores", "threshold"]
-    assert (found["format"], found["narrator"], found["what_if"]) == (1, "grammar", None)
+    assert (found["format"], found["narrator"], found["what_if"]) == (1, "transformer", None)
     sizes = [abs(factor["weight"]) for factor in found["factors"]]
     assert sizes == sorted(sizes, reverse=True)
     assert json.loads(json.dumps(found, allow_nan=False)) == found
@@ -47,6 +51,17 @@ def test_format_1_files_still_open_whole():
         saywhy.check(one.text, one, SAVED / "glossary-1.toml").status for one in loaded[:-1]
     }
     assert verdicts == {"supported"} and loaded[-1].error
+
+
+def test_a_format_1_narrator_still_writes_what_it_did():
+    narrator, records = folder.read(SAVED / "narrator-1"), saywhy.load(SAVED / "records-1.jsonl")
+    glossary = as_glossary(SAVED / "glossary-1.toml")
+    written = [
+        next(Transformer(narrator).narrate([example.plan], example.wording, 0)[0])
+        for example in examples(records, glossary)
+    ]
+    assert written == json.loads((SAVED / "narrator-1" / "texts.json").read_text())
+    assert narrator.glossary.style == as_glossary(SAVED / "glossary-1-style.toml").style
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,10 @@ class GlossaryError(SaywhyError):
     """The glossary is malformed, or does not fit the data."""
 
 
+class NarratorError(SaywhyError):
+    """A narrator cannot be opened or trained."""
+
+
 class SaywhyWarning(UserWarning):
     """The run goes on, but the user should know."""
 

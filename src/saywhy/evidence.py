@@ -1,8 +1,8 @@
 """The numbers behind one prediction: all that a text may claim."""
 
 import math
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
 Value = bool | int | float | str | None
 Scale = Literal["probability", "log-odds", "margin", "value"]
@@ -119,6 +119,19 @@ class Evidence:
         return max(others, key=lambda label: self.score_of(label) or 0.0, default=None)
 
     @property
+    def rival(self) -> Value:
+        """The class that the prediction is set against."""
+        if self.prediction.label != self.toward:
+            return self.toward
+        return self.runner_up if self.away is None else self.away
+
+    @property
+    def is_unlikely(self) -> bool:
+        """Whether the predicted class is no more likely than not."""
+        score = self.score_of(self.prediction.label)
+        return score is not None and score <= 0.5
+
+    @property
     def is_close(self) -> bool | None:
         """Whether the decision nearly went another way; None if the record cannot say."""
         score = self.score_of(self.toward if self.is_binary else self.prediction.label)
@@ -131,6 +144,10 @@ class Evidence:
         threshold = self.prediction.threshold or 0.5
         # Five points would be no near miss beside a threshold of 2%.
         return abs(score - threshold) <= min(CLOSE_TO_THRESHOLD, threshold / 4, (1 - threshold) / 4)
+
+    def by_strength(self) -> Self:
+        """For a record made by others, whose factors may be in any order."""
+        return replace(self, factors=tuple(sorted(self.factors, key=lambda f: -abs(f.weight))))
 
     def other_than(self, label: Value) -> Value:
         """The other class, of two."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
@@ -14,18 +14,15 @@ from tqdm import tqdm
 
 from saywhy import selection
 from saywhy.checker import Checker
-from saywhy.errors import SaywhyError, SettingError, nearest, summary, warn
-from saywhy.evidence import Evidence
+from saywhy.errors import SaywhyError, SettingError, nearest
 from saywhy.explanation import Explanation
 from saywhy.explanations import Explanations
 from saywhy.files.glossaries import as_glossary
 from saywhy.glossary import Glossary
-from saywhy.narrators import grammar
-from saywhy.plan import Length
+from saywhy.narrators import choice, grammar
+from saywhy.plan import LENGTHS, Length, Plan
 from saywhy.tables.examiner import Examiner
 from saywhy.wording import Wording
-
-Narrator = Callable[[dict[str, Any]], str | Iterable[str]]
 
 BATCH = 256
 PROGRESS_DELAY = 2  # seconds
@@ -44,7 +41,7 @@ class Explainer:
         *,
         glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
         method: Literal["auto", "shapley", "lime"] = "auto",
-        narrator: Literal["auto", "grammar"] | Narrator = "auto",
+        narrator: str | os.PathLike[str] | choice.Function = "auto",
         length: Length = "standard",
         reasons: int = 4,
         target: str | None = None,
@@ -55,33 +52,38 @@ class Explainer:
         seed: int = 0,
     ) -> None:
         _require_choice("method", method, ("auto", "shapley", "lime"))
-        _require_choice("length", length, ("brief", "standard", "full"))
-        if not callable(narrator):
-            _require_choice("narrator", narrator, ("auto", "grammar"))
+        _require_choice("length", length, LENGTHS)
         _require_whole("reasons", reasons, least=1)
         _require_whole("seed", seed, least=0)
         if labels is not None and not pd.api.types.is_list_like(labels):
             raise SettingError(f"'labels' cannot be {labels!r}. Give a list of the class names.")
-        glossary = as_glossary(glossary)
+        self._narrator = choice.chosen(narrator, length)
         target = None if target is None else str(target)
-        self._examiner = Examiner(
-            model,
-            background,
-            glossary=glossary,
-            method=method,
-            target=target,
-            labels=labels,
-            positive=positive,
-            threshold=threshold,
-            id=None if id is None else str(id),
-            seed=seed,
-        )
-        self._wording = Wording(self._examiner.names, target, self._examiner.labels, glossary)
-        self._checker = Checker(self._wording)
-        self._narrator = narrator if callable(narrator) else None
+        with self._narrator.glossary_with(
+            None if glossary is None else as_glossary(glossary)
+        ) as words:
+            self._examiner = Examiner(
+                model,
+                background,
+                glossary=words,
+                method=method,
+                target=target,
+                labels=labels,
+                positive=positive,
+                threshold=threshold,
+                id=None if id is None else str(id),
+                seed=seed,
+            )
+            self._wording = Wording(self._examiner.names, target, self._examiner.labels, words)
+            self._checker = Checker(self._wording)
         self._length, self._reasons, self._seed = length, int(reasons), int(seed)
-        narrated = "function" if self._narrator else "grammar"
-        settings = (target, glossary.model_dump(), self._examiner.fingerprint)
+        narrated = self._narrator.name
+        settings = (
+            target,
+            words.model_dump(),
+            self._examiner.fingerprint,
+            self._narrator.fingerprint,
+        )
         self._signature = (
             f"saywhy:{version('saywhy')}|method:{method}|narrator:{narrated}|length:{length}|"
             f"reasons:{reasons}|seed:{seed}|{hashlib.sha256(ascii(settings).encode()).hexdigest():.12}"
@@ -103,26 +105,27 @@ class Explainer:
     def _explain(self, rows: pd.DataFrame, ids: Sequence[str]) -> list[Explanation]:
         select = partial(selection.select, length=self._length, reasons=self._reasons)
         found = self._examiner.examine(rows, select)
-        return [self._told(id, evidence) for id, evidence in zip(ids, found, strict=True)]
+        plans = [selection.plan(evidence, self._length) for evidence in found]
+        untold = [
+            Explanation(id=id, signature=self._signature, _evidence=evidence)
+            for id, evidence in zip(ids, found, strict=True)
+        ]
+        texts = self._narrator.candidates(untold, plans, self._wording, self._seed)
+        return list(map(self._told, untold, plans, texts))
 
-    def _told(self, id: str, evidence: Evidence) -> Explanation:
-        """The first candidate text that passes the check."""
-        untold = Explanation(id=id, signature=self._signature, _evidence=evidence)
-        for narrator, text in self._candidates(untold, evidence):
-            verdict = self._checker.check(text, evidence, whole=True)
-            if verdict.status == "supported":
-                return replace(untold, text=text, narrator=narrator, verdict=verdict.status)
+    def _told(self, untold: Explanation, plan: Plan, texts: Iterable[str]) -> Explanation:
+        """The first candidate text that passes the check. The grammar's come last."""
+        fallback = grammar.narrate(plan, self._wording, self._seed)
+        for narrator, candidates in (self._narrator.name, texts), ("grammar", fallback):
+            for text in candidates:
+                verdict = self._checker.check(text, plan.evidence, whole=True)
+                if verdict.status == "supported":
+                    return replace(untold, text=text, narrator=narrator, verdict=verdict.status)
         fault = next(claim for claim in verdict.claims if claim.status != "supported")
         raise SaywhyError(
             f"No text passed the check ({fault.reason}). This happens when two columns, classes "
             "or glossary phrases read the same; give them distinct labels in a glossary."
         )
-
-    def _candidates(self, untold: Explanation, evidence: Evidence) -> Iterator[tuple[str, str]]:
-        if self._narrator:
-            yield from (("function", text) for text in _ask(self._narrator, untold))
-        plan = selection.plan(evidence, self._length)
-        yield from (("grammar", text) for text in grammar.narrate(plan, self._wording, self._seed))
 
     def _isolating_failures(
         self, rows: pd.DataFrame, ids: Sequence[str], on_error: str
@@ -138,18 +141,6 @@ class Explainer:
         halves = slice(len(ids) // 2), slice(len(ids) // 2, None)
         parts = [self._isolating_failures(rows.iloc[h], ids[h], on_error) for h in halves]
         return parts[0] + parts[1]
-
-
-def _ask(narrator: Narrator, untold: Explanation) -> list[str]:
-    record = untold.to_dict()
-    for key in ("text", "narrator", "verdict"):
-        del record[key]
-    try:
-        texts = narrator(record)
-        return [texts] if isinstance(texts, str) else [t for t in texts if isinstance(t, str)]
-    except Exception as error:
-        warn(f"The narrator function failed ({summary(error)}), so the grammar wrote the text.")
-        return []
 
 
 def _require_choice(name: str, value: object, choices: Sequence[str]) -> None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, overload
 
@@ -62,9 +61,7 @@ def check(
     record = record.to_dict() if isinstance(record, Explanation) else record
     if not isinstance(text, str) or not isinstance(record, Mapping):
         raise DataError("Pass the text as a string, and then its record as a dict.")
-    evidence = read_evidence(record)
-    by_strength = sorted(evidence.factors, key=lambda factor: -abs(factor.weight))
-    evidence = replace(evidence, factors=tuple(by_strength))
+    evidence = read_evidence(record).by_strength()
     names = [factor.name for factor in evidence.factors]
     wording = Wording(names, evidence.target, evidence.labels or (), as_glossary(glossary))
     return Checker(wording).check(text, evidence)

@@ -107,6 +107,17 @@ class WhatIf(_Section):
     linked: tuple[tuple[str, ...], ...] = ()
 
 
+class Style(_Section):
+    """House wording for the checker: sentences that claim nothing, and what phrases mean."""
+
+    fixed: tuple[Phrase, ...] = ()
+    phrases: dict[Phrase, Phrase] = {}
+
+    def __or__(self, other: "Style") -> "Style":
+        fixed = tuple(dict.fromkeys(self.fixed + other.fixed))
+        return Style(fixed=fixed, phrases=self.phrases | other.phrases)
+
+
 class Glossary(_Section):
     """Takes the keys of a glossary file as keywords; docs/glossary.md lists them."""
 
@@ -116,6 +127,7 @@ class Glossary(_Section):
     target: Target = Target()
     what_if: WhatIf = WhatIf()
     features: dict[Key, Feature] = {}
+    style: Style = Style()
 
     def __init__(self, /, **keys: Any) -> None:
         if isinstance(keys.get("format"), int) and keys["format"] != FORMAT:

@@ -1,11 +1,13 @@
 """What a text is to say, before any wording is chosen."""
 
 from dataclasses import dataclass
-from typing import Literal
+from random import Random
+from typing import Literal, get_args
 
-from saywhy.evidence import Evidence, Factor
+from saywhy.evidence import Evidence, Factor, sign
 
 Length = Literal["brief", "standard", "full"]
+LENGTHS: tuple[Length, ...] = get_args(Length)
 
 ABOUT_EQUAL = 0.9  # the weaker weight over the stronger
 
@@ -24,3 +26,30 @@ class Plan:
     strongest_stands_out: bool  # no other factor, for or against, is about equal to it
     tell_threshold: bool
     tell_rest: bool  # what the untold factors add up to
+
+    @property
+    def told(self) -> list[Factor]:
+        return [factor for factor in self.evidence.factors if factor.told]
+
+    @property
+    def untold(self) -> list[Factor]:
+        return [factor for factor in self.evidence.factors if not factor.told]
+
+    @property
+    def rest_side(self) -> int:
+        """Which way the untold factors count, together."""
+        weight = sum(factor.weight for factor in self.untold)
+        return 0 if abs(weight) <= self.evidence.negligible else sign(weight)
+
+    @property
+    def tell_confirmed(self) -> bool:
+        checks = {factor.model_check for factor in self.told}
+        return self.length == "full" and checks == {"agrees"}
+
+    def random(self, seed: int) -> Random:
+        """Seeded by the row's content, so its wording is the same in any batch, under any id."""
+        cells = sorted(
+            (factor.name, float(factor.value) if isinstance(factor.value, int) else factor.value)
+            for factor in self.evidence.factors
+        )
+        return Random(ascii((seed, cells)))

@@ -8,7 +8,7 @@ from saywhy.plan import ABOUT_EQUAL, Length, Plan
 
 
 def select(evidence: Evidence, length: Length, reasons: int) -> Evidence:
-    """Mark the factors to tell."""
+    """Mark the factors to tell. At the brief length, this is the narrative paper's cleaning."""
     side = _side(evidence, length)
     worth_telling = list(takewhile(lambda f: not evidence.is_faint(f.weight), evidence.factors))
     in_favour = [factor for factor in worth_telling if sign(factor.weight) == side]

@@ -9,7 +9,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from saywhy.english.names import humanized, is_reserved
-from saywhy.english.words import DETERMINERS, gerund, is_participle, quoted, shown, word_set
+from saywhy.english.words import (
+    DETERMINERS,
+    gerund,
+    is_participle,
+    is_plural_phrase,
+    quoted,
+    shown,
+    word_set,
+)
 from saywhy.evidence import Value
 from saywhy.glossary import Glossary, Target
 
@@ -35,6 +43,11 @@ class Term:
     def spoken(self) -> str:
         return quoted(self.label) if self.is_quoted else self.label
 
+    @property
+    def takes_article(self) -> bool:
+        has_one = self.label.split()[0].lower() in DETERMINERS
+        return not (self.is_quoted or has_one or is_plural_phrase(self.label))
+
     def is_year(self, number: float) -> bool:
         return 1000 <= number < 3000 and bool(
             re.search(r"\b(year|yr)\b", self.label, re.IGNORECASE)
@@ -52,6 +65,7 @@ class Outcome:
 
     noun: str
     verb: str | None = None
+    is_answer: bool = False  # a 1 or a True that is told as "yes", or its opposite
 
     @property
     def infinitive(self) -> str:
@@ -108,7 +122,7 @@ class Wording:
             verb = _as_verb(self.glossary.outcome_of(label) or "")
             return Outcome(gerund(verb), verb)
         if isinstance(label, bool) or (set(labels) == {0, 1} and self.target):
-            return Outcome(quoted("yes" if label else "no"))
+            return Outcome(quoted("yes" if label else "no"), is_answer=True)
         if isinstance(label, str):
             return Outcome(quoted(label))
         return Outcome(quoted(f"{label:g}") if self.target else f"class {label:g}")

@@ -12,6 +12,8 @@ from saywhy.wording import Wording
 Status = Literal["supported", "contradicted", "unverified"]
 ClaimKind = Literal["outcome", "score", "direction", "rank", "value", "level", "what_if", "other"]
 
+UNREAD = "could not be read"  # ends the reason of a claim whose words are not known
+
 
 @dataclass(frozen=True, slots=True)
 class Claim:
@@ -37,11 +39,18 @@ class Reading:
     text: str
     evidence: Evidence
     wording: Wording
+    tokens: Sequence[Token]
     topic: Value  # the class whose chance is being spoken of
     focus: int  # the side that "the reasons" are on
     claims: list[Claim] = field(default_factory=list)
     covered: set[str] = field(default_factory=set)  # of what a whole text owes
     explained: list[str] = field(default_factory=list)  # features given a direction or a rank
+    fixed: Sequence[tuple[int, int]] = ()  # where the glossary's fixed sentences were
+    # By where it is stated: what a number or a value is, and of which feature or class.
+    particulars: dict[tuple[int, int], tuple[str, Value]] = field(default_factory=dict)
+
+    def note(self, tokens: Sequence[Token], kind: str, subject: Value) -> None:
+        self.particulars.setdefault((tokens[0].start, tokens[-1].end), (kind, subject))
 
     def factor(self, token: Token) -> Factor:
         """The factor that a FEATURE or a PHRASE names."""

@@ -15,6 +15,7 @@ DATE = (
     r"(?:\ at\ \d\d:\d\d)?"
 )
 _HEDGED = 0.1  # "about" allows this share of the value
+_FLOAT = 1e-14  # of a value, the least that its digits can show
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ class Figure:
             return True
         # 0.0015 does round to 0.00, but nothing of it is left.
         keeps_it = error <= 0.1 * abs(truth) or (self.unit == "%" and 0 < self.value < 100)
-        return error <= self.step * 0.500001 and keeps_it
+        return error <= max(self.step * 0.500001, _FLOAT * abs(truth)) and keeps_it
 
     def has_units(self, prefix: str, unit: str) -> bool:
         units = ("", unit.casefold(), singular(unit).casefold())

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from saywhy.checker import figures, vocabulary
+from saywhy.checker import figures, house, vocabulary
 from saywhy.checker.tokens import Token
 from saywhy.english.names import is_reserved
 from saywhy.english.words import DETERMINERS, shown
@@ -20,6 +21,7 @@ _GENERIC_SUBJECTS = ("case", "customer", "applicant", "patient", "person", "clie
 
 class Lexicon:
     def __init__(self, wording: Wording) -> None:
+        self._terms = wording.terms
         terms = [*wording.terms.values(), wording.measure]
         self._splitter = _splitter(
             frozenset(term.prefix for term in terms), frozenset(term.unit for term in terms)
@@ -38,34 +40,62 @@ class Lexicon:
         if wording.target:
             self._quoted[shown(wording.target.label)] = ("TARGET", None)
         self._labels = {outcome.noun[1:-1] for outcome in wording.outcomes.values()}
+        phrases = wording.glossary.style.phrases.items()
+        meanings = {said: house.meaning_of(said, meant, self.of_style) for said, meant in phrases}
+        for phrase, meaning in meanings.items():
+            self._learn(self._names, phrase, "DECLARED", meaning)
 
-    def tokens(self, text: str, evidence: Evidence) -> list[Token]:
+    def tokens(self, text: str, evidence: Evidence | None = None) -> list[Token]:
         pieces = list(self._splitter.finditer(text))
         words = [_key(piece[0]) for piece in pieces]
         tokens: list[Token] = []
         values = None
         position = 0
         while position < len(pieces):
-            found = [_longest(trie, words, position) for trie in self._tries]
-            size, kind, meaning = max(found, key=lambda entry: entry[0])
+            size, kind, meaning = self._phrase(words, position)
             if not size:
                 size, (kind, meaning) = 1, _literal(pieces[position])
-            if kind == "UNKNOWN":
+            if kind == "UNKNOWN" and evidence:
                 values = values or self._values(evidence)
                 size, kind, meaning = max(
-                    _longest(values, words, position), (1, kind, None), key=lambda entry: entry[0]
+                    _longest(values, words, position),
+                    (size, kind, None),
+                    key=lambda entry: entry[0],
                 )
             start, end = pieces[position].start(), pieces[position + size - 1].end()
             position += size
             if kind == "VALUE" and self._is_name(meaning, tokens, words[position : position + 1]):
                 kind, meaning = self._quoted[meaning]
-            if kind != "FILLER":
+            if kind == "PARAGRAPH":
+                is_open = tokens and tokens[-1].kind not in ("STOP", "COLON", "COMMA")
+                kind = "STOP" if is_open else "FILLER"
+            if kind == "DECLARED":
+                tokens += [Token(one.kind, start, end, one.meaning, True) for one in meaning]
+            elif kind != "FILLER":
                 tokens.append(Token(kind, start, end, meaning))
         return tokens
 
-    @property
-    def _tries(self) -> tuple[Trie, ...]:
-        return self._names, _vocabulary(), self._weak_names
+    def of_style(self, text: str) -> list[Token]:
+        """For declared wording, in which a column that has a label goes by that alone."""
+
+        def is_alias(token: Token) -> bool:
+            words = [
+                _key(piece[0]) for piece in self._splitter.finditer(text, token.start, token.end)
+            ]
+            is_plain = token.kind == "FEATURE" and not self._terms[token.meaning].is_quoted
+            return is_plain and not _longest(self._names, words, 0)[0]
+
+        return [replace(t, kind="UNKNOWN") if is_alias(t) else t for t in self.tokens(text)]
+
+    def _phrase(self, words: list[str], start: int) -> tuple[int, str, Any]:
+        common = _longest(_vocabulary(), words, start)
+        # In "a lot size", the name must not lose its first word to "a lot".
+        for inner in range(1, common[0]):
+            if inner + _longest(self._names, words, start + inner)[0] > common[0]:
+                common = _longest(_vocabulary(), words[start : start + inner], 0)
+                break
+        name, weak_name = (_longest(trie, words, start) for trie in (self._names, self._weak_names))
+        return max(name, common, weak_name, key=lambda entry: entry[0])
 
     def _is_name(self, quote: str, before: list[Token], after: list[str]) -> bool:
         """Words in quotes are a value, unless their place shows that they name a column."""
@@ -164,6 +194,7 @@ def _vocabulary() -> Trie:
 def _splitter(prefixes: frozenset[str], units: frozenset[str]) -> re.Pattern[str]:
     return re.compile(
         rf"""(?P<quote>"[^"]{{0,200}}"|“[^”]{{0,200}}”)
+        | (?P<paragraph>\n\s*\n) | (?P<bullet>(?<![^\n])[ \t]*[-*•](?=\ ))
         | (?P<date>{figures.DATE})
         | (?P<number>{figures.number_pattern(prefixes, units)})
         | ['’]s\b | \w+(?:-\w+)*(?:['’]t\b)? | \S""",
@@ -194,6 +225,8 @@ def _longest(trie: Trie, words: list[str], start: int) -> tuple[int, str, Any]:
 def _literal(piece: re.Match[str]) -> tuple[str, Any]:
     if piece["quote"]:
         return "VALUE", piece[0][1:-1]
+    if piece["paragraph"] or piece["bullet"]:
+        return "PARAGRAPH" if piece["paragraph"] else "COMMA", None
     if piece["date"]:
         return "DATE", figures.read_date(piece[0])
     if piece["number"]:

@@ -13,7 +13,7 @@ _VALUE = "(?: VALUE | NUMBER | PERCENT | DATE | MISSING | INFINITE | NO(?!FEATUR
 _STATED = f"ONLY? JUST? hedged:(ABOUT)? stated:({_VALUE})"
 _FEATURES = "(?: FEATURE COMMA ){0,20} FEATURE COMMA? AND FEATURE"
 # Not a score, a difference ("4 years longer") or one of several values in turn.
-_ON_ITS_OWN = "(?! CUTOFF | CHANCE | BASE | COMPARE | LEVEL | AND NUMBER )"
+_ON_ITS_OWN = "(?! CUTOFF | CHANCE | BASE | COMPARE | LEVEL (?! CHANCE | ESTIMATE ) | AND NUMBER )"
 
 # Several features that share one value or level.
 _SHARED_BEFORE = Pattern(f"stated:(VALUE) FOR BOTH features:({_FEATURES})")
@@ -105,12 +105,15 @@ def _read_details(
 def _value(reading: Reading, factor: Factor, match: Match) -> None:
     stated, hedged = match["stated"][0], bool(match["hedged"])
     holds = names_value(stated, factor.value, factor, reading.wording, hedged=hedged)
+    if not match["not"] and stated.kind not in ("MISSING", "INFINITE"):
+        reading.note([stated], "value", factor.name)
     _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
 
 
 def _band(reading: Reading, factor: Factor, match: Match) -> None:
     stated = Token("VALUE", 0, 0, match["band"][-1].meaning)
     holds = names_value(stated, factor.value, factor, reading.wording)
+    reading.note(match["band"][-1:], "value", factor.name)
     _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
 
 
@@ -126,6 +129,7 @@ def _typical(reading: Reading, factor: Factor, match: Match) -> None:
     if factor.typical is not None and match["stated"]:
         stated, hedged = match["stated"][0], bool(match["hedged"])
         holds = names_value(stated, factor.typical, factor, reading.wording, hedged=hedged)
+        reading.note([stated], "typical", factor.name)
     elif factor.typical is not None:
         is_near = factor.percentile is not None and abs(factor.percentile - 0.5) <= 0.1
         holds = factor.value == factor.typical or (is_near and (bool(match["hedged"]) or None))

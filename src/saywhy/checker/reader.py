@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from saywhy.checker.claims import Claim, Reading, Status, Verdict
+from saywhy.checker.claims import UNREAD, Claim, Reading, Status, Verdict
 from saywhy.checker.clauses import CUES, SUBJECTS, clauses
 from saywhy.checker.effects import read_effects
+from saywhy.checker.house import FixedSentences
 from saywhy.checker.lexicon import Lexicon
 from saywhy.checker.mentions import read_mentions
 from saywhy.checker.outcomes import read_outcomes
@@ -27,14 +28,44 @@ _GLUE = frozenset(("COMMA", "COLON", "SEMICOLON", "AND", "BUT", "BE", "TOO", "BO
 class Checker:
     def __init__(self, wording: Wording) -> None:
         self._wording, self._lexicon = wording, Lexicon(wording)
+        self._fixed = FixedSentences(wording.glossary.style, self._lexicon.of_style)
 
     def check(self, text: str, evidence: Evidence, *, whole: bool = False) -> Verdict:
         """Any text must give the main reason; a `whole` one, all that saywhy's own texts owe."""
+        reading = self.read(text, evidence)
+        claims = sorted(reading.claims, key=lambda claim: claim.span)
+        gaps = _omissions(reading, whole) if claims else ["the text makes no claim"]
+        claims += [Claim("other", (len(text), len(text)), None, "unverified", gap) for gap in gaps]
+        found = {claim.status for claim in claims}
+        order: tuple[Status, ...] = ("contradicted", "unverified", "supported")
+        return Verdict(next(status for status in order if status in found), tuple(claims))
+
+    def passes(self, text: str, evidence: Evidence) -> bool:
+        """Whether saywhy may hand the text over as its own."""
+        return self.check(text, evidence, whole=True).status == "supported"
+
+    def read(self, text: str, evidence: Evidence) -> Reading:
+        fixed = [span for span in self._fixed.find(text) if self._is_idle(text, span, evidence)]
+        # Spaces take their place, so that spans are still those of the text.
+        parts, position = [], 0
+        for start, end in fixed:
+            parts += [text[position:start], " " * (end - start)]
+            position = end
+        reading = self._read("".join(parts) + text[position:], evidence)
+        reading.fixed = fixed
+        return reading
+
+    def _is_idle(self, text: str, span: tuple[int, int], evidence: Evidence) -> bool:
+        """A sentence that holds a claim is read like any other, though it is declared fixed."""
+        claims = self._read(text[slice(*span)], evidence).claims
+        return all(claim.kind == "other" for claim in claims)
+
+    def _read(self, text: str, evidence: Evidence) -> Reading:
         label = evidence.prediction.label
         topic = evidence.toward if label is None else label
         focus = 1 if label is None and not evidence.is_regression else evidence.outcome_side
-        reading = Reading(text, evidence, self._wording, topic, focus)
         tokens = self._lexicon.tokens(text, evidence)
+        reading = Reading(text, evidence, self._wording, tokens, topic, focus)
         mentioned = {reading.factor(t).name for t in tokens if t.kind in ("FEATURE", "PHRASE")}
         reasons = Reasons(reading, mentioned)
         start = 0
@@ -49,12 +80,7 @@ class Checker:
             else:
                 reasons.begin_sentence(refers_back=bool(_PRONOUN.match(text, start)))
                 _read_sentence(sentence, reading, reasons)
-        claims = sorted(reading.claims, key=lambda claim: claim.span)
-        gaps = _omissions(reading, whole) if claims else ["the text makes no claim"]
-        claims += [Claim("other", (len(text), len(text)), None, "unverified", gap) for gap in gaps]
-        found = {claim.status for claim in claims}
-        order: tuple[Status, ...] = ("contradicted", "unverified", "supported")
-        return Verdict(next(status for status in order if status in found), tuple(claims))
+        return reading
 
 
 def _read_sentence(sentence: list[Token], reading: Reading, reasons: Reasons) -> None:
@@ -94,7 +120,7 @@ def _doubted(claim: Claim, unread: Sequence[Sequence[Token]], is_supposed: bool)
 
 def _unread(tokens: Sequence[Token], reading: Reading) -> None:
     words = reading.text[tokens[0].start : tokens[-1].end]
-    reading.claim("other", tokens, None, f"{words[:80]!r} could not be read")
+    reading.claim("other", tokens, None, f"{words[:80]!r} {UNREAD}")
 
 
 def _omissions(reading: Reading, whole: bool) -> list[str]:

@@ -71,7 +71,8 @@ def _likely(reading: Reading, match: Match) -> None:
 
 def _score(reading: Reading, match: Match) -> None:
     score = _output(reading, _topic(reading, match))
-    _claim_score(reading, match, negated(_is_amount(reading, match["amount"], score), match["not"]))
+    holds = _is_amount(reading, match["amount"], "score", score)
+    _claim_score(reading, match, negated(holds, match["not"]))
     if reading.evidence.is_regression:
         reading.covered.add("the outcome")
 
@@ -89,7 +90,7 @@ def _base(reading: Reading, match: Match) -> None:
         reason = "the base comes from log-odds: it is a typical case, and the average is not known"
         reading.claim("score", match.tokens, None, reason)
     elif amount := match["amount"] or match["aside"]:
-        holds = _is_amount(reading, amount, base)
+        holds = _is_amount(reading, amount, "base", base)
         reading.claim("score", match.tokens, holds, f"the base is {base}")
 
 
@@ -116,7 +117,7 @@ def _beside_base(reading: Reading, match: Match) -> None:
 
 def _distance(reading: Reading, match: Match) -> None:
     gap = reading.evidence.gap
-    holds = _is_amount(reading, match["gap"], abs(gap))
+    holds = _is_amount(reading, match["gap"], None, abs(gap))
     reading.claim("score", match.tokens, holds, f"the prediction is {gap:+} from the base")
     _beside_base(reading, match)
 
@@ -137,7 +138,8 @@ def _cut_off(reading: Reading, match: Match) -> None:
     score = evidence.score_of(reading.topic)
     reason = f"the score is {score} and the threshold is {threshold}"
     if amount := match["amount"] or match["after"]:
-        reading.claim("score", match.tokens, _is_amount(reading, amount, threshold), reason)
+        holds = _is_amount(reading, amount, "threshold", threshold)
+        reading.claim("score", match.tokens, holds, reason)
         reading.covered.add("the threshold")
     if not match["bare"]:
         way = match.meaning("way")
@@ -180,7 +182,9 @@ def _claim_score(reading: Reading, match: Match, holds: bool | None) -> None:
         reading.claim("score", match.tokens, holds, f"the score of {reading.topic!r} is {output}")
 
 
-def _is_amount(reading: Reading, amount: Sequence[Token], truth: float | None) -> bool | None:
+def _is_amount(
+    reading: Reading, amount: Sequence[Token], kind: str | None, truth: float | None
+) -> bool | None:
     if truth is None:
         return None
     figure: Figure = amount[-1].meaning
@@ -193,6 +197,10 @@ def _is_amount(reading: Reading, amount: Sequence[Token], truth: float | None) -
     elif figure.unit or figure.prefix:
         return None
     qualifier = amount[-2] if len(amount) > 1 else amount[-1]
+    if kind:
+        reading.note(
+            amount[-2:] if qualifier.kind == "COMPARE" else amount[-1:], kind, reading.topic
+        )
     if qualifier.kind == "COMPARE":
         return bool(sign(truth - figure.value) == qualifier.meaning.sign)
     return figure.stands_for(truth, hedged=qualifier.kind == "ABOUT")
@@ -233,7 +241,7 @@ _OF_CLASSES = _OF_BASES + rules(
     (f"{CHANCE_OF} (?= BE NOT? JUST? (?: COMPARE | SAME_AS | RIGHT_AT ) )", _subject),
     (
         """BE? not:(NOT)? (?: PREDICT AS? | PLACES GROUP | TARGET? ESTIMATE BE )
-        (?: TO? BE )? outcome:(OUTCOME)""",
+        (?: TO? BE )? outcome:(OUTCOME) (?: FOR (?= COMMA | COLON | WITH | $ ) )?""",
         _outcome,
     ),
     ("(?: PREDICT | ESTIMATE BE? ) not:(NOT) outcome:(OUTCOME)", _outcome),

@@ -13,6 +13,7 @@ class Token:
     start: int
     end: int
     meaning: Any = None
+    is_declared: bool = False  # it comes from the meaning that the glossary gives to a phrase
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from saywhy.cli.demo import demo
 from saywhy.cli.explain import explain
 from saywhy.cli.glossary import glossary
 from saywhy.cli.terminal import tell
+from saywhy.cli.train import train
 from saywhy.errors import SaywhyError
 
 app = typer.Typer(
@@ -19,6 +20,7 @@ app = typer.Typer(
 )
 for command in (demo, explain, glossary):
     app.command()(command)
+app.add_typer(train, name="train")
 
 
 def main() -> None:

@@ -21,7 +21,9 @@ def explain(
     method: Annotated[
         str, typer.Option(metavar="auto|shapley|lime", help="How factors are weighed.")
     ] = "auto",
-    narrator: Annotated[str, typer.Option(metavar="auto|grammar", help="Who writes.")] = "auto",
+    narrator: Annotated[
+        str, typer.Option(metavar="auto|transformer|grammar|DIR", help="Who writes the text.")
+    ] = "auto",
     length: options.Length = "standard",
     reasons: Annotated[int, typer.Option(help="The most factors to tell.")] = 4,
     target: options.Target = None,
@@ -70,4 +72,4 @@ def explain(
         id=id,
         seed=seed,
     )
-    jobs.deliver(explanations, out)
+    jobs.deliver(explanations, out, narrator)

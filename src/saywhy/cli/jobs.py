@@ -47,7 +47,7 @@ def explain_files(
     model: Any, data: Path, background: Path | None, read: Reader, on_error: Any, **settings: Any
 ) -> Explanations:
     source, glossary_file = Source(model), settings["glossary"]
-    settings["glossary"] = as_glossary(glossary_file)
+    settings["glossary"] = glossary_file and as_glossary(glossary_file)
     labels = [name for name in (settings["id"], settings["target"]) if name]
     expected = Expected(source.names or (), source.categories, labels)
     table = read(background or data, expected)
@@ -101,6 +101,8 @@ def naming(path: Path | None, *kinds: type[SaywhyError]) -> Iterator[None]:
     try:
         yield
     except kinds as error:
+        if path is None:
+            raise
         raise type(error)(f"{path}: {error}") from error
 
 
@@ -110,13 +112,16 @@ def require_output(out: Path | None, inputs: Sequence[Path | None]) -> None:
         options.require_writable(out, inputs)
 
 
-def deliver(explanations: Explanations, out: Path | None) -> None:
+def deliver(explanations: Explanations, out: Path | None, narrator: str = "auto") -> None:
     failed = sum(explanation.error is not None for explanation in explanations)
     if out is None:
         show(explanations)
     else:
         explanations.save(out)
         tell(f"Wrote {out}: {len(explanations) - failed:,} explained and checked.")
+    fallbacks = sum(explanation.narrator == "grammar" for explanation in explanations)
+    if fallbacks and narrator != "grammar":
+        tell(f"The grammar wrote {fallbacks:,}, where the transformer had no text that passed.")
     if failed:
         tell(f"{failed:,} of {len(explanations):,} rows failed; each has an error in its place.")
         raise typer.Exit(3)

@@ -23,8 +23,9 @@ def tell(message: str) -> None:
 def show(explanations: "Iterable[Explanation]") -> None:
     width = min(shutil.get_terminal_size().columns, _WIDEST)
     for explanation in explanations:
-        text = printable(f"Error: {explanation.error}" if explanation.error else explanation.text)
-        typer.secho(printable(explanation.id), bold=True)
+        text = f"Error: {explanation.error}" if explanation.error else explanation.text
+        lines = [printable(line) for line in text.split("\n")]  # a letter keeps its paragraphs
         if sys.stdout.isatty():
-            text = textwrap.fill(text, width, break_on_hyphens=False)
-        typer.echo(f"{text}\n")
+            lines = [textwrap.fill(line, width, break_on_hyphens=False) for line in lines]
+        typer.secho(printable(explanation.id), bold=True)
+        typer.echo("\n".join([*lines, ""]))

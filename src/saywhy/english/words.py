@@ -64,7 +64,7 @@ def is_clause(phrase: str) -> bool:
 
 
 def with_article(phrase: str) -> str:
-    word = phrase.lstrip('"“').split()[0]
+    word = (phrase.lstrip('"“').split() or [phrase])[0]
     if word[0].isdigit():
         vowel = bool(re.match(r"8|1[18](?!\d)", word))
     elif word[:2].isupper():

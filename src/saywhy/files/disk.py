@@ -27,14 +27,25 @@ def read_text(path: Path) -> str:
     return str(decoded)
 
 
+def write_bytes(path: Path, content: bytes) -> None:
+    with _draft_of(path) as draft:
+        path.parent.mkdir(exist_ok=True)
+        draft.write_bytes(content)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
+    with _draft_of(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
     """A file that takes the place of `path` only once it is complete."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                yield file
+            yield draft
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -1,45 +1,42 @@
 """The grammar narrator: a Plan told in sentences drawn from `sentences`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from random import Random
 
 from saywhy.english.words import capitalized
 from saywhy.evidence import Factor, sign
-from saywhy.narrators import sentences
-from saywhy.narrators.mentions import Mentioner
+from saywhy.narrators import figures, sentences
+from saywhy.narrators.descriptions import Description, describe
+from saywhy.narrators.mentions import Mention, Mentioner
 from saywhy.narrators.opening import Opening
 from saywhy.narrators.pen import Pen, are_several, is_plural
-from saywhy.plan import ABOUT_EQUAL, Plan
+from saywhy.plan import Plan
 from saywhy.wording import Wording
 
 
 def narrate(plan: Plan, wording: Wording, seed: int) -> Iterator[str]:
     """The text, and then the same with every name in quotes, for names that mimic the prose."""
     for in_quotes in (False, True):
-        story = _Story(plan, wording, _random(plan, seed), in_quotes)
-        yield " ".join(
-            map(capitalized, story.briefly() if plan.length == "brief" else story.tell())
-        )
+        random = plan.random(seed)
+        described = describe(plan, wording, random.choice, in_quotes=in_quotes)
+        yield write(plan, wording, described, Pen(random))
 
 
-def _random(plan: Plan, seed: int) -> Random:
-    """Seeded by the row's content, so that its wording is the same in any batch, under any id."""
-    cells = sorted(
-        (factor.name, float(factor.value) if isinstance(factor.value, int) else factor.value)
-        for factor in plan.evidence.factors
-    )
-    return Random(ascii((seed, cells)))
+def write(plan: Plan, wording: Wording, described: Mapping[str, Description], pen: Pen) -> str:
+    story = _Story(plan, wording, described, pen)
+    return " ".join(map(capitalized, story.briefly() if plan.length == "brief" else story.tell()))
 
 
 class _Story:
-    def __init__(self, plan: Plan, wording: Wording, random: Random, in_quotes: bool) -> None:
+    def __init__(
+        self, plan: Plan, wording: Wording, described: Mapping[str, Description], pen: Pen
+    ) -> None:
         self._plan, self._evidence, self._wording = plan, plan.evidence, wording
-        self._pen = Pen(random)
-        self._opening = Opening(plan, wording, self._pen)
-        self._mentions = Mentioner(wording, plan.length, random, in_quotes).mentions
+        self._described, self._pen = described, pen
+        self._opening = Opening(plan, wording, pen)
+        self._mentioner = Mentioner(plan.length, pen.choose(sentences.BESIDE_TYPICAL))
         evidence = plan.evidence
         # Whether the reasons explain a number that is higher or lower, rather than an outcome.
         self._explains_drift = (evidence.is_regression and evidence.drift != "level") or (
@@ -72,8 +69,7 @@ class _Story:
         yield self._opening.headline()
         remarks = self._opening.remarks()
         yield from remarks
-        told = plan.main + plan.further + plan.against + plan.uncertain
-        if not told:
+        if not plan.told:
             yield self._pen.write(sentences.NOTHING)
             return
         # A doubtful factor is told last, unless it would have been the main reason.
@@ -90,8 +86,8 @@ class _Story:
             yield self._doubts(sentences.UNCERTAIN, last)
         if plan.tell_rest:
             yield self._rest()
-        if plan.length == "full" and all(factor.model_check == "agrees" for factor in told):
-            yield self._pen.write(sentences.CONFIRMED, several=len(told) > 1)
+        if plan.tell_confirmed:
+            yield self._pen.write(sentences.CONFIRMED, several=len(plan.told) > 1)
 
     def _main(self, *, after_remarks: bool) -> str:
         main = self._plan.main
@@ -126,7 +122,7 @@ class _Story:
         else:
             for before, factor in pairwise((plan.main[-1], *plan.further)):
                 mentions = self._mentions([factor])
-                size = _fraction(abs(factor.weight / before.weight))
+                size = figures.fraction(abs(factor.weight / before.weight))
                 as_what = "" if plan.main == (before,) else " as the one before"
                 share = self._pen.write(
                     sentences.SHARE, plural=is_plural(mentions), share=size, as_what=as_what
@@ -184,12 +180,11 @@ class _Story:
         return self._pen.write(wordings, doubts=", and ".join(doubts))
 
     def _rest(self) -> str:
-        untold = [factor for factor in self._evidence.factors if not factor.told]
-        weight = sum(factor.weight for factor in untold)
-        if abs(weight) <= self._evidence.negligible:
-            return self._pen.write(sentences.REST_IS_SLIGHT, plural=len(untold) > 1)
-        effect = self._effect(sign(weight), plural=len(untold) > 1)
-        return self._pen.write(sentences.REST, plural=len(untold) > 1, effect=effect)
+        side, plural = self._plan.rest_side, len(self._plan.untold) > 1
+        if not side:
+            return self._pen.write(sentences.REST_IS_SLIGHT, plural=plural)
+        effect = self._effect(side, plural=plural)
+        return self._pen.write(sentences.REST, plural=plural, effect=effect)
 
     def _with_effect(self, wordings: Sequence[str], factors: Sequence[Factor], **slots: str) -> str:
         mentions, side = self._mentions(factors), sign(factors[0].weight)
@@ -202,6 +197,9 @@ class _Story:
             effect_of_all=effect(plural=are_several(mentions)),
             **slots,
         )
+
+    def _mentions(self, factors: Sequence[Factor]) -> list[Mention]:
+        return self._mentioner.mentions([self._described[factor.name] for factor in factors])
 
     def _is_for(self, factor: Factor) -> bool:
         return sign(factor.weight) == self._plan.side
@@ -225,11 +223,3 @@ class _Story:
         wordings = sentences.POINTS_AWAY if favoured is None else sentences.POINTS_TO
         outcome = self._wording.outcomes[evidence.toward if favoured is None else favoured]
         return self._pen.write(wordings, plural=plural, outcome=outcome.noun)
-
-
-def _fraction(share: float) -> str:
-    if share >= ABOUT_EQUAL:
-        return "about"
-    if share < 0.085:
-        return "less than a tenth"
-    return sentences.SHARES[min(sentences.SHARES, key=lambda f: max(f / share, share / f))]

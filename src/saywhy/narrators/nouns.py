@@ -50,9 +50,22 @@ class Noun:
     is_code: bool = False  # nor is any of its values typical
 
     @property
+    def is_compound(self) -> bool:
+        """Whether "of 5" after it would be clumsy, as after "number of loans"."""
+        return bool(re.search(r" (of|for|since|in|as|at) ", self.words))
+
+    @property
+    def takes_article(self) -> bool:
+        return self.countable or self.head == "age"
+
+    @property
+    def takes_the(self) -> bool:
+        return self.countable and self.head != "bmi"
+
+    @property
     def definite(self) -> str:
         """As the subject of a clause."""
-        return self.particular if self.countable and self.head != "bmi" else self.bare
+        return self.particular if self.takes_the else self.bare
 
     @property
     def particular(self) -> str:
@@ -66,7 +79,7 @@ class Noun:
         phrase = f"{adjective} {self.words}".lstrip()
         if self.owner:
             return f"{self.owner} {phrase}"
-        return with_article(phrase) if self.countable or self.head == "age" else phrase
+        return with_article(phrase) if self.takes_article else phrase
 
     def adjective(self, *, high: bool) -> str:
         if self.head in SPANS:
@@ -76,8 +89,8 @@ class Noun:
         return "high" if high else "low"
 
 
-def noun_for(term: Term, factor: Factor, *, in_quotes: bool) -> Noun:
-    if term.is_quoted or in_quotes:
+def noun_for(term: Term, factor: Factor) -> Noun:
+    if term.is_quoted:
         head = "value" if factor.kind == "number" else "entry"
         return Noun(f"{head} for {quoted(term.label)}", "", head, plural=False, countable=True)
     owner, words = _owner(term.label)

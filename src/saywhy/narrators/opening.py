@@ -1,15 +1,8 @@
 """The start of a text: the outcome, the score, and how they stand to the base and the threshold."""
 
-import math
-
-from saywhy.english.numbers import percent, rounded, written
-from saywhy.english.words import (
-    DETERMINERS,
-    is_plural_phrase,
-    with_article,
-)
+from saywhy.english.words import is_plural_phrase, with_article
 from saywhy.evidence import Value, sign
-from saywhy.narrators import sentences
+from saywhy.narrators import figures, sentences
 from saywhy.narrators.pen import Pen
 from saywhy.plan import Plan
 from saywhy.wording import Wording
@@ -33,22 +26,19 @@ class Opening:
         rival = None if versus is None else self._wording.outcomes[versus]
         rather = "" if rival is None else f" rather than {rival.verb or rival.noun}"
         if outcome.verb:
-            if outcome.verb.startswith("be "):
-                rather = rather.replace(" than be ", " than ", 1)
             return self._pen.write(
-                sentences.GROUPS if self._is_unlikely else sentences.EXPECTS,
+                sentences.GROUPS if self._evidence.is_unlikely else sentences.EXPECTS,
                 subject=self._wording.subject,
                 verb=outcome.verb + rather,
                 infinitive=outcome.infinitive + rather,
             )
         wordings: tuple[str, ...]
         if target is None:
-            wordings = sentences.DECIDES if self._is_unlikely else sentences.PREDICTS
-        elif self._is_unlikely:
+            wordings = sentences.DECIDES if self._evidence.is_unlikely else sentences.PREDICTS
+        elif self._evidence.is_unlikely:
             wordings = sentences.DECIDES_FOR
         else:
-            is_answer = not isinstance(self._label, str) and outcome.noun in ('"yes"', '"no"')
-            reads_as_subject = not (target.is_quoted or is_answer)
+            reads_as_subject = not (target.is_quoted or outcome.is_answer)
             wordings = sentences.PREDICTS_FOR + sentences.PREDICTS_THAT * reads_as_subject
         if rival:
             wordings = tuple(wording for wording in wordings if wording.endswith("{outcome}"))
@@ -65,16 +55,16 @@ class Opening:
         if self._score is None:
             return f"{outcome}."
         told = self._percent(self._label)
-        is_bound = not told[0].isdigit()
+        is_bound = figures.is_bound(told)
         compares = evidence.base_of(self._label) is not None and evidence.drift != "against"
         # "It" can stand for "the model", but not for "the model's prediction".
         apart = sentences.STATES_CHANCE if "the model's" in outcome else sentences.PUTS_CHANCE
         return self._pen.write(
-            apart if self._is_unlikely else sentences.CHANCE + apart,
+            apart if self._evidence.is_unlikely else sentences.CHANCE + apart,
             outcome=outcome,
             percent=told,
             a_chance=f"a chance of {told}" if is_bound else with_article(f"{told} chance"),
-            beside=self._beside(self._base_percent(self._label)) if compares else "",
+            beside=self._beside(figures.base(self._plan, self._label)) if compares else "",
         )
 
     def remarks(self) -> list[str]:
@@ -89,7 +79,7 @@ class Opening:
         elif plan.tell_threshold:
             standing = self._standing()
         if evidence.drift == "against" and not has_base:
-            drift = self._pen.write(sentences.DRIFTS_TO_OTHER, other=self._noun(self._other))
+            drift = self._pen.write(sentences.DRIFTS_TO_OTHER, other=self._noun(evidence.rival))
         has_rival = not evidence.is_binary and self._score is not None
         if has_rival and (evidence.is_close or (plan.length == "full" and evidence.versus is None)):
             standing = self._runner_up()
@@ -101,15 +91,6 @@ class Opening:
         if self._label == evidence.toward and has_base and plan.length != "brief":
             remarks.reverse()
         return [remark for remark in remarks if remark]
-
-    @property
-    def _is_unlikely(self) -> bool:
-        return self._score is not None and self._score <= 0.5
-
-    @property
-    def _other(self) -> Value:
-        evidence = self._evidence
-        return evidence.away if self._label == evidence.toward else evidence.toward
 
     def _drift(self) -> str:
         evidence, toward = self._evidence, self._evidence.toward
@@ -128,7 +109,7 @@ class Opening:
             percent=f" ({self._percent(toward)})" if shows_score else "",
             higher="lower" if is_own else "higher",
             norm=self._than_norm,
-            base="" if is_brief else f" ({self._base_percent(toward)})",
+            base="" if is_brief else f" ({figures.base(self._plan, toward)})",
             still=self._pen.write(still, rest=rest) if rest else "",
         )
 
@@ -149,16 +130,11 @@ class Opening:
     def _cut_off(self, label: Value) -> str:
         threshold = self._evidence.prediction.threshold or 0.5
         score = self._evidence.score_of(label) or 0.0
-        side, is_bound = sign(score - threshold), not self._percent(label)[0].isdigit()
+        side, is_bound = sign(score - threshold), figures.is_bound(self._percent(label))
         ways = ("below", "right at", "above") if is_bound else ("under", "right at", "over")
         just = "just " if self._evidence.is_close and side else ""
-
-        def keeps_side(short: float) -> bool:
-            nearest = min(abs(score - threshold), 1 - threshold)
-            return abs(short / 100 - threshold) <= max(nearest / 10, 1e-12)
-
-        told = written(rounded(100 * threshold, keeps_side), unit="%")
-        return f"{just}{ways[side + 1]} {self._pen.write(sentences.CUT_OFF, threshold=told)}"
+        told = self._pen.write(sentences.CUT_OFF, threshold=figures.threshold(self._evidence))
+        return f"{just}{ways[side + 1]} {told}"
 
     def _runner_up(self) -> str:
         other = self._evidence.runner_up
@@ -173,22 +149,13 @@ class Opening:
         return self._pen.write(sentences.BESIDE_BASE, base=base, norm=self._norm)
 
     def _percent(self, label: Value) -> str:
-        evidence = self._evidence
-        base = None if evidence.drift == "level" else evidence.base_of(label)
-        return percent(evidence.score_of(label) or 0.0, base, evidence.threshold_of(label))
-
-    def _base_percent(self, label: Value) -> str:
-        evidence = self._evidence
-        threshold = evidence.threshold_of(label) if self._plan.tell_threshold else None
-        return percent(evidence.base_of(label) or 0.0, evidence.score_of(label), threshold)
+        return figures.score(self._evidence, label)
 
     def _estimate(self) -> str:
         target, figure = self._wording.target, self._figure(self._evidence.prediction.value)
         if target is None:
             return self._pen.write(sentences.ESTIMATES, figure=figure)
-        label = target.spoken
-        is_bare = target.is_quoted or label.split()[0].lower() in DETERMINERS
-        takes_a = not is_bare and not is_plural_phrase(label)
+        label, takes_a = target.spoken, target.takes_article
         return self._pen.write(
             sentences.ESTIMATES_THE + sentences.ESTIMATES_A * takes_a,
             target=f"the {label}" if takes_a else label,
@@ -197,11 +164,7 @@ class Opening:
         )
 
     def _figure(self, number: float | None) -> str:
-        exact, evidence = number or 0.0, self._evidence
-        slack = math.inf if evidence.drift == "level" else abs(evidence.gap) / 20
-        term = self._wording.measure
-        short = rounded(exact, lambda n: abs(n - exact) <= slack, prefix=term.prefix, coarse=True)
-        return written(short, term.prefix, term.unit, grouped=not term.is_year(short))
+        return figures.amount(number, self._evidence, self._wording.measure)
 
     def _noun(self, label: Value) -> str:
         return self._wording.outcomes[label].noun

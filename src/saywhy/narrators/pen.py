@@ -15,12 +15,16 @@ class Pen:
         self._random = random
         self._used: set[str] = set()
 
-    def write(
-        self, wordings: Sequence[str], *, plural: bool = False, several: bool = False, **slots: str
-    ) -> str:
+    def choose(self, wordings: Sequence[str]) -> str:
         fresh = [wording for wording in wordings if wording[:_OPENING] not in self._used]
         wording = self._random.choice(fresh or wordings)
         self._used.add(wording[:_OPENING])
+        return wording
+
+    def write(
+        self, wordings: Sequence[str], *, plural: bool = False, several: bool = False, **slots: str
+    ) -> str:
+        wording = self.choose(wordings)
         # Agreement comes first, so that brackets in a user's text are left alone.
         wording = re.sub(r"\[(.*?)\|(.*?)]", lambda forms: forms[1 + plural], wording)
         wording = re.sub(r"<(.*?)\|(.*?)>", lambda forms: forms[1 + several], wording)

@@ -126,9 +126,9 @@ CLEARER = (
 )
 UNRANKED_WITH_EFFECT = ("{nouns} {effect}.", "{clauses}<, which|; these> {effect_of_all}.")
 NEXT = (
+    "the next reason is {nouns}{share}.",
     "next [comes|come] {nouns}{share}.",
     "after that [comes|come] {nouns}{share}.",
-    "the next reason is {nouns}{share}.",
     "the next reason is that {clauses}{share}.",
     "a further reason is that {clauses}{share}.",
     "another reason is that {clauses}{share}.",
@@ -224,13 +224,3 @@ BESIDE_TYPICAL = (
     "{value}, where {typical} is typical",
     "{value}, against a typical {typical}",
 )
-SHARES = {
-    3 / 4: "about three quarters",
-    2 / 3: "about two thirds",
-    1 / 2: "about half",
-    1 / 3: "about a third",
-    1 / 4: "about a quarter",
-    1 / 5: "about a fifth",
-    1 / 7: "about a seventh",
-    1 / 10: "about a tenth",
-}

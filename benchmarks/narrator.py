@@ -1,0 +1,123 @@
+"""Measure the shipped narrator, and one that is trained on the letters of examples/letters.
+
+python benchmarks/narrator.py FOLDER [tables] [shapes] [frames] [letters]
+"""
+
+import argparse
+import re
+import runpy
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+
+from public_tables import Case, cases
+
+import saywhy
+from saywhy.checker import Checker
+from saywhy.narrators import folder, grammar
+from saywhy.narrators.descriptions import describe
+from saywhy.narrators.sheets import STYLES
+from saywhy.narrators.transformer import Transformer
+from saywhy.plan import LENGTHS
+from saywhy.training import corpus
+from saywhy.wording import Wording
+
+LETTERS = Path(__file__).parent.parent / "examples" / "letters"
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part:,} of {whole:,} ({part / whole:.2%})"
+
+
+def explained(case: Case, rows: int | None = None, **settings) -> tuple[saywhy.Explanations, float]:
+    explainer = saywhy.Explainer(
+        case.model, case.table, target=case.target, **case.settings, **settings
+    )
+    start = time.perf_counter()
+    return explainer.explain(case.table[:rows]), time.perf_counter() - start
+
+
+def tables(data: Path) -> None:
+    print(f"| table | rows | {' | '.join(LENGTHS)} | time, against the grammar |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for case in cases(data):
+        shares, seconds = [], {}
+        for length in LENGTHS:
+            found, seconds[length] = explained(case, length=length)
+            shares.append(f"{sum(one.narrator == 'transformer' for one in found) / len(found):.2%}")
+        ratio = seconds["standard"] / explained(case, narrator="grammar")[1]
+        print(f"| {case.name} | {len(found):,} | {' | '.join(shares)} | {ratio:.1f} |", flush=True)
+
+
+def shapes(_: Path) -> None:
+    transformer, passes, same = Transformer(folder.shipped()), defaultdict(list), 0
+    for wording, plans in islice(corpus.invented_plans("benchmark", held_out=True), 5000):
+        checker = Checker(wording)
+        for plan, beams in zip(plans, transformer.narrate(plans, wording, 0), strict=True):
+            text = next((text for text in beams if checker.passes(text, plan.evidence)), None)
+            passes[corpus.shape(plan)].append(text is not None)
+            described = describe(plan, wording, plan.random(0).choice)
+            voices = map(corpus.Voice, range(STYLES))
+            same += text in (grammar.write(plan, wording, described, voice) for voice in voices)
+    plans, passed = sum(map(len, passes.values())), sum(map(sum, passes.values()))
+    print("Held-out plans with a supported text:", share(passed, plans))
+    print("Of those, word for word one of the grammar's:", share(same, passed))
+    by_shape = sum(sum(results) / len(results) for results in passes.values()) / len(passes)
+    print(f"Mean over {len(passes)} shapes, each weighted equally: {by_shape:.2%}")
+    print("Shapes with no failure at all:", share(sum(map(all, passes.values())), len(passes)))
+
+
+def frames(data: Path) -> None:
+    telco = next(cases(data))
+    terms = Wording(telco.table.columns, None, (), saywhy.Glossary()).terms.values()
+    names = "|".join(sorted((re.escape(term.label) for term in terms), key=len, reverse=True))
+    masked = [
+        re.sub(rf'"[^"]*"|\d[\d,.]*(?<![,.])%?|\b(?:{names})\b', "_", one.text, flags=re.IGNORECASE)
+        for one in explained(telco, 1000)[0]
+        if one.narrator == "transformer"
+    ]
+    sentences = {sentence for text in masked for sentence in text.removesuffix(".").split(". ")}
+    print(f"Sentence frames in 1,000 Telco rows: {len(sentences)}")
+    print("Of those, with no list:", sum(" and " not in sentence for sentence in sentences))
+
+
+def letters(_: Path) -> None:
+    lender, glossary = runpy.run_path(str(LETTERS / "write_letters.py")), LETTERS / "glossary.toml"
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def run(*command: str) -> None:
+            saywhy_command = [sys.executable, "-m", "saywhy", *command, "--glossary", glossary]
+            subprocess.run(saywhy_command, cwd=scratch, check=True)
+
+        lender["main"](Path(scratch))
+        start = time.perf_counter()
+        run("train", "narrator", "letters.jsonl", "--out", "narrator")
+        print(f"Trained on 300 letters in {time.perf_counter() - start:.0f} s")
+        run("explain", "model.skops", "new.csv", "--narrator", "narrator", "--out", "new.jsonl")
+        new = saywhy.load(Path(scratch) / "new.jsonl")
+
+    def wording(text: str) -> str:
+        return re.sub(r"(under |over )?\d[\d,.]*( years?)?", "_", text)
+
+    styled = sum(wording(one.text) == wording(lender["letter"](one.to_dict())) for one in new)
+    supported = sum(saywhy.check(one.text, one, glossary).status == "supported" for one in new)
+    print(
+        "Letters from the transformer:",
+        share(sum(one.narrator == "transformer" for one in new), len(new)),
+    )
+    print("Word for word the lender's own, numbers aside:", share(styled, len(new)))
+    print("Supported after saving and loading:", share(supported, len(new)))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (tables, shapes, frames, letters)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds the seven CSV files")
+    parser.add_argument("parts", nargs="*", default=list(parts), help="by default, all four")
+    arguments = parser.parse_args()
+    for name in arguments.parts:
+        parts[name](arguments.folder)

@@ -1,0 +1,124 @@
+"""saywhy train narrator"""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from saywhy.cli import options
+from saywhy.cli.terminal import tell
+from saywhy.errors import DataError, GlossaryError, SaywhyError, SettingError
+
+if TYPE_CHECKING:
+    from saywhy.cli.jobs import Reader
+    from saywhy.explanation import Explanation
+    from saywhy.glossary import Glossary
+
+ROWS = 300  # of a table, at each length
+
+train = typer.Typer(
+    help="Train a narrator of your own.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+@train.command()
+def narrator(
+    data: Annotated[
+        Path,
+        typer.Argument(help="Records (.jsonl) with your own texts or, with --target, a table."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the narrator.")],
+    glossary: options.Glossary = None,
+    steps: Annotated[int, typer.Option(min=1, help="How long to train.")] = 1500,
+    seed: Annotated[int, typer.Option(min=0, max=2**31, help="Seeds the training.")] = 0,
+    restart: Annotated[
+        bool, typer.Option("--restart/--resume", help="What to do with an unfinished run in DIR.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only check the examples, and list unread wording.")
+    ] = False,
+    target: options.Target = None,
+    id: options.Id = None,
+    columns: options.Columns = None,
+    decimal: options.Decimal = None,
+    day_first: options.DayFirst = None,
+) -> None:
+    """Fine-tune the shipped narrator on your own texts, or on a table with a glossary."""
+    if not dry_run and find_spec("torch") is None:
+        raise SaywhyError(
+            "Training needs PyTorch, which is the 'train' extra. In saywhy's folder, run: "
+            "pip install '.[train]'"
+        )
+    from saywhy.cli import jobs
+    from saywhy.explanations import load
+    from saywhy.files.glossaries import as_glossary
+    from saywhy.training import references
+    from saywhy.training.examples import examples
+    from saywhy.training.report import report
+
+    _require_folder(out)
+    wording = as_glossary(glossary)
+    if target is None and data.suffix.lower() in (".csv", ".tsv"):
+        raise SettingError(
+            f"To train from the table {data}, say which column is predicted, with --target. To "
+            "train from your own texts, give the .jsonl records that hold them."
+        )
+    with jobs.naming(glossary, GlossaryError):
+        read = jobs.Reader(columns, decimal, day_first)
+        records = (
+            load(data) if target is None else _explained(data, target, id, wording, read, seed)
+        )
+        found = list(examples(records, wording))
+    for line in report(found):
+        tell(line)
+    if not dry_run:
+        from saywhy.training.tuning import Tuning
+
+        tuning = Tuning(
+            out=out, glossary=wording, steps=steps, seed=seed, restart=restart, tell=tell
+        )
+        if target is None:
+            tuning.run(found)
+        else:
+            tuning.run(references.referenced(found, seed), references.rehearsal(seed))
+
+
+def _explained(
+    data: Path, target: str, id: str | None, glossary: "Glossary", read: "Reader", seed: int
+) -> "list[Explanation]":
+    """As in the paper: fit a model to the table, and explain it with LIME."""
+    from saywhy.cli import jobs, stock
+    from saywhy.explainer import Explainer
+    from saywhy.files.tables import Expected
+    from saywhy.plan import LENGTHS
+
+    table = read(data, Expected(labels=[id] if id else [], target=target))
+    with jobs.naming(data, DataError):
+        model, note = stock.fitted(table, target, id)
+    tell(note)
+    rows = table.sample(min(ROWS, len(table)), random_state=seed)
+    records: list[Explanation] = []
+    for length in LENGTHS:
+        records += Explainer(
+            model,
+            table,
+            glossary=glossary,
+            method="lime",
+            narrator="grammar",
+            length=length,
+            target=target,
+            id=id,
+            seed=seed,
+        ).explain(rows)
+    return records
+
+
+def _require_folder(out: Path) -> None:
+    """Refuse now, not after a long run."""
+    from saywhy.narrators.folder import SHIPPED
+
+    if out.is_file() or not out.parent.is_dir():
+        raise SettingError(f"{out} is not a folder in one that exists. Give another --out.")
+    if out.resolve() == SHIPPED.resolve():
+        raise SettingError(f"{out} holds the shipped narrator. Give another --out.")

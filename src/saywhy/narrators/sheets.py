@@ -1,0 +1,127 @@
+"""A plan as the transformer's inputs.
+
+A text is written in two steps. The outline says which cells each passage tells, and then each
+passage, mostly one sentence, is written from its cells alone. Far more rows share a passage's input
+than a whole text's, and each distinct input is decoded once.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from saywhy.narrators import tags
+from saywhy.narrators.descriptions import Description, in_common
+from saywhy.narrators.linearization import Cell, Tokens, linearize
+from saywhy.narrators.templates import Slot
+from saywhy.plan import Plan
+from saywhy.wording import Wording
+
+MOST_FACTORS = 8
+STYLES = 8
+
+_PREDICTION, _BREAK = "{prediction}", "<break>"
+_FACTORS = tuple(f"{{factor {number}}}" for number in range(1, MOST_FACTORS + 1))
+
+
+class Topic(NamedTuple):
+    """What one passage tells."""
+
+    prediction: bool
+    factors: tuple[int, ...]
+
+
+Outline = Sequence[Topic]
+
+
+class Passage(NamedTuple):
+    source: Tokens
+    slots: dict[str, Slot]  # by their tokens in the source
+
+
+class Sheet:
+    def __init__(self, plan: Plan, wording: Wording, described: Mapping[str, Description]) -> None:
+        self.plan, self.described = plan, list(described.values())
+        self._story = tags.of_story(plan)
+        self._prediction = tags.of_prediction(plan, wording) + tags.of_rest(plan)
+        self._roles = [tags.role(one.factor, plan) for one in self.described]
+        self._weights = [tags.of_weight(one.factor, plan) for one in self.described]
+        self._names, self.numbers = tags.names(plan, wording), tags.numbers(plan, wording)
+        self._particulars = [tags.particulars(one) for one in self.described]
+        self.fills = {Slot(kind): text for kind, text in (self._names | self.numbers).items()}
+        for index, particulars in enumerate(self._particulars):
+            self.fills |= {Slot(kind, index): text for kind, text in particulars.items()}
+
+    def overview(self) -> Tokens:
+        """The input from which the outline is written."""
+        cells = [Cell(["<outline>"], self._story), Cell([_PREDICTION], self._prediction)]
+        for index, role in enumerate(self._roles):
+            in_role = tags.tags(
+                nth=self._roles[:index].count(role) + 1, last=role not in self._roles[index + 1 :]
+            )
+            cells.append(Cell([_FACTORS[index]], [*in_role, *self._weights[index]]))
+        return linearize(cells)
+
+    def read_outline(self, tokens: Tokens) -> Outline | None:
+        """None unless the tokens name every factor once."""
+        named = sorted(token for token in tokens if token not in (_PREDICTION, _BREAK))
+        if named != list(_FACTORS[: len(self.described)]):
+            return None
+        runs = (list(run) for is_break, run in groupby(tokens, _BREAK.__eq__) if not is_break)
+        return [
+            Topic(_PREDICTION in run, tuple(_FACTORS.index(t) for t in run if t != _PREDICTION))
+            for run in runs
+        ]
+
+    def passages(self, outline: Outline, style: int) -> list[Passage]:
+        return [self._passage(outline, position, style) for position in range(len(outline))]
+
+    def _passage(self, outline: Outline, position: int, style: int) -> Passage:
+        topic, earlier, later = outline[position], outline[:position], outline[position + 1 :]
+        told = [self._roles[index] for before in earlier for index in before.factors]
+        context = tags.tags(
+            style=style,
+            after=self._role(earlier[-1]) if earlier else "start",
+            alike=told.count(self._role(topic)),
+            hint_told=len(told),
+            hint_before=self._role(later[0]) if later else "end",
+        )
+        slots = {f"{{{kind}}}": Slot(kind) for kind in self._names}
+        cells = [Cell(["<passage>"], [*context, *self._story, *slots])]
+        if topic.prediction:
+            numbers = {f"{{{kind}}}": Slot(kind) for kind in self.numbers}
+            cells.append(Cell([_PREDICTION], [*self._prediction, *numbers]))
+            slots |= numbers
+        for place, (index, listed) in enumerate(self._listed(topic.factors), 1):
+            own = {f"{{{kind} {place}}}": Slot(kind, index) for kind in self._particulars[index]}
+            name, *others = own
+            facts = self._weights[index] + tags.of_value(self.described[index])
+            cells.append(Cell([name], [*listed, *facts, *others]))
+            slots |= own
+        return Passage(linearize(cells), slots)
+
+    def _listed(self, factors: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
+        """Each factor with its place in the passage, and in any run of which one thing is said."""
+        common = in_common([self.described[index] for index in factors], self.plan.length)
+        keys = {i: (self._roles[i], said or i) for i, said in zip(factors, common, strict=True)}
+        for _, neighbours in groupby(factors, keys.get):
+            run = list(neighbours)
+            for index in run:
+                yield (
+                    index,
+                    tags.tags(
+                        place=factors.index(index) + 1,
+                        later=min(len(factors) - factors.index(index) - 1, 2),
+                        together=len(run) > 1 and ("both" if len(run) == 2 else "all"),
+                        same=index != run[0],
+                    ),
+                )
+
+    def _role(self, topic: Topic) -> str:
+        return self._roles[topic.factors[0]] if topic.factors else "prediction"
+
+
+def outline_tokens(outline: Outline) -> Tokens:
+    tokens: list[str] = []
+    for topic in outline:
+        tokens += [_BREAK, *[_PREDICTION] * topic.prediction, *(_FACTORS[i] for i in topic.factors)]
+    return tuple(tokens[1:])

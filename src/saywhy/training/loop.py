@@ -1,0 +1,175 @@
+"""Fits a model to pairs of token sequences, in rounds that each end with a checkpoint."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+from tqdm import tqdm
+
+from saywhy.errors import NarratorError
+from saywhy.files.disk import write_bytes
+from saywhy.narrators.folder import Narrator
+from saywhy.narrators.linearization import END, START, Vocabulary
+from saywhy.training.model import CopyTransformer
+from saywhy.training.pairs import Pair
+
+CHECKPOINT = "checkpoint.safetensors"
+ROUNDS = 10
+_SORTED_TOGETHER = 50  # batches; sorting by length spares padding, and a limit keeps them mixed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """The rate rises for the first steps, and then decays exponentially to `final_rate`."""
+
+    steps: int
+    batch: int
+    rate: float
+    final_rate: float
+    warm_up: int
+    seed: int = 0
+
+    def rate_at(self, step: int) -> float:
+        decay: float = (self.final_rate / self.rate) ** (step / self.steps)
+        return self.rate * decay * min(1, (step + 1) / self.warm_up)
+
+
+class Round(NamedTuple):
+    step: int
+    loss: float  # per token
+    validation_loss: float
+    word_for_word: float  # the share of validation pairs in which every token is the likeliest
+
+    def __str__(self) -> str:
+        return (
+            f"step {self.step:,}: loss {self.loss:.4f}; on validation {self.validation_loss:.4f}, "
+            f"with {self.word_for_word:.1%} of passages word for word"
+        )
+
+
+class Run:
+    """Trains into a narrator's `folder`. Only a run on the same `data` resumes its checkpoint."""
+
+    def __init__(self, model: CopyTransformer, schedule: Schedule, folder: Path, data: object):
+        self.device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        self.model, self.step = model.to(self.device), 0
+        self._schedule, self._checkpoint = schedule, folder / CHECKPOINT
+        settings = ascii((model.architecture, schedule, data))
+        self._identity = hashlib.sha256(settings.encode()).hexdigest()
+        self._optimizer = torch.optim.AdamW(
+            model.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True
+        )
+
+    def rounds(self, training: Sequence[Pair], validation: Sequence[Pair]) -> Iterator[Round]:
+        schedule = self._schedule
+        batches = islice(_shuffled(training, schedule), self.step, None)
+        stops = sorted({schedule.steps * (number + 1) // ROUNDS for number in range(ROUNDS)})
+        for stop in (stop for stop in stops if stop > self.step):
+            steps = tqdm(
+                range(self.step, stop),
+                initial=self.step,
+                total=schedule.steps,
+                unit="step",
+                leave=False,
+                disable=None,
+            )
+            loss = np.mean([self._learn(next(batches)) for _ in steps])
+            self._save()
+            yield Round(self.step, float(loss), *self._validate(validation))
+
+    def resume(self) -> None:
+        """Go on from the checkpoint, if there is one."""
+        if not self._checkpoint.exists():
+            return
+        try:
+            with safe_open(self._checkpoint, "pt") as file:
+                notes, names = file.metadata() or {}, file.keys()
+                tensors = {name: file.get_tensor(name) for name in names}
+        except (OSError, SafetensorError):
+            notes = {}
+        if notes.get("identity") != self._identity:
+            raise NarratorError(
+                f"{self._checkpoint} is damaged, or is from a run with other examples or settings. "
+                "Repeat that run's command to finish it, or pass --restart to discard it."
+            )
+        parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
+        for name, tensor in tensors.items():
+            owner, key = name.split("/")
+            parts[owner][key] = tensor
+        self.model.load_state_dict(parts.pop("model"))
+        moments = {int(parameter): state for parameter, state in parts.items()}
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        self.step = int(notes["step"])
+
+    def finish(self, narrator: Narrator) -> None:
+        for name, content in narrator.files().items():
+            write_bytes(self._checkpoint.with_name(name), content)
+        self._checkpoint.unlink(missing_ok=True)
+
+    def _save(self) -> None:
+        parts = {"model": self.model.state_dict(), **self._optimizer.state_dict()["state"]}
+        tensors = {f"{owner}/{key}": t for owner, part in parts.items() for key, t in part.items()}
+        notes = {"identity": self._identity, "step": str(self.step)}
+        write_bytes(self._checkpoint, save(tensors, notes))
+
+    def _learn(self, batch: Sequence[Pair]) -> float:
+        # Seeded at every step, so that a resumed run drops out what an unbroken one would.
+        torch.manual_seed(self._schedule.seed * self._schedule.steps + self.step)
+        self._optimizer.param_groups[0]["lr"] = self._schedule.rate_at(self.step)
+        self.model.train()
+        loss = _surprise(*self._predict(batch)).mean()
+        self._optimizer.zero_grad()
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
+        self._optimizer.step()
+        self.step += 1
+        return loss.item()
+
+    @torch.no_grad()
+    def _validate(self, pairs: Sequence[Pair]) -> tuple[float, float]:
+        self.model.eval()
+        surprises, exact = [], 0
+        for batch in _by_length(pairs, self._schedule.batch):
+            chances, targets = self._predict(batch)
+            surprises.append(_surprise(chances, targets))
+            exact += int(((chances.argmax(-1) == targets) | (targets == 0)).all(-1).sum())
+        return torch.cat(surprises).mean().item(), exact / len(pairs)
+
+    def _predict(self, batch: Sequence[Pair]) -> tuple[Tensor, Tensor]:
+        vocabulary: Vocabulary = self.model.vocabulary
+        arrays = (
+            *vocabulary.sources([pair.source for pair in batch]),
+            vocabulary.encode([(START, *pair.target, END) for pair in batch]),
+        )
+        *sources, text = (torch.from_numpy(array).to(self.device) for array in arrays)
+        return self.model(*sources, text[:, :-1]), text[:, 1:]
+
+
+def _surprise(chances: Tensor, targets: Tensor) -> Tensor:
+    """The cross-entropy of each target that is not padding."""
+    return -(chances.gather(-1, targets[..., None])[targets != 0] + 1e-9).log()
+
+
+def _shuffled(pairs: Sequence[Pair], schedule: Schedule) -> Iterator[Sequence[Pair]]:
+    """Batches, epoch after epoch."""
+    pool = schedule.batch * _SORTED_TOGETHER
+    for epoch in count():
+        random = np.random.default_rng([schedule.seed, epoch])
+        order = random.permutation(len(pairs))
+        for first in range(0, len(pairs), pool):
+            batches = _by_length([pairs[i] for i in order[first : first + pool]], schedule.batch)
+            yield from (batches[i] for i in random.permutation(len(batches)))
+
+
+def _by_length(pairs: Sequence[Pair], size: int) -> list[Sequence[Pair]]:
+    ordered = sorted(pairs, key=lambda pair: len(pair.source) + 2 * len(pair.target))
+    return [ordered[first : first + size] for first in range(0, len(ordered), size)]
