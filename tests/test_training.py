@@ -95,6 +95,13 @@ def test_unread_wording_is_listed_as_lines_for_the_glossary(run, letters):
     assert '"counted against you" = "?"' in said
 
 
+def test_a_record_that_lost_a_number_is_reported(run, letters):
+    letters[0]["prediction"]["scores"][0] = float("nan")
+    del letters[1]["toward"]
+    save(letters)
+    assert "'Loan 1001', 'Loan 1002': the record is not whole" in run(f"{TRAIN} --dry-run")[2]
+
+
 def test_one_persons_name_is_never_offered_as_a_fixed_sentence(run, letters):
     for one, name in zip(letters, ["Ann", "Bo"], strict=False):
         one["text"] = one["text"].replace("Dear applicant", f"Dear {name}")

@@ -1,5 +1,6 @@
 """An organisation's own texts: which of them may be learned, and what is wrong with the rest."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -58,7 +59,7 @@ def _example(record: Explanation, plan: Plan, wording: Wording, checker: Checker
         ((_doubts(v, evidence, checker), v) for v in versions), key=lambda v: len(v[0])
     )
     example = partial(Example, id=record.id, text=text, plan=plan, wording=wording, checker=checker)
-    if (evidence.prediction.value if evidence.is_regression else evidence.toward) is None:
+    if not _is_whole(evidence):
         return example(
             fault="the record is not whole; change only the text of one that saywhy saved"
         )
@@ -86,6 +87,17 @@ def _fault(template: Template, sheet: Sheet, checker: Checker) -> str | None:
     if any(len(pair.target) >= LONGEST_PASSAGE for pair in pairs(sheet, template, 0)):
         return f"it has a passage of more than {LONGEST_PASSAGE} words"
     return None
+
+
+def _is_whole(evidence: Evidence) -> bool:
+    """A trip through a data frame can drop keys, or turn null into NaN."""
+    prediction = evidence.prediction
+    numbers = [prediction.value, prediction.threshold, *(prediction.scores or ()), evidence.base]
+    values = [v for f in evidence.factors for v in (f.value, f.typical, f.percentile, f.weight)]
+    is_finite = all(math.isfinite(n) for n in (*numbers, *values) if isinstance(n, float))
+    return (
+        is_finite and (prediction.value if evidence.is_regression else evidence.toward) is not None
+    )
 
 
 def _doubts(text: str, evidence: Evidence, checker: Checker) -> list[Claim]:
