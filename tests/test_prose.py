@@ -63,6 +63,13 @@ def test_brief_tells_only_the_top_reasons_for_the_outcome():
     )
 
 
+def test_the_grammar_tells_neighbours_at_one_level_together():
+    found = tell(-0.25, 0.3, 0.2, 0.1, length="brief", reasons=2, narrator="grammar")
+    assert re.fullmatch(
+        r'The model[^.%]* "leave".* load and heat are both very high\.', found["text"]
+    )
+
+
 def test_a_negligible_factor_is_never_told():
     assert [factor["name"] for factor in told(tell(0.5, 0.002))] == ["speed"]
 

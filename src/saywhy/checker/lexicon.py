@@ -79,9 +79,7 @@ class Lexicon:
         """For declared wording, in which a column that has a label goes by that alone."""
 
         def is_alias(token: Token) -> bool:
-            words = [
-                _key(piece[0]) for piece in self._splitter.finditer(text, token.start, token.end)
-            ]
+            words = self._words(text[token.start : token.end])
             is_plain = token.kind == "FEATURE" and not self._terms[token.meaning].is_quoted
             return is_plain and not _longest(self._names, words, 0)[0]
 
@@ -119,8 +117,11 @@ class Lexicon:
                 self._learn(trie, shown(value), "VALUE", value)
         return trie
 
+    def _words(self, phrase: str) -> list[str]:
+        return [_key(piece[0]) for piece in self._splitter.finditer(phrase)]
+
     def _learn(self, trie: Trie, phrase: str, kind: str, meaning: Any) -> None:
-        words = [_key(piece[0]) for piece in self._splitter.finditer(phrase)]
+        words = self._words(phrase)
         # A name that is a number, a date or a mark would take the place of every such in the text.
         if len(words) > 1 or (words and words[0][0].isalpha()):
             _insert(trie, words, kind, meaning)
