@@ -57,7 +57,9 @@ def shapes(_: Path) -> None:
     transformer, passes, same = Transformer(folder.shipped()), defaultdict(list), 0
     for wording, plans in islice(corpus.invented_plans("benchmark", held_out=True), 5000):
         checker = Checker(wording)
-        for plan, beams in zip(plans, transformer.narrate(plans, wording, 0), strict=True):
+        for plan, beams in zip(
+            plans, transformer.narrate(plans, [wording] * len(plans), 0), strict=True
+        ):
             text = next((text for text in beams if checker.passes(text, plan.evidence)), None)
             passes[corpus.shape(plan)].append(text is not None)
             described = describe(plan, wording, plan.random(0).choice)

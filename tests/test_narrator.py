@@ -44,7 +44,9 @@ def test_on_held_out_plan_shapes_it_writes_what_the_grammar_would():
     """So the shipped weights go with today's tags and wordings, and their English is sound."""
     transformer, passed, same = Transformer(folder.shipped()), [], []
     for wording, plans in islice(invented_plans("test", held_out=True), 300):
-        for plan, texts in zip(plans, transformer.narrate(plans, wording, 0), strict=True):
+        for plan, texts in zip(
+            plans, transformer.narrate(plans, [wording] * len(plans), 0), strict=True
+        ):
             text, described = next(texts, ""), describe(plan, wording, plan.random(0).choice)
             voices = (grammar.write(plan, wording, described, Voice(n)) for n in range(STYLES))
             passed.append(Checker(wording).passes(text, plan.evidence))

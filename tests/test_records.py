@@ -57,7 +57,7 @@ def test_a_format_1_narrator_still_writes_what_it_did():
     narrator, records = folder.read(SAVED / "narrator-1"), saywhy.load(SAVED / "records-1.jsonl")
     glossary = as_glossary(SAVED / "glossary-1.toml")
     written = [
-        next(Transformer(narrator).narrate([example.plan], example.wording, 0)[0])
+        next(Transformer(narrator).narrate([example.plan], [example.wording], 0)[0])
         for example in examples(records, glossary)
     ]
     assert written == json.loads((SAVED / "narrator-1" / "texts.json").read_text())

@@ -20,7 +20,7 @@ from saywhy.narrators import folder, grammar
 from saywhy.narrators.descriptions import describe
 from saywhy.narrators.sheets import Sheet
 from saywhy.narrators.templates import fill
-from saywhy.training import corpus, loop, references
+from saywhy.training import checkpoints, corpus, loop, references
 from saywhy.training.alignment import template_of
 from saywhy.training.examples import examples
 from saywhy.training.pretraining import pretrain
@@ -148,7 +148,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(run, letters, monkeypatc
 
 def test_a_damaged_checkpoint_can_be_discarded(run, letters):
     Path("mine").mkdir()
-    Path("mine", loop.CHECKPOINT).write_bytes(b"not weights")
+    Path("mine", checkpoints.CHECKPOINT).write_bytes(b"not weights")
     assert "is damaged" in run(f"{TRAIN} --steps 1")[2]
     assert run(f"{TRAIN} --steps 1 --restart")[0] == 0
 

@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from saywhy.explanation import Explanation
     from saywhy.explanations import Explanations, check, load
     from saywhy.glossary import Glossary
+    from saywhy.sequence_explainer import SequenceExplainer
+    from saywhy.sequences.memory import MemoryNetwork
+    from saywhy.trace import Trace
+    from saywhy.training.memory import train_memory
 
 __all__ = [
     "Claim",
@@ -17,10 +21,14 @@ __all__ = [
     "Explanation",
     "Explanations",
     "Glossary",
+    "MemoryNetwork",
     "SaywhyError",
+    "SequenceExplainer",
+    "Trace",
     "Verdict",
     "check",
     "load",
+    "train_memory",
 ]
 
 # Imported on first use, so that `saywhy --help` does not wait for pandas and scikit-learn.
@@ -30,10 +38,14 @@ _MODULES = {
     "Explanation": "explanation",
     "Explanations": "explanations",
     "Glossary": "glossary",
+    "MemoryNetwork": "sequences.memory",
     "SaywhyError": "errors",
+    "SequenceExplainer": "sequence_explainer",
+    "Trace": "trace",
     "Verdict": "checker",
     "check": "explanations",
     "load": "explanations",
+    "train_memory": "training.memory",
 }
 
 

@@ -2,7 +2,9 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
+from numbers import Integral
 
 
 class SaywhyError(Exception):
@@ -19,6 +21,14 @@ class DataError(SaywhyError):
 
 class BackgroundError(DataError):
     """The background table cannot be used."""
+
+
+class TrainingSetError(DataError):
+    """The sequences to train on cannot be used."""
+
+
+class ValidationSetError(DataError):
+    """The sequences to validate on cannot be used."""
 
 
 class ModelError(SaywhyError):
@@ -61,3 +71,21 @@ def summary(error: BaseException) -> str:
     """Someone else's exception, on one line."""
     first_line = next(iter(str(error).strip().splitlines()), "")
     return f"{type(error).__name__}: {first_line[:300].rstrip('.')}"
+
+
+def require_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise SettingError(f"{name!r} cannot be {value!r}. {nearest(value, choices)}")
+
+
+def require_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise SettingError(f"{name!r} cannot be {value!r}. Give a whole number, {least} or more.")
+
+
+def require_torch(job: str) -> None:
+    if find_spec("torch") is None:
+        raise SaywhyError(
+            f"{job} needs PyTorch, which is the 'train' extra. In saywhy's folder, run: "
+            "pip install '.[train]'"
+        )

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 Value = bool | int | float | str | None
-Scale = Literal["probability", "log-odds", "margin", "value"]
+Scale = Literal["probability", "log-odds", "margin", "value", "share"]
 Kind = Literal["number", "date", "category", "yes_no"]
+Unit = Literal["sentence", "event"]
 ModelCheck = Literal["agrees", "no_effect", "opposes"]
 
 FAINT = 0.05  # of the strongest weight
@@ -32,13 +33,17 @@ def stands_for(key: object, value: Value) -> bool:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Factor:
-    """One feature's part in a prediction. Only numbers and dates have a `percentile`."""
+    """One feature's or segment's part in a prediction.
+
+    Only numbers and dates have a `percentile`, and only segments a `position`.
+    """
 
     name: str
     kind: Kind | None = None
     value: Value
     typical: Value = None
     percentile: float | None = None
+    position: int | None = None
     weight: float
     told: bool = False
     model_check: ModelCheck | None = None
@@ -53,8 +58,26 @@ class Prediction:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Trials:
+    """What the model was asked about a sequence, and what it predicts from less of it.
+
+    A prediction is None where it was not tried, or the model could not make it.
+    """
+
+    unit: Unit = "sentence"
+    query: str | None = None
+    choices: tuple[str, ...] | None = None
+    alone: Prediction | None = None  # from the told segments that favour the prediction
+    removed: Prediction | None = None  # from all the others
+    empty: Prediction | None = None  # from none
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Evidence:
-    """A prediction and its factors, strongest first. Positive weights favour `toward`."""
+    """A prediction and its factors, strongest first.
+
+    Positive weights favour `toward`. Shares have no sign, and count for what is predicted.
+    """
 
     kind: str = "table"
     target: str | None = None
@@ -67,11 +90,16 @@ class Evidence:
     base: float | None = None
     negligible: float = 0.0
     factors: tuple[Factor, ...]
+    sequence: Trials | None = None
     what_if: tuple[dict[str, Any], ...] | None = None
 
     @property
     def is_regression(self) -> bool:
         return self.labels is None and self.prediction.label is None
+
+    @property
+    def trials(self) -> Trials:
+        return self.sequence or Trials()
 
     @property
     def is_binary(self) -> bool:
@@ -95,11 +123,13 @@ class Evidence:
         """The sign of the weights that support the prediction."""
         if self.is_regression:
             return sign(self.gap) or 1
-        return self.side_of(self.prediction.label)
+        return 1 if self.scale == "share" else self.side_of(self.prediction.label)
 
     @property
     def drift(self) -> Literal["with", "level", "against"]:
         """Where the prediction lies from its base: on the outcome's side, or not."""
+        if self.sequence:
+            return "with"  # its weights start from no base
         score, base = self.score_of(self.toward), self.base_of(self.toward)
         looks_the_same = score and base and 0.05 < base < 0.95 and round(score, 2) == round(base, 2)
         if looks_the_same or abs(self.gap) <= self.negligible:
@@ -161,10 +191,11 @@ class Evidence:
             return 0
         return 1 if label == self.toward else -1 if label == self.away else 0
 
-    def score_of(self, label: Value) -> float | None:
-        if self.prediction.scores is None or self.labels is None or label not in self.labels:
+    def score_of(self, label: Value, trial: Prediction | None = None) -> float | None:
+        scores = (trial or self.prediction).scores
+        if scores is None or self.labels is None or label not in self.labels:
             return None
-        return self.prediction.scores[self.labels.index(label)]
+        return scores[self.labels.index(label)]
 
     def threshold_of(self, label: Value) -> float | None:
         """The threshold as a probability of `label`, of two classes."""
@@ -192,6 +223,6 @@ class Evidence:
 
     def is_uncertain(self, factor: Factor) -> bool:
         """Whether running the model again cast doubt on the factor's weight."""
-        if self.method == "lime":
+        if self.method == "lime" or self.sequence:
             return factor.model_check in ("opposes", "no_effect")
         return factor.model_check == "opposes"

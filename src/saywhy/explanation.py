@@ -1,7 +1,7 @@
 """One row's text with its evidence, and the record that stores it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Self
 
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from saywhy.errors import DataError
 from saywhy.evidence import Evidence
+from saywhy.trace import Trace
 
 FORMAT = 1
 
@@ -24,6 +25,13 @@ class Explanation:
     signature: str | None = None
     error: str | None = None
     _evidence: Evidence | None = None
+    _kind: str = "table"
+    _trace: Callable[[], Iterator[Trace]] | None = field(default=None, compare=False)
+
+    @property
+    def trace(self) -> Trace | None:
+        """What a memory network wrote and read. None for other models, and after loading."""
+        return next(self._trace()) if self._trace else None
 
     def __str__(self) -> str:
         return self.error or self.text
@@ -34,7 +42,7 @@ class Explanation:
 
     def to_dict(self) -> dict[str, Any]:
         """The record, as docs/record.md describes it."""
-        head = {"format": FORMAT, "kind": "table", "id": self.id}
+        head = {"format": FORMAT, "kind": self._kind, "id": self.id}
         if self._evidence is None:
             return head | {"error": self.error}
         tail = {"narrator": self.narrator, "verdict": self.verdict, "signature": self.signature}
@@ -44,9 +52,12 @@ class Explanation:
     def _from_record(cls, record: Mapping[str, Any]) -> Self:
         _require_known_format(record)
         keys = ("text", "narrator", "verdict", "signature", "error")
-        strings = {key: str(record[key]) for key in keys if record.get(key) is not None}
+        strings: dict[str, Any] = {
+            key: str(record[key]) for key in keys if record.get(key) is not None
+        }
         evidence = None if "error" in strings else read_evidence(record)
-        return cls(id=str(record.get("id", "")), _evidence=evidence, **strings)
+        kind = str(record.get("kind", "table"))
+        return cls(id=str(record.get("id", "")), _evidence=evidence, _kind=kind, **strings)
 
 
 def read_evidence(record: Mapping[str, Any]) -> Evidence:
@@ -64,10 +75,17 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
         raise DataError(
             f"The record is wrong at {place!r}: {problem}. Pass a record as saywhy saved it."
         ) from None
-    scores = evidence.prediction.scores
-    if scores is not None and len(scores) != len(evidence.labels or ()):
+    trials = evidence.trials
+    predictions = filter(None, (evidence.prediction, trials.alone, trials.removed, trials.empty))
+    if any(
+        p.scores is not None and len(p.scores) != len(evidence.labels or ()) for p in predictions
+    ):
         raise DataError("The record's 'scores' and 'labels' differ in length. Give one score each.")
-    return evidence
+    if evidence.kind == "sequence":
+        if any(f.position is None or not isinstance(f.value, str) for f in evidence.factors):
+            raise DataError("A sequence's factors each need a 'position', and a text as 'value'.")
+        return replace(evidence, sequence=trials)
+    return replace(evidence, sequence=None)
 
 
 def _require_known_format(record: Mapping[str, Any]) -> None:
@@ -79,7 +97,13 @@ def _require_known_format(record: Mapping[str, Any]) -> None:
 
 
 def _evidence_record(evidence: Evidence) -> dict[str, Any]:
-    record: dict[str, Any] = _schema().dump_python(evidence, mode="json")
+    left_out: dict[str, Any] = {"sequence": True, "factors": {"__all__": {"position"}}}
+    if evidence.sequence:
+        left_out = {
+            "sequence": {trial: {"value"} for trial in ("alone", "removed", "empty")},
+            "factors": {"__all__": {"kind", "typical", "percentile"}},
+        }
+    record: dict[str, Any] = _schema().dump_python(evidence, mode="json", exclude=left_out)
     if evidence.is_regression:
         record["prediction"] = {"value": evidence.prediction.value}
         del record["labels"], record["toward"]

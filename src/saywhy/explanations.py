@@ -62,6 +62,4 @@ def check(
     if not isinstance(text, str) or not isinstance(record, Mapping):
         raise DataError("Pass the text as a string, and then its record as a dict.")
     evidence = read_evidence(record).by_strength()
-    names = [factor.name for factor in evidence.factors]
-    wording = Wording(names, evidence.target, evidence.labels or (), as_glossary(glossary))
-    return Checker(wording).check(text, evidence)
+    return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence)

@@ -1,7 +1,7 @@
 """The user's own words for the subject, the outcomes and the features."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from saywhy.english.words import as_noun_phrase, printable
-from saywhy.errors import GlossaryError, nearest
+from saywhy.errors import GlossaryError, listed, nearest
 from saywhy.evidence import Value, stands_for
 
 FORMAT = 1
@@ -153,3 +153,28 @@ class Glossary(_Section):
 
 
 _NO_ENTRY = Feature()
+
+
+def require_outcomes(glossary: Glossary, labels: Sequence[Value]) -> None:
+    toward = [glossary.what_if.toward] if glossary.what_if.toward else []
+    if glossary.outcomes and not labels:
+        raise GlossaryError(
+            "The glossary gives 'outcomes', but the model is a regression. Describe what it "
+            "predicts under [target], or give the two labels of a function's probability."
+        )
+    require_among([*glossary.outcomes, *toward], labels, "the model's classes")
+    phrases = [glossary.outcome_of(label) for label in labels]
+    if glossary.outcomes and (None in phrases or len(set(phrases)) < len(phrases)):
+        raise GlossaryError(
+            f"The glossary's 'outcomes' need a different phrase for each of {listed(labels)}. "
+            "Add or change one."
+        )
+
+
+def require_among(keys: Sequence[str], known: Sequence[Value], place: str) -> None:
+    for key in keys:
+        if not any(stands_for(key, value) for value in known):
+            raise GlossaryError(
+                f"The glossary names {key!r}, which is not among {place}. {nearest(key, known)} "
+                "Correct or remove it."
+            )

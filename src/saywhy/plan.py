@@ -5,6 +5,7 @@ from random import Random
 from typing import Literal, get_args
 
 from saywhy.evidence import Evidence, Factor, sign
+from saywhy.parts import parts
 
 Length = Literal["brief", "standard", "full"]
 LENGTHS: tuple[Length, ...] = get_args(Length)
@@ -14,7 +15,11 @@ ABOUT_EQUAL = 0.9  # the weaker weight over the stronger
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
-    """The told factors, each in one group, strongest first within it."""
+    """The told factors, each in one group, strongest first within it.
+
+    Of a sequence, `main` was relied on and `uncertain` only read, and a segment stands for its
+    repeats.
+    """
 
     evidence: Evidence
     length: Length
@@ -29,6 +34,8 @@ class Plan:
 
     @property
     def told(self) -> list[Factor]:
+        if self.evidence.sequence:
+            return [part.first for part in parts(self.evidence) if part.first.told]
         return [factor for factor in self.evidence.factors if factor.told]
 
     @property

@@ -4,7 +4,10 @@ from dataclasses import replace
 from itertools import takewhile
 
 from saywhy.evidence import Evidence, Factor, sign
+from saywhy.parts import Part, parts, support
 from saywhy.plan import ABOUT_EQUAL, Length, Plan
+
+_FAINT_PART = 0.1  # of the strongest on its side
 
 
 def select(evidence: Evidence, length: Length, reasons: int) -> Evidence:
@@ -20,8 +23,34 @@ def select(evidence: Evidence, length: Length, reasons: int) -> Evidence:
     return replace(evidence, factors=factors)
 
 
+def worth_testing(evidence: Evidence, reasons: int) -> list[Part]:
+    """The parts of a sequence that may be told, if the model bears them out."""
+    strong = [part for part in parts(evidence) if abs(part.weight) > evidence.negligible]
+    strongest = {sign(part.weight): part for part in reversed(strong)}
+    found = [p for p in strong if p.weight / strongest[sign(p.weight)].weight >= _FAINT_PART]
+    found = found[:reasons]
+    return found if 1 not in strongest or strongest[1] in found else [*found, strongest[1]]
+
+
+def borne_out(evidence: Evidence, length: Length, reasons: int) -> Evidence:
+    """Mark the tested parts to tell: those that made a difference, and what was read most."""
+    tested = [part for part in parts(evidence) if part.model_check]
+    in_favour = [part for part in tested if part.weight > 0]
+    told = [p for p in (in_favour if length == "brief" else tested) if p.model_check == "agrees"]
+    empty = evidence.trials.empty
+    if any(part.weight > 0 for part in told):
+        told = [in_favour[0], *(part for part in told if part is not in_favour[0])]
+    elif empty is None or support(evidence, evidence.prediction, empty) > 0:
+        told = [*in_favour[:1], *told, *in_favour[1:]]
+    positions = {position for part in told[:reasons] for position in part.positions}
+    factors = (replace(f, told=True) if f.position in positions else f for f in evidence.factors)
+    return replace(evidence, factors=tuple(factors))
+
+
 def plan(evidence: Evidence, length: Length) -> Plan:
     """Group the told factors, once they have been checked against the model."""
+    if evidence.sequence:
+        return _of_sequence(evidence, length)
     side, drift = _side(evidence, length), evidence.drift
     told = [factor for factor in evidence.factors if factor.told]
     certain = [factor for factor in told if not evidence.is_uncertain(factor)]
@@ -48,6 +77,23 @@ def plan(evidence: Evidence, length: Length) -> Plan:
         tell_threshold=threshold is not None
         and (threshold != 0.5 or length == "full" or (length != "brief" and drift == "against")),
         tell_rest=has_rest and (length == "full" or (length == "standard" and makes_up_for_it)),
+    )
+
+
+def _of_sequence(evidence: Evidence, length: Length) -> Plan:
+    told = [part for part in parts(evidence) if part.first.told]
+    in_favour = [part.first for part in told if part.weight > 0]
+    return Plan(
+        evidence=evidence,
+        length=length,
+        side=evidence.outcome_side,
+        main=tuple(factor for factor in in_favour if factor.model_check == "agrees"),
+        further=(),
+        against=tuple(part.first for part in told if part.weight <= 0),
+        uncertain=tuple(factor for factor in in_favour if factor.model_check != "agrees"),
+        strongest_stands_out=False,
+        tell_threshold=evidence.prediction.threshold not in (None, 0.5),
+        tell_rest=False,
     )
 
 

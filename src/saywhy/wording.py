@@ -7,10 +7,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from saywhy.english.names import humanized, is_reserved
 from saywhy.english.words import (
     DETERMINERS,
+    LONGEST_QUOTE,
+    LONGEST_SENTENCE,
     gerund,
     is_participle,
     is_plural_phrase,
@@ -18,7 +21,7 @@ from saywhy.english.words import (
     shown,
     word_set,
 )
-from saywhy.evidence import Value
+from saywhy.evidence import Evidence, Trials, Value
 from saywhy.glossary import Glossary, Target
 
 _GENERIC_TARGETS = word_set("y target label labels class outcome output result prediction")
@@ -74,15 +77,25 @@ class Outcome:
 
 class Wording:
     def __init__(
-        self, names: Iterable[str], target: str | None, labels: Sequence[Value], glossary: Glossary
+        self,
+        names: Iterable[str],
+        target: str | None,
+        labels: Sequence[Value],
+        glossary: Glossary,
+        trials: Trials | None = None,
     ) -> None:
+        """A sequence has `trials` and no `names`. The glossary treats its unit as a feature."""
+        unit, self._answers = trials.unit if trials else None, bool(trials and trials.query)
         self.glossary = glossary
+        self._segments = glossary.feature(unit or "")
+        self.unit = unit and (self._segments.label or unit)
         self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
         is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
         taken = [
             "yes",
             "no",
+            *filter(None, [self.unit]),
             *map(str, labels),
             *self.terms,
             *(term.label for term in self.terms.values()),
@@ -90,6 +103,8 @@ class Wording:
         is_taken = self.measure.label.casefold() in map(str.casefold, taken)
         self.target = self.measure if is_informative and not is_taken else None
         self.outcomes = {label: self._outcome(label, labels) for label in labels}
+        if unit:
+            self.outcomes = _told_apart(self.outcomes)
         # A feature "smoking" must not be taken for the outcome "smoke".
         nouns = {outcome.noun.casefold() for outcome in self.outcomes.values()}
         for name, term in self.terms.items():
@@ -103,6 +118,14 @@ class Wording:
         self._uses = Counter(
             phrase.casefold() for name in self.terms for phrase in glossary.feature(name).phrases
         )
+
+    @classmethod
+    def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
+        names = [] if evidence.sequence else [factor.name for factor in evidence.factors]
+        return cls(names, evidence.target, evidence.labels or (), glossary, evidence.sequence)
+
+    def quote(self, segment: Value) -> str:
+        return quoted(self._segments.phrase_of(segment) or str(segment), LONGEST_SENTENCE)
 
     def stands_alone(self, phrase: str) -> bool:
         """Whether a glossary phrase names its feature too, or only renames a value or a band."""
@@ -124,8 +147,8 @@ class Wording:
         if isinstance(label, bool) or (set(labels) == {0, 1} and self.target):
             return Outcome(quoted("yes" if label else "no"), is_answer=True)
         if isinstance(label, str):
-            return Outcome(quoted(label))
-        return Outcome(quoted(f"{label:g}") if self.target else f"class {label:g}")
+            return Outcome(quoted(label, LONGEST_SENTENCE if self.unit else LONGEST_QUOTE))
+        return Outcome(quoted(f"{label:g}") if self.target or self._answers else f"class {label:g}")
 
 
 def _term(name: str, entry: Target) -> Term:
@@ -143,6 +166,15 @@ def _distinct(terms: dict[str, Term]) -> dict[str, Term]:
     return {
         name: term if uses[term.label.casefold()] == 1 else Term(shown(name), True)
         for name, term in terms.items()
+    }
+
+
+def _told_apart(outcomes: dict[Value, Outcome]) -> dict[Value, Outcome]:
+    """Long choices that differ only past what is quoted are told by their number."""
+    uses = Counter(outcome.noun for outcome in outcomes.values())
+    return {
+        label: outcome if uses[outcome.noun] == 1 else Outcome(f"option {number}")
+        for number, (label, outcome) in enumerate(outcomes.items(), 1)
     }
 
 

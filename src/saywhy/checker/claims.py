@@ -7,6 +7,7 @@ from typing import Literal
 
 from saywhy.checker.tokens import Token
 from saywhy.evidence import Evidence, Factor, Value
+from saywhy.parts import Part, parts
 from saywhy.wording import Wording
 
 Status = Literal["supported", "contradicted", "unverified"]
@@ -45,6 +46,7 @@ class Reading:
     claims: list[Claim] = field(default_factory=list)
     covered: set[str] = field(default_factory=set)  # of what a whole text owes
     explained: list[str] = field(default_factory=list)  # features given a direction or a rank
+    pointed: list[Part] = field(default_factory=list)  # the segments that "these" refers to
     fixed: Sequence[tuple[int, int]] = ()  # where the glossary's fixed sentences were
     # By where it is stated: what a number or a value is, and of which feature or class.
     particulars: dict[tuple[int, int], tuple[str, Value]] = field(default_factory=dict)
@@ -56,6 +58,10 @@ class Reading:
         """The factor that a FEATURE or a PHRASE names."""
         name = token.meaning if token.kind == "FEATURE" else token.meaning[0]
         return self._by_name[name]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return parts(self.evidence)
 
     @cached_property
     def _by_name(self) -> dict[str, Factor]:

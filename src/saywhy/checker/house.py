@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from saywhy.checker.tokens import Token
+from saywhy.checker.tokens import QUOTE, Token
 from saywhy.errors import GlossaryError
 from saywhy.glossary import Style
 
@@ -22,12 +22,15 @@ class FixedSentences:
             if problem := _why_not_fixed(sentence, tokenize(sentence)):
                 raise GlossaryError(f"In [style], {sentence!r} cannot be fixed: {problem}.")
         forms = map(_as_pattern, sorted(style.fixed, key=len, reverse=True))
-        self._pattern = re.compile("|".join(forms) or "(?!)", re.IGNORECASE)
+        pattern = "|".join([*forms, f"(?P<quote>{QUOTE})"]) if style.fixed else "(?!)"
+        self._pattern = re.compile(pattern, re.IGNORECASE)
 
     def find(self, text: str) -> Iterator[tuple[int, int]]:
         """Only a whole sentence or line counts: words from inside a claim could change it."""
         is_open, position = False, 0
         for found in self._pattern.finditer(text):
+            if found["quote"]:
+                continue  # a quoted segment may hold the same words
             if before := text[position : found.start()].rstrip(" \t"):
                 is_open = before[-1] not in ".!?\n"
             position = found.end()

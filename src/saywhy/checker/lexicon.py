@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from saywhy.checker import figures, house, vocabulary
-from saywhy.checker.tokens import Token
+from saywhy.checker.tokens import QUOTE, Token
 from saywhy.english.names import is_reserved
 from saywhy.english.words import DETERMINERS, shown
 from saywhy.evidence import Evidence
@@ -21,7 +21,7 @@ _GENERIC_SUBJECTS = ("case", "customer", "applicant", "patient", "person", "clie
 
 class Lexicon:
     def __init__(self, wording: Wording) -> None:
-        self._terms = wording.terms
+        self._terms, self._vocabulary = wording.terms, _vocabulary(bool(wording.unit))
         terms = [*wording.terms.values(), wording.measure]
         self._splitter = _splitter(
             frozenset(term.prefix for term in terms), frozenset(term.unit for term in terms)
@@ -86,11 +86,11 @@ class Lexicon:
         return [replace(t, kind="UNKNOWN") if is_alias(t) else t for t in self.tokens(text)]
 
     def _phrase(self, words: list[str], start: int) -> tuple[int, str, Any]:
-        common = _longest(_vocabulary(), words, start)
+        common = _longest(self._vocabulary, words, start)
         # In "a lot size", the name must not lose its first word to "a lot".
         for inner in range(1, common[0]):
             if inner + _longest(self._names, words, start + inner)[0] > common[0]:
-                common = _longest(_vocabulary(), words[start : start + inner], 0)
+                common = _longest(self._vocabulary, words[start : start + inner], 0)
                 break
         name, weak_name = (_longest(trie, words, start) for trie in (self._names, self._weak_names))
         return max(name, common, weak_name, key=lambda entry: entry[0])
@@ -129,6 +129,8 @@ class Lexicon:
 
 def _names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
     """The user's own words, most binding first."""
+    if wording.unit:
+        yield from ((unit, "UNIT", None) for unit in (wording.unit, f"{wording.unit}s"))
     plain = {name: term for name, term in wording.terms.items() if not term.is_quoted}
     for name, term in plain.items():
         yield term.label, "FEATURE", name
@@ -144,7 +146,7 @@ def _names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
             forms = [outcome.infinitive, f"to {outcome.verb}", f"will {outcome.verb}", outcome.noun]
             forms.append(outcome.noun.replace("lling", "ling"))  # cancelling, canceling
             yield from ((form, "OUTCOME", label) for form in forms)
-        elif outcome.noun.startswith("class"):
+        elif outcome.noun.startswith(("class", "option")):
             yield outcome.noun, "OUTCOME", label
     if wording.target and not wording.target.is_quoted:
         yield wording.target.label, "TARGET", None
@@ -184,17 +186,17 @@ def _weak_names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
 
 
 @cache
-def _vocabulary() -> Trie:
+def _vocabulary(of_sequences: bool) -> Trie:
     trie: Trie = {}
     splitter = _splitter(frozenset(), frozenset())
-    for phrase, kind, meaning in vocabulary.entries():
+    for phrase, kind, meaning in vocabulary.entries(of_sequences=of_sequences):
         _insert(trie, [piece[0] for piece in splitter.finditer(phrase)], kind, meaning)
     return trie
 
 
 def _splitter(prefixes: frozenset[str], units: frozenset[str]) -> re.Pattern[str]:
     return re.compile(
-        rf"""(?P<quote>"[^"]{{0,200}}"|“[^”]{{0,200}}”)
+        rf"""(?P<quote>{QUOTE})
         | (?P<paragraph>\n\s*\n) | (?P<bullet>(?<![^\n])[ \t]*[-*•](?=\ ))
         | (?P<date>{figures.DATE})
         | (?P<number>{figures.number_pattern(prefixes, units)})

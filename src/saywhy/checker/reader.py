@@ -15,9 +15,12 @@ from saywhy.checker.mentions import read_mentions
 from saywhy.checker.outcomes import read_outcomes
 from saywhy.checker.ranks import read_shares
 from saywhy.checker.reasons import Reasons
+from saywhy.checker.reliance import INDEPENDENCE, read_reliance
+from saywhy.checker.segments import read_segments
 from saywhy.checker.statements import read_statements
 from saywhy.checker.tokens import Token
 from saywhy.evidence import Evidence, sign
+from saywhy.parts import is_independent
 from saywhy.wording import Wording
 
 _PRONOUN = re.compile(r"\s*(it|this|that|they|these|both|together)\b", re.IGNORECASE)
@@ -27,7 +30,7 @@ _GLUE = frozenset(("COMMA", "COLON", "SEMICOLON", "AND", "BUT", "BE", "TOO", "BO
 
 class Checker:
     def __init__(self, wording: Wording) -> None:
-        self._wording, self._lexicon = wording, Lexicon(wording)
+        self.wording, self._lexicon = wording, Lexicon(wording)
         self._fixed = FixedSentences(wording.glossary.style, self._lexicon.of_style)
 
     def check(self, text: str, evidence: Evidence, *, whole: bool = False) -> Verdict:
@@ -65,7 +68,7 @@ class Checker:
         topic = evidence.toward if label is None else label
         focus = 1 if label is None and not evidence.is_regression else evidence.outcome_side
         tokens = self._lexicon.tokens(text, evidence)
-        reading = Reading(text, evidence, self._wording, tokens, topic, focus)
+        reading = Reading(text, evidence, self.wording, tokens, topic, focus)
         mentioned = {reading.factor(t).name for t in tokens if t.kind in ("FEATURE", "PHRASE")}
         reasons = Reasons(reading, mentioned)
         start = 0
@@ -85,6 +88,22 @@ class Checker:
 
 def _read_sentence(sentence: list[Token], reading: Reading, reasons: Reasons) -> None:
     claims_before = len(reading.claims)
+    if reading.evidence.sequence:
+        tokens = read_outcomes(read_segments(sentence, reading), reading)
+        tokens, read = read_statements(read_reliance(tokens, reading), reading), _GLUE | {"SAID"}
+    else:
+        tokens, read = _read_reasons(sentence, reading, reasons), _GLUE | _READ
+    made = range(claims_before, len(reading.claims))
+    runs = groupby(tokens, key=lambda token: token.kind in read)
+    unread = [list(run) for is_read, run in runs if not is_read]
+    is_supposed = any(token.kind == "IF" for token in tokens)
+    for position in made if unread else ():
+        reading.claims[position] = _doubted(reading.claims[position], unread, is_supposed)
+    for run in unread or ([] if made else [sentence]):
+        _unread(run, reading)
+
+
+def _read_reasons(sentence: list[Token], reading: Reading, reasons: Reasons) -> list[Token]:
     tokens = read_outcomes(read_mentions(sentence, reading), reading)
     tokens = read_shares(read_statements(read_effects(tokens), reading))
     for part in clauses(tokens):
@@ -93,14 +112,7 @@ def _read_sentence(sentence: list[Token], reading: Reading, reasons: Reasons) ->
         else:
             reasons.read(part)
     reading.focus = reasons.focus
-    made = range(claims_before, len(reading.claims))
-    runs = groupby(tokens, key=lambda token: token.kind in _READ | _GLUE)
-    unread = [list(run) for is_read, run in runs if not is_read]
-    is_supposed = any(token.kind == "IF" for token in tokens)
-    for position in made if unread else ():
-        reading.claims[position] = _doubted(reading.claims[position], unread, is_supposed)
-    for run in unread or ([] if made else [sentence]):
-        _unread(run, reading)
+    return tokens
 
 
 def _doubted(claim: Claim, unread: Sequence[Sequence[Token]], is_supposed: bool) -> Claim:
@@ -135,6 +147,7 @@ def _omissions(reading: Reading, whole: bool) -> list[str]:
         "the outcome": True,
         "the threshold": evidence.prediction.threshold not in (None, 0.5),
         "that it is close": evidence.is_close,
+        INDEPENDENCE: is_independent(evidence),
     }
     if whole:
         missing += [

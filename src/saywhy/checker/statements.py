@@ -8,8 +8,8 @@ from saywhy.checker.outcomes import CHANCE_OF, NO_SUCH_CLASS
 from saywhy.checker.tokens import Match, Token, rules, spelled
 from saywhy.evidence import Value, sign
 
-_AMOUNT = "ONLY? JUST? (?: COMPARE | ABOUT )? (?: PERCENT | NUMBER )"
-_BASE = f"FOR? base:(BASE) CHANCE? (?: OF? amount:({_AMOUNT}) | OPEN aside:({_AMOUNT}) SHUT )?"
+AMOUNT = "ONLY? JUST? (?: COMPARE | ABOUT )? (?: PERCENT | NUMBER )"
+_BASE = f"FOR? base:(BASE) CHANCE? (?: OF? amount:({AMOUNT}) | OPEN aside:({AMOUNT}) SHUT )?"
 _IS = "BE? not:(NOT)? BE?"
 
 
@@ -71,7 +71,7 @@ def _likely(reading: Reading, match: Match) -> None:
 
 def _score(reading: Reading, match: Match) -> None:
     score = _output(reading, _topic(reading, match))
-    holds = _is_amount(reading, match["amount"], "score", score)
+    holds = is_amount(reading, match["amount"], "score", score)
     _claim_score(reading, match, negated(holds, match["not"]))
     if reading.evidence.is_regression:
         reading.covered.add("the outcome")
@@ -90,7 +90,7 @@ def _base(reading: Reading, match: Match) -> None:
         reason = "the base comes from log-odds: it is a typical case, and the average is not known"
         reading.claim("score", match.tokens, None, reason)
     elif amount := match["amount"] or match["aside"]:
-        holds = _is_amount(reading, amount, "base", base)
+        holds = is_amount(reading, amount, "base", base)
         reading.claim("score", match.tokens, holds, f"the base is {base}")
 
 
@@ -117,7 +117,7 @@ def _beside_base(reading: Reading, match: Match) -> None:
 
 def _distance(reading: Reading, match: Match) -> None:
     gap = reading.evidence.gap
-    holds = _is_amount(reading, match["gap"], None, abs(gap))
+    holds = is_amount(reading, match["gap"], None, abs(gap))
     reading.claim("score", match.tokens, holds, f"the prediction is {gap:+} from the base")
     _beside_base(reading, match)
 
@@ -138,7 +138,7 @@ def _cut_off(reading: Reading, match: Match) -> None:
     score = evidence.score_of(reading.topic)
     reason = f"the score is {score} and the threshold is {threshold}"
     if amount := match["amount"] or match["after"]:
-        holds = _is_amount(reading, amount, "threshold", threshold)
+        holds = is_amount(reading, amount, "threshold", threshold)
         reading.claim("score", match.tokens, holds, reason)
         reading.covered.add("the threshold")
     if not match["bare"]:
@@ -182,7 +182,7 @@ def _claim_score(reading: Reading, match: Match, holds: bool | None) -> None:
         reading.claim("score", match.tokens, holds, f"the score of {reading.topic!r} is {output}")
 
 
-def _is_amount(
+def is_amount(
     reading: Reading, amount: Sequence[Token], kind: str | None, truth: float | None
 ) -> bool | None:
     if truth is None:
@@ -207,17 +207,17 @@ def _is_amount(
 
 
 _OF_BASES = rules(
-    (f"AGAINST amount:({_AMOUNT}) FOR? base:(BASE)", _base),
+    (f"AGAINST amount:({AMOUNT}) FOR? base:(BASE)", _base),
     (f"{_IS} way:(COMPARE) amount:(ABOUT? (?: PERCENT | NUMBER )) FOR? base:(BASE)", _beside_base),
     ("amount:(ABOUT? (?: PERCENT | NUMBER )) FOR? base:(BASE)", _base),
-    (f"AGAINST (?= FOR? BASE CHANCE? OF? {_AMOUNT} ) {_BASE}", _base),
-    (f"base:(BASE) CHANCE? BE amount:({_AMOUNT})", _base),
+    (f"AGAINST (?= FOR? BASE CHANCE? OF? {AMOUNT} ) {_BASE}", _base),
+    (f"base:(BASE) CHANCE? BE amount:({AMOUNT})", _base),
     (f"{_IS} (?: way:(COMPARE) | SAME_AS ) {_BASE}", _beside_base),
 )
 _OF_ESTIMATES = _OF_BASES + rules(
     (
         f"""not:(NOT)? (?: PREDICT VALUE_OF? TARGET? | ESTIMATE (?: (?: FOR | OF ) TARGET )?
-        | TARGET BE PREDICT ) (?: OF | AT | TO? BE )? amount:({_AMOUNT}) (?! COMPARE )""",
+        | TARGET BE PREDICT ) (?: OF | AT | TO? BE )? amount:({AMOUNT}) (?! COMPARE )""",
         _score,
     ),
     ("(?: ESTIMATE | PREDICT? TARGET ) (?= BE NOT? (?: NUMBER? COMPARE | SAME_AS ) )", _subject),
@@ -230,11 +230,11 @@ _OF_CLASSES = _OF_BASES + rules(
         _cut_off,
     ),
     ("bare:(CUTOFF) (?: BE | OF ) amount:(PERCENT | NUMBER)", _cut_off),
-    (f"PREDICT outcome:(OUTCOME) amount:({_AMOUNT}) CHANCE", _score),
-    (f"(?: WITH | HAVE | PREDICT | BE )? amount:({_AMOUNT}) {CHANCE_OF}", _score),
+    (f"PREDICT outcome:(OUTCOME) amount:({AMOUNT}) CHANCE", _score),
+    (f"(?: WITH | HAVE | PREDICT | BE )? amount:({AMOUNT}) {CHANCE_OF}", _score),
     (
         f"""(?: WITH | HAVE | PREDICT )? {CHANCE_OF}
-        (?: (?: OF? BE not:(NOT)? | OF | COMMA? AT | OPEN ) amount:({_AMOUNT})
+        (?: (?: OF? BE not:(NOT)? | OF | COMMA? AT | OPEN ) amount:({AMOUNT})
         (?! CUTOFF | COMPARE | LEVEL ) SHUT? )""",
         _score,
     ),
@@ -248,11 +248,11 @@ _OF_CLASSES = _OF_BASES + rules(
     ("ESTIMATE outcome:(OUTCOME)", _outcome),
     ("outcome:(OUTCOME) BE not:(NOT)? PREDICT", _outcome),
     ("RATHER outcome:(OUTCOME)", _rather_than),
-    (f"RUNNER_UP BE outcome:(OUTCOME) (?: OPEN amount:({_AMOUNT}) SHUT )?", _runner_up),
-    (f"OPEN amount:({_AMOUNT}) SHUT", _score),
-    (f"OPEN amount:({_AMOUNT}) COMMA? AGAINST other:({_AMOUNT}) SHUT", _score_and_base),
-    (f"(?<= COMMA ) AT amount:({_AMOUNT}) (?! CUTOFF )", _score),
-    (f"BE? amount:({_AMOUNT}) LIKELY outcome:(OUTCOME)", _score),
+    (f"RUNNER_UP BE outcome:(OUTCOME) (?: OPEN amount:({AMOUNT}) SHUT )?", _runner_up),
+    (f"OPEN amount:({AMOUNT}) SHUT", _score),
+    (f"OPEN amount:({AMOUNT}) COMMA? AGAINST other:({AMOUNT}) SHUT", _score_and_base),
+    (f"(?<= COMMA ) AT amount:({AMOUNT}) (?! CUTOFF )", _score),
+    (f"BE? amount:({AMOUNT}) LIKELY outcome:(OUTCOME)", _score),
     (f"(?: outcome:(OUTCOME) )? {_IS} TOP (?: BE of:(OUTCOME) )?", _top),
     (
         f"""of:(OUTCOME)? {_IS} way:(LIKELIER) outcome:(OUTCOME)? THAN (?: {_BASE} | CASES )

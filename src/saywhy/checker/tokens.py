@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
+from saywhy.english.words import LONGEST_SENTENCE
+
+QUOTE = f'"[^"]{{0,{LONGEST_SENTENCE}}}"|“[^”]{{0,{LONGEST_SENTENCE}}}”'
+
 
 @dataclass(frozen=True, slots=True)
 class Token:

@@ -17,10 +17,12 @@ class Level:
     of_dates: bool = False
 
 
-def entries() -> Iterator[tuple[str, str, Any]]:
-    """Every phrase with its kind and meaning."""
+def entries(*, of_sequences: bool) -> Iterator[tuple[str, str, Any]]:
+    """Every phrase with its kind and meaning. Of two alike, the later one holds."""
     sections = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
     shorthands = sections.pop("shorthands")
+    if not of_sequences:
+        del sections["sequences"]
     yield ",", "COMMA", None  # the file's own separator
     for section in sections.values():
         for key, phrases in section.items():

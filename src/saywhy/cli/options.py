@@ -8,11 +8,26 @@ import typer
 
 from saywhy.errors import SettingError
 
+JSON_LINES = (".jsonl", ".ndjson", ".json")
+
 Out = Annotated[Path | None, typer.Option(help="Write to a .jsonl or .csv file.")]
 Glossary = Annotated[Path | None, typer.Option(help="A TOML file of your own wording.")]
 Length = Annotated[str, typer.Option(metavar="brief|standard|full", help="How much to say.")]
 Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names rows.")]
 Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="What is predicted.")]
+Case = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="In an event log: whose event a row is.")
+]
+Event = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="In an event log: what happened.")
+]
+Time = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="In an event log: what orders the events.")
+]
+Restart = Annotated[
+    bool, typer.Option("--restart/--resume", help="What to do with an unfinished run in DIR.")
+]
+TrainingSeed = Annotated[int, typer.Option(min=0, max=2**31, help="Seeds the training.")]
 Columns = Annotated[
     str | None, typer.Option(metavar="A,B,C", help="Column names, for a file with no header.")
 ]

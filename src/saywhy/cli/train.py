@@ -1,24 +1,32 @@
-"""saywhy train narrator"""
+"""saywhy train narrator, and saywhy train memory"""
 
-from importlib.util import find_spec
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from saywhy.cli import options
 from saywhy.cli.terminal import tell
-from saywhy.errors import DataError, GlossaryError, SaywhyError, SettingError
+from saywhy.errors import (
+    DataError,
+    GlossaryError,
+    SettingError,
+    TrainingSetError,
+    ValidationSetError,
+    require_torch,
+)
 
 if TYPE_CHECKING:
     from saywhy.cli.jobs import Reader
     from saywhy.explanation import Explanation
     from saywhy.glossary import Glossary
+    from saywhy.sequences.sizes import Kind
 
 ROWS = 300  # of a table, at each length
 
 train = typer.Typer(
-    help="Train a narrator of your own.", no_args_is_help=True, rich_markup_mode=None
+    help="Train a narrator or a memory network.", no_args_is_help=True, rich_markup_mode=None
 )
 
 
@@ -31,10 +39,8 @@ def narrator(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the narrator.")],
     glossary: options.Glossary = None,
     steps: Annotated[int, typer.Option(min=1, help="How long to train.")] = 1500,
-    seed: Annotated[int, typer.Option(min=0, max=2**31, help="Seeds the training.")] = 0,
-    restart: Annotated[
-        bool, typer.Option("--restart/--resume", help="What to do with an unfinished run in DIR.")
-    ] = False,
+    seed: options.TrainingSeed = 0,
+    restart: options.Restart = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only check the examples, and list unread wording.")
     ] = False,
@@ -45,11 +51,8 @@ def narrator(
     day_first: options.DayFirst = None,
 ) -> None:
     """Fine-tune the shipped narrator on your own texts, or on a table with a glossary."""
-    if not dry_run and find_spec("torch") is None:
-        raise SaywhyError(
-            "Training needs PyTorch, which is the 'train' extra. In saywhy's folder, run: "
-            "pip install '.[train]'"
-        )
+    if not dry_run:
+        require_torch("Training")
     from saywhy.cli import jobs
     from saywhy.explanations import load
     from saywhy.files.glossaries import as_glossary
@@ -82,6 +85,59 @@ def narrator(
             tuning.run(found)
         else:
             tuning.run(references.referenced(found, seed), references.rehearsal(seed))
+
+
+@train.command()
+def memory(
+    data: Annotated[
+        Path, typer.Argument(help="Labelled sequences as .jsonl, or an event log as CSV or TSV.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the network.")],
+    network: Annotated[
+        str, typer.Option(metavar="sealed|sdnc", help="Which memory network.")
+    ] = "sealed",
+    validation: Annotated[
+        Path | None, typer.Option(help="Sequences to validate on. By default, a tenth of DATA.")
+    ] = None,
+    embeddings: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|DIR", help="A Hugging Face model whose words to start from."),
+    ] = None,
+    epochs: Annotated[int, typer.Option(min=1, help="The most epochs to train.")] = 40,
+    seed: options.TrainingSeed = 0,
+    restart: options.Restart = False,
+    target: options.Target = None,
+    id: options.Id = None,
+    case: options.Case = None,
+    event: options.Event = None,
+    time: options.Time = None,
+    columns: options.Columns = None,
+    decimal: options.Decimal = None,
+    day_first: options.DayFirst = None,
+) -> None:
+    """Train a network to classify sequences, answer queries about them, or choose endings."""
+    from saywhy.cli import jobs
+    from saywhy.cli.sequences import read_sequences
+    from saywhy.sequences.event_logs import Layout
+    from saywhy.training.memory import train_memory
+
+    layout = Layout(case=case, event=event, time=time, target=target, id=id)
+    read = jobs.Reader(columns, decimal, day_first)
+    rows = read_sequences(data, layout, read)
+    held = None if validation is None else read_sequences(validation, layout, read)
+    with jobs.naming(validation, ValidationSetError), jobs.naming(data, TrainingSetError):
+        train_memory(
+            rows,
+            out,
+            network=cast("Kind", network),
+            validation=held,
+            embeddings=embeddings,
+            epochs=epochs,
+            seed=seed,
+            restart=restart,
+            progress=tell,
+            **asdict(layout),
+        )
 
 
 def _explained(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 LONGEST_QUOTE = 80
+LONGEST_SENTENCE = 200  # that is quoted from a sequence
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -126,12 +127,12 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
-def shown(text: str) -> str:
+def shown(text: str, longest: int = LONGEST_QUOTE) -> str:
     """A user's text as it may stand inside quotes: one printable line of bounded length."""
     line = " ".join(printable(text).split()).replace("“", '"').replace("”", '"')
-    return line if len(line) <= LONGEST_QUOTE else line[: LONGEST_QUOTE - 1].rstrip() + "…"
+    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 
-def quoted(text: str) -> str:
-    line = shown(text)
+def quoted(text: str, longest: int = LONGEST_QUOTE) -> str:
+    line = shown(text, longest)
     return f"“{line}”" if '"' in line else f'"{line}"'

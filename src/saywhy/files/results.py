@@ -9,7 +9,8 @@ import pandas as pd
 
 from saywhy.errors import DataError, SettingError
 from saywhy.explanation import Explanation
-from saywhy.files.disk import read_text, replacing
+from saywhy.files.disk import replacing
+from saywhy.files.json_lines import objects
 
 
 def require_format(path: Path) -> None:
@@ -27,17 +28,7 @@ def write(explanations: Sequence[Explanation], path: Path) -> None:
 
 
 def read(path: Path) -> Iterator[Explanation]:
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise DataError(
-                f"{path}, line {number}, is not a JSON record. Open a file saved as .jsonl."
-            )
+    for number, record in objects(path, "Open a file saved as .jsonl."):
         try:
             yield Explanation._from_record(record)
         except DataError as error:
@@ -59,7 +50,7 @@ def _summary(explanation: Explanation) -> dict[str, Any]:
     told: dict[str, list[str]] = {"for": [], "against": [], "uncertain": []}
     for factor in evidence.factors:
         if factor.told:
-            side = "for" if factor.weight * evidence.outcome_side > 0 else "against"
+            side = "for" if factor.weight * evidence.outcome_side >= 0 else "against"
             told["uncertain" if evidence.is_uncertain(factor) else side].append(factor.name)
     prediction = evidence.prediction
     return {

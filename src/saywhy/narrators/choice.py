@@ -25,7 +25,11 @@ class Choice:
     name, fingerprint, glossary = "grammar", "", Glossary()
 
     def candidates(
-        self, untold: Sequence[Explanation], plans: Sequence[Plan], wording: Wording, seed: int
+        self,
+        untold: Sequence[Explanation],
+        plans: Sequence[Plan],
+        wordings: Sequence[Wording],
+        seed: int,
     ) -> Iterable[Iterable[str]]:
         return [()] * len(plans)
 
@@ -57,9 +61,13 @@ class _Trained(Choice):
         self.fingerprint, self.glossary = narrator.fingerprint, narrator.glossary
 
     def candidates(
-        self, untold: Sequence[Explanation], plans: Sequence[Plan], wording: Wording, seed: int
+        self,
+        untold: Sequence[Explanation],
+        plans: Sequence[Plan],
+        wordings: Sequence[Wording],
+        seed: int,
     ) -> Iterable[Iterable[str]]:
-        return self._transformer.narrate(plans, wording, seed)
+        return self._transformer.narrate(plans, wordings, seed)
 
 
 class _UsersFunction(Choice):
@@ -69,7 +77,11 @@ class _UsersFunction(Choice):
         self._function = function
 
     def candidates(
-        self, untold: Sequence[Explanation], plans: Sequence[Plan], wording: Wording, seed: int
+        self,
+        untold: Sequence[Explanation],
+        plans: Sequence[Plan],
+        wordings: Sequence[Wording],
+        seed: int,
     ) -> Iterable[Iterable[str]]:
         return map(self._ask, untold)
 

@@ -91,7 +91,7 @@ def describe(
 
     With `in_quotes`, every word of the user's is quoted, so that none can be misread.
     """
-    told = (factor for factor in plan.evidence.factors if factor.told)
+    told = [] if plan.evidence.sequence else plan.told  # segments are only quoted
     return {factor.name: _describe(factor, wording, choose, in_quotes) for factor in told}
 
 

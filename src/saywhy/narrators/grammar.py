@@ -12,6 +12,7 @@ from saywhy.narrators.descriptions import Description, describe
 from saywhy.narrators.mentions import Mention, Mentioner
 from saywhy.narrators.opening import Opening
 from saywhy.narrators.pen import Pen, are_several, is_plural
+from saywhy.narrators.sequence_grammar import SequenceStory
 from saywhy.plan import Plan
 from saywhy.wording import Wording
 
@@ -25,6 +26,8 @@ def narrate(plan: Plan, wording: Wording, seed: int) -> Iterator[str]:
 
 
 def write(plan: Plan, wording: Wording, described: Mapping[str, Description], pen: Pen) -> str:
+    if plan.evidence.sequence:
+        return " ".join(map(capitalized, SequenceStory(plan, wording, pen).tell()))
     story = _Story(plan, wording, described, pen)
     return " ".join(map(capitalized, story.briefly() if plan.length == "brief" else story.tell()))
 

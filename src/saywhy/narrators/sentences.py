@@ -213,6 +213,70 @@ CONFIRMED = (
     "<this factor|each factor named here> held up in a second check of the model.",
 )
 
+# Sequences. The score is in brackets, because a quoted sentence may end just before it.
+
+REPLIES = {  # by the kind of reply, and whether the query is told
+    ("answer", True): (
+        "asked {query}, the model answers {outcome} ({percent}).",
+        "in reply to {query}, the model answers {outcome} ({percent}).",
+    ),
+    ("answer", False): ("the model answers {outcome} ({percent}).",),
+    ("choice", True): ("asked {query}, the model chooses {outcome} ({percent}).",),
+    ("choice", False): (
+        "the model chooses {outcome} ({percent}).",
+        "the model picks {outcome} ({percent}).",
+    ),
+}
+SEGMENT = "{name} ({value})"
+REPEATED_SEGMENT = "the {name} {value} ({times})"
+RELIED_MOSTLY = (
+    "{model} relied mostly on {parts}.",
+    "the {noun} rests mainly on {parts}.",
+    "this {noun} is based mainly on {parts}.",
+)
+RELIED_MOST = ("{model} relied most on {parts}.", "the {noun} rests above all on {parts}.")
+RELIED = ("{model} relied on {parts}.", "the {noun} rests on {parts}.")
+_UNCONFIRMED = "a second check did not confirm that [it|any one of them] mattered."
+READ = (
+    "what the model read most was {parts}, but " + _UNCONFIRMED,
+    "the model paid most attention to {parts}, though " + _UNCONFIRMED,
+)
+SUPPORT = ("the most support comes from {parts}, but " + _UNCONFIRMED,)
+SHARE_OF_READING = ("{these} [accounts|account] for {share} of what the model read.",)
+TRIALS: dict[
+    tuple[str, bool], tuple[str, ...]
+] = {  # by what the model was given, and whether the outcome changed
+    ("alone", False): (
+        "given only {these}, {subject} is the same{score}",
+        "with only {these} to go on, {subject} is the same{score}",
+    ),
+    ("alone", True): (
+        "that is not the whole story: given only {these}, {subject} changes to {outcome}{score}",
+    ),
+    ("removed", False): ("even without {them}, {subject} does not change{score}",),
+    ("removed", True): (
+        "without {them}, {subject} changes to {outcome}{score}",
+        "with {them} removed, {subject} changes to {outcome}{score}",
+    ),
+    ("empty", False): ("even with no {unit} at all, {subject} stays the same{score}",),
+    ("empty", True): ("with no {unit} at all, {subject} becomes {outcome}{score}",),
+}
+SAME_AGAIN = ("in fact, with no {unit} at all, {subject} stays the same{score}",)
+CHANGES_BACK = ("with no {unit} at all, {subject} is again {outcome}{score}",)
+CHANGES_ALONE = ("given only {these}, {subject} changes to {outcome}{score}",)
+SEGMENTS_AGAINST = (
+    "on the other side, {parts} [counts|count] against the model's {noun}.",
+    "{parts} [counts|count] against the model's {noun}, but not enough to change it.",
+)
+NO_REASON = {
+    "input": ("the model had no {unit} to go on.",),
+    "dependence": (
+        "the {noun} does not depend on any {unit}: with all of them removed, it stays the same "
+        "({score}).",
+    ),
+    "standout": ("no single {unit} stands out as a reason.",),
+}
+
 # Parts
 
 POINTS_TO = ("[points|point] to {outcome}", "[counts|count] toward {outcome}")

@@ -6,10 +6,12 @@ than a whole text's, and each distinct input is decoded once.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from saywhy.evidence import Factor
 from saywhy.narrators import tags
+from saywhy.narrators.account import Account
 from saywhy.narrators.descriptions import Description, in_common
 from saywhy.narrators.linearization import Cell, Tokens, linearize
 from saywhy.narrators.templates import Slot
@@ -38,18 +40,40 @@ class Passage(NamedTuple):
     slots: dict[str, Slot]  # by their tokens in the source
 
 
+class Entry(NamedTuple):
+    """One told factor."""
+
+    factor: Factor
+    weight_tags: list[str]
+    value_tags: list[str]
+    particulars: dict[str, str]
+
+
 class Sheet:
     def __init__(self, plan: Plan, wording: Wording, described: Mapping[str, Description]) -> None:
-        self.plan, self.described = plan, list(described.values())
-        self._story = tags.of_story(plan)
-        self._prediction = tags.of_prediction(plan, wording) + tags.of_rest(plan)
-        self._roles = [tags.role(one.factor, plan) for one in self.described]
-        self._weights = [tags.of_weight(one.factor, plan) for one in self.described]
+        self.plan, self._described = plan, list(described.values())
+        self._story, self._prediction = tags.of_story(plan), tags.of_prediction(plan, wording)
         self._names, self.numbers = tags.names(plan, wording), tags.numbers(plan, wording)
-        self._particulars = [tags.particulars(one) for one in self.described]
+        if plan.evidence.sequence:
+            account = Account(plan, wording)
+            self._story += tags.of_account(account, plan)
+            self._names |= tags.account_slots(account, wording)
+            self.entries = [
+                Entry(part.first, tags.of_part(part, plan), [], account.particulars(part))
+                for part in account.told
+            ]
+        else:
+            self._prediction += tags.of_rest(plan)
+            self.entries = [
+                Entry(
+                    d.factor, tags.of_weight(d.factor, plan), tags.of_value(d), tags.particulars(d)
+                )
+                for d in self._described
+            ]
+        self._roles = [tags.role(entry.factor, plan) for entry in self.entries]
         self.fills = {Slot(kind): text for kind, text in (self._names | self.numbers).items()}
-        for index, particulars in enumerate(self._particulars):
-            self.fills |= {Slot(kind, index): text for kind, text in particulars.items()}
+        for index, entry in enumerate(self.entries):
+            self.fills |= {Slot(kind, index): text for kind, text in entry.particulars.items()}
 
     def overview(self) -> Tokens:
         """The input from which the outline is written."""
@@ -58,13 +82,13 @@ class Sheet:
             in_role = tags.tags(
                 nth=self._roles[:index].count(role) + 1, last=role not in self._roles[index + 1 :]
             )
-            cells.append(Cell([_FACTORS[index]], [*in_role, *self._weights[index]]))
+            cells.append(Cell([_FACTORS[index]], [*in_role, *self.entries[index].weight_tags]))
         return linearize(cells)
 
     def read_outline(self, tokens: Tokens) -> Outline | None:
         """None unless the tokens name every factor once."""
         named = sorted(token for token in tokens if token not in (_PREDICTION, _BREAK))
-        if named != list(_FACTORS[: len(self.described)]):
+        if named != list(_FACTORS[: len(self.entries)]):
             return None
         runs = (list(run) for is_break, run in groupby(tokens, _BREAK.__eq__) if not is_break)
         return [
@@ -92,17 +116,20 @@ class Sheet:
             cells.append(Cell([_PREDICTION], [*self._prediction, *numbers]))
             slots |= numbers
         for place, (index, listed) in enumerate(self._listed(topic.factors), 1):
-            own = {f"{{{kind} {place}}}": Slot(kind, index) for kind in self._particulars[index]}
+            entry = self.entries[index]
+            own = {f"{{{kind} {place}}}": Slot(kind, index) for kind in entry.particulars}
             name, *others = own
-            facts = self._weights[index] + tags.of_value(self.described[index])
-            cells.append(Cell([name], [*listed, *facts, *others]))
+            cells.append(Cell([name], [*listed, *entry.weight_tags, *entry.value_tags, *others]))
             slots |= own
         return Passage(linearize(cells), slots)
 
     def _listed(self, factors: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
         """Each factor with its place in the passage, and in any run of which one thing is said."""
-        common = in_common([self.described[index] for index in factors], self.plan.length)
-        keys = {i: (self._roles[i], said or i) for i, said in zip(factors, common, strict=True)}
+        described = [self._described[index] for index in factors if self._described]
+        common = in_common(described, self.plan.length)
+        # A brief text lists the main reason with the further ones.
+        groups = [role.replace("main", "further") for role in self._roles]
+        keys = {i: (groups[i], said or i) for i, said in zip_longest(factors, common)}
         for _, neighbours in groupby(factors, keys.get):
             run = list(neighbours)
             for index in run:

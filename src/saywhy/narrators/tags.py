@@ -7,7 +7,9 @@ that the grammar has no use for: only a narrator trained on a house style learns
 from saywhy.english.words import is_clause, is_plural_phrase
 from saywhy.evidence import Factor, sign
 from saywhy.narrators import figures
+from saywhy.narrators.account import COUNTS, Account
 from saywhy.narrators.descriptions import Description
+from saywhy.parts import Part
 from saywhy.plan import Plan
 from saywhy.wording import Wording
 
@@ -128,6 +130,32 @@ def of_value(one: Description) -> list[str]:
         compound=one.form == "number" and noun.is_compound,
         hint_answer=one.form == "answer" and one.value[1:-1].lower() in ("yes", "true") and "yes",
     )
+
+
+def of_account(account: Account, plan: Plan) -> list[str]:
+    """What any sentence about a sequence may depend on."""
+    results = account.results.items()
+    return tags(
+        sequence=account.noun,
+        shares=plan.evidence.scale == "share",
+        lack=account.lack,
+        count=account.count and min(account.count, max(COUNTS) + 1),
+        only_read=bool(account.read),
+        whole=account.is_whole,
+        majority=account.is_majority,
+        **{name: "changed" if result.has_changed else "same" for name, result in results},
+    )
+
+
+def of_part(part: Part, plan: Plan) -> list[str]:
+    return tags(role=role(part.first, plan), segment="repeated" if part.segments[1:] else "single")
+
+
+def account_slots(account: Account, wording: Wording) -> dict[str, str]:
+    slots = {"unit": wording.unit, "query": account.query, "share": account.share}
+    for name, result in account.results.items():
+        slots |= {f"{name} outcome": result.outcome, f"{name} score": result.score}
+    return _present(slots)
 
 
 def names(plan: Plan, wording: Wording) -> dict[str, str]:

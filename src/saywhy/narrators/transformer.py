@@ -36,10 +36,12 @@ class Transformer:
         )
         self._decoded: dict[Tokens, list[_Draft]] = {}
 
-    def narrate(self, plans: Sequence[Plan], wording: Wording, seed: int) -> list[Iterator[str]]:
+    def narrate(
+        self, plans: Sequence[Plan], wordings: Sequence[Wording], seed: int
+    ) -> list[Iterator[str]]:
         """A plan with more than MOST_FACTORS told factors has no candidates."""
         sheets, styles = {}, {}
-        for row, plan in enumerate(plans):
+        for row, (plan, wording) in enumerate(zip(plans, wordings, strict=True)):
             if len(plan.told) <= MOST_FACTORS:
                 random = plan.random(seed)
                 sheets[row] = Sheet(plan, wording, describe(plan, wording, random.choice))

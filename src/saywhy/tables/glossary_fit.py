@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 from pandas.api import types
 
-from saywhy.errors import GlossaryError, listed, nearest
-from saywhy.evidence import Value, stands_for
-from saywhy.glossary import Glossary
+from saywhy.errors import GlossaryError, nearest
+from saywhy.evidence import Value
+from saywhy.glossary import Glossary, require_among, require_outcomes
 from saywhy.tables.frames import is_blank
 from saywhy.tables.models import Model
 from saywhy.tables.profiles import plain
@@ -28,36 +28,11 @@ def require_fit(
         if feature.values:
             seen = [*cells.unique(), *model.source.categories.get(name, [])]
             known = [value for value in dict.fromkeys(map(plain, seen)) if value is not None]
-            _require_among(list(feature.values), known, f"the values of {name!r}")
+            require_among(list(feature.values), known, f"the values of {name!r}")
         is_date = types.is_datetime64_any_dtype(cells)
         if feature.bands and (is_date or pd.to_numeric(cells, errors="coerce").isna().any()):
             raise GlossaryError(
                 f"The glossary gives bands for {name!r}, which does not hold numbers. "
                 "Give phrases for its categories under 'values' instead."
             )
-    _require_outcomes(glossary, labels)
-
-
-def _require_outcomes(glossary: Glossary, labels: Sequence[Value]) -> None:
-    toward = [glossary.what_if.toward] if glossary.what_if.toward else []
-    if glossary.outcomes and not labels:
-        raise GlossaryError(
-            "The glossary gives 'outcomes', but the model is a regression. Describe what it "
-            "predicts under [target], or give the two labels of a function's probability."
-        )
-    _require_among([*glossary.outcomes, *toward], labels, "the model's classes")
-    phrases = [glossary.outcome_of(label) for label in labels]
-    if glossary.outcomes and (None in phrases or len(set(phrases)) < len(phrases)):
-        raise GlossaryError(
-            f"The glossary's 'outcomes' need a different phrase for each of {listed(labels)}. "
-            "Add or change one."
-        )
-
-
-def _require_among(keys: Sequence[str], known: Sequence[Value], place: str) -> None:
-    for key in keys:
-        if not any(stands_for(key, value) for value in known):
-            raise GlossaryError(
-                f"The glossary names {key!r}, which is not among {place}. {nearest(key, known)} "
-                "Correct or remove it."
-            )
+    require_outcomes(glossary, labels)

@@ -26,7 +26,7 @@ class _Aligner:
     def __init__(self, text: str, sheet: Sheet, reading: Reading) -> None:
         evidence = sheet.plan.evidence
         self._text, self._fills = text, sheet.fills
-        self._indices = {one.factor.name: index for index, one in enumerate(sheet.described)}
+        self._indices = {one.factor.name: index for index, one in enumerate(sheet.entries)}
         self._roles = {evidence.rival: "rival", evidence.prediction.label: "outcome"}
         # A fixed sentence is learned as one word, and so is always written exactly.
         self.found: dict[Span, str | Slot] = {span: text[slice(*span)] for span in reading.fixed}
@@ -44,7 +44,7 @@ class _Aligner:
     def _particular(self, span: Span, kind: str, subject: Value) -> None:
         if kind in ("score", "base"):
             slot = Slot(f"{self._roles.get(subject)} {kind}")
-        elif kind == "threshold":
+        elif kind not in ("name", "value", "typical", "times"):
             slot = Slot(kind)
         else:
             slot = Slot(kind, self._index(subject))
@@ -58,8 +58,8 @@ class _Aligner:
         span = token.start, token.end
         if token.kind == "FEATURE":
             self._feature(self._index(token.meaning), *span)
-        elif token.kind == "TARGET":
-            self.found[span] = Slot("target")
+        elif token.kind in ("TARGET", "UNIT"):
+            self.found[span] = Slot(token.kind.lower())
         elif token.kind == "PHRASE":
             self._mark(Slot("phrase", self._index(token.meaning[0])), *span)
         elif token.kind in ("OUTCOME", "VALUE", "NO"):

@@ -45,9 +45,14 @@ def examples(records: Sequence[Explanation], glossary: Glossary) -> Iterator[Exa
         if record._evidence is None:
             continue
         evidence = record._evidence.by_strength()
-        names = sorted(factor.name for factor in evidence.factors)
+        sequence = evidence.sequence
+        names = (
+            (sequence.unit, bool(sequence.query))
+            if sequence
+            else sorted(f.name for f in evidence.factors)
+        )
         if (table := ascii((names, evidence.target, evidence.labels))) not in readers:
-            wording = Wording(names, evidence.target, evidence.labels or (), glossary)
+            wording = Wording.of(evidence, glossary)
             readers[table] = wording, Checker(wording)
         yield _example(record, selection.plan(evidence, _length(record)), *readers[table])
 

@@ -1,7 +1,5 @@
 """Fits a model to pairs of token sequences, in rounds that each end with a checkpoint."""
 
-import hashlib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
@@ -10,19 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 from torch import Tensor
 from tqdm import tqdm
 
-from saywhy.errors import NarratorError
 from saywhy.files.disk import write_bytes
 from saywhy.narrators.folder import Narrator
 from saywhy.narrators.linearization import END, START, Vocabulary
+from saywhy.training.checkpoints import Checkpoint, device
 from saywhy.training.model import CopyTransformer
 from saywhy.training.pairs import Pair
 
-CHECKPOINT = "checkpoint.safetensors"
 ROUNDS = 10
 _SORTED_TOGETHER = 50  # batches; sorting by length spares padding, and a limit keeps them mixed
 
@@ -60,14 +55,13 @@ class Run:
     """Trains into a narrator's `folder`. Only a run on the same `data` resumes its checkpoint."""
 
     def __init__(self, model: CopyTransformer, schedule: Schedule, folder: Path, data: object):
-        self.device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-        self.model, self.step = model.to(self.device), 0
-        self._schedule, self._checkpoint = schedule, folder / CHECKPOINT
-        settings = ascii((model.architecture, schedule, data))
-        self._identity = hashlib.sha256(settings.encode()).hexdigest()
+        self.device = device()
+        self.model, self.step, self._schedule = model.to(self.device), 0, schedule
         self._optimizer = torch.optim.AdamW(
             model.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True
         )
+        identity = model.architecture, schedule, data
+        self.checkpoint = Checkpoint(folder, identity, {"model": model}, self._optimizer)
 
     def rounds(self, training: Sequence[Pair], validation: Sequence[Pair]) -> Iterator[Round]:
         schedule = self._schedule
@@ -83,43 +77,17 @@ class Run:
                 disable=None,
             )
             loss = np.mean([self._learn(next(batches)) for _ in steps])
-            self._save()
+            self.checkpoint.save(step=self.step)
             yield Round(self.step, float(loss), *self._validate(validation))
 
     def resume(self) -> None:
         """Go on from the checkpoint, if there is one."""
-        if not self._checkpoint.exists():
-            return
-        try:
-            with safe_open(self._checkpoint, "pt") as file:
-                notes, names = file.metadata() or {}, file.keys()
-                tensors = {name: file.get_tensor(name) for name in names}
-        except (OSError, SafetensorError):
-            notes = {}
-        if notes.get("identity") != self._identity:
-            raise NarratorError(
-                f"{self._checkpoint} is damaged, or is from a run with other examples or settings. "
-                "Repeat that run's command to finish it, or pass --restart to discard it."
-            )
-        parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
-        for name, tensor in tensors.items():
-            owner, key = name.split("/")
-            parts[owner][key] = tensor
-        self.model.load_state_dict(parts.pop("model"))
-        moments = {int(parameter): state for parameter, state in parts.items()}
-        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
-        self.step = int(notes["step"])
+        self.step = self.checkpoint.restore().get("step", 0)
 
     def finish(self, narrator: Narrator) -> None:
         for name, content in narrator.files().items():
-            write_bytes(self._checkpoint.with_name(name), content)
-        self._checkpoint.unlink(missing_ok=True)
-
-    def _save(self) -> None:
-        parts = {"model": self.model.state_dict(), **self._optimizer.state_dict()["state"]}
-        tensors = {f"{owner}/{key}": t for owner, part in parts.items() for key, t in part.items()}
-        notes = {"identity": self._identity, "step": str(self.step)}
-        write_bytes(self._checkpoint, save(tensors, notes))
+            write_bytes(self.checkpoint.path.with_name(name), content)
+        self.checkpoint.discard()
 
     def _learn(self, batch: Sequence[Pair]) -> float:
         # Seeded at every step, so that a resumed run drops out what an unbroken one would.

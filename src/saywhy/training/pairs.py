@@ -14,7 +14,7 @@ class Pair(NamedTuple):
 
 
 def pairs(sheet: Sheet, template: Template, style: int) -> list[Pair]:
-    parts = _passages(_sentences(template))
+    parts = _passages(_sentences(template), has_closing=not sheet.plan.evidence.sequence)
     outline = [_topic(part, sheet, is_first=part is parts[0]) for part in parts]
     found = [Pair(sheet.overview(), outline_tokens(outline))]
     for passage, part in zip(sheet.passages(outline, style), parts, strict=True):
@@ -33,17 +33,18 @@ def _sentences(template: Template) -> list[Template]:
     return sentences
 
 
-def _passages(sentences: list[Template]) -> list[Template]:
+def _passages(sentences: list[Template], *, has_closing: bool) -> list[Template]:
     """A passage begins with a sentence that names new factors, and holds all that is said of them.
 
-    What comes before the first factor is one passage, and so is what follows the last.
+    What comes before the first factor is one passage, and so is a closing after the last. A
+    sequence has no closing: what follows its segments is about them.
     """
     named = [set(_factors(sentence)) for sentence in sentences]
     passages = [sentences[0]]
     for position, sentence in enumerate(sentences[1:], 1):
         earlier, later = set().union(*named[:position]), set().union(*named[position:])
         closes = not later and bool(_factors(passages[-1])) and not _refers_back(sentence)
-        if (named[position] and not earlier & later) or closes:
+        if (named[position] and not earlier & later) or (closes and has_closing):
             passages.append([])
         passages[-1] += sentence
     return passages

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -13,7 +12,7 @@ from saywhy.narrators import folder
 from saywhy.narrators.transformer import Transformer
 from saywhy.plan import LENGTHS
 from saywhy.training.examples import FEWEST_EXAMPLES, Example
-from saywhy.training.loop import CHECKPOINT, Run, Schedule
+from saywhy.training.loop import Run, Schedule
 from saywhy.training.model import CopyTransformer
 from saywhy.training.pairs import Pair
 
@@ -77,15 +76,14 @@ class Tuning:
         new = len(vocabulary.words) - len(shipped.vocabulary.words)
         self.tell(f"Training on {run.device} for {self.steps:,} steps, with {new:,} new words.")
         if run.step:
-            self.tell(f"Resuming from step {run.step:,} of {self.out / CHECKPOINT}.")
+            self.tell(f"Resuming from step {run.step:,} of {run.checkpoint.path}.")
         return run
 
 
 def _passing(narrator: folder.Narrator, examples: Sequence[Example], seed: int) -> int:
-    transformer, passing = Transformer(narrator), 0
-    for wording, run in groupby(examples, key=lambda example: example.wording):
-        alike = list(run)
-        candidates = transformer.narrate([example.plan for example in alike], wording, seed)
-        for example, texts in zip(alike, candidates, strict=True):
-            passing += any(example.checker.passes(text, example.plan.evidence) for text in texts)
-    return passing
+    plans, wordings = [one.plan for one in examples], [one.wording for one in examples]
+    candidates = Transformer(narrator).narrate(plans, wordings, seed)
+    return sum(
+        any(example.checker.passes(text, example.plan.evidence) for text in texts)
+        for example, texts in zip(examples, candidates, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""The papers' data sets and experiments. Not part of the installed package."""

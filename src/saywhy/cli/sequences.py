@@ -1,0 +1,48 @@
+"""Files of sequences: JSON Lines, an event log, or a table with a column of texts."""
+
+from pathlib import Path
+from typing import Any
+
+from saywhy.cli.jobs import Reader, naming
+from saywhy.cli.options import JSON_LINES
+from saywhy.errors import DataError, GlossaryError, ModelError, listed
+from saywhy.explanations import Explanations
+from saywhy.files.glossaries import as_glossary
+from saywhy.files.json_lines import objects
+from saywhy.files.tables import Expected
+from saywhy.sequence_explainer import SequenceExplainer
+from saywhy.sequences.event_logs import Layout
+
+_REMEDY = (
+    'Put one sequence on each line, as in {"id": "a", "segments": ["First.", "Second."]}. For an '
+    "event log in a table, pass --case and --event."
+)
+
+
+def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
+    suffix = path.suffix.lower()
+    if suffix in JSON_LINES or not (suffix in (".csv", ".tsv") or layout.case):
+        return [record for _, record in objects(path, _REMEDY)]
+    # Only these are read as numbers or dates: an event "007" or "NA" is just that.
+    typed = [*filter(None, [layout.time]), layout.target or "label"]
+    texts = [layout.case, layout.event] if layout.case else [layout.id or "id", "text", "query"]
+    table = read(path, Expected(columns=typed, labels=list(filter(None, texts))))
+    if not layout.case and "text" not in table:
+        raise DataError(
+            f"{path} has no column 'text', among {listed(table)}. If it is an event log, name its "
+            "columns with --case and --event."
+        )
+    return table
+
+
+def explain_sequences(
+    model: Any, data: Path, layout: Layout, read: Reader, on_error: Any, **settings: Any
+) -> Explanations:
+    glossary_file = settings["glossary"]
+    settings["glossary"] = glossary_file and as_glossary(glossary_file)
+    settings |= {"case": layout.case, "event": layout.event, "time": layout.time}
+    with naming(glossary_file, GlossaryError):
+        explainer = SequenceExplainer(model, **settings)
+    rows = read_sequences(data, layout, read)
+    with naming(data, DataError, ModelError):
+        return explainer.explain(rows, on_error)

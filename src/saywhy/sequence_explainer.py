@@ -1,0 +1,157 @@
+"""The road for a sequence: rows -> Evidence -> Plan -> text -> Verdict -> Explanation."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, get_args
+
+import pandas as pd
+
+from saywhy import selection
+from saywhy.checker import Checker
+from saywhy.errors import (
+    GlossaryError,
+    ModelError,
+    SettingError,
+    listed,
+    require_choice,
+    require_whole,
+)
+from saywhy.evidence import Evidence, Unit, Value
+from saywhy.explanation import Explanation
+from saywhy.explanations import Explanations
+from saywhy.files.glossaries import as_glossary
+from saywhy.glossary import Glossary, require_outcomes
+from saywhy.narrators import choice
+from saywhy.plan import Length
+from saywhy.sequences.event_logs import Layout
+from saywhy.sequences.examiner import SequenceExaminer
+from saywhy.sequences.functions import FunctionModel
+from saywhy.sequences.memory import MemoryNetwork, NetworkModel
+from saywhy.sequences.predictor import Predictor
+from saywhy.sequences.rows import Row, read_row, scalar
+from saywhy.telling import Teller, in_batches
+from saywhy.trace import TOP
+from saywhy.wording import Wording
+
+BATCH = 64
+
+Method = Literal["auto", "reads", "counts", "occlusion"]
+
+
+class SequenceExplainer:
+    """Explains which sentences or events a prediction rests on.
+
+    docs/sequences.md describes the arguments.
+    """
+
+    def __init__(
+        self,
+        model: MemoryNetwork | str | os.PathLike[str] | Callable[[list[dict[str, Any]]], Any],
+        *,
+        glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
+        method: Method = "auto",
+        top: int = TOP,
+        narrator: str | os.PathLike[str] | choice.Function = "auto",
+        length: Length = "standard",
+        reasons: int = 4,
+        target: str | None = None,
+        labels: Sequence[Any] | None = None,
+        positive: Any = None,
+        threshold: float | None = None,
+        id: str | None = None,
+        case: str | None = None,
+        event: str | None = None,
+        time: str | None = None,
+        seed: int = 0,
+    ) -> None:
+        require_choice("method", method, get_args(Method))
+        require_whole("top", top, least=1)
+        self._teller = Teller(narrator, length, reasons, seed)
+        self._layout = Layout(case=case, event=event, time=time, id=id)
+        self._model = _as_model(model, _as_labels(labels))
+        chosen = _method_for(self._model, method)
+        target = self._model.target if target is None else str(target)
+        predictor = Predictor(self._model, positive, threshold)
+        self._examiner = SequenceExaminer(predictor, self._model.traces, chosen, int(top), target)
+        given = None if glossary is None else as_glossary(glossary)
+        with self._teller.narrator.glossary_with(given) as self._glossary:
+            _require_units(self._glossary)
+            if self._model.labels:
+                require_outcomes(self._glossary, self._model.labels)
+        settings = target, labels, positive, threshold, top, self._model.fingerprint
+        self._signature = self._teller.signature(chosen, self._glossary.model_dump(), *settings)
+
+    def explain(self, rows: Any, on_error: Literal["raise", "record"] = "raise") -> Explanations:
+        """One explanation for each sequence. With "record", one that fails gives an error."""
+        records, ids = self._layout.read(rows)
+
+        def explain(batch: slice) -> list[Explanation]:
+            return self._explain(list(map(read_row, records[batch])), ids[batch])
+
+        return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="sequence")
+
+    def _explain(self, rows: Sequence[Row], ids: Sequence[str]) -> list[Explanation]:
+        teller, traces = self._teller, self._model.traces
+        self._model.require_fit(rows)
+        found = self._examiner.examine(
+            rows,
+            partial(selection.worth_testing, reasons=teller.reasons),
+            partial(selection.borne_out, length=teller.length, reasons=teller.reasons),
+        )
+        told = teller.tell(ids, found, self._checkers(found), self._signature)
+        if traces is None:
+            return told
+        return [
+            replace(one, _trace=partial(traces, [row])) for one, row in zip(told, rows, strict=True)
+        ]
+
+    def _checkers(self, found: Sequence[Evidence]) -> list[Checker]:
+        """Rows differ in their unit, and with choices, in their outcomes."""
+        keys = [(one.labels, one.trials.unit, bool(one.trials.query)) for one in found]
+        checkers = {}
+        for key, evidence in dict(zip(keys, found, strict=True)).items():
+            require_outcomes(self._glossary, evidence.labels or ())
+            checkers[key] = Checker(Wording.of(evidence, self._glossary))
+        return [checkers[key] for key in keys]
+
+
+def _as_model(model: object, labels: tuple[Value, ...] | None) -> NetworkModel | FunctionModel:
+    if isinstance(model, str | os.PathLike):
+        model = MemoryNetwork.load(model)
+    if isinstance(model, MemoryNetwork):
+        return NetworkModel(model, labels)
+    if callable(model):
+        return FunctionModel(model, labels)
+    raise ModelError(
+        f"A {type(model).__name__} is not a sequence model. Pass a memory network, its folder, or "
+        "a function from a list of dicts to class probabilities."
+    )
+
+
+def _as_labels(labels: Sequence[Any] | None) -> tuple[Value, ...] | None:
+    if labels is None:
+        return None
+    names = tuple(map(scalar, labels)) if pd.api.types.is_list_like(labels) else ()
+    if len(set(names) - {None}) < max(2, len(names)):
+        raise SettingError(f"'labels' cannot be {labels!r}. Give a distinct name for each class.")
+    return names
+
+
+def _method_for(model: NetworkModel | FunctionModel, method: Method) -> str:
+    if isinstance(model, NetworkModel):
+        return model.method if method == "auto" else method
+    if method in ("reads", "counts"):
+        raise SettingError(
+            f"The method {method!r} needs a memory network. For any other model, use 'occlusion'."
+        )
+    return "occlusion"
+
+
+def _require_units(glossary: Glossary) -> None:
+    if others := [name for name in glossary.features if name not in get_args(Unit)]:
+        raise GlossaryError(
+            f"The glossary names {listed(others)}, but a sequence's only features are 'sentence' "
+            "and 'event'. Put its wording under [features.sentence] or [features.event]."
+        )

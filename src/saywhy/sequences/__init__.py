@@ -1,0 +1,1 @@
+"""From a sequence and a model to Evidence. Only the memory networks need torch."""

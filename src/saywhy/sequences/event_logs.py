@@ -1,0 +1,81 @@
+"""An event log, with one event a row, gathered into one sequence for each case."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from saywhy.errors import DataError, SettingError, listed, nearest
+from saywhy.sequences.rows import Events, Record, as_records, ids_of, scalar
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Which keys or columns hold what. With a `case`, the rows are an event log."""
+
+    case: str | None = None
+    event: str | None = None
+    time: str | None = None
+    target: str | None = None
+    id: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.case or self.event or self.time) and not (self.case and self.event):
+            raise SettingError(
+                "An event log needs both 'case', the column that says which sequence a row "
+                "belongs to, and 'event', the column that says what happened."
+            )
+        if self.case and self.id not in (None, self.case):
+            raise SettingError("In an event log, 'case' names each sequence. Leave 'id' out.")
+
+    def read(self, rows: Any) -> tuple[list[Record], list[str]]:
+        """One record for each sequence, and their ids."""
+        records = as_records(rows)
+        if not (self.case and self.event):
+            return records, ids_of(records, self.id)
+        for column in filter(None, (self.case, self.event, self.time)):
+            if column not in records[0]:
+                raise DataError(f"There is no column {column!r}. {nearest(column, records[0])}")
+        cases: dict[str, list[int]] = defaultdict(list)
+        for place, record in enumerate(records):
+            if (case := scalar(record.get(self.case))) is None:
+                raise DataError(f"Event {place + 1} has no {self.case!r}. Fill it in, or drop it.")
+            cases[str(case)].append(place)
+        if self.time:
+            times = _times([record.get(self.time) for record in records], self.time)
+            # Events with the same time keep their order.
+            cases = {case: sorted(places, key=times.__getitem__) for case, places in cases.items()}
+        found = [self._case(case, [records[p] for p in places]) for case, places in cases.items()]
+        return found, list(cases)
+
+    def _case(self, case: str, events: Sequence[Record]) -> Record:
+        segments = Events(scalar(event.get(self.event or "")) for event in events)
+        if None in segments:
+            raise DataError(f"A row of {case!r} has no {self.event!r}. Fill it in, or drop it.")
+        if self.target is None or self.target not in events[0]:
+            return {"segments": segments}
+        labels = list(dict.fromkeys(scalar(event.get(self.target)) for event in events))
+        labels = [label for label in labels if label is not None]
+        return {
+            "segments": segments,
+            self.target: labels if labels[1:] else next(iter(labels), None),
+        }
+
+
+def _times(cells: Sequence[Any], column: str) -> list[Any]:
+    given = pd.Series(cells)
+    if pd.api.types.is_numeric_dtype(given):
+        times: pd.Series[Any] = given
+    elif given.astype(str).str.fullmatch(r"\d\d?:\d\d(:\d\d(\.\d+)?)?").all():
+        times = pd.to_timedelta(given.astype(str).str.replace(r"^(\d+:\d+)$", r"\1:00", regex=True))
+    else:
+        times = pd.to_datetime(given, format="ISO8601", utc=True, errors="coerce")
+    if times.isna().any():
+        place = int(times.isna().to_numpy().argmax())
+        raise DataError(
+            f"Event {place + 1} has {listed([cells[place] or ''])} for {column!r}, which cannot be "
+            "put in order. Give each event a number, or a time such as 2025-03-04 09:30."
+        )
+    return list(times.rank(method="dense"))

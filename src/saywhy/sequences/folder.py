@@ -1,0 +1,63 @@
+"""The two files that store a memory network. Neither can hold code."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from saywhy.errors import ModelError
+from saywhy.evidence import Value
+from saywhy.sequences.sizes import Sizes, Task
+
+FORMAT = 1
+SETTINGS, WEIGHTS = "memory.json", "memory.safetensors"
+REMEDY = "Copy the whole folder again, or make it anew with 'saywhy train memory'."
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    task: Task
+    target: str | None
+    labels: tuple[Value, ...] | None
+    sizes: Sizes
+    words: tuple[str, ...]
+
+
+def files(settings: Settings, weights: bytes) -> dict[str, bytes]:
+    content = settings.model_dump(mode="json")
+    head = {"format": FORMAT, "checksum": checksum(content, weights)}
+    return {WEIGHTS: weights, SETTINGS: json.dumps(head | content, indent=1).encode() + b"\n"}
+
+
+def checksum(content: dict[str, Any], weights: bytes) -> str:
+    return hashlib.sha256(weights + json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def read(folder: Path) -> tuple[Settings, bytes]:
+    path = folder / SETTINGS
+    try:
+        content, weights = json.loads(path.read_bytes()), (folder / WEIGHTS).read_bytes()
+        format, stated = content.pop("format"), content.pop("checksum", None)
+    except OSError as error:
+        raise ModelError(
+            f"{error.filename} cannot be read: {error.strerror}. A memory network's folder holds "
+            f"{SETTINGS} and {WEIGHTS}, which 'saywhy train memory' writes when it ends."
+        ) from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ModelError(f"{path} is damaged. {REMEDY}") from None
+    if format != FORMAT:
+        raise ModelError(
+            f"{path} has format {format!r}, and this saywhy reads format {FORMAT}. Upgrade saywhy."
+        )
+    if stated != checksum(content, weights):
+        raise ModelError(
+            f"{path} does not go with {WEIGHTS}: one is damaged, edited, or from another network. "
+            + REMEDY
+        )
+    try:
+        return Settings.model_validate(content), weights
+    except ValidationError:
+        raise ModelError(f"{path} is damaged. {REMEDY}") from None

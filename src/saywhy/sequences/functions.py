@@ -1,0 +1,74 @@
+"""Any sequence model, given as a function from a list of dicts to class probabilities."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from saywhy.errors import ModelError, SettingError, listed, summary
+from saywhy.evidence import Value
+from saywhy.sequences.rows import Row
+
+Scores = NDArray[np.float64]
+
+_ROUNDING = 0.02  # of a sum of probabilities, which may have been computed in half precision
+_REMEDY = "Return one list of class probabilities for each dict."
+
+
+class FunctionModel:
+    target = traces = fingerprint = None
+
+    def __init__(self, function: Callable[..., Any], labels: Sequence[Value] | None) -> None:
+        self._function = function
+        self.labels = None if labels is None else tuple(labels)
+
+    def require_fit(self, rows: Sequence[Row]) -> None:
+        """Only running it can show what a function takes."""
+
+    def scores(self, rows: Sequence[Row]) -> list[Scores]:
+        try:
+            returned = self._function([_as_dict(row) for row in rows])
+        except Exception as error:
+            raise ModelError(
+                f"The model failed ({summary(error)}). It must take a list of dicts, each with "
+                "'segments', and 'query' and 'choices' if the row has them."
+            ) from error
+        try:
+            returned = returned.tolist() if hasattr(returned, "tolist") else returned
+            returned = returned.to_numpy() if hasattr(returned, "columns") else returned
+            found = [np.atleast_1d(np.array(one, dtype=np.float64)) for one in returned]
+        except (TypeError, ValueError, RuntimeError):
+            raise ModelError(f"The model returned {returned!r:.80}. {_REMEDY}") from None
+        if len(found) != len(rows):
+            raise ModelError(f"The model returned {len(found)} results for {len(rows)}. {_REMEDY}")
+        return list(map(self._probabilities, found, rows))
+
+    def _probabilities(self, scores: Scores, row: Row) -> Scores:
+        labels = row.choices or self.labels
+        if scores.shape == (1,) and len(labels or ()) == 2:
+            scores = np.array([1 - scores[0], scores[0]])
+        if scores.ndim > 1 or len(scores) < 2:
+            raise ModelError(
+                f"The model returned {scores.tolist()!r:.80} for a sequence. {_REMEDY} If it is "
+                "the probability of one class, give two labels, with that class second."
+            )
+        if not (scores.min() >= 0 and abs(scores.sum() - 1) <= _ROUNDING):
+            raise ModelError(
+                f"The model returned {listed(scores.tolist())}, which are not probabilities that "
+                "add up to 1. If they are logits, apply a softmax."
+            )
+        if labels is None:
+            labels = self.labels = tuple(range(len(scores)))
+        if len(scores) != len(labels):
+            kind = "choices" if row.choices else "labels"
+            raise SettingError(
+                f"The {kind} are {listed(labels)}, but the model gives {len(scores)} scores. It "
+                "must give one for each."
+            )
+        return np.minimum(scores, 1)
+
+
+def _as_dict(row: Row) -> dict[str, Any]:
+    extras = {"query": row.query, "choices": row.choices and list(row.choices)}
+    return {"segments": list(row.segments)} | {key: one for key, one in extras.items() if one}

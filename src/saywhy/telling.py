@@ -1,0 +1,94 @@
+"""The end of the road, for tables and sequences: Evidence -> Plan -> text -> Explanation."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from importlib.metadata import version
+
+from tqdm import tqdm
+
+from saywhy import selection
+from saywhy.checker import Checker
+from saywhy.errors import SaywhyError, require_choice, require_whole
+from saywhy.evidence import Evidence
+from saywhy.explanation import Explanation
+from saywhy.explanations import Explanations
+from saywhy.narrators import choice, grammar
+from saywhy.plan import LENGTHS, Length, Plan
+
+PROGRESS_DELAY = 2  # seconds
+
+Explain = Callable[[slice], list[Explanation]]
+
+
+class Teller:
+    def __init__(self, narrator: object, length: Length, reasons: int, seed: int) -> None:
+        require_choice("length", length, LENGTHS)
+        require_whole("reasons", reasons, least=1)
+        require_whole("seed", seed, least=0)
+        self.narrator = choice.chosen(narrator, length)
+        self.length, self.reasons, self.seed = length, int(reasons), int(seed)
+
+    def signature(self, method: str, *settings: object) -> str:
+        digest = hashlib.sha256(ascii((*settings, self.narrator.fingerprint)).encode())
+        return (
+            f"saywhy:{version('saywhy')}|method:{method}|narrator:{self.narrator.name}|"
+            f"length:{self.length}|reasons:{self.reasons}|seed:{self.seed}|{digest.hexdigest():.12}"
+        )
+
+    def tell(
+        self,
+        ids: Sequence[str],
+        found: Sequence[Evidence],
+        checkers: Sequence[Checker],
+        signature: str,
+    ) -> list[Explanation]:
+        plans = [selection.plan(evidence, self.length) for evidence in found]
+        untold = [
+            Explanation(id=id, signature=signature, _evidence=evidence, _kind=evidence.kind)
+            for id, evidence in zip(ids, found, strict=True)
+        ]
+        wordings = [checker.wording for checker in checkers]
+        texts = self.narrator.candidates(untold, plans, wordings, self.seed)
+        return list(map(self._told, untold, plans, checkers, texts))
+
+    def _told(
+        self, untold: Explanation, plan: Plan, checker: Checker, texts: Iterable[str]
+    ) -> Explanation:
+        """The first candidate text that passes the check. The grammar's come last."""
+        fallback = grammar.narrate(plan, checker.wording, self.seed)
+        for narrator, candidates in (self.narrator.name, texts), ("grammar", fallback):
+            for text in candidates:
+                verdict = checker.check(text, plan.evidence, whole=True)
+                if verdict.status == "supported":
+                    return replace(untold, text=text, narrator=narrator, verdict=verdict.status)
+        fault = next(claim for claim in verdict.claims if claim.status != "supported")
+        raise SaywhyError(
+            f"No text passed the check ({fault.reason}). This happens when two columns, classes "
+            "or glossary phrases read the same; give them distinct labels in a glossary."
+        )
+
+
+def in_batches(
+    explain: Explain, ids: Sequence[str], *, size: int, on_error: str, kind: str
+) -> Explanations:
+    """A model fails on a whole batch, so that is halved until the rows at fault are found."""
+
+    def isolating_failures(start: int, stop: int) -> list[Explanation]:
+        try:
+            return explain(slice(start, stop))
+        except SaywhyError as error:
+            if stop - start == 1 and on_error == "raise":
+                raise type(error)(f"Row {ids[start]!r}: {error}") from error.__cause__
+            if stop - start == 1:
+                return [Explanation(id=ids[start], error=str(error), _kind=kind)]
+        middle = (start + stop) // 2
+        return isolating_failures(start, middle) + isolating_failures(middle, stop)
+
+    require_choice("on_error", on_error, ("raise", "record"))
+    explanations: list[Explanation] = []
+    with tqdm(total=len(ids), unit="row", delay=PROGRESS_DELAY, leave=False, disable=None) as bar:
+        for start in range(0, len(ids), size):
+            explanations += isolating_failures(start, min(start + size, len(ids)))
+            bar.update(len(explanations) - start)
+    return Explanations(explanations)

@@ -1,0 +1,137 @@
+"""Labelled sequences: what kind of task they are, and which are held back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+from saywhy.errors import DataError, TrainingSetError, ValidationSetError, listed, nearest
+from saywhy.evidence import Value, stands_for
+from saywhy.sequences.event_logs import Layout
+from saywhy.sequences.rows import Record, Row, read_row, scalar
+from saywhy.sequences.sizes import Kind, Task, require_fit, task_of
+
+FEWEST = 10
+MOST_CLASSES = 1_000
+
+_HELD_BACK = 10  # one row in so many
+
+
+class Lesson(NamedTuple):
+    row: Row
+    answer: int  # among the classes, or the row's choices
+
+
+@dataclass(frozen=True)
+class Course:
+    task: Task
+    labels: tuple[Value, ...] | None
+    training: Sequence[Lesson]
+    validation: Sequence[Lesson]
+
+
+def course(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int) -> Course:
+    with _blaming(TrainingSetError):
+        labelled = _labelled(rows, layout, network, None)
+        task = task_of(labelled[0][0])
+        if task != "choices":
+            _classes([label for _, label in labelled])
+        if len(labelled) < FEWEST:
+            raise DataError(
+                f"There are {len(labelled)} sequences, and training needs at least {FEWEST}; "
+                "hundreds or thousands work well. Add more."
+            )
+    with _blaming(ValidationSetError):
+        held = [] if validation is None else _labelled(validation, layout, network, task)
+        labels = None if task == "choices" else _classes([label for _, label in labelled + held])
+    numbers = {str(label): number for number, label in enumerate(labels or ())}
+    lessons = [
+        Lesson(row, row.choices.index(str(label)) if row.choices else numbers[str(label)])
+        for row, label in labelled + held
+    ]
+    if held:
+        return Course(task, labels, lessons[: len(labelled)], lessons[len(labelled) :])
+    return Course(task, labels, *_split(lessons, seed))
+
+
+@contextmanager
+def _blaming(kind: type[DataError]) -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        raise kind(str(error)) from None
+
+
+def _labelled(
+    rows: Any, layout: Layout, network: Kind, task: Task | None
+) -> list[tuple[Row, Value]]:
+    records, ids = layout.read(rows)
+    # With 'label' in the rows, the target only says what to call it.
+    key = layout.target if any(layout.target in record for record in records) else "label"
+    if not any(key in record for record in records):
+        raise DataError(_no_labels(layout, records[0]))
+    labelled = []
+    for id, record in zip(ids, records, strict=True):
+        try:
+            row = read_row(record)
+            require_fit(row, task := task or task_of(row), network)
+            labelled.append((row, _label(record.get(key or ""), row)))
+        except DataError as error:
+            raise DataError(f"Row {id!r}: {error}") from None
+    return labelled
+
+
+def _no_labels(layout: Layout, record: Record) -> str:
+    if layout.case:
+        named = f"There is no column {layout.target!r}. " if layout.target else ""
+        return f"{named}Name the column that holds each case's outcome with 'target' (--target)."
+    key = layout.target or "label"
+    return f"No row has a {key!r}, so there is nothing to learn. {nearest(key, record)}"
+
+
+def _label(given: Any, row: Row) -> Value:
+    if isinstance(given, list | tuple | dict):
+        raise DataError(f"it has several labels ({listed(given)}). Give each sequence just one.")
+    if (label := scalar(given)) is None:
+        raise DataError("it has no label. Give it one, or leave the row out.")
+    if row.choices is None:
+        return label
+    if isinstance(label, str) and label in row.choices:
+        return label
+    for place, choice in enumerate(row.choices):
+        if stands_for(label, place):
+            return choice
+    raise DataError(
+        f"its label {label!r} is not one of its {len(row.choices)} choices. Give the right "
+        "choice's text, or its place, counting from 0."
+    )
+
+
+def _classes(labels: Sequence[Value]) -> tuple[Value, ...]:
+    """1 and "1" are one class."""
+    distinct = {str(label): label for label in labels}
+    if len(distinct) == 1:
+        raise DataError(f"Every sequence has the label {labels[0]!r}. Add some of another class.")
+    if len(distinct) > MOST_CLASSES or len(distinct) == len(labels) >= FEWEST:
+        raise DataError(
+            f"There are {len(distinct):,} different labels for {len(labels):,} sequences. A "
+            f"network learns up to {MOST_CLASSES:,} classes, each from several sequences; "
+            "group the labels."
+        )
+    spellings = Counter(" ".join(text.casefold().split()) for text in distinct)
+    if alike := [text for text in distinct if spellings[" ".join(text.casefold().split())] > 1]:
+        raise DataError(f"The labels {listed(alike)} differ only in spelling. Spell each one way.")
+    return tuple(sorted(distinct.values(), key=lambda label: (isinstance(label, str), label)))
+
+
+def _split(lessons: Sequence[Lesson], seed: int) -> tuple[list[Lesson], list[Lesson]]:
+    """Each class gives its share, and keeps at least one row for training."""
+    by_class = defaultdict(list)
+    for lesson in Random(seed).sample(lessons, len(lessons)):
+        by_class[lesson.answer].append(lesson)
+    training = [own[0] for own in by_class.values()]
+    others = [lesson for own in by_class.values() for lesson in own[1:]]
+    training += [lesson for place, lesson in enumerate(others) if place % _HELD_BACK]
+    return training, others[::_HELD_BACK]

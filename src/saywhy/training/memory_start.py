@@ -1,0 +1,53 @@
+"""A memory network before training: its vocabulary, its sizes and its first weights."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import torch
+
+from saywhy.sequences.folder import Settings
+from saywhy.sequences.networks import Network, build
+from saywhy.sequences.sizes import CELLS, Kind, Sizes, steps_of
+from saywhy.sequences.vocabulary import words_of
+from saywhy.training.embeddings import pretrained
+from saywhy.training.lessons import Course
+
+MOST_WORDS = 50_000
+_RARITY = 0.25  # a word seen n times is hidden with a chance of this over (this + n)
+
+
+class Start(NamedTuple):
+    settings: Settings
+    network: Network
+
+
+def untrained(
+    course: Course, kind: Kind, embeddings: str | None, target: str | None, seed: int
+) -> Start:
+    rows = [lesson.row for lesson in course.training]
+    counts: Counter[str] = Counter()
+    for text, times in Counter(text for row in rows for text in row.texts).items():
+        for word in words_of(text):
+            counts[word] += times
+    words = [word for word, _ in counts.most_common(MOST_WORDS)]
+    table = pretrained(embeddings, words) if embeddings else None
+    # With a cell for every step, training can use the closed form, which is far cheaper.
+    longest = max(map(steps_of, rows)) if kind == "sdnc" else 0
+    sizes = Sizes(
+        network=kind,
+        outputs=len(course.labels or [None]),
+        learned_words=len(words) + 1,
+        fixed_words=len(table.words) if table else 0,
+        pretrained_width=table.learned.shape[1] if table else None,
+        cells=max(CELLS, 2 * longest + 1),
+    )
+    torch.manual_seed(seed)
+    network = build(sizes)
+    network.words.rarity = _RARITY / (_RARITY + torch.tensor([0, *map(counts.get, words)]))
+    if table:
+        network.words.learned.data[1:], network.words.fixed = table.learned, table.fixed
+        words += table.words
+    settings = Settings(
+        task=course.task, target=target, labels=course.labels, sizes=sizes, words=tuple(words)
+    )
+    return Start(settings, network)
