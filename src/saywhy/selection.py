@@ -35,14 +35,21 @@ def worth_testing(evidence: Evidence, reasons: int) -> list[Part]:
 def borne_out(evidence: Evidence, length: Length, reasons: int) -> Evidence:
     """Mark the tested parts to tell: those that made a difference, and what was read most."""
     tested = [part for part in parts(evidence) if part.model_check]
+    tested = [part for part in tested if part.weight > 0 or length != "brief"]
     in_favour = [part for part in tested if part.weight > 0]
-    told = [p for p in (in_favour if length == "brief" else tested) if p.model_check == "agrees"]
+    told = [part for part in tested if part.model_check == "agrees"]
     empty = evidence.trials.empty
     if any(part.weight > 0 for part in told):
-        told = [in_favour[0], *(part for part in told if part is not in_favour[0])]
+        leader, others = in_favour[:1], told
     elif empty is None or support(evidence, evidence.prediction, empty) > 0:
-        told = [*in_favour[:1], *told, *in_favour[1:]]
-    positions = {position for part in told[:reasons] for position in part.positions}
+        # The sequence matters though no one part does, so all that can be told is what was read.
+        leader, others = in_favour[:1], told + in_favour
+    else:
+        leader, others = [], told
+    # The strongest part is never left out, even where it counts against and `reasons` is 1.
+    strongest = [part for part in tested[:1] if part in told]
+    told = strongest + list(dict.fromkeys(leader + others))[:reasons]
+    positions = {position for part in told for position in part.positions}
     factors = (replace(f, told=True) if f.position in positions else f for f in evidence.factors)
     return replace(evidence, factors=tuple(factors))
 

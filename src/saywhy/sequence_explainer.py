@@ -72,6 +72,8 @@ class SequenceExplainer:
         self._layout = Layout(case=case, event=event, time=time, id=id)
         self._model = _as_model(model, _as_labels(labels))
         chosen = _method_for(self._model, method)
+        if top != TOP and chosen != "counts":
+            raise SettingError(f"'top' is for the method 'counts', not {chosen!r}. Leave it out.")
         target = self._model.target if target is None else str(target)
         predictor = Predictor(self._model, positive, threshold)
         self._examiner = SequenceExaminer(predictor, self._model.traces, chosen, int(top), target)

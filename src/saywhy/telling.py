@@ -65,7 +65,8 @@ class Teller:
         fault = next(claim for claim in verdict.claims if claim.status != "supported")
         raise SaywhyError(
             f"No text passed the check ({fault.reason}). This happens when two columns, classes "
-            "or glossary phrases read the same; give them distinct labels in a glossary."
+            "or glossary phrases read the same, or like the text's own words; give them distinct "
+            "labels in a glossary."
         )
 
 

@@ -12,8 +12,7 @@ from typing import Self
 from saywhy.english.names import humanized, is_reserved
 from saywhy.english.words import (
     DETERMINERS,
-    LONGEST_QUOTE,
-    LONGEST_SENTENCE,
+    excerpt,
     gerund,
     is_participle,
     is_plural_phrase,
@@ -125,7 +124,7 @@ class Wording:
         return cls(names, evidence.target, evidence.labels or (), glossary, evidence.sequence)
 
     def quote(self, segment: Value) -> str:
-        return quoted(self._segments.phrase_of(segment) or str(segment), LONGEST_SENTENCE)
+        return excerpt(self._segments.phrase_of(segment) or str(segment))
 
     def stands_alone(self, phrase: str) -> bool:
         """Whether a glossary phrase names its feature too, or only renames a value or a band."""
@@ -147,8 +146,10 @@ class Wording:
         if isinstance(label, bool) or (set(labels) == {0, 1} and self.target):
             return Outcome(quoted("yes" if label else "no"), is_answer=True)
         if isinstance(label, str):
-            return Outcome(quoted(label, LONGEST_SENTENCE if self.unit else LONGEST_QUOTE))
-        return Outcome(quoted(f"{label:g}") if self.target or self._answers else f"class {label:g}")
+            return Outcome(excerpt(label) if self.unit else quoted(label))
+        return Outcome(
+            quoted(f"{label:.15g}") if self.target or self._answers else f"class {label:.15g}"
+        )
 
 
 def _term(name: str, entry: Target) -> Term:

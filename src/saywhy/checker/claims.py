@@ -1,5 +1,6 @@
 """What the checker finds."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -47,6 +48,7 @@ class Reading:
     covered: set[str] = field(default_factory=set)  # of what a whole text owes
     explained: list[str] = field(default_factory=list)  # features given a direction or a rank
     pointed: list[Part] = field(default_factory=list)  # the segments that "these" refers to
+    supposed_from: float = math.inf  # where the first trial is told
     fixed: Sequence[tuple[int, int]] = ()  # where the glossary's fixed sentences were
     # By where it is stated: what a number or a value is, and of which feature or class.
     particulars: dict[tuple[int, int], tuple[str, Value]] = field(default_factory=dict)

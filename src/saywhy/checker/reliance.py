@@ -1,19 +1,21 @@
 """Reads what a text says of a sequence's segments, and of running the model on fewer of them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.statements import AMOUNT, is_amount
 from saywhy.checker.tokens import Match, Pattern, Token, rules
 from saywhy.evidence import Prediction
-from saywhy.parts import Part, is_independent, share
+from saywhy.parts import Part, is_independent, share, support
 
 INDEPENDENCE = "that the prediction does not depend on the sequence"
 
 Check = Callable[[Reading, Match], None]
 
 _TIE = 1e-9
+_OF_CHANCES = ("CHANCE", "RISK", "PERCENT", "NUMBER", "LIKELY")
 
 
 def read_reliance(tokens: list[Token], reading: Reading) -> list[Token]:
@@ -21,11 +23,19 @@ def read_reliance(tokens: list[Token], reading: Reading) -> list[Token]:
 
     def said(check: Check, match: Match) -> list[Token]:
         check(reading, match)
+        if match["result"]:
+            reading.supposed_from = min(reading.supposed_from, match.tokens[0].start)
         return [match.as_token("SAID")]
 
     for pattern, check in _FORMS:
         tokens = pattern.rewrite(tokens, partial(said, check))
-    return tokens
+    # After a trial, a chance may be the trial's or the prediction's own.
+    return [
+        replace(t, kind="UNKNOWN")
+        if t.kind in _OF_CHANCES and t.start > reading.supposed_from
+        else t
+        for t in tokens
+    ]
 
 
 def _relied(reading: Reading, match: Match) -> None:
@@ -42,7 +52,7 @@ def _relied(reading: Reading, match: Match) -> None:
         rivals = [part for part in reading.parts if part.model_check in (None, "agrees")]
         holds = _lead(found, rivals) and (degree == "most" or share(reading.evidence, found) > 0.5)
         _claim_rank(reading, match, negated(holds, match["not"]))
-    reading.pointed += [] if match["not"] else _parts(match)
+    reading.pointed += _parts(match)
 
 
 def _leads(reading: Reading, match: Match) -> None:
@@ -63,6 +73,8 @@ def _counts(reading: Reading, match: Match) -> None:
     for token, part in _named(reading, match):
         # Reading has no sign, so it cannot show which way a segment counts.
         holds = None if reading.evidence.scale == "share" else side * part.weight > 0
+        if match["in_vain"] and side > 0:
+            holds = False
         reading.claim(
             "direction", [token], holds, f"its weight is {part.weight:.3g}", part.first.name
         )
@@ -78,22 +90,31 @@ def _share(reading: Reading, match: Match) -> None:
 
 def _trial(name: str, reading: Reading, match: Match) -> None:
     evidence = reading.evidence
+    name = "removed" if match["them"] and reading.pointed else name
     trial: Prediction | None = getattr(evidence.trials, name)
     told = {part.positions for part in reading.parts if part.first.told and part.weight > 0}
     if trial is None or (name != "empty" and told != {p.positions for p in _these(reading, match)}):
         reading.claim("what_if", match.tokens, None, "the record holds no such trial")
         return
     is_same = trial.label == evidence.prediction.label
-    holds = not is_same if match["changed"] or match["turns"] or match["partly"] else True
-    holds &= is_same if match["same"] else True
-    if match["outcome"]:
-        holds &= trial.label == match.meaning("outcome")
-        reading.note(match["outcome"], f"{name} outcome", None)
+    facts = {
+        "same": is_same,
+        "changed": not is_same,
+        "turns": not is_same,
+        "partly": not is_same,
+        "outcome": trial.label == match.meaning("outcome"),
+        "falls": is_same and support(evidence, trial, evidence.prediction) < 0,
+    }
+    holds = all(is_so for said, is_so in facts.items() if match[said])
     reading.claim("what_if", match.tokens, holds, f"the model then predicts {trial.label!r}")
+    if match["outcome"]:
+        reading.note(match["outcome"], f"{name} outcome", None)
     if match["amount"]:
         score = evidence.score_of(trial.label, trial)
-        is_so = is_amount(reading, match["amount"], f"{name} score", score)
+        is_so = is_amount(reading, match["amount"], None, score)
         reading.claim("what_if", match["amount"], is_so, f"the score is then {score}")
+        inside = match["open"][0].end, match.tokens[-1].start
+        reading.particulars[inside] = f"{name} score", None
 
 
 def _independent(reading: Reading, match: Match) -> None:
@@ -153,11 +174,11 @@ def _claim_rank(reading: Reading, match: Match, holds: bool | None) -> None:
 
 _SEGMENTS = "segments:(SEGMENT (?: (?: COMMA | AND )+ ON? SEGMENT )*)"
 _THESE = f"(?: {_SEGMENTS} | count:(COUNT) UNIT? | one:(UNIT) )?"
-_IN_VAIN = "(?: COMMA? BUT IN_VAIN )?"
+_IN_VAIN = "(?: COMMA? BUT in_vain:(IN_VAIN) )?"
 _RESULT = f"""COMMA? ESTIMATE? IF?
-    (?: same:(UNCHANGED) | changed:(CHANGED)
-    | (?: turns:(CHANGES) | PREDICT | BE ) outcome:(OUTCOME) )
-    (?: OPEN amount:({AMOUNT}) SHUT )?"""
+    result:( same:(UNCHANGED) | changed:(CHANGED)
+        | (?: turns:(CHANGES) | PREDICT | BE ) outcome:(OUTCOME) )
+    (?: open:(OPEN) (?: BUT? CHANCE (?: OF | falls:(FALLS) ) )? amount:({AMOUNT}) CHANCE? SHUT )?"""
 _FORMS: list[tuple[Pattern, Check]] = rules(
     (f"ESTIMATE? not:(NOT)? relied:(RELIED) {_SEGMENTS}", _relied),
     (f"leads:(LEADS) {_SEGMENTS} (?: COMMA? BUT doubt:(UNCONFIRMED) )?", _leads),
@@ -169,7 +190,7 @@ _FORMS: list[tuple[Pattern, Check]] = rules(
     ("ESTIMATE? NOT DEPENDS ANY UNIT", _independent),
     ("NO_SINGLE UNIT STANDS_OUT | NOTHING", _no_standout),
     (
-        f"(?: EMPTY | WITH NO UNIT | WITHOUT ANY UNIT | WITH ANY UNIT REMOVED ) {_RESULT}",
+        f"(?: them:(EMPTY) | WITH NO UNIT | WITHOUT ANY UNIT | WITH ANY UNIT REMOVED ) {_RESULT}",
         partial(_trial, "empty"),
     ),
     (f"(?: BE partly:(NOT_WHOLE) COLON )? ONLY_THESE {_THESE} {_RESULT}", partial(_trial, "alone")),

@@ -8,7 +8,7 @@ from functools import partial
 
 from saywhy.checker.claims import Reading
 from saywhy.checker.tokens import Match, Pattern, Token
-from saywhy.english.words import LONGEST_SENTENCE, shown
+from saywhy.english.words import excerpt
 from saywhy.evidence import Value
 from saywhy.parts import Part
 
@@ -94,4 +94,4 @@ def _quotes(reading: Reading, quote: str, segment: Value) -> bool:
 
 def _plain(text: str) -> str:
     """Writers put their own stop or comma at the end of a quote."""
-    return shown(text, LONGEST_SENTENCE).rstrip(".,")
+    return excerpt(text)[1:-1].rstrip(".,")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
-from saywhy.english.words import LONGEST_SENTENCE
+from saywhy.english.words import LONGEST_EXCERPT
 
-QUOTE = f'"[^"]{{0,{LONGEST_SENTENCE}}}"|“[^”]{{0,{LONGEST_SENTENCE}}}”'
+QUOTE = f'"[^"]{{0,{LONGEST_EXCERPT}}}"|“[^”]{{0,{LONGEST_EXCERPT}}}”'
 
 
 @dataclass(frozen=True, slots=True)

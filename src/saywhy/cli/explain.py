@@ -92,6 +92,8 @@ def explain(
         "id": id,
         "seed": seed,
     }
+    if Path(model).name in ("memory.json", "memory.safetensors"):
+        model = str(Path(model).parent)
     # os.path, unlike Path, does not take "" for the current folder or fail on a long name.
     is_network = os.path.isdir(model)  # noqa: PTH112
     opened = model if is_network else open_model(model, trust=trust)

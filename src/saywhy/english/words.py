@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 LONGEST_QUOTE = 80
-LONGEST_SENTENCE = 200  # that is quoted from a sequence
+LONGEST_EXCERPT = 200  # of a sequence
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -127,12 +127,27 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
-def shown(text: str, longest: int = LONGEST_QUOTE) -> str:
+def shown(text: str) -> str:
     """A user's text as it may stand inside quotes: one printable line of bounded length."""
-    line = " ".join(printable(text).split()).replace("“", '"').replace("”", '"')
-    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
+    line = _one_line(text)
+    return line if len(line) <= LONGEST_QUOTE else line[: LONGEST_QUOTE - 1].rstrip() + "…"
 
 
-def quoted(text: str, longest: int = LONGEST_QUOTE) -> str:
-    line = shown(text, longest)
+def quoted(text: str) -> str:
+    return _in_quotes(shown(text))
+
+
+def excerpt(text: str) -> str:
+    """A segment in quotes. A long one loses its middle, since log lines differ at their ends."""
+    line, half = _one_line(text), LONGEST_EXCERPT // 2 - 2
+    if len(line) > LONGEST_EXCERPT:
+        line = f"{line[:half].rstrip()} … {line[-half:].lstrip()}"
+    return _in_quotes(line)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split()).replace("“", '"').replace("”", '"')
+
+
+def _in_quotes(line: str) -> str:
     return f"“{line}”" if '"' in line else f'"{line}"'

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from saywhy.english.numbers import percent
-from saywhy.english.words import LONGEST_SENTENCE, quoted
+from saywhy.english.words import excerpt, with_article
 from saywhy.evidence import Prediction
-from saywhy.parts import Part, is_independent, parts, share
+from saywhy.narrators.figures import is_bound
+from saywhy.parts import Part, is_independent, parts, share, support
 from saywhy.plan import Plan
 from saywhy.wording import Wording
 
@@ -40,7 +41,7 @@ class Account:
             self.noun = "prediction"  # "to leave" is no reply to a question
         self.query = self.share = None
         if trials.query and plan.length != "brief" and self.noun != "prediction":
-            self.query = quoted(trials.query, LONGEST_SENTENCE)
+            self.query = excerpt(trials.query)
         if plan.length == "full" and evidence.scale == "share" and in_favour and not self.is_whole:
             self.share = percent(share(evidence, in_favour))
         self.results = {name: self._result(trial) for name, trial in self._to_tell() if trial}
@@ -83,9 +84,11 @@ class Account:
 
     def _result(self, trial: Prediction) -> Result:
         evidence = self._plan.evidence
+        has_changed = trial.label != evidence.prediction.label
         score = evidence.score_of(trial.label, trial) or 0.0
-        return Result(
-            trial.label != evidence.prediction.label,
-            self._wording.outcomes[trial.label].noun,
-            percent(score, evidence.threshold_of(trial.label)),
-        )
+        told = percent(score, evidence.threshold_of(trial.label))
+        if has_changed:
+            told = f"a chance of {told}" if is_bound(told) else with_article(f"{told} chance")
+        elif support(evidence, trial, evidence.prediction) < 0:
+            told = f"though its chance falls to {told}"
+        return Result(has_changed, self._wording.outcomes[trial.label].noun, told)

@@ -47,13 +47,11 @@ class Layout:
             times = _times([record.get(self.time) for record in records], self.time)
             # Events with the same time keep their order.
             cases = {case: sorted(places, key=times.__getitem__) for case, places in cases.items()}
-        found = [self._case(case, [records[p] for p in places]) for case, places in cases.items()]
+        found = [self._case([records[p] for p in places]) for places in cases.values()]
         return found, list(cases)
 
-    def _case(self, case: str, events: Sequence[Record]) -> Record:
+    def _case(self, events: Sequence[Record]) -> Record:
         segments = Events(scalar(event.get(self.event or "")) for event in events)
-        if None in segments:
-            raise DataError(f"A row of {case!r} has no {self.event!r}. Fill it in, or drop it.")
         if self.target is None or self.target not in events[0]:
             return {"segments": segments}
         labels = list(dict.fromkeys(scalar(event.get(self.target)) for event in events))
@@ -66,12 +64,19 @@ class Layout:
 
 def _times(cells: Sequence[Any], column: str) -> list[Any]:
     given = pd.Series(cells)
-    if pd.api.types.is_numeric_dtype(given):
-        times: pd.Series[Any] = given
-    elif given.astype(str).str.fullmatch(r"\d\d?:\d\d(:\d\d(\.\d+)?)?").all():
-        times = pd.to_timedelta(given.astype(str).str.replace(r"^(\d+:\d+)$", r"\1:00", regex=True))
+    text = given.dropna().astype(str).str.strip()
+    # Python's logging writes "10:00:00,123".
+    text = text.str.replace(r"(:\d\d),", r"\1.", regex=True).str.replace(" UTC", "Z")
+    times: pd.Series[Any]
+    if given.dtype.kind in "iufmM":
+        times = given
+    elif text.str.fullmatch(r"\d\d?:\d\d(:\d\d(\.\d+)?)?").all():
+        times = pd.to_timedelta(text.str.replace(r"^(\d+:\d+)$", r"\1:00", regex=True))
+    elif (numbers := pd.to_numeric(text, errors="coerce")).notna().mean() > 0.5:
+        times = numbers
     else:
-        times = pd.to_datetime(given, format="ISO8601", utc=True, errors="coerce")
+        times = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
+    times = times.reindex(given.index)
     if times.isna().any():
         place = int(times.isna().to_numpy().argmax())
         raise DataError(

@@ -80,17 +80,17 @@ class SequenceExaminer:
     ) -> list[Evidence]:
         """Each candidate is given alone, and removed."""
         subsets = [[part.positions for part in own] for own in candidates]
-        trials, defaults = (
+        trials, lenient = (
             self._trials(rows, found, subsets),
-            self._defaults(rows, found, candidates),
+            self._anything_suffices(rows, found, candidates),
         )
         tested = []
-        for evidence, own, results, is_default in zip(
-            found, candidates, trials, defaults, strict=True
+        for evidence, own, results, is_lenient in zip(
+            found, candidates, trials, lenient, strict=True
         ):
             checks: dict[int | None, ModelCheck] = {}
             for part, (alone, removed) in zip(own, results, strict=True):
-                check = _check(evidence, part, None if is_default else alone, removed)
+                check = _check(evidence, part, None if is_lenient else alone, removed)
                 checks |= dict.fromkeys(part.positions, check)
             factors = (
                 replace(f, model_check=checks[f.position]) if f.position in checks else f
@@ -99,7 +99,7 @@ class SequenceExaminer:
             tested.append(replace(evidence, factors=tuple(factors)))
         return tested
 
-    def _defaults(
+    def _anything_suffices(
         self, rows: Sequence[Row], found: Sequence[Evidence], candidates: Sequence[list[Part]]
     ) -> Iterator[bool]:
         """Whether the parts that were read least suffice too, so that sufficing proves nothing."""
@@ -113,7 +113,7 @@ class SequenceExaminer:
             for part in own
         )
         for evidence, own in zip(found, controls, strict=True):
-            yield 2 * sum(_suffices(evidence, next(results)) for _ in own) > max(len(own), 2)
+            yield sum(_suffices(evidence, next(results)) for _ in own) > _CONTROLS / 2
 
     def _verified(self, rows: Sequence[Row], found: Sequence[Evidence]) -> list[Evidence]:
         """The told segments that favour the prediction are given alone, and removed, together."""

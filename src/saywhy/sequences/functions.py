@@ -32,7 +32,8 @@ class FunctionModel:
         except Exception as error:
             raise ModelError(
                 f"The model failed ({summary(error)}). It must take a list of dicts, each with "
-                "'segments', and 'query' and 'choices' if the row has them."
+                "'segments', and 'query' and 'choices' if the row has them. saywhy also passes it "
+                "rows with some of their segments, or just one."
             ) from error
         try:
             returned = returned.tolist() if hasattr(returned, "tolist") else returned

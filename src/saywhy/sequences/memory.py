@@ -59,6 +59,23 @@ class MemoryNetwork:
         return f"MemoryNetwork(network={self.network!r}, task={self.task!r})"
 
 
+def _renamed(own: tuple[Value, ...], names: tuple[Value, ...]) -> tuple[Value, ...]:
+    """The network's own classes in another order must not swap the outcomes."""
+    spelled = [str(label).casefold() for label in own]
+    by_spelling = {str(name).casefold(): name for name in names}
+    if set(by_spelling) == set(spelled):
+        renamed = zip(own, map(by_spelling.__getitem__, spelled), strict=True)
+        return tuple(label if stands_for(name, label) else name for label, name in renamed)
+    pairs = zip(by_spelling, spelled, strict=False)
+    if len(names) != len(own) or any(name != label and name in spelled for name, label in pairs):
+        has = f"has the classes {listed(own)}" if own else "picks among choices"
+        raise SettingError(
+            f"The labels are {listed(names)}, but the network {has}. Leave 'labels' out, or give "
+            "one name for each class, in that order."
+        )
+    return names
+
+
 class NetworkModel:
     """A network as the explainer runs it, with its classes renamed by any `labels`."""
 
@@ -67,15 +84,7 @@ class NetworkModel:
         self._vocabulary, self.fingerprint = network._vocabulary, network._fingerprint
         self._is_sealed, self.target = network.network == "sealed", self._settings.target
         self.method = "reads" if self._is_sealed else "counts"
-        self.labels = own = network.labels
-        if labels and len(labels) != len(own or ()):
-            has = f"has the classes {listed(own)}" if own else "picks among choices"
-            raise SettingError(
-                f"The labels are {listed(labels)}, but the network {has}. Leave 'labels' out."
-            )
-        # The network's own classes in another order must not swap the outcomes.
-        if labels and not all(any(stands_for(name, one) for name in labels) for one in own or ()):
-            self.labels = labels
+        self.labels = network.labels if labels is None else _renamed(network.labels or (), labels)
 
     def require_fit(self, rows: Sequence[Row]) -> None:
         for row in rows:

@@ -19,7 +19,7 @@ from saywhy.sequences.vocabulary import Prompt
 Network = Sealed | SDNC
 
 _MOST_PROMPTS = 64
-_MOST_STEPS = 20_000  # in a batch, with its padding
+_MOST_STEPS = 8_000  # in a batch, with its padding
 
 
 def build(sizes: Sizes) -> Network:

@@ -25,7 +25,7 @@ def occlusion(
     predictions: Sequence[Prediction],
     empties: Sequence[Prediction | None],
 ) -> list[Weights]:
-    """Where each segment can stand in for another, so that none is missed, each is tried alone."""
+    """Where segments stand in for one another, so that none is missed, each is tried alone."""
     groups = list(map(_repeats, rows))
     # With nothing left, the sequence is the empty one, which has been tried already.
     removals = predictor.predict(
@@ -39,14 +39,20 @@ def occlusion(
         odds = _log_odds_of(predictor.labels(row).index(prediction.label))
         without = [next(removals) for _ in own] if own[1:] else [empty] * len(own)
         method, drops = "occlusion", [odds(prediction) - odds(one) for one in without]
-        if empty and max(drops, default=math.inf) <= NEGLIGIBLE < odds(prediction) - odds(empty):
-            alone = predictor.predict(map(row.only, own))
-            method, drops = "isolation", [odds(one) - odds(empty) for one in alone]
+        if empty and own[1:] and _explain_little(drops, odds(prediction) - odds(empty)):
+            gains = [odds(one) - odds(empty) for one in predictor.predict(map(row.only, own))]
+            if max(map(abs, gains)) > max(NEGLIGIBLE, *drops):
+                method, drops = "isolation", gains
         shares = {
             p: drop / len(group) for group, drop in zip(own, drops, strict=True) for p in group
         }
         found.append(Weights(method, [shares[position] for position in range(len(shares))]))
     return found
+
+
+def _explain_little(drops: Sequence[float], gap: float) -> bool:
+    """Of the gap between the whole sequence and none."""
+    return sum(max(drop, 0) for drop in drops) < gap / 2 or max(map(abs, drops)) <= NEGLIGIBLE
 
 
 def _repeats(row: Row) -> list[list[int]]:

@@ -21,6 +21,7 @@ MOST_CHOICES = 100
 
 Record = Mapping[str, Any]
 
+_SHORTEST_WRAPPED = 50  # characters
 _KEYS = ("id", "segments", "text", "query", "choices", "label")
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？][\"'”’)]*$")  # noqa: RUF001
 
@@ -53,7 +54,7 @@ def as_records(rows: Any) -> list[Record]:
         rows = rows.to_dict("records")
     elif hasattr(rows, "columns"):
         rows = narwhals.from_native(rows, eager_only=True).iter_rows(named=True)
-    elif isinstance(rows, pd.Series) and {"segments", "text"} & set(rows.index):
+    elif isinstance(rows, pd.Series) and {"segments", "text"} & set(map(_spelled, rows.index)):
         rows = rows.to_dict()
     if isinstance(rows, str | Mapping):
         rows = [rows]
@@ -78,6 +79,10 @@ def ids_of(records: Sequence[Record], key: str | None) -> list[str]:
 
 def read_row(record: Record) -> Row:
     segments, text = record.get("segments"), record.get("text")
+    if segments is text is None and (keys := record.keys() & {"segments", "text"}):
+        raise DataError(f"its {min(keys)!r} is missing. Fill it in, or leave the row out.")
+    if isinstance(segments, Events) and None in segments:
+        raise DataError(f"its event {segments.index(None) + 1} is blank. Fill it in, or drop it.")
     if (segments is None) == (text is None):
         problem = "neither 'segments' nor" if text is None else "both 'segments' and"
         raise DataError(
@@ -111,12 +116,15 @@ def scalar(cell: Any) -> Value:
 def _record(row: Any) -> Record:
     if not isinstance(row, Mapping):
         return {"text" if isinstance(row, str) else "segments": row}
-    spelled = {key: str(key).strip().lower() for key in row}
-    known = {spelled[key]: value for key, value in row.items() if spelled[key] in _KEYS}
+    known = {_spelled(key): value for key, value in row.items() if _spelled(key) in _KEYS}
     return {
         str(key): None if pd.api.types.is_scalar(value) and pd.isna(value) else value
         for key, value in {**known, **row}.items()
     }
+
+
+def _spelled(key: object) -> str:
+    return str(key).strip().lower()
 
 
 def _texts(key: str, given: Any, most: int) -> tuple[str, ...]:
@@ -137,9 +145,21 @@ def _text(key: str, given: Any) -> str:
 
 def _sentences(text: str) -> tuple[str, ...]:
     _require_size(len(text))
-    found = tuple(filter(None, map(str.strip, sentencex.segment("en", text))))
+    sentences = (one for line in _lines(text) for one in sentencex.segment("en", line))
+    found = tuple(filter(None, map(str.strip, sentences)))
     _require_count("sentences", len(found), MOST_SEGMENTS)
     return found
+
+
+def _lines(text: str) -> list[str]:
+    """A line of a chat or a log stands alone. One that goes on in lower case was only wrapped."""
+    lines: list[list[str]] = [[""]]
+    for line in map(str.strip, text.splitlines()):
+        if line[:1].islower() and len(lines[-1][-1]) >= _SHORTEST_WRAPPED:
+            lines[-1].append(line)
+        else:
+            lines.append([line])
+    return list(map(" ".join, lines))
 
 
 def _choices(given: Any) -> tuple[str, ...]:

@@ -70,7 +70,7 @@ class SDNC(nn.Module):
         """The writes of the story's words, and the reads of all the steps after them."""
         stories = [sum(map(len, prompt.segments)) for prompt in prompts]
         after = [range(story, p.steps) for story, p in zip(stories, prompts, strict=True)]
-        _, access = self._control(prompts, padded(after, 0))
+        _, access = self._control(prompts, padded(after, max(stories)))
         recall = self._recall(access, stepwise=stepwise)
         for row, (story, steps) in enumerate(zip(stories, after, strict=True)):
             weights = recall.weights[row, : len(steps)]
@@ -105,8 +105,11 @@ class SDNC(nn.Module):
         return hidden, Access(self.write(states), gates, states, steps, keys)
 
     def _recall(self, access: Access, *, stepwise: bool) -> Recall:
-        is_full = access.gates.shape[1] >= self.cells
-        return self._stepwise(access) if stepwise or is_full else self._closed_form(access)
+        if stepwise:
+            return self._stepwise(access, 0)
+        if access.gates.shape[1] < self.cells:
+            return self._closed_form(access)
+        return self._stepwise(access, min(self.cells, int(access.reading.min())))
 
     def _closed_form(self, access: Access) -> Recall:
         """Until the memory is full, step t fills the fresh cell t, and nothing is erased."""
@@ -121,24 +124,25 @@ class SDNC(nn.Module):
         vectors = torch.einsum("prhc,pcw->prhw", weights * (cell <= step), memory)
         return Recall(vectors, weights, None)
 
-    def _stepwise(self, access: Access) -> Recall:
-        prompts, _, width = access.vectors.shape
-        memory = access.vectors.new_zeros(prompts, self.cells, width)
-        usage = memory.new_zeros(prompts, self.cells)
+    def _stepwise(self, access: Access, start: int) -> Recall:
+        """From step `start`, with the memory that the closed form gives for the steps before."""
+        gates, fresh = access.gates[:, :start], self.cells - start
+        memory = functional.pad(gates[..., None] * access.vectors[:, :start], (0, 0, 0, fresh))
+        usage = functional.pad(gates.detach(), (0, fresh))
         vectors = torch.zeros_like(access.keys)
         weights = memory.new_zeros(*access.keys.shape[:3], self.cells)
-        writes = []
-        for step in range(access.gates.shape[1]):
+        writes = [functional.pad(gates.diag_embed(), (0, fresh))]
+        for step in range(start, access.gates.shape[1]):
             write = access.gates[:, step, None] * _allocation(usage)
             erase = self.erase(access.states[:, step]).sigmoid()
-            change = access.vectors[:, step, None] - memory * erase[:, None]
-            before, memory = memory, memory + write[..., None] * change
+            change = access.vectors[:, step, None].addcmul(memory, erase[:, None], value=-1)
+            before, memory = memory, memory.addcmul(write[..., None], change)
             usage = usage + (1 - usage) * write.detach()
-            writes.append(write)
+            writes.append(write[:, None])
             rows, _ = reads = (access.reading == step).nonzero(as_tuple=True)
             found = (access.keys[reads] @ _unit(before[rows]).mT).softmax(-1)
             weights[reads], vectors[reads] = found, found @ memory[rows]
-        return Recall(vectors, weights, torch.stack(writes, 1))
+        return Recall(vectors, weights, torch.cat(writes, 1))
 
 
 def _allocation(usage: Tensor) -> Tensor:

@@ -23,7 +23,6 @@ from saywhy.sequences.vocabulary import Ids, Prompt
 _PLACES = 16  # later words of a segment share the last place
 _CONTROLLER = 32
 _CUES = 7
-_CUE_SCALE = 3.0  # lets the few weights that steer a hop learn as fast as the many that match
 _STOP_BIAS, _NEIGHBOUR_BIAS = -2.0, -1.0
 # In training, noise drowns a faint read, so that whatever the answer needs is read in full.
 _READ_NOISE = 0.2  # beside that of the gates
@@ -78,7 +77,7 @@ class Hop(nn.Module):
         self, state: Tensor, matches: Tensor, last: Tensor, present: Tensor, noise: float
     ) -> tuple[Tensor, Tensor]:
         """The read weights, and their cost. `last` are the weights of the hop before."""
-        steering, sides = (_CUE_SCALE * self.steer(state)).split([_CUES, 2], -1)
+        steering, sides = self.steer(state).split([_CUES, 2], -1)
         passed = last.cumsum(1)
         ages = torch.arange(last.shape[1], device=last.device, dtype=last.dtype).log1p()
         cues = [torch.ones_like(last), -ages.expand_as(last), last, _older(last), _newer(last)]

@@ -1,22 +1,15 @@
 """Word vectors from the input table of a Hugging Face model."""
 
-import re
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
-from safetensors import safe_open
 from torch import Tensor
 
 from saywhy.errors import SettingError, summary
 from saywhy.sequences.layers import DEVIATION
 from saywhy.sequences.vocabulary import words_of
 
-_FILES = ["tokenizer.json", "vocab.txt", "*.safetensors"]
-_TABLE = re.compile(
-    r"(^|\.)(word_embeddings|wte|embed_tokens|shared|embeddings?)\.weight$|^embeddings$"
-)
 _MOST_FIXED = 30_000
 
 
@@ -28,43 +21,34 @@ class Pretrained(NamedTuple):
 
 def pretrained(source: str, words: Sequence[str]) -> Pretrained:
     """A word that the model splits into pieces starts from their mean."""
-    try:
-        from huggingface_hub import snapshot_download
-        from tokenizers import BertWordPieceTokenizer, Tokenizer
-
-        folder = Path(source)
-        if not folder.is_dir():
-            folder = Path(snapshot_download(source, allow_patterns=_FILES))
-        if (folder / "tokenizer.json").exists():
-            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        else:
-            tokenizer = BertWordPieceTokenizer(str(folder / "vocab.txt"))
-        table = _input_table(folder)
-    except Exception as error:  # the hub, the tokenizer and the file each fail in their own way
-        raise SettingError(
-            f"No embeddings can be read from {source!r} ({summary(error)}). Give the name or the "
-            "folder of a Hugging Face model that has safetensors weights and a tokenizer.json."
-        ) from error
-    tokenizer.no_padding()
+    tokenizer, table = _opened(source)
+    table = table - table.mean(0)
+    table *= DEVIATION / table.std()
 
     def vectors(texts: Sequence[str]) -> Tensor:
+        if not texts:
+            return table[:0]
         # The space makes a byte-level tokenizer give a word's usual form, as inside a sentence.
-        pieces = tokenizer.encode_batch([f" {text}" for text in texts], add_special_tokens=False)
-        means = [table[one.ids].sum(0) / max(len(one.ids), 1) for one in pieces]
-        return torch.stack(means) if means else table[:0]
+        pieces = tokenizer([f" {text}" for text in texts], add_special_tokens=False)["input_ids"]
+        return torch.stack([table[ids].sum(0) / max(len(ids), 1) for ids in pieces])
 
-    known = tokenizer.decode_batch([[n] for n in range(tokenizer.get_vocab_size())])
+    known = tokenizer.batch_decode([[number] for number in range(len(tokenizer))])
     whole = (found[0] for found in map(words_of, known) if len(found) == 1)
     seen = set(words)
     others = [word for word in dict.fromkeys(whole) if word not in seen][:_MOST_FIXED]
     return Pretrained(vectors(words), others, vectors(others))
 
 
-def _input_table(folder: Path) -> Tensor:
-    for path in sorted(folder.glob("*.safetensors")):
-        with safe_open(path, "pt") as file:
-            for name in filter(_TABLE.search, file.keys()):
-                table: Tensor = file.get_tensor(name).float()
-                table = table - table.mean(0)
-                return table * (DEVIATION / table.std())
-    raise LookupError("it has no input table")
+def _opened(source: str) -> tuple[Any, Tensor]:
+    """Only safetensors and stock architectures, so that opening a model runs none of its code."""
+    try:
+        from transformers import AutoModel, AutoTokenizer
+
+        tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        model = AutoModel.from_pretrained(source, use_safetensors=True, trust_remote_code=False)
+        return tokenizer, model.get_input_embeddings().weight.detach().float()
+    except Exception as error:  # the hub, the tokenizer and the weights each fail in their own way
+        raise SettingError(
+            f"No embeddings can be read from {source!r} ({summary(error)}). Give the name or the "
+            "folder of a Hugging Face text model that has safetensors weights."
+        ) from error

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
+from pandas.api.types import is_list_like
+
 from saywhy.errors import DataError, TrainingSetError, ValidationSetError, listed, nearest
 from saywhy.evidence import Value, stands_for
 from saywhy.sequences.event_logs import Layout
@@ -16,6 +18,7 @@ from saywhy.sequences.sizes import Kind, Task, require_fit, task_of
 FEWEST = 10
 MOST_CLASSES = 1_000
 
+_MOST_FRACTIONS = 10  # as labels: half stars are classes, and prices are not
 _HELD_BACK = 10  # one row in so many
 
 
@@ -69,7 +72,9 @@ def _labelled(
 ) -> list[tuple[Row, Value]]:
     records, ids = layout.read(rows)
     # With 'label' in the rows, the target only says what to call it.
-    key = layout.target if any(layout.target in record for record in records) else "label"
+    key = layout.target
+    if key is None or not (any(key in record for record in records) or _is_typo(key, records[0])):
+        key = "label"
     if not any(key in record for record in records):
         raise DataError(_no_labels(layout, records[0]))
     labelled = []
@@ -77,10 +82,14 @@ def _labelled(
         try:
             row = read_row(record)
             require_fit(row, task := task or task_of(row), network)
-            labelled.append((row, _label(record.get(key or ""), row)))
+            labelled.append((row, _label(record.get(key), row)))
         except DataError as error:
             raise DataError(f"Row {id!r}: {error}") from None
     return labelled
+
+
+def _is_typo(target: str, record: Record) -> bool:
+    return nearest(target, record.keys() - {"label"}).endswith("?")
 
 
 def _no_labels(layout: Layout, record: Record) -> str:
@@ -92,7 +101,7 @@ def _no_labels(layout: Layout, record: Record) -> str:
 
 
 def _label(given: Any, row: Row) -> Value:
-    if isinstance(given, list | tuple | dict):
+    if is_list_like(given):
         raise DataError(f"it has several labels ({listed(given)}). Give each sequence just one.")
     if (label := scalar(given)) is None:
         raise DataError("it has no label. Give it one, or leave the row out.")
@@ -100,9 +109,15 @@ def _label(given: Any, row: Row) -> Value:
         return label
     if isinstance(label, str) and label in row.choices:
         return label
-    for place, choice in enumerate(row.choices):
-        if stands_for(label, place):
-            return choice
+    meant = {
+        c for place, c in enumerate(row.choices) if stands_for(label, place) or c == str(label)
+    }
+    if len(meant) > 1:
+        raise DataError(
+            f"its label {label} may be a choice or a place. Give the choice, in quotes."
+        )
+    if meant:
+        return meant.pop()
     raise DataError(
         f"its label {label!r} is not one of its {len(row.choices)} choices. Give the right "
         "choice's text, or its place, counting from 0."
@@ -114,16 +129,23 @@ def _classes(labels: Sequence[Value]) -> tuple[Value, ...]:
     distinct = {str(label): label for label in labels}
     if len(distinct) == 1:
         raise DataError(f"Every sequence has the label {labels[0]!r}. Add some of another class.")
-    if len(distinct) > MOST_CLASSES or len(distinct) == len(labels) >= FEWEST:
+    fractions = sum(isinstance(label, float) for label in distinct.values())
+    is_too_many = len(distinct) > MOST_CLASSES or len(distinct) == len(labels) >= FEWEST
+    if is_too_many or fractions > _MOST_FRACTIONS:
         raise DataError(
             f"There are {len(distinct):,} different labels for {len(labels):,} sequences. A "
-            f"network learns up to {MOST_CLASSES:,} classes, each from several sequences; "
-            "group the labels."
+            f"network learns no amounts, but up to {MOST_CLASSES:,} classes, each from several "
+            "sequences. Group the labels."
         )
-    spellings = Counter(" ".join(text.casefold().split()) for text in distinct)
-    if alike := [text for text in distinct if spellings[" ".join(text.casefold().split())] > 1]:
+    spellings = Counter(map(_loosely, distinct))
+    if alike := [text for text in distinct if spellings[_loosely(text)] > 1]:
         raise DataError(f"The labels {listed(alike)} differ only in spelling. Spell each one way.")
     return tuple(sorted(distinct.values(), key=lambda label: (isinstance(label, str), label)))
+
+
+def _loosely(label: str) -> str:
+    words = " ".join(label.casefold().split())
+    return {"true": "1", "false": "0"}.get(words, words)
 
 
 def _split(lessons: Sequence[Lesson], seed: int) -> tuple[list[Lesson], list[Lesson]]:

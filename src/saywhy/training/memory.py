@@ -5,8 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from saywhy.errors import SettingError, require_choice, require_torch, require_whole
+from saywhy.errors import SettingError, require_choice, require_torch, require_whole, warn
 from saywhy.sequences.event_logs import Layout
+from saywhy.sequences.folder import SETTINGS
 from saywhy.sequences.memory import MemoryNetwork
 from saywhy.sequences.sizes import KINDS, Kind
 from saywhy.training.lessons import course
@@ -44,12 +45,14 @@ def train_memory(
     require_torch("Training")
     layout = Layout(case=case, event=event, time=time, target=target, id=id)
     lessons = course(rows, validation, layout, network, seed)
+    if (folder / SETTINGS).exists():
+        warn(f"{folder} holds a network, which this run replaces when it ends.")
 
     from saywhy.training.memory_loop import MemoryRun
     from saywhy.training.memory_start import untrained
 
     start = untrained(
-        lessons, network, None if embeddings is None else os.fspath(embeddings), target, seed
+        lessons, network, None if embeddings is None else os.fspath(embeddings), target
     )
     MemoryRun(start, lessons, folder, seed, progress or (lambda _: None)).train(epochs, restart)
     return MemoryNetwork.load(folder)

@@ -1,6 +1,7 @@
 """A memory network before training: its vocabulary, its sizes and its first weights."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -9,7 +10,7 @@ from saywhy.sequences.folder import Settings
 from saywhy.sequences.networks import Network, build
 from saywhy.sequences.sizes import CELLS, Kind, Sizes, steps_of
 from saywhy.sequences.vocabulary import words_of
-from saywhy.training.embeddings import pretrained
+from saywhy.training.embeddings import Pretrained, pretrained
 from saywhy.training.lessons import Course
 
 MOST_WORDS = 50_000
@@ -18,12 +19,20 @@ _RARITY = 0.25  # a word seen n times is hidden with a chance of this over (this
 
 class Start(NamedTuple):
     settings: Settings
-    network: Network
+    counts: Sequence[int]  # of the learned words
+    table: Pretrained | None
+
+    def network(self, seed: int) -> Network:
+        torch.manual_seed(seed)
+        network = build(self.settings.sizes)
+        network.words.rarity = _RARITY / (_RARITY + torch.tensor([0, *self.counts]))
+        if self.table:
+            network.words.learned.data[1:] = self.table.learned
+            network.words.fixed = self.table.fixed
+        return network
 
 
-def untrained(
-    course: Course, kind: Kind, embeddings: str | None, target: str | None, seed: int
-) -> Start:
+def untrained(course: Course, kind: Kind, embeddings: str | None, target: str | None) -> Start:
     rows = [lesson.row for lesson in course.training]
     counts: Counter[str] = Counter()
     for text, times in Counter(text for row in rows for text in row.texts).items():
@@ -41,13 +50,8 @@ def untrained(
         pretrained_width=table.learned.shape[1] if table else None,
         cells=max(CELLS, 2 * longest + 1),
     )
-    torch.manual_seed(seed)
-    network = build(sizes)
-    network.words.rarity = _RARITY / (_RARITY + torch.tensor([0, *map(counts.get, words)]))
-    if table:
-        network.words.learned.data[1:], network.words.fixed = table.learned, table.fixed
-        words += table.words
+    known = (*words, *(table.words if table else ()))
     settings = Settings(
-        task=course.task, target=target, labels=course.labels, sizes=sizes, words=tuple(words)
+        task=course.task, target=target, labels=course.labels, sizes=sizes, words=known
     )
-    return Start(settings, network)
+    return Start(settings, [counts[word] for word in words], table)
