@@ -27,5 +27,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[dev,train]'
+	$(INSTALL) '.[dev,serve,train]'
 	touch $@ .venv/installed

@@ -36,6 +36,12 @@ def test_the_example_glossary_is_accepted(customers, churn_model):
     )
 
 
+def test_the_example_what_if_is_sought(customers, churn_model):
+    glossary = tomllib.loads(example("docs/what-ifs.md", "toml"))
+    leaver = customers[churn_model.predict(customers) == "Yes"][:1]
+    assert record(churn_model, customers, leaver, glossary=glossary)["what_if"]
+
+
 def test_the_example_record_has_a_real_records_keys(customers, churn_model):
     shown = json.loads(example("docs/record.md", "json"))
     real = record(churn_model, customers, customers[:1])

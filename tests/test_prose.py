@@ -58,7 +58,7 @@ def test_brief_tells_only_the_top_reasons_for_the_outcome():
     found = tell(-0.25, 0.3, 0.2, 0.1, length="brief", reasons=2)
     assert [factor["name"] for factor in told(found)] == ["load", "heat"]
     assert re.fullmatch(
-        r'The model[^.%]* "leave".* load (and heat are both|is very high and heat is) very high\.',
+        r'The model[^.%]* "leave".* load and heat are both very high\.',
         found["text"],
     )
 

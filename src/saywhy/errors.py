@@ -8,7 +8,14 @@ from numbers import Integral
 
 
 class SaywhyError(Exception):
-    """The base of all errors that saywhy raises."""
+    """The base of all errors that saywhy raises.
+
+    Where one row or column is at fault, `row` is its place from 0 and `column` its name.
+    """
+
+    def __init__(self, message: str, *, row: int | None = None, column: str | None = None) -> None:
+        super().__init__(message)
+        self.row, self.column = row, column
 
 
 class SettingError(SaywhyError):
@@ -83,9 +90,13 @@ def require_whole(name: str, value: object, least: int) -> None:
         raise SettingError(f"{name!r} cannot be {value!r}. Give a whole number, {least} or more.")
 
 
-def require_torch(job: str) -> None:
-    if find_spec("torch") is None:
+def require_extra(job: str, extra: str, *modules: str) -> None:
+    if any(find_spec(module) is None for module in modules):
         raise SaywhyError(
-            f"{job} needs PyTorch, which is the 'train' extra. In saywhy's folder, run: "
-            "pip install '.[train]'"
+            f"{job} needs {' and '.join(modules)}, from the {extra!r} extra. In saywhy's folder, "
+            f"run: pip install '.[{extra}]'"
         )
+
+
+def require_torch(job: str) -> None:
+    require_extra(job, "train", "torch")

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 Value = bool | int | float | str | None
 Scale = Literal["probability", "log-odds", "margin", "value", "share"]
@@ -10,6 +10,7 @@ Kind = Literal["number", "date", "category", "yes_no"]
 Unit = Literal["sentence", "event"]
 ModelCheck = Literal["agrees", "no_effect", "opposes"]
 
+MOST_CHANGES = 3  # in one what-if
 FAINT = 0.05  # of the strongest weight
 CLOSE_TO_THRESHOLD = 0.05
 CLOSE_TO_RUNNER_UP = 0.10
@@ -58,6 +59,14 @@ class Prediction:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class WhatIf:
+    """New values for some features, and what the model predicts from exactly those."""
+
+    changes: dict[str, Value]
+    prediction: Prediction
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Trials:
     """What the model was asked about a sequence, and what it predicts from less of it.
 
@@ -91,7 +100,7 @@ class Evidence:
     negligible: float = 0.0
     factors: tuple[Factor, ...]
     sequence: Trials | None = None
-    what_if: tuple[dict[str, Any], ...] | None = None
+    what_if: tuple[WhatIf, ...] | None = None  # None if none was sought
 
     @property
     def is_regression(self) -> bool:

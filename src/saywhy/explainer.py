@@ -9,6 +9,7 @@ import pandas as pd
 
 from saywhy import selection
 from saywhy.checker import Checker
+from saywhy.context import Context
 from saywhy.errors import SettingError, require_choice
 from saywhy.explanation import Explanation
 from saywhy.explanations import Explanations
@@ -67,6 +68,7 @@ class Explainer:
             )
             wording = Wording(self._examiner.names, target, self._examiner.labels, words)
             self._checker = Checker(wording)
+        self._context = Context(words, self._examiner.background.spreads())
         settings = target, words.model_dump(), self._examiner.fingerprint
         self._signature = self._teller.signature(method, *settings)
 
@@ -78,6 +80,7 @@ class Explainer:
 
         def explain(batch: slice) -> list[Explanation]:
             found = self._examiner.examine(frame.iloc[batch], select)
-            return teller.tell(ids[batch], found, [self._checker] * len(found), self._signature)
+            checkers = [self._checker] * len(found)
+            return teller.tell(ids[batch], found, checkers, self._signature, self._context)
 
         return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="table")

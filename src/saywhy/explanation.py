@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter, ValidationError
 
+from saywhy.context import Context
 from saywhy.errors import DataError
 from saywhy.evidence import Evidence
 from saywhy.trace import Trace
@@ -26,12 +27,17 @@ class Explanation:
     error: str | None = None
     _evidence: Evidence | None = None
     _kind: str = "table"
+    _context: Context | None = field(default=None, compare=False)
     _trace: Callable[[], Iterator[Trace]] | None = field(default=None, compare=False)
 
     @property
     def trace(self) -> Trace | None:
         """What a memory network wrote and read. None for other models, and after loading."""
         return next(self._trace()) if self._trace else None
+
+    @property
+    def _is_fallback(self) -> bool:
+        return self.narrator == "grammar" and "|narrator:grammar|" not in (self.signature or "")
 
     def __str__(self) -> str:
         return self.error or self.text
@@ -76,7 +82,8 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
             f"The record is wrong at {place!r}: {problem}. Pass a record as saywhy saved it."
         ) from None
     trials = evidence.trials
-    predictions = filter(None, (evidence.prediction, trials.alone, trials.removed, trials.empty))
+    predictions = [evidence.prediction, *(one.prediction for one in evidence.what_if or ())]
+    predictions += filter(None, (trials.alone, trials.removed, trials.empty))
     if any(
         p.scores is not None and len(p.scores) != len(evidence.labels or ()) for p in predictions
     ):
@@ -104,11 +111,12 @@ def _evidence_record(evidence: Evidence) -> dict[str, Any]:
             "factors": {"__all__": {"kind", "typical", "percentile"}},
         }
     record: dict[str, Any] = _schema().dump_python(evidence, mode="json", exclude=left_out)
+    for holder in record, *(record["what_if"] or ()):
+        value = holder["prediction"].pop("value")
+        if evidence.is_regression:
+            holder["prediction"] = {"value": value}
     if evidence.is_regression:
-        record["prediction"] = {"value": evidence.prediction.value}
         del record["labels"], record["toward"]
-    else:
-        del record["prediction"]["value"]
     if evidence.versus is None:
         del record["versus"]
     return record

@@ -7,10 +7,12 @@ from typing import Any, overload
 
 import pandas as pd
 
+from saywhy import report
 from saywhy.checker import Checker, Verdict
 from saywhy.errors import DataError
 from saywhy.explanation import Explanation, read_evidence
 from saywhy.files import results
+from saywhy.files.disk import replacing
 from saywhy.files.glossaries import as_glossary
 from saywhy.glossary import Glossary
 from saywhy.wording import Wording
@@ -43,8 +45,15 @@ class Explanations(Sequence[Explanation]):
         return results.as_table(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write whole records to a .jsonl file, or a summary to a .csv file."""
-        results.write(self, Path(path))
+        """Write whole records to .jsonl, a summary to .csv, or a page to browse to .html."""
+        if Path(path).suffix.lower() in results.PAGES:
+            with replacing(Path(path)) as file:
+                file.write(report.page(self))
+        else:
+            results.write(self, Path(path))
+
+    def _repr_html_(self) -> str:
+        return report.framed(self)
 
 
 def load(path: str | os.PathLike[str]) -> Explanations:

@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    FiniteFloat,
     ValidationError,
     field_validator,
     model_validator,
@@ -99,12 +100,34 @@ class Feature(Target):
     def phrase_of(self, value: Value) -> str | None:
         return next((said for key, said in self.values.items() if stands_for(key, value)), None)
 
+    def names_one_value(self, phrase: str) -> bool:
+        return list(self.values.values()).count(phrase) == 1
 
-class WhatIf(_Section):
+
+class WhatIfRules(_Section):
     toward: Key | None = None
-    at_least: float | None = None
-    at_most: float | None = None
-    linked: tuple[tuple[str, ...], ...] = ()
+    at_least: FiniteFloat | None = None
+    at_most: FiniteFloat | None = None
+    linked: tuple[tuple[Key, ...], ...] = ()
+
+    @model_validator(mode="after")
+    def _one_aim(self) -> Self:
+        if sum(aim is not None for aim in (self.toward, self.at_least, self.at_most)) > 1:
+            raise ValueError("keep only one of 'toward', 'at_least' and 'at_most'")
+        return self
+
+    @property
+    def goal(self) -> float | None:
+        return self.at_most if self.at_least is None else self.at_least
+
+    def is_met(self, estimate: Any) -> Any:
+        """For a number, or an array of them."""
+        return estimate <= self.at_most if self.at_least is None else estimate >= self.at_least
+
+    def sought(self, labels: Sequence[Value]) -> Value:
+        """The class that `toward` names."""
+        named = (label for label in labels if stands_for(self.toward, label))
+        return None if self.toward is None else next(named, None)
 
 
 class Style(_Section):
@@ -125,7 +148,7 @@ class Glossary(_Section):
     subject: Phrase | None = None
     outcomes: dict[Key, Phrase] = {}
     target: Target = Target()
-    what_if: WhatIf = WhatIf()
+    what_if: WhatIfRules = WhatIfRules()
     features: dict[Key, Feature] = {}
     style: Style = Style()
 
@@ -161,6 +184,16 @@ def require_outcomes(glossary: Glossary, labels: Sequence[Value]) -> None:
         raise GlossaryError(
             "The glossary gives 'outcomes', but the model is a regression. Describe what it "
             "predicts under [target], or give the two labels of a function's probability."
+        )
+    if labels and glossary.what_if.goal is not None:
+        raise GlossaryError(
+            "In [what_if], 'at_least' and 'at_most' are for a regression, and the model predicts "
+            f"a class. Set 'toward' to one of {listed(labels)} instead."
+        )
+    if toward and not labels:
+        raise GlossaryError(
+            "In [what_if], 'toward' names a class, and the model is a regression. Give the value "
+            "to reach as 'at_least' or 'at_most' instead."
         )
     require_among([*glossary.outcomes, *toward], labels, "the model's classes")
     phrases = [glossary.outcome_of(label) for label in labels]

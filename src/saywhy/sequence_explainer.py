@@ -10,6 +10,7 @@ import pandas as pd
 
 from saywhy import selection
 from saywhy.checker import Checker
+from saywhy.context import Context
 from saywhy.errors import (
     GlossaryError,
     ModelError,
@@ -82,6 +83,7 @@ class SequenceExplainer:
             _require_units(self._glossary)
             if self._model.labels:
                 require_outcomes(self._glossary, self._model.labels)
+        self._context = Context(self._glossary)
         settings = target, labels, positive, threshold, top, self._model.fingerprint
         self._signature = self._teller.signature(chosen, self._glossary.model_dump(), *settings)
 
@@ -102,7 +104,7 @@ class SequenceExplainer:
             partial(selection.worth_testing, reasons=teller.reasons),
             partial(selection.borne_out, length=teller.length, reasons=teller.reasons),
         )
-        told = teller.tell(ids, found, self._checkers(found), self._signature)
+        told = teller.tell(ids, found, self._checkers(found), self._signature, self._context)
         if traces is None:
             return told
         return [
@@ -111,7 +113,7 @@ class SequenceExplainer:
 
     def _checkers(self, found: Sequence[Evidence]) -> list[Checker]:
         """Rows differ in their unit, and with choices, in their outcomes."""
-        keys = [(one.labels, one.trials.unit, bool(one.trials.query)) for one in found]
+        keys = list(map(Wording.key, found))
         checkers = {}
         for key, evidence in dict(zip(keys, found, strict=True)).items():
             require_outcomes(self._glossary, evidence.labels or ())

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from saywhy import selection
 from saywhy.checker import Checker
+from saywhy.context import Context
 from saywhy.errors import SaywhyError, require_choice, require_whole
 from saywhy.evidence import Evidence
 from saywhy.explanation import Explanation
@@ -42,10 +43,17 @@ class Teller:
         found: Sequence[Evidence],
         checkers: Sequence[Checker],
         signature: str,
+        context: Context,
     ) -> list[Explanation]:
         plans = [selection.plan(evidence, self.length) for evidence in found]
         untold = [
-            Explanation(id=id, signature=signature, _evidence=evidence, _kind=evidence.kind)
+            Explanation(
+                id=id,
+                signature=signature,
+                _evidence=evidence,
+                _kind=evidence.kind,
+                _context=context,
+            )
             for id, evidence in zip(ids, found, strict=True)
         ]
         wordings = [checker.wording for checker in checkers]
@@ -80,7 +88,8 @@ def in_batches(
             return explain(slice(start, stop))
         except SaywhyError as error:
             if stop - start == 1 and on_error == "raise":
-                raise type(error)(f"Row {ids[start]!r}: {error}") from error.__cause__
+                message = f"Row {ids[start]!r}: {error}"
+                raise type(error)(message, row=start, column=error.column) from error.__cause__
             if stop - start == 1:
                 return [Explanation(id=ids[start], error=str(error), _kind=kind)]
         middle = (start + stop) // 2

@@ -50,6 +50,11 @@ class Term:
         has_one = self.label.split()[0].lower() in DETERMINERS
         return not (self.is_quoted or has_one or is_plural_phrase(self.label))
 
+    @property
+    def short_unit(self) -> str:
+        """For a second number beside the first, where a long unit goes without saying."""
+        return self.unit if len(self.unit) <= 3 else ""
+
     def is_year(self, number: float) -> bool:
         return 1000 <= number < 3000 and bool(
             re.search(r"\b(year|yr)\b", self.label, re.IGNORECASE)
@@ -122,6 +127,17 @@ class Wording:
     def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
         names = [] if evidence.sequence else [factor.name for factor in evidence.factors]
         return cls(names, evidence.target, evidence.labels or (), glossary, evidence.sequence)
+
+    @staticmethod
+    def key(evidence: Evidence) -> str:
+        """The same for all evidence that, under one glossary, has the same wording."""
+        trials = evidence.sequence
+        names = (
+            (trials.unit, bool(trials.query))
+            if trials
+            else sorted(f.name for f in evidence.factors)
+        )
+        return ascii((names, evidence.target, evidence.labels))
 
     def quote(self, segment: Value) -> str:
         return excerpt(self._segments.phrase_of(segment) or str(segment))

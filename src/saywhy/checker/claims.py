@@ -49,6 +49,8 @@ class Reading:
     explained: list[str] = field(default_factory=list)  # features given a direction or a rank
     pointed: list[Part] = field(default_factory=list)  # the segments that "these" refers to
     supposed_from: float = math.inf  # where the first trial is told
+    values: dict[str, Token] = field(default_factory=dict)  # the last one stated of each feature
+    supposed: list[tuple[int, int]] = field(default_factory=list)  # where what-ifs are told
     fixed: Sequence[tuple[int, int]] = ()  # where the glossary's fixed sentences were
     # By where it is stated: what a number or a value is, and of which feature or class.
     particulars: dict[tuple[int, int], tuple[str, Value]] = field(default_factory=dict)

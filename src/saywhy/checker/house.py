@@ -11,7 +11,7 @@ Tokenize = Callable[[str], list[Token]]
 
 _FEATURES = ("FEATURE", "PHRASE", "BAND")
 _FIGURES = ("NUMBER", "PERCENT", "DATE")
-_IDLE = ("UNKNOWN", "COMMA", "AND", "BE", "HAVE", "AS", "AT", "IN", "OF", "TO", "WITH")
+_IDLE = ("UNKNOWN", "COMMA", "AND", "BE", "HAVE", "AS", "AT", "FROM", "IN", "OF", "TO", "WITH")
 _GREETING = re.compile(r"(dear|hello|hi|good (morning|afternoon|evening))\b.*,", re.IGNORECASE)
 _RELABEL = "If the word is meant in another sense, give that column a different label"
 

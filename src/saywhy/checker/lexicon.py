@@ -112,6 +112,7 @@ class Lexicon:
         """The record's own categories, for a text that gives them without quotes."""
         trie: Trie = {}
         known = [value for factor in evidence.factors for value in (factor.value, factor.typical)]
+        known += [value for one in evidence.what_if or () for value in one.changes.values()]
         for value in [*known, *(evidence.labels or ())]:
             if isinstance(value, str):
                 self._learn(trie, shown(value), "VALUE", value)

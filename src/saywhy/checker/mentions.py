@@ -107,6 +107,7 @@ def _value(reading: Reading, factor: Factor, match: Match) -> None:
     holds = names_value(stated, factor.value, factor, reading.wording, hedged=hedged)
     if not match["not"] and stated.kind not in ("MISSING", "INFINITE"):
         reading.note([stated], "value", factor.name)
+        reading.values[factor.name] = stated
     _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from saywhy.checker.claims import UNREAD, Claim, Reading, Status, Verdict
 from saywhy.checker.clauses import CUES, SUBJECTS, clauses
@@ -19,6 +19,7 @@ from saywhy.checker.reliance import INDEPENDENCE, read_reliance
 from saywhy.checker.segments import read_segments
 from saywhy.checker.statements import read_statements
 from saywhy.checker.tokens import Token
+from saywhy.checker.what_ifs import WHAT_IF, is_what_if, read_what_if
 from saywhy.evidence import Evidence, sign
 from saywhy.parts import is_independent
 from saywhy.wording import Wording
@@ -69,12 +70,13 @@ class Checker:
         focus = 1 if label is None and not evidence.is_regression else evidence.outcome_side
         tokens = self._lexicon.tokens(text, evidence)
         reading = Reading(text, evidence, self.wording, tokens, topic, focus)
-        mentioned = {reading.factor(t).name for t in tokens if t.kind in ("FEATURE", "PHRASE")}
+        runs = [list(run) for _, run in groupby(tokens, key=lambda token: token.kind == "STOP")]
+        stated = chain.from_iterable(run for run in runs if not is_what_if(run))
+        mentioned = {reading.factor(t).name for t in stated if t.kind in ("FEATURE", "PHRASE")}
         reasons = Reasons(reading, mentioned)
         start = 0
-        for is_stop, run in groupby(tokens, key=lambda token: token.kind == "STOP"):
-            sentence = list(run)
-            if is_stop:
+        for sentence in runs:
+            if sentence[0].kind == "STOP":
                 # "That is that." leaves no token, only a second full stop.
                 for before, stop in pairwise(sentence):
                     if stop.start > before.end:
@@ -91,12 +93,14 @@ def _read_sentence(sentence: list[Token], reading: Reading, reasons: Reasons) ->
     if reading.evidence.sequence:
         tokens = read_outcomes(read_segments(sentence, reading), reading)
         tokens, read = read_statements(read_reliance(tokens, reading), reading), _GLUE | {"SAID"}
+    elif is_what_if(sentence) and (left := read_what_if(sentence, reading)) is not None:
+        tokens, read = left, _GLUE | {"SAID"}
     else:
         tokens, read = _read_reasons(sentence, reading, reasons), _GLUE | _READ
     made = range(claims_before, len(reading.claims))
     runs = groupby(tokens, key=lambda token: token.kind in read)
     unread = [list(run) for is_read, run in runs if not is_read]
-    is_supposed = any(token.kind == "IF" for token in tokens)
+    is_supposed = any(token.kind in ("IF", "WOULD") for token in tokens)
     for position in made if unread else ():
         reading.claims[position] = _doubted(reading.claims[position], unread, is_supposed)
     for run in unread or ([] if made else [sentence]):
@@ -147,6 +151,7 @@ def _omissions(reading: Reading, whole: bool) -> list[str]:
         "the outcome": True,
         "the threshold": evidence.prediction.threshold not in (None, 0.5),
         "that it is close": evidence.is_close,
+        WHAT_IF: evidence.what_if is not None,
         INDEPENDENCE: is_independent(evidence),
     }
     if whole:

@@ -175,7 +175,7 @@ def _claim_rank(reading: Reading, match: Match, holds: bool | None) -> None:
 _SEGMENTS = "segments:(SEGMENT (?: (?: COMMA | AND )+ ON? SEGMENT )*)"
 _THESE = f"(?: {_SEGMENTS} | count:(COUNT) UNIT? | one:(UNIT) )?"
 _IN_VAIN = "(?: COMMA? BUT in_vain:(IN_VAIN) )?"
-_RESULT = f"""COMMA? ESTIMATE? IF?
+_RESULT = f"""COMMA? ESTIMATE? WOULD?
     result:( same:(UNCHANGED) | changed:(CHANGED)
         | (?: turns:(CHANGES) | PREDICT | BE ) outcome:(OUTCOME) )
     (?: open:(OPEN) (?: BUT? CHANCE (?: OF | falls:(FALLS) ) )? amount:({AMOUNT}) CHANCE? SHUT )?"""

@@ -7,6 +7,7 @@ import typer
 from saywhy.cli.demo import demo
 from saywhy.cli.explain import explain
 from saywhy.cli.glossary import glossary
+from saywhy.cli.serve import serve
 from saywhy.cli.terminal import tell
 from saywhy.cli.train import train
 from saywhy.errors import SaywhyError
@@ -18,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, explain, glossary):
+for command in (demo, explain, glossary, serve):
     app.command()(command)
 app.add_typer(train, name="train")
 

@@ -1,5 +1,6 @@
 """The work behind the commands: from files to the library, and back."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -24,6 +25,7 @@ from saywhy.explanations import Explanations
 from saywhy.files import results
 from saywhy.files.cells import Notation
 from saywhy.files.glossaries import as_glossary
+from saywhy.files.models import open_model
 from saywhy.files.tables import Expected, read_table
 from saywhy.tables.sources import Source
 
@@ -43,37 +45,54 @@ class Reader:
         return read_table(path, expected, self.notation, self._header)
 
 
+def opened(model: str, trust: bool, method: str, top: int | None) -> tuple[Any, bool]:
+    """The model, and whether it or these flags are for sequences."""
+    if Path(model).name in ("memory.json", "memory.safetensors"):
+        model = str(Path(model).parent)
+    # os.path, unlike Path, does not take "" for the current folder or fail on a long name.
+    if os.path.isdir(model):  # noqa: PTH112
+        return model, True
+    is_of_sequences = top is not None or method in ("reads", "counts", "occlusion")
+    return open_model(model, trust=trust), is_of_sequences
+
+
 def explain_files(
     model: Any, data: Path, background: Path | None, read: Reader, on_error: Any, **settings: Any
 ) -> Explanations:
-    source, glossary_file = Source(model), settings["glossary"]
-    settings["glossary"] = glossary_file and as_glossary(glossary_file)
-    labels = [name for name in (settings["id"], settings["target"]) if name]
-    expected = Expected(source.names or (), source.categories, labels)
-    table = read(background or data, expected)
-    if background is None:
-        _require_enough(table, data)
-    with (
-        naming(background or data, BackgroundError, ModelError),
-        naming(glossary_file, GlossaryError),
-    ):
-        try:
-            explainer = Explainer(model, table, **settings)
-        except ModelError as error:
-            if table.select_dtypes(["datetime", "datetimetz"]).empty:
-                raise
-            # A file does not say whether the model was fitted on dates or on their text.
-            read.notation = replace(read.notation, dates_as_text=True)
-            table = read(background or data, expected)
-            try:
-                explainer = Explainer(model, table, **settings)
-            except ModelError:
-                raise error from None
+    explainer, table, expected = table_explainer(
+        model, background or data, read, is_data=background is None, **settings
+    )
     if background is None:
         tell(f"No --background was given, so the background is sampled from {data}.")
     rows = table if background is None else read(data, _like(table, expected))
     with naming(data, DataError, ModelError):
         return explainer.explain(rows, on_error)
+
+
+def table_explainer(
+    model: Any, background: Path, read: Reader, *, is_data: bool = False, **settings: Any
+) -> tuple[Explainer, pd.DataFrame, Expected]:
+    """With the background as it was read, and what was expected of it."""
+    source, glossary_file = Source(model), settings["glossary"]
+    settings["glossary"] = glossary_file and as_glossary(glossary_file)
+    labels = [name for name in (settings["id"], settings["target"]) if name]
+    expected = Expected(source.names or (), source.categories, labels)
+    table = read(background, expected)
+    if is_data:
+        _require_enough(table, background)
+    with naming(background, BackgroundError, ModelError), naming(glossary_file, GlossaryError):
+        try:
+            return Explainer(model, table, **settings), table, expected
+        except ModelError as error:
+            if table.select_dtypes(["datetime", "datetimetz"]).empty:
+                raise
+            # A file does not say whether the model was fitted on dates or on their text.
+            read.notation = replace(read.notation, dates_as_text=True)
+            table = read(background, expected)
+            try:
+                return Explainer(model, table, **settings), table, expected
+            except ModelError:
+                raise error from None
 
 
 def _require_enough(table: pd.DataFrame, data: Path) -> None:
@@ -112,15 +131,15 @@ def require_output(out: Path | None, inputs: Sequence[Path | None]) -> None:
         options.require_writable(out, inputs)
 
 
-def deliver(explanations: Explanations, out: Path | None, narrator: str = "auto") -> None:
+def deliver(explanations: Explanations, out: Path | None) -> None:
     failed = sum(explanation.error is not None for explanation in explanations)
     if out is None:
         show(explanations)
     else:
         explanations.save(out)
         tell(f"Wrote {out}: {len(explanations) - failed:,} explained and checked.")
-    fallbacks = sum(explanation.narrator == "grammar" for explanation in explanations)
-    if fallbacks and narrator != "grammar":
+    fallbacks = sum(explanation._is_fallback for explanation in explanations)
+    if fallbacks:
         tell(f"The grammar wrote {fallbacks:,}, where the transformer had no text that passed.")
     if failed:
         tell(f"{failed:,} of {len(explanations):,} rows failed; each has an error in its place.")

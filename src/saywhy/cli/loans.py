@@ -8,9 +8,10 @@ TARGET, ID = "defaulted", "loan"
 GLOSSARY = {
     "subject": "applicant",
     "outcomes": {"yes": "default", "no": "repay the loan"},
+    "what_if": {"toward": "no"},
     "features": {
         "income": {"label": "yearly income", "prefix": "$"},
-        "amount": {"label": "loan amount", "prefix": "$"},
+        "amount": {"label": "loan amount", "prefix": "$", "change": "down"},
         "late_payments": {"values": {0: "a clean payment record"}},
         "job_years": {"label": "time in the current job", "unit": "years"},
         "home": {
@@ -20,7 +21,10 @@ GLOSSARY = {
                 "rent": "living in a rented home",
             }
         },
-        "guarantor": {"values": {True: "having a guarantor", False: "having no guarantor"}},
+        "guarantor": {
+            "values": {True: "having a guarantor", False: "having no guarantor"},
+            "change": "up",
+        },
     },
 }
 

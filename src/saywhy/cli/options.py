@@ -1,8 +1,8 @@
 """The flags that several commands share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,7 +10,40 @@ from saywhy.errors import SettingError
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 
-Out = Annotated[Path | None, typer.Option(help="Write to a .jsonl or .csv file.")]
+Model = Annotated[
+    str,
+    typer.Argument(
+        help="A .skops, LightGBM or XGBoost file, a memory network's folder, or module:attribute."
+    ),
+]
+Method = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="How factors are weighed: shapley or lime for a table; reads, counts or occlusion "
+        "for sequences.",
+    ),
+]
+Top = Annotated[
+    int | None,
+    typer.Option(metavar="X", help="For counts: the cells that each read counts.  [default: 10]"),
+]
+Narrator = Annotated[
+    str, typer.Option(metavar="auto|transformer|grammar|DIR", help="Who writes the text.")
+]
+Reasons = Annotated[int, typer.Option(help="The most factors to tell.")]
+Labels = Annotated[
+    list[str] | None, typer.Option(metavar="A,B", help="Class names, in the model's order.")
+]
+Positive = Annotated[
+    str | None, typer.Option(metavar="CLASS", help="The class that the threshold is about.")
+]
+Threshold = Annotated[
+    float | None, typer.Option(help="The score from which that class is predicted.")
+]
+Seed = Annotated[int, typer.Option(help="Seeds the sampling and the wording.")]
+Trust = Annotated[bool, typer.Option("--trust", help="Open a model file that can run code.")]
+Out = Annotated[Path | None, typer.Option(help="Write to a .jsonl, .csv or .html file.")]
 Glossary = Annotated[Path | None, typer.Option(help="A TOML file of your own wording.")]
 Length = Annotated[str, typer.Option(metavar="brief|standard|full", help="How much to say.")]
 Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names rows.")]
@@ -42,6 +75,15 @@ DayFirst = Annotated[
 
 def split(names: str | None) -> list[str] | None:
     return None if names is None else [name.strip() for name in names.split(",")]
+
+
+def keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Of a command's flags, those that both explainers take."""
+    names = "glossary method narrator length reasons target positive threshold id seed"
+    labels = list(flags["labels"] or ())
+    # Given once, the flag is a list; repeated, each is a name that may hold a comma.
+    given = split(labels[0]) if len(labels) == 1 else labels or None
+    return {name: flags[name] for name in names.split()} | {"labels": given}
 
 
 def require_writable(out: Path, inputs: Sequence[Path | None]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from saywhy.cli.jobs import Reader, naming
 from saywhy.cli.options import JSON_LINES
-from saywhy.errors import DataError, GlossaryError, ModelError, listed
+from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, listed
 from saywhy.explanations import Explanations
 from saywhy.files.glossaries import as_glossary
 from saywhy.files.json_lines import objects
@@ -35,14 +35,21 @@ def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
     return table
 
 
-def explain_sequences(
-    model: Any, data: Path, layout: Layout, read: Reader, on_error: Any, **settings: Any
-) -> Explanations:
+def sequence_explainer(
+    model: Any, background: Path | None, top: int | None, **settings: Any
+) -> SequenceExplainer:
+    if background is not None:
+        raise SettingError("Sequences are explained without a table. Leave --background out.")
     glossary_file = settings["glossary"]
     settings["glossary"] = glossary_file and as_glossary(glossary_file)
-    settings |= {"case": layout.case, "event": layout.event, "time": layout.time}
+    settings |= {} if top is None else {"top": top}
     with naming(glossary_file, GlossaryError):
-        explainer = SequenceExplainer(model, **settings)
+        return SequenceExplainer(model, **settings)
+
+
+def explain_sequences(
+    explainer: SequenceExplainer, data: Path, layout: Layout, read: Reader, on_error: Any
+) -> Explanations:
     rows = read_sequences(data, layout, read)
     with naming(data, DataError, ModelError):
         return explainer.explain(rows, on_error)

@@ -50,9 +50,14 @@ def head_of(phrase: str) -> str:
     return words[-1] if words else ""
 
 
+def starts_with_gerund(phrase: str) -> bool:
+    first = phrase.removeprefix("not ").split()[0].lower()
+    return first.endswith("ing") and first not in _NOT_GERUNDS
+
+
 def is_plural_phrase(phrase: str) -> bool:
     first = phrase.removeprefix("not ").split()[0].lower()
-    if first in ("a", "an", "one") or (first.endswith("ing") and first not in _NOT_GERUNDS):
+    if first in ("a", "an", "one") or starts_with_gerund(phrase):
         return False
     return is_plural(head_of(phrase))
 

@@ -12,10 +12,14 @@ from saywhy.explanation import Explanation
 from saywhy.files.disk import replacing
 from saywhy.files.json_lines import objects
 
+PAGES = (".html", ".htm")
+
 
 def require_format(path: Path) -> None:
-    if path.suffix.lower() not in (".jsonl", ".csv"):
-        raise SettingError(f"{path} has no format that saywhy writes. End it in .jsonl or .csv.")
+    if path.suffix.lower() not in (".jsonl", ".csv", *PAGES):
+        raise SettingError(
+            f"{path} has no format that saywhy writes. End it in .jsonl, .csv or .html."
+        )
 
 
 def write(explanations: Sequence[Explanation], path: Path) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from saywhy.english.numbers import percent
-from saywhy.english.words import excerpt, with_article
+from saywhy.english.words import excerpt
 from saywhy.evidence import Prediction
-from saywhy.narrators.figures import is_bound
+from saywhy.narrators.figures import a_chance
 from saywhy.parts import Part, is_independent, parts, share, support
 from saywhy.plan import Plan
 from saywhy.wording import Wording
@@ -88,7 +88,7 @@ class Account:
         score = evidence.score_of(trial.label, trial) or 0.0
         told = percent(score, evidence.threshold_of(trial.label))
         if has_changed:
-            told = f"a chance of {told}" if is_bound(told) else with_article(f"{told} chance")
+            told = a_chance(told)
         elif support(evidence, trial, evidence.prediction) < 0:
             told = f"though its chance falls to {told}"
         return Result(has_changed, self._wording.outcomes[trial.label].noun, told)

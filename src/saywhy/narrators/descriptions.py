@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from saywhy.english.numbers import as_date, rounded, written, written_date
-from saywhy.english.words import quoted
-from saywhy.evidence import Factor
+from saywhy.english.words import is_clause, quoted
+from saywhy.evidence import Factor, Value
 from saywhy.glossary import Feature
 from saywhy.narrators.nouns import Noun, noun_for
 from saywhy.plan import Length, Plan
@@ -44,6 +44,7 @@ class Description:
     value: str = ""
     typical: str | None = None
     phrase: str = ""
+    former: str | None = None  # the row's own number or date, where `value` is a what-if's
 
     @property
     def degree(self) -> int:
@@ -95,6 +96,16 @@ def describe(
     return {factor.name: _describe(factor, wording, choose, in_quotes) for factor in told}
 
 
+def describe_changes(plan: Plan, wording: Wording, *, in_quotes: bool = False) -> list[Description]:
+    """The features of the what-if, each with its new value in full."""
+    changes = plan.evidence.what_if[0].changes if plan.evidence.what_if else {}
+    changed = (factor for factor in plan.evidence.factors if factor.name in changes)
+    described = [_change(factor, changes[factor.name], wording, in_quotes) for factor in changed]
+    # After 'a change in A to "B" and', a phrase would seem to be a second value of A.
+    values = [one.value for one in described]
+    return sorted(described, key=lambda one: (not one.phrase, values.index(one.value)))
+
+
 def in_common(neighbours: Sequence[Description], length: Length) -> list[str | None]:
     """For each, the value or level that could be said of it and of the next at once."""
     # "A and B are both high" needs a clause, which a glossary phrase beside it rules out.
@@ -110,10 +121,37 @@ def in_common(neighbours: Sequence[Description], length: Length) -> list[str | N
     return list(map(common, neighbours))
 
 
-def _describe(factor: Factor, wording: Wording, choose: Choose, in_quotes: bool) -> Description:
+def _bare(factor: Factor, wording: Wording, in_quotes: bool) -> Description:
     term, entry = wording.terms[factor.name], wording.glossary.feature(factor.name)
     term = replace(term, is_quoted=True) if in_quotes else term
-    value, bare = factor.value, Description(factor, term, entry, noun_for(term, factor), "missing")
+    return Description(factor, term, entry, noun_for(term, factor), "missing")
+
+
+def _change(factor: Factor, value: Value, wording: Wording, in_quotes: bool) -> Description:
+    bare, now = (
+        _bare(replace(factor, value=value, percentile=None), wording, in_quotes),
+        factor.value,
+    )
+    term, phrase = bare.term, bare.entry.phrase_of(value)
+    if phrase and bare.entry.names_one_value(phrase) and not is_clause(phrase):
+        if in_quotes or not wording.stands_alone(phrase):
+            return _category(bare, quoted(phrase))
+        return replace(bare, form="phrase", value=_value_name(bare.factor, term), phrase=phrase)
+    if factor.kind == "number" and isinstance(value, int | float):
+        former = None
+        if isinstance(now, int | float):
+            former = _figure(bare, now, abs(value - now) / 20, term.short_unit)
+        return replace(bare, form="number", value=_figure(bare, value, 0, term.unit), former=former)
+    if factor.kind == "date" and (moment := as_date(value)):
+        before = as_date(now)
+        former = written_date(before, with_time=True) if before else None
+        return replace(bare, form="date", value=written_date(moment, with_time=True), former=former)
+    return _category(bare, _value_name(bare.factor, term))
+
+
+def _describe(factor: Factor, wording: Wording, choose: Choose, in_quotes: bool) -> Description:
+    bare = _bare(factor, wording, in_quotes)
+    value, term, entry = factor.value, bare.term, bare.entry
     if value is None:
         return bare
     if phrase := entry.phrase_of(value):
@@ -146,23 +184,24 @@ def _category(bare: Description, value: str) -> Description:
 
 def _number(bare: Description, value: float) -> Description:
     """The value and the typical one, with the digits to keep their distance and the band."""
-    term, band_of, typical = bare.term, bare.entry.band_of, bare.factor.typical
+    term, typical = bare.term, bare.factor.typical
     form: Form = "level" if bare.degree and not bare.noun.is_position else "number"
-    if bare.noun.is_code:
-        return replace(bare, form=form, value=written(value, grouped=False))
-    usual = typical if isinstance(typical, int | float) else None
+    usual = typical if isinstance(typical, int | float) and not bare.noun.is_code else None
     slack = math.inf if usual is None or bare.likeness else abs(value - usual) / 20
+    beside = None if usual is None else _figure(bare, usual, slack, term.short_unit)
+    return replace(bare, form=form, value=_figure(bare, value, slack, term.unit), typical=beside)
 
-    def figure(number: float, unit: str) -> str:
-        def is_true(short: float) -> bool:
-            return abs(short - number) <= slack and band_of(short) == band_of(number)
 
-        short = rounded(number, is_true, prefix=term.prefix)
-        return written(short, term.prefix, unit, grouped=not term.is_year(short))
+def _figure(bare: Description, number: float, slack: float, unit: str) -> str:
+    term, band_of = bare.term, bare.entry.band_of
+    if bare.noun.is_code:
+        return written(number, grouped=False)
 
-    repeated_unit = term.unit if len(term.unit) <= 3 else ""
-    beside = None if usual is None else figure(usual, repeated_unit)
-    return replace(bare, form=form, value=figure(value, term.unit), typical=beside)
+    def is_true(short: float) -> bool:
+        return abs(short - number) <= slack and band_of(short) == band_of(number)
+
+    short = rounded(number, is_true, prefix=term.prefix)
+    return written(short, term.prefix, unit, grouped=not term.is_year(short))
 
 
 def _value_name(factor: Factor, term: Term) -> str:

@@ -3,6 +3,7 @@
 import math
 
 from saywhy.english.numbers import percent, rounded, written
+from saywhy.english.words import with_article
 from saywhy.evidence import Evidence, Value
 from saywhy.plan import ABOUT_EQUAL, Plan
 from saywhy.wording import Term
@@ -55,6 +56,10 @@ def fraction(share: float) -> str:
     if share < 0.085:
         return "less than a tenth"
     return _SHARES[min(_SHARES, key=lambda known: max(known / share, share / known))]
+
+
+def a_chance(told: str) -> str:
+    return f"a chance of {told}" if is_bound(told) else with_article(f"{told} chance")
 
 
 def is_bound(told: str) -> bool:

@@ -8,11 +8,12 @@ from itertools import pairwise
 from saywhy.english.words import capitalized
 from saywhy.evidence import Factor, sign
 from saywhy.narrators import figures, sentences
-from saywhy.narrators.descriptions import Description, describe
+from saywhy.narrators.descriptions import Description, describe, describe_changes
 from saywhy.narrators.mentions import Mention, Mentioner
 from saywhy.narrators.opening import Opening
 from saywhy.narrators.pen import Pen, are_several, is_plural
 from saywhy.narrators.sequence_grammar import SequenceStory
+from saywhy.narrators.what_if_grammar import what_if
 from saywhy.plan import Plan
 from saywhy.wording import Wording
 
@@ -22,14 +23,25 @@ def narrate(plan: Plan, wording: Wording, seed: int) -> Iterator[str]:
     for in_quotes in (False, True):
         random = plan.random(seed)
         described = describe(plan, wording, random.choice, in_quotes=in_quotes)
-        yield write(plan, wording, described, Pen(random))
+        yield write(plan, wording, described, Pen(random), in_quotes=in_quotes)
 
 
-def write(plan: Plan, wording: Wording, described: Mapping[str, Description], pen: Pen) -> str:
+def write(
+    plan: Plan,
+    wording: Wording,
+    described: Mapping[str, Description],
+    pen: Pen,
+    *,
+    in_quotes: bool = False,
+) -> str:
     if plan.evidence.sequence:
         return " ".join(map(capitalized, SequenceStory(plan, wording, pen).tell()))
     story = _Story(plan, wording, described, pen)
-    return " ".join(map(capitalized, story.briefly() if plan.length == "brief" else story.tell()))
+    told = list(story.briefly() if plan.length == "brief" else story.tell())
+    if plan.evidence.what_if is not None:
+        changes = describe_changes(plan, wording, in_quotes=in_quotes)
+        told.append(what_if(plan.evidence, wording, changes, pen))
+    return " ".join(map(capitalized, told))
 
 
 class _Story:

@@ -55,7 +55,6 @@ class Opening:
         if self._score is None:
             return f"{outcome}."
         told = self._percent(self._label)
-        is_bound = figures.is_bound(told)
         compares = evidence.base_of(self._label) is not None and evidence.drift != "against"
         # "It" can stand for "the model", but not for "the model's prediction".
         apart = sentences.STATES_CHANCE if "the model's" in outcome else sentences.PUTS_CHANCE
@@ -63,7 +62,7 @@ class Opening:
             apart if self._evidence.is_unlikely else sentences.CHANCE + apart,
             outcome=outcome,
             percent=told,
-            a_chance=f"a chance of {told}" if is_bound else with_article(f"{told} chance"),
+            a_chance=figures.a_chance(told),
             beside=self._beside(figures.base(self._plan, self._label)) if compares else "",
         )
 

@@ -213,6 +213,18 @@ CONFIRMED = (
     "<this factor|each factor named here> held up in a second check of the model.",
 )
 
+# What would change it
+
+IF = ("if {clauses}, {result}.",)
+WITH = ("with {nouns}, {result}.",)
+DECISIVE = ("{nouns} would make the difference: {result}.",)  # "with" cannot take "having a car"
+WOULD_RISE = ("{quantity} would rise to {score}", "{quantity} would go up to {score}")
+WOULD_FALL = ("{quantity} would fall to {score}", "{quantity} would drop to {score}")
+WOULD_EXPECT = ("the model would expect {subject} {infinitive}",)
+WOULD_PREDICT = ("the model would predict {outcome}", "the prediction would change to {outcome}")
+WOULD_DECIDE = ("the model's decision would change to {outcome}",)
+NONE_FOUND = ("among the allowed changes, none was found that would {aim}.",)
+
 # Sequences. The score is in brackets, because a quoted sentence may end just before it.
 
 REPLIES = {  # by the kind of reply, and whether the query is told

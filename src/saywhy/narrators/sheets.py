@@ -9,11 +9,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from saywhy.evidence import Factor
+from saywhy.evidence import MOST_CHANGES, Factor
 from saywhy.narrators import tags
 from saywhy.narrators.account import Account
-from saywhy.narrators.descriptions import Description, in_common
+from saywhy.narrators.descriptions import Description, describe_changes, in_common
 from saywhy.narrators.linearization import Cell, Tokens, linearize
+from saywhy.narrators.supposition import Supposition
 from saywhy.narrators.templates import Slot
 from saywhy.plan import Plan
 from saywhy.wording import Wording
@@ -23,6 +24,7 @@ STYLES = 8
 
 _PREDICTION, _BREAK = "{prediction}", "<break>"
 _FACTORS = tuple(f"{{factor {number}}}" for number in range(1, MOST_FACTORS + 1))
+_CHANGES = tuple(f"{{change {number}}}" for number in range(1, MOST_CHANGES + 1))
 
 
 class Topic(NamedTuple):
@@ -41,7 +43,7 @@ class Passage(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One told factor."""
+    """One told factor or, after those, one change of the what-if."""
 
     factor: Factor
     weight_tags: list[str]
@@ -71,9 +73,30 @@ class Sheet:
                 for d in self._described
             ]
         self._roles = [tags.role(entry.factor, plan) for entry in self.entries]
-        self.fills = {Slot(kind): text for kind, text in (self._names | self.numbers).items()}
+        self.told = len(self.entries)
+        self._tokens = list(_FACTORS[: self.told])
+        self._what_if: tuple[list[str], dict[str, str]] = [], {}
+        if plan.evidence.what_if is not None:
+            self._suppose(Supposition(plan.evidence, wording), describe_changes(plan, wording))
+        shared = self._names | self.numbers | self._what_if[1]
+        self.fills = {Slot(kind): text for kind, text in shared.items()}
         for index, entry in enumerate(self.entries):
             self.fills |= {Slot(kind, index): text for kind, text in entry.particulars.items()}
+
+    def _suppose(self, supposed: Supposition, changes: Sequence[Description]) -> None:
+        facts, slots = tags.of_what_if(supposed, changes), tags.what_if_slots(supposed)
+        if not changes:  # that none was found is a closing remark on the prediction
+            self._prediction += facts
+            self.numbers |= slots
+            return
+        self._what_if = facts, slots
+        self._described += changes
+        self._tokens += _CHANGES[: len(changes)]
+        self._roles += ["change"] * len(changes)
+        self.entries += [
+            Entry(one.factor, tags.tags(role="change"), tags.of_value(one), tags.particulars(one))
+            for one in changes
+        ]
 
     def overview(self) -> Tokens:
         """The input from which the outline is written."""
@@ -82,19 +105,26 @@ class Sheet:
             in_role = tags.tags(
                 nth=self._roles[:index].count(role) + 1, last=role not in self._roles[index + 1 :]
             )
-            cells.append(Cell([_FACTORS[index]], [*in_role, *self.entries[index].weight_tags]))
+            cells.append(Cell([self._tokens[index]], [*in_role, *self.entries[index].weight_tags]))
         return linearize(cells)
 
     def read_outline(self, tokens: Tokens) -> Outline | None:
         """None unless the tokens name every factor once."""
         named = sorted(token for token in tokens if token not in (_PREDICTION, _BREAK))
-        if named != list(_FACTORS[: len(self.entries)]):
+        if named != sorted(self._tokens):
             return None
         runs = (list(run) for is_break, run in groupby(tokens, _BREAK.__eq__) if not is_break)
         return [
-            Topic(_PREDICTION in run, tuple(_FACTORS.index(t) for t in run if t != _PREDICTION))
+            Topic(_PREDICTION in run, tuple(self._tokens.index(t) for t in run if t != _PREDICTION))
             for run in runs
         ]
+
+    def outline_tokens(self, outline: Outline) -> Tokens:
+        tokens: list[str] = []
+        for topic in outline:
+            named = (self._tokens[index] for index in topic.factors)
+            tokens += [_BREAK, *[_PREDICTION] * topic.prediction, *named]
+        return tuple(tokens[1:])
 
     def passages(self, outline: Outline, style: int) -> list[Passage]:
         return [self._passage(outline, position, style) for position in range(len(outline))]
@@ -111,9 +141,12 @@ class Sheet:
         )
         slots = {f"{{{kind}}}": Slot(kind) for kind in self._names}
         cells = [Cell(["<passage>"], [*context, *self._story, *slots])]
-        if topic.prediction:
-            numbers = {f"{{{kind}}}": Slot(kind) for kind in self.numbers}
-            cells.append(Cell([_PREDICTION], [*self._prediction, *numbers]))
+        shared = [(_PREDICTION, self._prediction, self.numbers)] * topic.prediction
+        if any(index >= self.told for index in topic.factors):
+            shared.append(("<what_if>", *self._what_if))
+        for header, facts, kinds in shared:
+            numbers = {f"{{{kind}}}": Slot(kind) for kind in kinds}
+            cells.append(Cell([header], [*facts, *numbers]))
             slots |= numbers
         for place, (index, listed) in enumerate(self._listed(topic.factors), 1):
             entry = self.entries[index]
@@ -145,10 +178,3 @@ class Sheet:
 
     def _role(self, topic: Topic) -> str:
         return self._roles[topic.factors[0]] if topic.factors else "prediction"
-
-
-def outline_tokens(outline: Outline) -> Tokens:
-    tokens: list[str] = []
-    for topic in outline:
-        tokens += [_BREAK, *[_PREDICTION] * topic.prediction, *(_FACTORS[i] for i in topic.factors)]
-    return tuple(tokens[1:])

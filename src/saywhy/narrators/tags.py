@@ -4,14 +4,17 @@ Trained narrators depend on these, so a tag or a slot never changes its meaning.
 that the grammar has no use for: only a narrator trained on a house style learns it.
 """
 
-from saywhy.english.words import is_clause, is_plural_phrase
+from collections.abc import Sequence
+
+from saywhy.english.words import is_clause, is_plural_phrase, starts_with_gerund
 from saywhy.evidence import Factor, sign
 from saywhy.narrators import figures
 from saywhy.narrators.account import COUNTS, Account
 from saywhy.narrators.descriptions import Description
+from saywhy.narrators.supposition import Supposition
 from saywhy.parts import Part
 from saywhy.plan import Plan
-from saywhy.wording import Wording
+from saywhy.wording import Outcome, Wording
 
 HINT = "<hint_"
 
@@ -132,6 +135,22 @@ def of_value(one: Description) -> list[str]:
     )
 
 
+def of_what_if(supposed: Supposition, changes: Sequence[Description]) -> list[str]:
+    phrases = [change.phrase for change in changes if change.phrase]
+    return tags(
+        what_if="found" if supposed.is_found else "none",
+        moves=supposed.is_found and _WAYS[supposed.way],
+        then_unlikely=supposed.is_unlikely,
+        then_bound=bool(supposed.outcome and supposed.score and figures.is_bound(supposed.score)),
+        phrases=bool(phrases) and ("gerund" if any(map(starts_with_gerund, phrases)) else "noun"),
+    )
+
+
+def what_if_slots(supposed: Supposition) -> dict[str, str]:
+    slots = {"then score": supposed.score, "goal": supposed.goal}
+    return _present(slots | _outcome_slots("then", supposed.outcome))
+
+
 def of_account(account: Account, plan: Plan) -> list[str]:
     """What any sentence about a sequence may depend on."""
     results = account.results.items()
@@ -169,10 +188,7 @@ def names(plan: Plan, wording: Wording) -> dict[str, str]:
             ("outcome", plan.evidence.prediction.label),
             ("rival", plan.evidence.rival),
         ):
-            if outcome := wording.outcomes.get(label):
-                slots[kind] = outcome.noun
-                slots[f"{kind} verb"] = outcome.verb
-                slots[f"{kind} infinitive"] = outcome.verb and outcome.infinitive
+            slots |= _outcome_slots(kind, wording.outcomes.get(label))
     return _present(slots)
 
 
@@ -207,8 +223,16 @@ def particulars(one: Description) -> dict[str, str]:
             "value": one.value,
             "typical": one.typical,
             "phrase": one.phrase,
+            "former": one.former,
         }
     )
+
+
+def _outcome_slots(kind: str, outcome: Outcome | None) -> dict[str, str | None]:
+    if outcome is None:
+        return {}
+    infinitive = outcome.verb and outcome.infinitive
+    return {kind: outcome.noun, f"{kind} verb": outcome.verb, f"{kind} infinitive": infinitive}
 
 
 def _present(slots: dict[str, str | None]) -> dict[str, str]:

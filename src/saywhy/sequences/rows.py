@@ -80,14 +80,16 @@ def ids_of(records: Sequence[Record], key: str | None) -> list[str]:
 def read_row(record: Record) -> Row:
     segments, text = record.get("segments"), record.get("text")
     if segments is text is None and (keys := record.keys() & {"segments", "text"}):
-        raise DataError(f"its {min(keys)!r} is missing. Fill it in, or leave the row out.")
+        key = min(keys)
+        raise DataError(f"its {key!r} is missing. Fill it in, or leave the row out.", column=key)
     if isinstance(segments, Events) and None in segments:
         raise DataError(f"its event {segments.index(None) + 1} is blank. Fill it in, or drop it.")
     if (segments is None) == (text is None):
         problem = "neither 'segments' nor" if text is None else "both 'segments' and"
         raise DataError(
             f"it has {problem} 'text', among the keys {listed(record)}. Give a list of strings as "
-            "'segments', or one string as 'text'."
+            "'segments', or one string as 'text'.",
+            column="segments",
         )
     if text is None:
         parts = _texts("segments", segments, MOST_SEGMENTS)
@@ -101,7 +103,7 @@ def read_row(record: Record) -> Row:
         query=None if query is None else _text("query", query) or None,
         choices=None if choices is None else _choices(choices),
     )
-    _require_size(sum(map(len, row.texts)))
+    _require_size(sum(map(len, row.texts)), "segments" if text is None else "text")
     return row
 
 
@@ -129,25 +131,27 @@ def _spelled(key: object) -> str:
 
 def _texts(key: str, given: Any, most: int) -> tuple[str, ...]:
     if not isinstance(given, list | tuple | np.ndarray | pd.Series):
-        raise DataError(f"{key!r} is {given!r:.60}. Give a list of strings.")
-    _require_count(key, len(given), most)
+        raise DataError(f"{key!r} is {given!r:.60}. Give a list of strings.", column=key)
+    _require_count(key, len(given), most, key)
     return tuple(_text(key, part) for part in given)
 
 
 def _text(key: str, given: Any) -> str:
     """Event codes may be numbers."""
     if not isinstance(given, str | int | float | np.number) or given != given:
-        raise DataError(f"{key!r} holds {given!r:.60}, which is not text. Give a string.")
+        raise DataError(
+            f"{key!r} holds {given!r:.60}, which is not text. Give a string.", column=key
+        )
     # Half of a surrogate pair, as from an emoji that was cut short, cannot be written anywhere.
     text = given.encode(errors="replace").decode() if isinstance(given, str) else scalar(given)
     return str(text).strip()
 
 
 def _sentences(text: str) -> tuple[str, ...]:
-    _require_size(len(text))
+    _require_size(len(text), "text")
     sentences = (one for line in _lines(text) for one in sentencex.segment("en", line))
     found = tuple(filter(None, map(str.strip, sentences)))
-    _require_count("sentences", len(found), MOST_SEGMENTS)
+    _require_count("sentences", len(found), MOST_SEGMENTS, "text")
     return found
 
 
@@ -167,7 +171,8 @@ def _choices(given: Any) -> tuple[str, ...]:
     if len(set(choices) - {""}) < max(2, len(choices)):
         raise DataError(
             f"its choices are {listed(choices) or 'none'}. Give two or more, all different and "
-            "none blank."
+            "none blank.",
+            column="choices",
         )
     return choices
 
@@ -180,10 +185,11 @@ def _unit(segments: Sequence[str]) -> Unit:
     return "sentence" if are_long and len(set(segments)) == len(segments) else "event"
 
 
-def _require_count(what: str, count: int, most: int) -> None:
+def _require_count(what: str, count: int, most: int, key: str | None) -> None:
     if count > most:
-        raise DataError(f"it has {count:,} {what}, and the limit is {most:,}. Split or shorten it.")
+        message = f"it has {count:,} {what}, and the limit is {most:,}. Split or shorten it."
+        raise DataError(message, column=key)
 
 
-def _require_size(characters: int) -> None:
-    _require_count("characters", characters, MOST_CHARACTERS)
+def _require_size(characters: int, key: str) -> None:
+    _require_count("characters", characters, MOST_CHARACTERS, key)

@@ -48,7 +48,8 @@ def require_fit(row: Row, task: Task, network: Kind) -> None:
         has = {"classify": "no query or choices", "query": "a query", "choices": "choices"}
         raise DataError(
             f"it has {has[own]}, but the network learns from rows that have {has[task]}. Give "
-            "every row the same keys."
+            "every row the same keys.",
+            column="choices" if "choices" in (own, task) else "query",
         )
     if network == "sdnc" and (words := steps_of(row) - 1) > MOST_STEPS:
         raise DataError(

@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from saywhy.context import Spread
 from saywhy.glossary import Glossary
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.models import Model
 from saywhy.tables.profiles import profile
+from saywhy.tables.spreads import spread
 
 MOST_ROWS = 25_000
 REFERENCE_ROWS = 100
@@ -36,6 +38,10 @@ class Background:
         chosen = _representatives(bins[:, self.by_name], amounts[:, self.by_name], self.scores)
         self.reference = self.table.iloc[chosen].reset_index(drop=True)
         self.reference_scores = self.scores[chosen]
+
+    def spreads(self) -> dict[str, Spread]:
+        columns = (cells for _, cells in self.table.items())
+        return dict(zip(self.names, map(spread, columns, self.profiles), strict=True))
 
     def bins(self, rows: pd.DataFrame) -> Indices:
         pairs = zip(self.profiles, rows.items(), strict=True)

@@ -46,7 +46,7 @@ class Decider:
         if self.threshold is not None and not self._follows_model:
             reached = scores[:, self.positive] >= self.threshold
             return np.where(reached, self.positive, 1 - self.positive)
-        estimator = self._model.source.estimator
+        estimator = self._model.source.rest
         if self._classes is None or not hasattr(estimator, "predict"):
             return np.asarray(scores.argmax(axis=1))
         predicted = np.ravel(self._model.run(estimator.predict, rows))

@@ -19,6 +19,7 @@ MOST_CATEGORIES = 20
 _HEAD = f"""\
 # A glossary for saywhy. Every key is optional: take the # off a line to use it.
 # Write each phrase to finish the sentence "The main reason is ...".
+# A what-if may suggest another value only for the features that have "change".
 format = {FORMAT}
 # subject = "customer"
 """
@@ -52,6 +53,8 @@ def _feature(name: str, cells: "pd.Series[Any]", term: Term) -> Iterator[str]:
     column = profile(cells, (), is_category=False)
     yield f"[features.{_key(name)}]"
     yield from _naming(term, is_number=column.kind == "number")
+    ways = '"any"' if column.kind == "category" else '"any"  # or "up" or "down"'
+    yield f"# change = {ways}"
     if column.kind == "number" and len(column.positions):
         low, typical, high = np.quantile(column.positions, [0.25, 0.5, 0.75], method="lower")
         yield f'# missing = []  # values that stand for "not recorded"; {typical:g} is typical'

@@ -5,7 +5,7 @@ rows, which also tells their scale, and then on every row. A row for which they 
 """
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import sparse, special
 
 from saywhy.evidence import Scale
-from saywhy.tables import lineage
+from saywhy.tables import lineage, pipelines
 from saywhy.tables.attribution import Attribution, Attributor
 from saywhy.tables.background import Background
 from saywhy.tables.boosters import as_booster
@@ -33,7 +33,8 @@ def exact_or(fallback: Attributor, model: Model, background: Background) -> Attr
         return fallback
     # Resamplers act only in training, and have no transform.
     steps = [step for step in steps if hasattr(step, "transform")]
-    transform = partial(model.run, partial(reduce, lambda x, step: step.transform(x), steps))
+    inner = [step for step in pipelines.steps_of(model.source.rest)[:-1] if step in steps]
+    transform = partial(model.run, partial(pipelines.transformed, inner))
     origins = lineage.trace(transform, steps, background, model.source.categories)
     if origins is None:
         return fallback

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.errors import BackgroundError, DataError, nearest, warn
+from saywhy.errors import BackgroundError, DataError, ModelError, nearest, warn
 from saywhy.evidence import Evidence, Factor, Scale, Value
 from saywhy.glossary import Glossary
 from saywhy.tables import frames
@@ -19,11 +19,12 @@ from saywhy.tables.exact import exact_or
 from saywhy.tables.frames import Floats
 from saywhy.tables.glossary_fit import require_fit
 from saywhy.tables.lime import Lime
-from saywhy.tables.model_check import judged, replaced_scores
+from saywhy.tables.model_check import Replacer, judged
 from saywhy.tables.models import Model
 from saywhy.tables.profiles import plain
 from saywhy.tables.shapley import SampledShapley
 from saywhy.tables.sources import Source
+from saywhy.tables.what_ifs import WhatIfs, are_sought
 
 NEGLIGIBLE = 0.02  # of the standard deviation of the model's output over the background
 
@@ -60,11 +61,15 @@ class Examiner:
             raise BackgroundError(str(error).replace("The table", "The background", 1)) from None
         self._decider = Decider(self._model, labels, positive, threshold)
         require_fit(glossary, table, self._model, self._decider.labels)
-        self._background = Background(table, self._model, glossary, seed)
-        self._attribute = _attributor(method, self._model, self._background, seed)
-        self._layout, self._target, self._id = list(table.columns), target, id
+        self.background = Background(table, self._model, glossary, seed)
+        self._attribute = _attributor(method, self._model, self.background, seed)
+        self._replacer = Replacer(self._model, self.background)
+        self._what_ifs = None
+        if are_sought(glossary, self._decider):
+            self._what_ifs = WhatIfs(self._model, self._decider, self.background, glossary)
+        self._layout, self._target, self.id = list(table.columns), target, id
         self._spreads: dict[tuple[Scale, Sides], float] = {}
-        self.names, self.labels = self._background.names, self._decider.labels
+        self.names, self.labels = self.background.names, self._decider.labels
         if id in self.names:
             warn(
                 f"The model takes the id column {id!r} as a feature, so it may be told as a "
@@ -74,7 +79,7 @@ class Examiner:
     @property
     def fingerprint(self) -> str:
         """Changes with the background, the model's mean score on it, and how it decides."""
-        background = self._background
+        background = self.background
         cells = background.table.iloc[:, background.by_name].astype(str)
         digest = hashlib.sha256(pd.util.hash_pandas_object(cells).to_numpy().tobytes())
         decider = self._decider
@@ -86,35 +91,52 @@ class Examiner:
         """The rows as a frame, and their ids."""
         frame = frames.as_frame(rows, self._layout, self._model.columns)
         frames.require_columns(frame, self._model.columns)
-        if self._id is None:
+        if self.id is None:
             return frame, [str(label) for label in frame.index]
-        by_name = {str(name): cells for name, cells in frame.items()}
-        by_name.setdefault(str(frame.index.name), frame.index.to_series())
-        if self._id not in by_name:
+        named = [name for name in frame.columns if str(name) == self.id]
+        if not named and str(frame.index.name) != self.id:
             raise DataError(
-                f"The table has no id column {self._id!r}. {nearest(self._id, frame.columns)}"
+                f"The table has no id column {self.id!r}. {nearest(self.id, frame.columns)}"
             )
-        return frame, [_as_id(cell) for cell in by_name[self._id]]
+        return frame, [_as_id(cell) for cell in (frame[named[0]] if named else frame.index)]
 
     def examine(self, rows: pd.DataFrame, select: Callable[[Evidence], Evidence]) -> list[Evidence]:
         """Weigh each row's factors, let `select` mark those to tell, and check these."""
-        rows = frames.conformed(rows, self._background.table)
-        scores = self._model.scores(rows)
+        rows = frames.conformed(rows, self.background.table)
+        scores = self._scores(rows)
         columns = [
             zip(profile.values(cells), profile.percentiles(cells), strict=True)
-            for profile, (_, cells) in zip(self._background.profiles, rows.items(), strict=True)
+            for profile, (_, cells) in zip(self.background.profiles, rows.items(), strict=True)
         ]
-        found, sides = [], []
-        for own, decided, attribution, cells in zip(
+        found, sides, decisions = [], [], self._decider.decide(rows, scores)
+        for own, decided, attribution, what_if, cells in zip(
             scores,
-            self._decider.decide(rows, scores).tolist(),
+            decisions.tolist(),
             self._attribute(rows, scores),
+            self._what_ifs(rows, scores, decisions) if self._what_ifs else [None] * len(rows),
             zip(*columns, strict=True),
             strict=True,
         ):
             sides.append(self._decider.sides(own, decided, attribution.scale))
-            found.append(select(self._evidence(own, decided, attribution, sides[-1], cells)))
+            evidence = self._evidence(own, decided, attribution, sides[-1], cells)
+            found.append(select(replace(evidence, what_if=what_if)))
         return self._checked(found, rows, scores, sides)
+
+    def _scores(self, rows: pd.DataFrame) -> Floats:
+        """If the model fails on one row, names a column that it runs without."""
+        try:
+            return self._model.scores(rows)
+        except ModelError as error:
+            for name, usual in self.background.table.items() if len(rows) == 1 else ():
+                trial = rows.copy()
+                trial[name] = usual.dropna().head(1).reset_index(drop=True)
+                try:
+                    self._model.scores(trial)
+                except ModelError:
+                    continue
+                message = f"{error} It runs with another value for {name!r}."
+                raise ModelError(message, column=str(name)) from error.__cause__
+            raise
 
     def _evidence(
         self,
@@ -135,7 +157,7 @@ class Examiner:
                 weight=weight,
             )
             for name, profile, (value, place), weight in zip(
-                self.names, self._background.profiles, cells, weights.tolist(), strict=True
+                self.names, self.background.profiles, cells, weights.tolist(), strict=True
             )
         ]
         # Rounded, so that the last bits of arithmetic, which vary with the batch, break no tie.
@@ -157,7 +179,7 @@ class Examiner:
 
     def _spread(self, scale: Scale, sides: Sides) -> float:
         if (scale, sides) not in self._spreads:
-            scores = self._background.scores
+            scores = self.background.scores
             # A probability of exactly 0 would make the spread of log-odds boundless.
             scores = np.maximum(scores, 1e-9) if self._model.output == "probability" else scores
             outputs = explained(on_scale(scores, scale, self._model), *sides)
@@ -174,7 +196,7 @@ class Examiner:
             for factor in evidence.factors
             if factor.told
         ]
-        trials = iter(replaced_scores(self._model, self._background, rows, told))
+        trials = iter(self._replacer.scores(rows, told))
 
         def checked(factor: Factor, row: int) -> Factor:
             replaced, shares = next(trials)

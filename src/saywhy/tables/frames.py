@@ -75,7 +75,7 @@ def _from_narwhals(column: "narwhals.Series[Any]") -> "pd.Series[Any]":
 def require_columns(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
     missing = [column for column in columns if column not in frame.columns]
     if not missing:
-        _require_single_values(frame[list(columns)])
+        _require_single_values(frame, columns)
         return
     spare = [column for column in frame.columns if column not in columns]
     hint = nearest(missing[0], spare) if spare else ""
@@ -96,9 +96,10 @@ def require_named(table: pd.DataFrame, *names: str | None) -> None:
             raise DataError(f"There is no column {name!r}. {nearest(name, table)}")
 
 
-def _require_single_values(frame: pd.DataFrame) -> None:
-    for name, cells in frame.items():
-        if types.is_object_dtype(cells) and not all(map(types.is_hashable, cells)):
+def _require_single_values(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
+    for name, kind in frame.dtypes.items():
+        is_mixed = types.is_object_dtype(kind) and name in columns
+        if is_mixed and not all(map(types.is_hashable, frame[name])):
             raise DataError(
                 f"Column {name!r} holds lists or other collections. Give one value a cell, and "
                 "wrap the model in a function that builds the collections from them."
@@ -113,8 +114,11 @@ def is_blank(cells: "pd.Series[Any]") -> "pd.Series[bool]":
 
 def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     """The columns of `like`, in its order and types, whatever a dict or a Series made of them."""
-    rows = rows.reset_index(drop=True)
-    return pd.DataFrame({name: _conformed(rows[name], like[name]) for name in like.columns})
+    rows = rows[like.columns].reset_index(drop=True)
+    for name, own, wanted in zip(like.columns, rows.dtypes, like.dtypes, strict=True):
+        if own != wanted or types.is_object_dtype(own) or isinstance(own, pd.CategoricalDtype):
+            rows[name] = _conformed(rows[name], like[name])
+    return rows
 
 
 def _conformed(cells: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -150,7 +154,8 @@ def _all_read(read: "pd.Series[Any]", cells: "pd.Series[Any]", kind: str) -> "pd
     if len(unread):
         raise DataError(
             f"Column {cells.name!r} holds {unread.iloc[0]!r}, where the background has {kind}. "
-            "Correct the value, or leave it empty."
+            "Correct the value, or leave it empty.",
+            column=str(cells.name),
         )
     return read
 
@@ -167,6 +172,20 @@ class Mixer:
     def mix(self, sources: Indices) -> pd.DataFrame:
         """`sources[i, j]` is the row that cell (i, j) comes from; donors follow the rows."""
         return taken(self._stack, sources)
+
+
+def changed(
+    rows: pd.DataFrame, copies: Indices, changes: Mapping[int, tuple["pd.Series[Any]", Indices]]
+) -> pd.DataFrame:
+    """`changes` gives a column's new cells, and which of them each copy takes; -1 keeps its own."""
+    frame = rows.take(copies).reset_index(drop=True)
+    for column, (cells, picks) in changes.items():
+        own = rows.iloc[:, column]
+        # The rows may have categories that the background lacks.
+        cells = cells.astype(own.dtype) if isinstance(own.dtype, pd.CategoricalDtype) else cells
+        sources = np.where(picks < 0, copies, len(rows) + picks)
+        frame[own.name] = pd.concat([own, cells]).take(sources).reset_index(drop=True)
+    return frame
 
 
 def taken(table: pd.DataFrame, sources: Indices) -> pd.DataFrame:

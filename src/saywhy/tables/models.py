@@ -1,5 +1,6 @@
 """One face for every kind of model: the columns it takes and the scores it gives."""
 
+import copy
 import warnings
 from collections.abc import Callable, Collection, Hashable
 from typing import Any
@@ -12,6 +13,8 @@ from saywhy.tables import pipelines
 from saywhy.tables.boosters import with_categories
 from saywhy.tables.frames import Floats, require_columns
 from saywhy.tables.sources import Output, Source
+
+_MOST_KEPT = 256  # rows
 
 
 class Model:
@@ -27,6 +30,7 @@ class Model:
         labels: int | None,
     ) -> None:
         self.source = source
+        self._latest: tuple[pd.DataFrame, Any] | None = None
         self._inputs = _inputs(source, table, set_aside)
         dropped = pipelines.dropped_columns(source.estimator)
         self.columns = [column for column in self._inputs if column not in dropped]
@@ -85,17 +89,27 @@ class Model:
         return scores
 
     def run(self, function: Callable[[Any], Any], frame: pd.DataFrame) -> Any:
+        """Calls `function` on what a Pipeline's last step would get, or any other model itself."""
         try:
             with warnings.catch_warnings():
                 # Neither is news: we choose the input's form, and unseen categories are allowed.
                 warnings.filterwarnings("ignore", "X does not have valid feature names")
                 warnings.filterwarnings("ignore", "Found unknown categories")
-                return function(self._as_input(frame.copy()))
+                return function(self._transformed(frame))
         except Exception as error:
             raise ModelError(
                 f"The model raised {summary(error)}. Check that the columns hold the types and "
                 "values that it was fitted on."
             ) from error
+
+    def _transformed(self, frame: pd.DataFrame) -> Any:
+        """A batch is scored, decided and weighed in turn, and most of each is the transformers."""
+        if (latest := self._latest) and latest[0] is frame:
+            return copy.deepcopy(latest[1])
+        table = pipelines.transformed(self.source.front, self._as_input(frame.copy()))
+        if self.source.front and len(frame) <= _MOST_KEPT:
+            self._latest = frame, copy.deepcopy(table)
+        return table
 
     def _numbers(self, frame: pd.DataFrame) -> Floats:
         returned = self.run(self.source.function, frame)

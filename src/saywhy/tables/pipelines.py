@@ -1,6 +1,6 @@
 """What can be read off the structure of a scikit-learn model."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,19 @@ def steps_of(model: Any) -> list[Any]:
     if hasattr(model, "best_estimator_"):
         return steps_of(model.best_estimator_)
     return [model]
+
+
+def halves(model: Any) -> tuple[list[Any], Any]:
+    """The transformers of a plain Pipeline, and its last step. Any other model is all last step."""
+    if type(model) is not Pipeline:
+        return [], model
+    return [step for _, step in model.steps[:-1] if step not in (None, "passthrough")], model[-1]
+
+
+def transformed(steps: Sequence[Any], table: Any) -> Any:
+    for step in steps:
+        table = step.transform(table)
+    return table
 
 
 def first_step(model: Any) -> Any:

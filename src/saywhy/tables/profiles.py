@@ -46,18 +46,26 @@ class Profile:
     categories: "pd.Index[Any]"  # the recorded values of a category, commonest first
     typical: Value
 
+    def recorded(self, cells: "pd.Series[Any]") -> "pd.Series[Any]":
+        return _recorded(cells, self.kind, self.missing)
+
     def values(self, cells: "pd.Series[Any]") -> list[Value]:
-        recorded = _recorded(cells, self.kind, self.missing)
+        is_text = self.kind == "number" and not types.is_numeric_dtype(cells)
+        recorded = self.recorded(cells) if self.missing or is_text else cells  # plain() knows gaps
         values = [plain(cell) for cell in recorded.array]
         if self.is_integer:
             return [int(v) if isinstance(v, float) and v.is_integer() else v for v in values]
         return values
 
+    def places(self, cells: "pd.Series[Any]") -> Floats:
+        """Each number or date as a float, and NaN for a gap."""
+        return _positions(self.recorded(cells), self.kind)
+
     def percentiles(self, cells: "pd.Series[Any]") -> list[float | None]:
         """The share of the background below each value, counting half of those equal to it."""
         if not len(self.positions):
             return [None] * len(cells)
-        places = _positions(_recorded(cells, self.kind, self.missing), self.kind)
+        places = self.places(cells)
         below = np.searchsorted(self.positions, places, "left")
         up_to = np.searchsorted(self.positions, places, "right")
         shares = np.round((below + up_to) / (2 * len(self.positions)), 4)
@@ -67,13 +75,13 @@ class Profile:
         """Each number or date, with the median for a gap; zeros for a category."""
         if not len(self.positions):
             return np.zeros(len(cells))
-        places = _positions(_recorded(cells, self.kind, self.missing), self.kind)
+        places = self.places(cells)
         median = np.nan_to_num(self.positions[len(self.positions) // 2], posinf=0, neginf=0)
         return np.where(np.isfinite(places), places, median)
 
     def bins(self, cells: "pd.Series[Any]") -> Indices:
         """Each value's quartile or category, from 2. A gap is 0 and an unseen category 1."""
-        recorded = _recorded(cells, self.kind, self.missing)
+        recorded = self.recorded(cells)
         if len(self.positions):
             finite = np.nan_to_num(self.positions, posinf=1e300, neginf=-1e300)
             quartiles = np.unique(np.percentile(finite, [25, 50, 75]))

@@ -33,6 +33,10 @@ class Source:
         first = pipelines.first_step(self.estimator)
         self.booster = as_booster(first)
         self.function, self.output = self._scoring(model)
+        # `function` takes what `front` gives, so that several calls can share one transformation.
+        self.front, self.rest = pipelines.halves(self.estimator)
+        if self.rest is not self.estimator:
+            self.function = getattr(self.rest, self.function.__name__)
         self.classes = None if self.output == "value" else getattr(self.estimator, "classes_", None)
         if self.classes is not None and np.ndim(self.classes[0]):
             raise ModelError("The model predicts several targets. Explain one model per target.")

@@ -26,8 +26,16 @@ class _Aligner:
     def __init__(self, text: str, sheet: Sheet, reading: Reading) -> None:
         evidence = sheet.plan.evidence
         self._text, self._fills = text, sheet.fills
-        self._indices = {one.factor.name: index for index, one in enumerate(sheet.entries)}
-        self._roles = {evidence.rival: "rival", evidence.prediction.label: "outcome"}
+        self._supposed, label = reading.supposed, evidence.prediction.label
+        self._indices = {
+            (entry.factor.name, index >= sheet.told): index
+            for index, entry in enumerate(sheet.entries)
+        }
+        # By whether the words are part of a what-if.
+        self._roles = {
+            False: {evidence.rival: "rival", label: "outcome"},
+            True: dict.fromkeys(evidence.labels or (), "then") | {label: "outcome"},
+        }
         # A fixed sentence is learned as one word, and so is always written exactly.
         self.found: dict[Span, str | Slot] = {span: text[slice(*span)] for span in reading.fixed}
         tokens = [token for token in reading.tokens if not token.is_declared]
@@ -42,12 +50,14 @@ class _Aligner:
             self._mark(slot, 0, len(text))
 
     def _particular(self, span: Span, kind: str, subject: Value) -> None:
-        if kind in ("score", "base"):
-            slot = Slot(f"{self._roles.get(subject)} {kind}")
-        elif kind not in ("name", "value", "typical", "times"):
+        if kind == "score" and self._is_supposed(span[0]):
+            slot = Slot("then score")
+        elif kind in ("score", "base"):
+            slot = Slot(f"{self._roles[False].get(subject)} {kind}")
+        elif kind not in ("name", "value", "typical", "former", "times"):
             slot = Slot(kind)
         else:
-            slot = Slot(kind, self._index(subject))
+            slot = Slot(kind, self._index(subject, span[0]))
             if kind == "value" and self._mark(slot._replace(kind="phrase"), *span):
                 return
         if slot not in self._fills:
@@ -57,11 +67,11 @@ class _Aligner:
     def _name(self, token: Token) -> None:
         span = token.start, token.end
         if token.kind == "FEATURE":
-            self._feature(self._index(token.meaning), *span)
+            self._feature(self._index(token.meaning, token.start), *span)
         elif token.kind in ("TARGET", "UNIT"):
             self.found[span] = Slot(token.kind.lower())
         elif token.kind == "PHRASE":
-            self._mark(Slot("phrase", self._index(token.meaning[0])), *span)
+            self._mark(Slot("phrase", self._index(token.meaning[0], token.start)), *span)
         elif token.kind in ("OUTCOME", "VALUE", "NO"):
             self._outcome(token)
         if token.kind in _PARTICULARS and self._is_free(*span):
@@ -79,14 +89,15 @@ class _Aligner:
 
     def _outcome(self, token: Token) -> None:
         said = self._text[token.start : token.end]
-        for role in self._roles.values():
+        roles = self._roles[self._is_supposed(token.start)]
+        for role in roles.values():
             noun = self._fills.get(Slot(role), "")
             # A bare "no" is more often an ordinary word, as in "no tech support".
             if said != "no" and _unquoted(said) == _unquoted(noun):
                 self.found[token.start, token.end] = Slot(role)
                 return
         for form in ("infinitive", "verb"):
-            self._mark(Slot(f"{self._roles.get(token.meaning)} {form}"), token.start, token.end)
+            self._mark(Slot(f"{roles.get(token.meaning)} {form}"), token.start, token.end)
 
     def _mark(self, slot: Slot, start: int, end: int) -> bool:
         """Find the slot's own words between two places, where nothing else was found."""
@@ -101,10 +112,13 @@ class _Aligner:
     def _is_free(self, start: int, end: int) -> bool:
         return all(end <= left or right <= start for left, right in self.found)
 
-    def _index(self, name: Value) -> int:
-        if name not in self._indices:
+    def _is_supposed(self, position: int) -> bool:
+        return any(start <= position < end for start, end in self._supposed)
+
+    def _index(self, name: Value, position: int) -> int:
+        if (key := (str(name), self._is_supposed(position))) not in self._indices:
             raise Unaligned(f"it names {name}, which is not a told factor")
-        return self._indices[str(name)]
+        return self._indices[key]
 
     def _unaligned(self, start: int, end: int) -> Unaligned:
         return Unaligned(f"a narrator has no slot for {self._text[start:end]!r}")

@@ -12,13 +12,14 @@ from saywhy.narrators.descriptions import Description, describe
 from saywhy.narrators.pen import Pen
 from saywhy.narrators.sheets import STYLES, Sheet
 from saywhy.plan import Plan
-from saywhy.training import invented
+from saywhy.training import invented, invented_sequences
 from saywhy.training.alignment import template_of
 from saywhy.training.pairs import Pair, pairs
 from saywhy.wording import Wording
 
 HELD_OUT = 10  # one plan shape in so many
-_ROWS = 12  # of each invented table
+_ROWS = range(12)  # of each invented table
+_SEQUENCES = 0.15  # their share of the corpus
 
 
 class Voice(Pen):
@@ -42,6 +43,8 @@ def shape(plan: Plan) -> str:
     """What a plan says, apart from its factors' own names and values."""
     roles = [tags.role(factor, plan) for factor in plan.told]
     task = len(plan.evidence.labels or ())
+    if plan.evidence.sequence:
+        roles.append("sequence")
     return ascii((plan.length, task, plan.evidence.drift, plan.tell_rest, roles))
 
 
@@ -50,12 +53,16 @@ def is_held_out(plan: Plan) -> bool:
 
 
 def invented_plans(seed: object, *, held_out: bool) -> Iterator[tuple[Wording, list[Plan]]]:
-    """Table after table, without end."""
+    """Table after table, with some tasks on sequences among them, without end."""
     draw = Random(str(seed))
     while True:
-        table = invented.table(draw)
-        plans = (invented.plan(draw, table) for _ in range(_ROWS))
-        yield table.wording, [plan for plan in plans if is_held_out(plan) == held_out]
+        if draw.random() < _SEQUENCES:
+            task = invented_sequences.task(draw)
+            wording, plans = task.wording, [invented_sequences.plan(draw, task) for _ in _ROWS]
+        else:
+            table = invented.table(draw)
+            wording, plans = table.wording, [invented.plan(draw, table) for _ in _ROWS]
+        yield wording, [plan for plan in plans if is_held_out(plan) == held_out]
 
 
 def invented_pairs(seed: object, texts: int, *, held_out: bool) -> list[Pair]:

@@ -45,13 +45,7 @@ def examples(records: Sequence[Explanation], glossary: Glossary) -> Iterator[Exa
         if record._evidence is None:
             continue
         evidence = record._evidence.by_strength()
-        sequence = evidence.sequence
-        names = (
-            (sequence.unit, bool(sequence.query))
-            if sequence
-            else sorted(f.name for f in evidence.factors)
-        )
-        if (table := ascii((names, evidence.target, evidence.labels))) not in readers:
+        if (table := Wording.key(evidence)) not in readers:
             wording = Wording.of(evidence, glossary)
             readers[table] = wording, Checker(wording)
         yield _example(record, selection.plan(evidence, _length(record)), *readers[table])

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from saywhy import selection
-from saywhy.evidence import Evidence, Factor, Kind, ModelCheck, Prediction, Scale, Value
+from saywhy.evidence import Evidence, Factor, Kind, ModelCheck, Prediction, Scale, Value, WhatIf
 from saywhy.glossary import Glossary
 from saywhy.plan import Length, Plan
 from saywhy.wording import Wording
@@ -44,6 +44,7 @@ _CATEGORIES = ["Basic", "North east", "<=50K", "Yes"]
 _VERBS: dict[Value, str] = {"Yes": "cancel", "No": "not cancel", "Later": "be undecided"}
 _CLASSES: list[tuple[Value, ...]] = [("No", "Yes")] * 3 + [(0, 1), (False, True), (2, 4)]
 _TARGETS = ["Churn", "Renewed", "net_sales", "price", "x1", None]
+_WHAT_IFS = 0.4  # the share of tables that have them
 _LENGTHS: list[Length] = ["brief", "standard", "standard", "full"]
 
 
@@ -65,6 +66,8 @@ def table(draw: Random) -> Table:
     labels = draw.choice([None, None, ("Yes", "No", "Later"), *draw.choices(_CLASSES, k=4)])
     target = draw.choice(_TARGETS)
     glossary = _glossary(draw, kinds, labels or ()) if draw.random() < 0.5 else Glossary()
+    if draw.random() < _WHAT_IFS:
+        glossary = _with_what_ifs(draw, glossary, kinds, labels)
     return Table(kinds, target, labels, Wording(kinds, target, labels or (), glossary))
 
 
@@ -81,7 +84,8 @@ def plan(draw: Random, table: Table) -> Plan:
         )
 
     factors = tuple(checked(factor) if factor.told else factor for factor in evidence.factors)
-    return selection.plan(replace(evidence, factors=factors), length)
+    what_if = _what_if(draw, evidence, table.wording.glossary)
+    return selection.plan(replace(evidence, factors=factors, what_if=what_if), length)
 
 
 def _glossary(draw: Random, kinds: dict[str, Kind], labels: tuple[Value, ...]) -> Glossary:
@@ -107,6 +111,51 @@ def _glossary(draw: Random, kinds: dict[str, Kind], labels: tuple[Value, ...]) -
         target=draw.choice([{}, {"prefix": "£"}, {"label": "the next bill"}]),
         features=features,
     )
+
+
+def _with_what_ifs(
+    draw: Random, glossary: Glossary, kinds: dict[str, Kind], labels: tuple[Value, ...] | None
+) -> Glossary:
+    keys = glossary.model_dump(by_alias=True, exclude_defaults=True)
+    features = {name: keys.get("features", {}).get(name, {}) | {"change": "any"} for name in kinds}
+    aims: list[dict[str, Any]] = [{"at_least": 250}, {"at_most": 0.5}]
+    aim = draw.choice([{}, {"toward": draw.choice(labels)}] if labels else aims)
+    return Glossary(**keys | {"features": features, "what_if": aim})
+
+
+def _what_if(draw: Random, evidence: Evidence, glossary: Glossary) -> tuple[WhatIf, ...] | None:
+    rules, now = glossary.what_if, evidence.prediction
+    sought = rules.sought(evidence.labels or ())
+    is_there = rules.is_met(now.value) if rules.goal is not None else now.label == sought
+    if is_there or not any(feature.change for feature in glossary.features.values()):
+        return None
+    changes: dict[str, Value] = {}
+    alike = draw.choice([None, None, "category", "yes_no"])
+    factors = sorted(evidence.factors, key=lambda f: draw.random() - 0.8 * (f.kind == alike))
+    for factor in factors[: draw.choice([0, 1, 1, 2, 2, 2, 3, 3, 3])]:
+        others = (_factor(draw, factor.name, factor.kind or "number", 0).value for _ in range(9))
+        for value in [*changes.values()][-1:] * (factor.kind == alike) + list(others):
+            is_like = type(value) is type(factor.typical) and value not in (factor.value, "inf")
+            if is_like and (factor.kind != "yes_no" or value in (0, 1)):
+                changes[factor.name] = float(f"{value:.3g}") if isinstance(value, float) else value
+                break
+    if not changes:
+        return ()
+    return (WhatIf(changes=changes, prediction=_changed(draw, evidence, glossary)),)
+
+
+def _changed(draw: Random, evidence: Evidence, glossary: Glossary) -> Prediction:
+    """A prediction of the kind that is sought."""
+    rules, now, labels = glossary.what_if, evidence.prediction, evidence.labels or ()
+    if rules.goal is not None:
+        return Prediction(value=rules.goal + (rules.goal - (now.value or 0)) * draw.random())
+    label = rules.sought(labels)
+    if label is None:
+        label = draw.choice([other for other in labels if other != now.label])
+    least = evidence.threshold_of(label) or 0.35
+    score = least + (1 - least) * draw.choice([0.001, 0.995, draw.random(), draw.random() ** 3])
+    scores = tuple(score if one == label else (1 - score) / (len(labels) - 1) for one in labels)
+    return replace(now, label=label, scores=now.scores and scores)
 
 
 def _evidence(draw: Random, table: Table) -> Evidence:

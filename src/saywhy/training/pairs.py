@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from saywhy.narrators.linearization import Tokens
-from saywhy.narrators.sheets import Sheet, Topic, outline_tokens
+from saywhy.narrators.sheets import Sheet, Topic
 from saywhy.narrators.templates import Slot, Template, ends_sentence
 
 
@@ -14,9 +14,9 @@ class Pair(NamedTuple):
 
 
 def pairs(sheet: Sheet, template: Template, style: int) -> list[Pair]:
-    parts = _passages(_sentences(template), has_closing=not sheet.plan.evidence.sequence)
+    parts = _passages(_sentences(template), sheet)
     outline = [_topic(part, sheet, is_first=part is parts[0]) for part in parts]
-    found = [Pair(sheet.overview(), outline_tokens(outline))]
+    found = [Pair(sheet.overview(), sheet.outline_tokens(outline))]
     for passage, part in zip(sheet.passages(outline, style), parts, strict=True):
         tokens = {slot: token for token, slot in passage.slots.items()}
         target = (tokens[word] if isinstance(word, Slot) else word for word in part)
@@ -33,18 +33,27 @@ def _sentences(template: Template) -> list[Template]:
     return sentences
 
 
-def _passages(sentences: list[Template], *, has_closing: bool) -> list[Template]:
+def _passages(sentences: list[Template], sheet: Sheet) -> list[Template]:
     """A passage begins with a sentence that names new factors, and holds all that is said of them.
 
-    What comes before the first factor is one passage, and so is a closing after the last. A
-    sequence has no closing: what follows its segments is about them.
+    What comes before the first factor is one passage, and so is a closing after the last. The
+    changes of a what-if count as factors that may follow that closing. A sequence has no closing:
+    what follows its segments is about them.
     """
     named = [set(_factors(sentence)) for sentence in sentences]
     passages = [sentences[0]]
     for position, sentence in enumerate(sentences[1:], 1):
         earlier, later = set().union(*named[:position]), set().union(*named[position:])
-        closes = not later and bool(_factors(passages[-1])) and not _refers_back(sentence)
-        if (named[position] and not earlier & later) or (closes and has_closing):
+        is_last = all(index >= sheet.told for index in later) and not named[position]
+        closes = (
+            is_last
+            and not earlier & later
+            and bool(_factors(passages[-1]))
+            and not _refers_back(sentence)
+        )
+        if (named[position] and not earlier & later) or (
+            closes and not sheet.plan.evidence.sequence
+        ):
             passages.append([])
         passages[-1] += sentence
     return passages

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from saywhy.checker.claims import UNREAD, Claim
+from saywhy.checker.what_ifs import WHAT_IF
 from saywhy.errors import listed
 from saywhy.training.examples import FEWEST_EXAMPLES, Example
 
@@ -17,6 +18,7 @@ _NEVER_FIXED = ("FEATURE", "PHRASE", "OUTCOME", "PERCENT", "VALUE")
 _REMEDIES = {
     "the text leaves out that it is close": "add a sentence such as 'This is a close call.'",
     "the text leaves out the threshold": "say, for instance, 'That is over the 30% cut-off.'",
+    f"the text leaves out {WHAT_IF}": "keep the sentence on it, with the same values",
     "the text leaves out the outcome": "say what the model predicts, or declare the words that do",
 }
 

@@ -1,0 +1,149 @@
+"""The page's data: each case as it is listed and drawn, and what the cases share."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from tqdm import tqdm
+
+from saywhy.checker import Checker
+from saywhy.context import Context
+from saywhy.english.numbers import percent, rounded, written
+from saywhy.english.words import capitalized
+from saywhy.evidence import Evidence, Value
+from saywhy.explanation import Explanation
+from saywhy.parts import parts
+from saywhy.report.charts import Chart, bars, segments
+from saywhy.report.memory import picture
+from saywhy.report.statements import statements
+from saywhy.wording import Wording
+
+_LOADED = Context()
+
+
+class Shared:
+    """Numbers each distinct thing, so that the page holds it once."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Hashable, int] = {}
+
+    def __call__(self, thing: Hashable) -> int:
+        return self.numbers.setdefault(thing, len(self.numbers))
+
+
+def contents(explanations: Sequence[Explanation]) -> dict[str, Any]:
+    share, cases = Shared(), []
+    checkers: dict[Hashable, Checker] = {}
+    for one in tqdm(explanations, unit="case", delay=2, leave=False, disable=None):
+        if (evidence := one._evidence) is None:
+            cases.append({"id": one.id, "outcome": share("Not explained"), "error": one.error})
+            continue
+        context = one._context or _LOADED
+        if (key := (context, Wording.key(evidence))) not in checkers:
+            checkers[key] = Checker(Wording.of(evidence, context.glossary))
+        checker, evidence = checkers[key], evidence.by_strength()
+        chart = (
+            segments(evidence, share)
+            if evidence.sequence
+            else bars(evidence, checker.wording, context, share)
+        )
+        cases.append(_case(one, evidence, checker, chart, share))
+    targets = {
+        checker.wording.target.label for checker in checkers.values() if checker.wording.target
+    }
+    return {
+        "target": targets.pop() if len(targets) == 1 else None,
+        "shared": list(share.numbers),
+        "cases": cases,
+    }
+
+
+def _case(
+    one: Explanation, evidence: Evidence, checker: Checker, chart: Chart, share: Shared
+) -> dict[str, Any]:
+    wording, trace = checker.wording, one.trace
+    score, figure, of_what = _score(evidence, wording)
+    flags = {
+        "checked": one.verdict == "supported",
+        "opposed": any(f.told and f.model_check == "opposes" for f in evidence.factors),
+        "fallback": one._is_fallback,
+    }
+    case = {
+        "id": one.id,
+        "outcome": share(_outcome(evidence, wording)),
+        "score": score,
+        "figure": figure,
+        "of": share(of_what),
+        "flags": share(tuple(flag for flag, is_set in flags.items() if is_set)),
+        "reasons": list(dict.fromkeys(map(share, _reasons(evidence, wording)))),
+        "text": statements(checker.read(one.text, evidence), one.text, chart.rows_of),
+        "sides": share(_sides(evidence, wording)),
+        "segments" if evidence.sequence else "bars": chart.rows,
+    }
+    if evidence.trials.query:
+        case["query"] = share(evidence.trials.query)
+    if trace and trace.segments:
+        case["memory"] = picture(trace, capitalized(str(wording.unit)), share)
+    return case
+
+
+def _outcome(evidence: Evidence, wording: Wording) -> str:
+    label = evidence.prediction.label
+    if evidence.is_regression:
+        way = "About" if evidence.drift == "level" else "Above" if evidence.gap > 0 else "Below"
+        return f"{way} average"
+    if label in (choices := evidence.trials.choices or ()):
+        return f"Choice {choices.index(label) + 1}"
+    outcome = wording.outcomes.get(label)
+    return (
+        capitalized(outcome.verb)
+        if outcome and outcome.verb
+        else _noun(label, wording).strip('"“”')
+    )
+
+
+def _noun(label: Value, wording: Wording) -> str:
+    return wording.outcomes[label].noun if label in wording.outcomes else str(label)
+
+
+def _score(evidence: Evidence, wording: Wording) -> tuple[float | None, str, str]:
+    """The number to sort by, as it is shown, and what it is."""
+    if (value := evidence.prediction.value) is not None:
+        term = wording.measure
+        short = rounded(value, lambda _: True, prefix=term.prefix, coarse=True)
+        return value, written(short, term.prefix, term.unit, grouped=not term.is_year(short)), ""
+    # Of two classes, one chance puts every case on the same scale.
+    is_shared = evidence.is_binary and not evidence.trials.choices
+    label = evidence.toward if is_shared else evidence.prediction.label
+    if (score := evidence.score_of(label)) is None:
+        return None, "", ""
+    of_what = f"chance of {_noun(label, wording)}" if is_shared else "chance"
+    return float(f"{score:.7g}"), percent(score, evidence.threshold_of(label)), of_what
+
+
+def _reasons(evidence: Evidence, wording: Wording) -> list[str]:
+    """What the text tells, without doubt, in favour of the prediction."""
+    if evidence.sequence:
+        relied = (p.first for p in parts(evidence) if p.weight > 0 and p.model_check == "agrees")
+        return [wording.quote(segment.value)[1:-1] for segment in relied if segment.told]
+    return [
+        capitalized(wording.terms[factor.name].label or "(no name)")
+        for factor in evidence.factors
+        if factor.told
+        and factor.weight * evidence.outcome_side > 0
+        and not evidence.is_uncertain(factor)
+    ]
+
+
+def _sides(evidence: Evidence, wording: Wording) -> tuple[str, str]:
+    """What a negative weight and a positive one do."""
+    if evidence.is_regression:
+        return "lowers the estimate", "raises the estimate"
+    if evidence.scale == "share":
+        return "", "read by the model"
+    if evidence.sequence:
+        return "against the prediction", "for the prediction"
+    toward = _noun(evidence.toward, wording)
+    away = (
+        f"against {toward}" if evidence.away is None else f"toward {_noun(evidence.away, wording)}"
+    )
+    return away, f"toward {toward}"

@@ -1,0 +1,103 @@
+"""A case's factors as the rows of its chart. Rows are lists, since a page holds very many."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+from saywhy.context import Context, Spread
+from saywhy.english.numbers import as_date, percent, rounded, written, written_date
+from saywhy.english.words import capitalized, shown
+from saywhy.evidence import Evidence, Factor, Value
+from saywhy.parts import parts
+from saywhy.wording import Term, Wording
+
+MOST_BARS = 8  # besides those that the text names
+
+Share = Callable[[Hashable], int]
+
+
+class Chart(NamedTuple):
+    rows: list[list[Any]]
+    rows_of: dict[str, list[int]]  # by the name of a factor
+
+
+def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -> Chart:
+    """Each row is [column, value, length, part in the text, place or share in the background]."""
+    changed = {name for what_if in evidence.what_if or () for name in what_if.changes}
+    drawn: list[Factor] = []
+    rest: list[Factor] = []
+    for rank, factor in enumerate(evidence.factors):
+        is_named = factor.told or factor.name in changed
+        is_last = rank == len(evidence.factors) - 1 and not rest  # one bar is no summary
+        (drawn if rank < MOST_BARS or is_named or is_last else rest).append(factor)
+    others = sum(factor.weight for factor in rest)
+    longest = max(abs(others), *(abs(factor.weight) for factor in drawn), evidence.negligible) or 1
+    rows: list[list[Any]] = []
+    for factor in drawn:
+        term, spread = wording.terms[factor.name], context.spreads.get(factor.name, Spread())
+        phrase = wording.glossary.feature(factor.name).phrase_of(factor.value)
+        is_coded = phrase and factor.kind == "category"
+        ends = [_value(end, factor, term) for end in (spread.low, spread.high) if spread.counts]
+        rows.append(
+            [
+                share((capitalized(term.label or "(no name)"), spread.counts, *ends)),
+                share(phrase if is_coded else _value(factor.value, factor, term)),
+                round(100 * factor.weight / longest),
+                _part(factor, evidence),
+                _standing(factor, spread, share),
+            ]
+        )
+    if rest:
+        name = share((f"The other {len(rest):,}, together", ()))
+        rows.append([name, share(""), round(100 * others / longest), 0, None])
+    return Chart(rows, {factor.name: [row] for row, factor in enumerate(drawn)})
+
+
+def segments(evidence: Evidence, share: Share) -> Chart:
+    """Each row is [text, length, part in the text], in the order of the sequence."""
+    longest = max((abs(factor.weight) for factor in evidence.factors), default=0)
+    longest = evidence.outcome_side * (max(longest, evidence.negligible) or 1)
+    in_order = sorted(evidence.factors, key=lambda factor: factor.position or 0)
+    rows = [[share(f.value), round(100 * f.weight / longest), _part(f, evidence)] for f in in_order]
+    return Chart(rows, {part.first.name: sorted(part.positions) for part in parts(evidence)})
+
+
+def _part(factor: Factor, evidence: Evidence) -> int:
+    """0 if it is not told, 1 if it is, and 2 if it is told as uncertain."""
+    return factor.told + (factor.told and evidence.is_uncertain(factor))
+
+
+def _standing(factor: Factor, spread: Spread, share: Share) -> list[int] | int | None:
+    """A number's [percentile, place in the histogram], or a category's shared [size, words]."""
+    if factor.percentile is not None:
+        value, low, high = map(_number, (factor.value, spread.low, spread.high))
+        place = factor.percentile
+        if spread.counts and value is not None and low is not None and high is not None:
+            # Where each whole number has its own bin, it stands in the middle of that.
+            margin = 0.5 * (len(spread.counts) == high - low + 1)
+            place = min(max((value - low + margin) / (high - low + 2 * margin or 1), 0), 1)
+        return [round(100 * factor.percentile), round(100 * place)]
+    if not spread.shares:
+        return None
+    size = spread.shares.get(factor.value, 0)
+    words = "none" if size == 0 else "all" if size == 1 else percent(size)
+    return share((round(100 * size), words))
+
+
+def _number(value: Value) -> float | None:
+    if moment := as_date(value):
+        return moment.toordinal() + (moment.hour + moment.minute / 60) / 24
+    return value if isinstance(value, int | float) else None
+
+
+def _value(value: Value, factor: Factor, term: Term) -> str:
+    if value is None:
+        return "not recorded"
+    if isinstance(value, bool) or (factor.kind == "yes_no" and value in (0, 1)):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        is_short = value == round(value, 2)
+        short = value if is_short else rounded(value, lambda _: True, prefix=term.prefix)
+        is_grouped = factor.kind == "number" and not term.is_year(short)
+        return written(short, term.prefix, term.unit, grouped=is_grouped)
+    moment = as_date(value) if factor.kind == "date" else None
+    return written_date(moment, with_time=True) if moment else shown(value)

@@ -1,0 +1,41 @@
+"""A text in pieces, so that each statement of a factor can light up its rows of the chart."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from saywhy.checker.claims import Reading
+
+
+def statements(reading: Reading, text: str, rows_of: Mapping[str, list[int]]) -> list[Any]:
+    """Plain strings, and [words, row, row, ...] for a statement."""
+    merged: list[tuple[int, int, set[int]]] = []
+    for start, end, name in sorted(_spans(reading)):
+        rows = set(rows_of.get(name, ()))
+        if merged and (
+            start < merged[-1][1] or (rows <= merged[-1][2] and start < merged[-1][1] + 4)
+        ):
+            start, last, known = merged.pop()
+            end, rows = max(end, last), rows | known
+        # A claim stops short of the bracket that closes its aside.
+        end += (
+            text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")"
+        )
+        merged.append((start, end, rows))
+    pieces: list[Any] = []
+    position = 0
+    for start, end, rows in merged:
+        if rows:
+            pieces += [text[position:start], [text[start:end], *sorted(rows)]]
+            position = end
+    return [*pieces, text[position:]]
+
+
+def _spans(reading: Reading) -> Iterator[tuple[int, int, str]]:
+    for token in reading.tokens:
+        if token.kind in ("FEATURE", "PHRASE"):
+            yield token.start, token.end, reading.factor(token).name
+    # Of a table, a direction spans a whole list of reasons; of a sequence, just one segment.
+    kinds = ("direction",) if reading.evidence.sequence else ("value", "level", "what_if")
+    for claim in reading.claims:
+        if claim.feature is not None and claim.kind in kinds:
+            yield *claim.span, claim.feature

@@ -1,0 +1,1 @@
+"""An explainer over HTTP. It needs the `serve` extra."""
