@@ -145,6 +145,23 @@ def test_two_changes_that_do_nothing_apart_are_found(grid):
     assert changes(found) == {"a": 3, "b": 9}
 
 
+def test_a_narrow_band_is_found_where_the_score_rises_and_falls():
+    table = pd.DataFrame({"load": range(2000)})
+
+    def rule(t):
+        return np.sin(t.load / 7) - 1.2 + t.load.between(1100, 1107) * 3
+
+    assert changes(what_if(rule, table, table[:1], allowing({"load": "up"}))) == {"load": 1100}
+
+
+def test_a_near_miss_is_improved_by_a_change_that_does_nothing_alone(grid):
+    def rule(t):
+        return 0.08 * (t.a + t.b) - 2 + 0.5 * ((t.a + t.b == 20) & (t.c == 1)) + 0.01 * t.c
+
+    found = what_if(rule, grid, grid[:1], allowing(dict.fromkeys("abcd", "up")))
+    assert changes(found) == {"a": 10, "b": 10, "c": 1}
+
+
 def test_linked_columns_keep_to_combinations_that_occur():
     pairs = [("none", "n/a"), ("cable", "without"), ("cable", "with")] * 20
     table = pd.DataFrame(pairs, columns=["line", "support"])

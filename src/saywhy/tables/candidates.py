@@ -79,9 +79,9 @@ class Space:
             for side in ("left", "right")
         )
 
-    def singles(self) -> Candidates:
+    def singles(self, steps: int) -> Candidates:
         """Changes of one column. Some are allowed only beside a change of a linked one."""
-        found = list(map(self._singles, range(len(self.options.levers))))
+        found = [self._singles(number, steps) for number in range(len(self.options.levers))]
         return Candidates(*map(np.concatenate, zip(*found, strict=True)))
 
     def nearest(self, rows: Indices, picks: Indices) -> Indices:
@@ -113,12 +113,12 @@ class Space:
             changes[lever.column] = lever.cells, own
         return changed(self._rows, rows, changes)
 
-    def _singles(self, number: int) -> Candidates:
+    def _singles(self, number: int, steps: int) -> Candidates:
         lever, (first, end) = self.options.levers[number], self.options.starts[number : number + 2]
         if len(lever.scale):
             is_linked = any(lever.column in link.columns for link in self.options.links)
             is_fine = is_linked and len(lever.values) > STEPS
-            picks = self._spread(number, _LINKED_STEPS if is_fine else STEPS)
+            picks = self._spread(number, _LINKED_STEPS if is_fine else steps)
         else:
             own = lever.profile.values(self._own[number])
             is_own = np.array(own, dtype=object)[:, None] == np.array(lever.values, dtype=object)

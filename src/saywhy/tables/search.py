@@ -15,6 +15,8 @@ from saywhy.tables.frames import Floats, Indices
 
 POOL = 30  # single changes that are combined
 TRIED = 60  # pairs, and then triples, that are scored for a row
+CLIMBS = 3  # steps from a near miss
+FINE_STEPS = 256  # boosted trees cut a column into about as many bins
 # The pairs that are left come last, for changes that only work together.
 _ROUNDS = (2, slice(TRIED)), (3, slice(TRIED)), (2, slice(TRIED, None))
 
@@ -22,30 +24,64 @@ _ROUNDS = (2, slice(TRIED)), (3, slice(TRIED)), (2, slice(TRIED, None))
 Judge = Callable[[Candidates], tuple[Floats, NDArray[np.bool_]]]
 
 
+class _Tally:
+    """Each row's smallest change so far, and for a row that has none, its nearest miss."""
+
+    def __init__(self, space: Space, judge: Judge, start: Floats) -> None:
+        self._space, self._judge, self.leads = space, judge, start.copy()
+        self.picks = np.full((len(start), MOST_CHANGES), NONE)
+        self.is_solved = np.zeros(len(start), dtype=bool)
+
+    def try_out(self, tried: Candidates) -> Floats:
+        (leads, turns), allowed = self._judge(tried), self._space.allows(*tried)
+        self._add(tried.at(allowed), leads[allowed], turns[allowed])
+        return leads
+
+    def _add(self, tried: Candidates, leads: Floats, turns: NDArray[np.bool_]) -> None:
+        # Of equal distances the one that only just suffices, as one year does beside two.
+        sizes, distances = (tried.picks != NONE).sum(axis=1), self._space.distances(tried)
+        keys = np.where(turns, leads, -leads), distances * turns, sizes * turns, ~turns, tried.rows
+        order = np.lexsort(keys)
+        best = order[_ranks(tried.rows[order]) == 0]
+        best = best[turns[best] | (leads[best] > self.leads[tried.rows[best]])]
+        rows = tried.rows[best]
+        self.picks[rows], self.leads[rows] = tried.picks[best], leads[best]
+        self.is_solved[rows] = turns[best]
+
+
 def search(space: Space, judge: Judge, start: Floats) -> Candidates:
-    """At most one candidate for each row."""
-    singles = space.singles()
-    leads, turns = judge(singles)
-    found = [_smallest(space, singles, leads, turns & space.allows(*singles))]
+    """At most one candidate for each row. `start` is how far each is past the aim: less than 0."""
+    tally, singles = _Tally(space, judge, start), space.singles(STEPS)
+    leads = tally.try_out(singles)
+    tally.try_out(_finer(space, singles, leads, tally.is_solved))
     pool, gains = _pool(space, singles, leads - start[singles.rows], len(start))
-    rows = np.arange(len(start))
     for size, places in _ROUNDS:
-        rows = np.setdiff1d(rows, found[-1].rows)
-        tried = _promising(space, rows, pool[rows], gains[rows], size, places)
-        found.append(_smallest(space, tried, *judge(tried)))
-    best = Candidates(*map(np.concatenate, zip(*found, strict=True)))
+        if len(rows := np.flatnonzero(~tally.is_solved)):
+            tally.try_out(_promising(space, rows, pool[rows], gains[rows], size, places))
+    before = start / 2  # only a miss that has come half of the way is worth improving
+    for _ in range(CLIMBS):
+        if (is_hopeful := ~tally.is_solved & (tally.leads > before)).any():
+            before = np.maximum(before, tally.leads)
+            tally.try_out(_neighbours(space, tally.picks, is_hopeful, singles))
+    best = Candidates(np.flatnonzero(tally.is_solved), tally.picks[tally.is_solved])
     for place in range(MOST_CHANGES):
         _shorten(space, judge, best, place)
     return best
 
 
-def _smallest(
-    space: Space, tried: Candidates, leads: Floats, turns: NDArray[np.bool_]
+def _finer(
+    space: Space, singles: Candidates, leads: Floats, is_solved: NDArray[np.bool_]
 ) -> Candidates:
-    """Of equal distances the one that only just suffices, as one year does beside two."""
-    tried = tried.at(turns)
-    tried = tried.at(np.lexsort([leads[turns], space.distances(tried), tried.rows]))
-    return tried.at(_ranks(tried.rows) == 0)
+    """Trees rise and fall along a column. Look closer where such a step could turn the row."""
+    rows, levers = singles.rows, space.options.lever_of[singles.picks[:, 0]]
+    best, step = np.full((2, len(is_solved), len(space.options.levers)), -np.inf)
+    np.maximum.at(best, (rows, levers), leads)
+    follows = np.flatnonzero((np.diff(rows) == 0) & (np.diff(levers) == 0))
+    np.maximum.at(step, (rows[follows], levers[follows]), -np.diff(leads)[follows])
+    is_long = np.diff(space.options.starts) > STEPS
+    is_worth = (best + step >= 0) & is_long & ~is_solved[:, None]
+    fine = space.singles(FINE_STEPS) if is_worth.any() else singles
+    return fine.at(is_worth[fine.rows, space.options.lever_of[fine.picks[:, 0]]])
 
 
 def _pool(space: Space, singles: Candidates, gains: Floats, rows: int) -> tuple[Indices, Floats]:
@@ -58,10 +94,8 @@ def _pool(space: Space, singles: Candidates, gains: Floats, rows: int) -> tuple[
     order, ranks = order[ranks < POOL], ranks[ranks < POOL]
     shape = rows, ranks.max(initial=0) + 1
     pool, pooled = np.full(shape, NONE), np.full(shape, -np.inf)
-    pool[singles.rows[order], ranks], pooled[singles.rows[order], ranks] = (
-        picks[order],
-        gains[order],
-    )
+    pool[singles.rows[order], ranks] = picks[order]
+    pooled[singles.rows[order], ranks] = gains[order]
     return pool, pooled
 
 
@@ -78,6 +112,24 @@ def _promising(
     best = np.argsort(-np.round(hopes, 9), axis=1, kind="stable")[:, places]
     row, place = np.nonzero(np.take_along_axis(hopes, best, axis=1) > -np.inf)
     return Candidates.of(rows[row], pool[row[:, None], sets[best[row, place]]])
+
+
+def _neighbours(
+    space: Space, picks: Indices, is_hopeful: NDArray[np.bool_], singles: Candidates
+) -> Candidates:
+    """Each hopeful row's `picks` with one replaced: by a finer value, or by another column's."""
+    lever_of, found = space.options.lever_of, []
+    for moves, is_fine in (singles, False), (space.singles(FINE_STEPS), True):
+        moves = moves.at(is_hopeful[moves.rows])
+        is_same = lever_of[picks[moves.rows]] == lever_of[moves.picks[:, :1]]
+        is_other = np.broadcast_to(~is_same.any(axis=1, keepdims=True), is_same.shape)
+        move, place = np.nonzero(is_same if is_fine else is_other)
+        changed = picks[moves.rows[move]]
+        changed[np.arange(len(move)), place] = moves.picks[move, 0]
+        found.append(np.column_stack([moves.rows[move], -np.sort(-changed, axis=1)]))
+    distinct = np.unique(np.vstack(found), axis=0)
+    tried = Candidates(distinct[:, 0], distinct[:, 1:])
+    return tried.at(space.allows(*tried))
 
 
 def _shorten(space: Space, judge: Judge, best: Candidates, place: int) -> None:
