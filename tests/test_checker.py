@@ -182,7 +182,7 @@ def test_no_freely_written_true_text_is_called_false():
     assert list(found.values()).count("supported") >= 27
 
 
-KNOWN_WORDS = sorted({phrase for phrase, _, _ in vocabulary.entries()})
+KNOWN_WORDS = sorted({phrase for phrase, _, _ in vocabulary.entries(of_sequences=False)})
 PARTS = ["tenure", "contract", "churn", "to leave", '"Yes"', "2", "71%", "1e999", *"(),.;:"]
 
 

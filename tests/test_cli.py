@@ -156,7 +156,7 @@ def test_a_mistake_exits_2_with_one_message_and_no_file(run, tmp_path, customers
 
 @pytest.mark.parametrize(
     ("out", "message"),
-    [("five.csv", "also an input"), ("r.docx", ".jsonl or .csv"), ("no/r.csv", "folder")],
+    [("five.csv", "also an input"), ("r.docx", ".jsonl, .csv or .html"), ("no/r.csv", "folder")],
 )
 def test_a_wrong_output_is_refused(run, out, message):
     code, _, err = run(f"{EXPLAIN} --out {out}")
@@ -190,7 +190,7 @@ def test_the_glossary_command_drafts_a_file_and_never_overwrites_one(run, tmp_pa
 
 def test_a_long_run_shows_progress_on_a_terminal(run, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monkeypatch.setattr("saywhy.explainer.PROGRESS_DELAY", 0)
+    monkeypatch.setattr("saywhy.telling.PROGRESS_DELAY", 0)
     assert "/5 " in run(EXPLAIN)[2]
 
 

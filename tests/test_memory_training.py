@@ -262,6 +262,7 @@ def test_embeddings_start_from_a_models_table_which_also_knows_unseen_words(tmp_
         (lambda rows: [row.update(label="a") for row in rows], "Every sequence has the label 'a'"),
         (lambda rows: [row.update(label=id(row)) for row in rows], "20 different labels"),
         (lambda rows: [rows[0].update(label="Ok"), rows[1].update(label="ok")], "only in spelling"),
+        (lambda rows: [rows[0].update(label="a."), rows[1].update(label="a")], "only in spelling"),
         (lambda rows: rows[0].update(label=True), "only in spelling"),
         (lambda rows: [r.update(label=n % 12 + 0.5) for n, r in enumerate(rows)], "no amounts"),
         (

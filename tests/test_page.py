@@ -196,6 +196,8 @@ def test_a_sequence_shows_its_segments_and_the_memory(opened, network):
     assert labels[:4] == ["Sentence 1", "Sentence 2", "Sentence 3", "Read 1"]
     for case in page.locator("summary").all()[1:]:
         case.click()
+    quotes = [len(re.findall(r'\("[^"]+"\)|"[^"]+" \(\d+ times', one.text)) for one in explanations]
+    assert page.locator("mark").count() == sum(quotes) >= 2
     assert page.locator(lines).count() == 93 and page.locator(".memory").count() == 2
 
 

@@ -358,3 +358,8 @@ def test_the_command_explains_a_function_where_torch_cannot_be_imported(tmp_path
         "n,y",
     ]
     assert 'event 2 ("b")' in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+def test_another_unicode_form_or_space_gives_the_same_wording():
+    forms = ["Caf\u00e9 one.", "Cafe\u0301 one.", "Caf\u00e9\u00a0one."]
+    assert len({explained([*TICKET, form], length="full")["text"] for form in forms}) == 1

@@ -107,6 +107,11 @@ def test_it_gives_the_librarys_records(service, rows, folder, customers, churn_m
     assert service.explain([]) == (200, {"explanations": []})
 
 
+def test_a_long_id_stays_whole_beside_a_missing_one(service, rows):
+    _, answer = service.explain([rows[0] | {"customer": id} for id in (None, 2**53 + 1)])
+    assert [one["id"] for one in answer["explanations"]] == ["", str(2**53 + 1)]
+
+
 def test_health_and_a_schema_with_the_models_columns(service, customers):
     assert service.send("GET", "/health") == (200, {"status": "ok"})
     operation = service.send("GET", "/openapi.json")[1]["paths"]["/explain"]["post"]
@@ -159,6 +164,7 @@ def test_too_much_gives_413(service, rows):
     )
     assert service.send("POST", "/explain", Content_Length="4000001")[0] == 413
     assert service.send("POST", "/explain", b" " * 4_000_001)[0] == 413
+    assert service.send("POST", "/explain", b" " * 20_000_000, Connection="close")[0] == 413
     assert service.send("POST", "/explain", iter([b" " * 1_000_000] * 4 + [b" "]))[0] == 413
     assert service.send("POST", "/explain", b'{"rows": []}'.ljust(4_000_000))[0] == 200
 

@@ -194,6 +194,18 @@ def test_a_long_number_is_scored_as_it_is_told(dtype):
     assert found["what_if"][0]["prediction"]["scores"][1] == pytest.approx(chance(told - 14.91))
 
 
+def test_long_numbers_and_times_are_shortened_in_linked_columns_too():
+    random = np.random.default_rng(0)
+    seen = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.uniform(0, 60, 400), unit="D")
+    table = pd.DataFrame({"dose": random.random(400), "seen": seen, "kind": ["p", "q"] * 200})
+    row, linked = table.nsmallest(1, "dose"), [["dose", "kind"], ["seen", "kind"]]
+    found = what_if(lambda t: t.dose - 0.5, table, row, allowing({"dose": "up"}, linked=linked))
+    assert 0.5 < changes(found)["dose"] < 0.53
+    row, glossary = table.nsmallest(1, "seen"), allowing({"seen": "up"}, linked=linked)
+    found = what_if(lambda t: t.seen.dt.month - 1.5, table, row, glossary)
+    assert re.fullmatch(r"2024-02-0[12]T\d\d:\d\d:00", changes(found)["seen"])
+
+
 def test_a_value_that_occurs_is_told_with_all_its_digits():
     table = pd.DataFrame({"income": [31_204.55, 48_011.17, 52_345.67, 90_000.0] * 10})
     found = what_if(
@@ -352,6 +364,7 @@ NONE_FOUND = "Among the allowed changes, none was found that would change the pr
         (YEAR, "With a one-year contract the chance would fall to 24%.", "contradicted"),
         (YEAR, "With a one-year contract the chance would rise to 34%.", "contradicted"),
         (YEAR, "With a one-year contract the model would expect them to leave.", "contradicted"),
+        (YEAR, "With a one-year contract the model would still expect them to stay.", "unverified"),
         (YEAR, "A one-year contract would not change the prediction.", "unverified"),
         (CHARGE, "A charge of $70.35 instead of $85 would flip the result.", "contradicted"),
         (CHARGE, "Raising the charge to $70.35 would change the prediction.", "contradicted"),

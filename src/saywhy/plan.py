@@ -1,10 +1,11 @@
 """What a text is to say, before any wording is chosen."""
 
+import unicodedata
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, get_args
 
-from saywhy.evidence import Evidence, Factor, sign
+from saywhy.evidence import Evidence, Factor, Value, sign
 from saywhy.parts import parts
 
 Length = Literal["brief", "standard", "full"]
@@ -55,8 +56,12 @@ class Plan:
 
     def random(self, seed: int) -> Random:
         """Seeded by the row's content, so its wording is the same in any batch, under any id."""
-        cells = sorted(
-            (factor.name, float(factor.value) if isinstance(factor.value, int) else factor.value)
-            for factor in self.evidence.factors
-        )
+        cells = sorted((factor.name, _canonical(factor.value)) for factor in self.evidence.factors)
         return Random(ascii((seed, cells)))
+
+
+def _canonical(value: Value) -> Value:
+    """The same for 1 and 1.0, and for texts that only a computer can tell apart."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFKC", value)
+    return float(value) if isinstance(value, int) else value

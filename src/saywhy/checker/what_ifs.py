@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from saywhy.checker.claims import Reading
 from saywhy.checker.figures import Figure
@@ -83,7 +84,7 @@ def _found(reading: Reading, match: Match) -> list[Token]:
         now, then = replace(reading, claims=[], particulars={}), _supposing(what_if, reading)
         left = _read_changes(changes, now, then)
         if _names_exactly(what_if, changes, then):
-            left += _read_result(result, now, then)
+            left += _read_result(result, now, then) + _still(match.tokens, reading.text)
             reading.claims += [replace(claim, kind="what_if") for claim in now.claims + then.claims]
             reading.particulars |= now.particulars | then.particulars
             if "the outcome" in then.covered:
@@ -91,6 +92,12 @@ def _found(reading: Reading, match: Match) -> list[Token]:
             return left
     reading.claim("what_if", match.tokens, None, "the record holds no such what-if")
     return []
+
+
+def _still(tokens: Sequence[Token], text: str) -> list[Token]:
+    """Elsewhere "still" adds nothing, and has no token. Here it denies the change."""
+    gaps = ((before.end, after.start) for before, after in pairwise(tokens))
+    return [Token("UNKNOWN", *gap) for gap in gaps if "still" in text[slice(*gap)].lower()]
 
 
 def _supposing(what_if: WhatIf, reading: Reading) -> Reading:

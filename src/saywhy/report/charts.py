@@ -42,13 +42,13 @@ def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -
                 share((capitalized(term.label or "(no name)"), spread.counts, *ends)),
                 share(phrase if is_coded else _value(factor.value, factor, term)),
                 round(100 * factor.weight / longest),
-                _part(factor, evidence),
+                share(_part(factor, evidence)),
                 _standing(factor, spread, share),
             ]
         )
     if rest:
         name = share((f"The other {len(rest):,}, together", ()))
-        rows.append([name, share(""), round(100 * others / longest), 0, None])
+        rows.append([name, share(""), round(100 * others / longest), share("untold"), None])
     return Chart(rows, {factor.name: [row] for row, factor in enumerate(drawn)})
 
 
@@ -57,13 +57,17 @@ def segments(evidence: Evidence, share: Share) -> Chart:
     longest = max((abs(factor.weight) for factor in evidence.factors), default=0)
     longest = evidence.outcome_side * (max(longest, evidence.negligible) or 1)
     in_order = sorted(evidence.factors, key=lambda factor: factor.position or 0)
-    rows = [[share(f.value), round(100 * f.weight / longest), _part(f, evidence)] for f in in_order]
+    rows = [
+        [share(f.value), round(100 * f.weight / longest), share(_part(f, evidence))]
+        for f in in_order
+    ]
     return Chart(rows, {part.first.name: sorted(part.positions) for part in parts(evidence)})
 
 
-def _part(factor: Factor, evidence: Evidence) -> int:
-    """0 if it is not told, 1 if it is, and 2 if it is told as uncertain."""
-    return factor.told + (factor.told and evidence.is_uncertain(factor))
+def _part(factor: Factor, evidence: Evidence) -> str:
+    if not factor.told:
+        return "untold"
+    return "uncertain" if evidence.is_uncertain(factor) else "told"
 
 
 def _standing(factor: Factor, spread: Spread, share: Share) -> list[int] | int | None:

@@ -61,6 +61,7 @@ function tallies(menu, counts, whole) {
     const node = make("button.tally", make("bdi", shared[key]), make("b", number(count)), bar);
     const isOn = menu.value === String(key);
     node.id = `${menu.id}-${key}`;
+    node.title = shared[key];
     return toggle(node, isOn, () => (menu.value = isOn ? "" : key));
   });
   const more = counts.length - items.length;
@@ -133,7 +134,6 @@ function showMore() {
 }
 
 function entry(one) {
-  const words = one.error ?? one.text.map((piece) => (Array.isArray(piece) ? piece[0] : piece)).join("");
   const reasons = one.reasons?.map((reason) => shared[reason]).join(" · ");
   const node = make(
     "details.case",
@@ -142,13 +142,19 @@ function entry(one) {
       make("bdi.id", one.id || "(no id)"),
       make("span.outcome", make("bdi", shared[one.outcome])),
       make("span.score", make("b", one.figure), " ", shared[one.of]),
-      make("bdi.hint", reasons ?? words),
+      make("bdi.hint", reasons ?? one.error),
     ),
   );
   node.draw = () => node.children[1] ?? node.append(body(one));
   // On the click, and not on the later "toggle", so that an empty case never shows.
   node.firstChild.onclick = () => void node.draw();
+  node.ontoggle = () => reveal(node.querySelector(".sequence li:not(.untold)"));
   return node;
+}
+
+/** Only a long sequence scrolls: the page itself must stay still under the pointer. */
+function reveal(row) {
+  if (row) row.parentNode.scrollTop = row.offsetTop - 80;
 }
 
 function open(node) {
@@ -172,7 +178,7 @@ function body(one) {
     make("p.text", pieces),
     notes.map((note) => note && make("p.note", note)),
     one.bars ? chart(rows, sides) : sequence(rows, sides, shared[one.query]),
-    rows.some((row) => row.matches(".part-2")) &&
+    rows.some((row) => row.matches(".uncertain")) &&
       make("p.note", "Striped: a second check did not confirm this factor."),
     one.memory && memory(one.memory),
   );
@@ -190,15 +196,12 @@ function statement([words, ...places], rows) {
   }
   node.onblur = light(false);
   node.onfocus = light(true);
-  // Only a long sequence scrolls, and the page must stay still under the pointer.
-  for (const event of ["focus", "pointerenter"]) {
-    node.addEventListener(event, () => (own[0].parentNode.scrollTop = own[0].offsetTop - 80));
-  }
+  for (const event of ["focus", "pointerenter"]) node.addEventListener(event, () => reveal(own[0]));
   return node;
 }
 
 function weighed(name, length, part, ...children) {
-  const node = make(`${name}.part-${part}${length < 0 ? ".minus" : ""}`, ...children);
+  const node = make(`${name}.${shared[part]}${length < 0 ? ".minus" : ""}`, ...children);
   return sized(node, Math.abs(length) / 100);
 }
 
@@ -246,18 +249,18 @@ function sequence(rows, [minus, plus], query) {
 }
 
 function memory([cells, writes, reads]) {
-  const picture = (title, key) => {
+  const picture = (kind, title, key) => {
     const lines = shared[key].flatMap(([label, digits]) => [
       make("small", label),
       make("span.cells", [...digits].map((digit) => sized(make("i"), digit / 9))),
     ]);
-    const grid = described(make("div", lines), `${title}, over ${number(cells)} memory cells`);
+    const grid = described(make(`div.${kind}`, lines), `${title}, over ${number(cells)} memory cells`);
     return [make("div.head", title), grid];
   };
   return make(
     "figure.memory",
-    picture("What the network wrote to its memory", writes),
-    picture("What it read back to answer", reads),
+    picture("writes", "What the network wrote to its memory", writes),
+    picture("reads", "What it read back to answer", reads),
     make("p.note", `Left to right: the ${number(cells)} cells in use. The stronger the colour, the more.`),
   );
 }
@@ -269,6 +272,7 @@ $("count").textContent =
   total > cases.length
     ? `The first ${number(cases.length)} of ${number(total)} cases. Save an .html file to see them all.`
     : `${number(total)} ${total === 1 ? "case" : "cases"}, and why the model predicts what it does`;
+$("order").disabled = !cases.some((one) => typeof one.score === "number");
 $("filters").oninput = update;
 $("filters").onsubmit = (event) => event.preventDefault();
 $("more").onclick = () => showMore()[0].firstChild.focus();

@@ -34,8 +34,10 @@ def _spans(reading: Reading) -> Iterator[tuple[int, int, str]]:
     for token in reading.tokens:
         if token.kind in ("FEATURE", "PHRASE"):
             yield token.start, token.end, reading.factor(token).name
-    # Of a table, a direction spans a whole list of reasons; of a sequence, just one segment.
-    kinds = ("direction",) if reading.evidence.sequence else ("value", "level", "what_if")
+    for span, (kind, subject) in reading.particulars.items():
+        if kind == "name":  # as in "sentence 3"
+            yield *span, str(subject)
+    # A direction or a rank spans a whole list of reasons.
     for claim in reading.claims:
-        if claim.feature is not None and claim.kind in kinds:
+        if claim.feature is not None and claim.kind in ("value", "level", "what_if"):
             yield *claim.span, claim.feature

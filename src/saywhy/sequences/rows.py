@@ -87,8 +87,8 @@ def read_row(record: Record) -> Row:
     if (segments is None) == (text is None):
         problem = "neither 'segments' nor" if text is None else "both 'segments' and"
         raise DataError(
-            f"it has {problem} 'text', among the keys {listed(record)}. Give a list of strings as "
-            "'segments', or one string as 'text'.",
+            f"it has {problem} 'text', among the keys {listed(record) or '(none)'}. "
+            "Give a list of strings as 'segments', or one string as 'text'.",
             column="segments",
         )
     if text is None:

@@ -1,6 +1,7 @@
 """The routes, their limits and their errors. No row, or any part of one, is ever logged."""
 
 import asyncio
+import contextlib
 import json
 import logging
 import secrets
@@ -11,8 +12,10 @@ from importlib.metadata import version
 from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ValidationError
+from starlette.types import Receive, Scope, Send
 
 from saywhy.errors import SaywhyError
 from saywhy.explainer import Explainer
@@ -20,6 +23,7 @@ from saywhy.sequence_explainer import SequenceExplainer
 from saywhy.service import schemas
 from saywhy.service.schemas import MOST_BYTES, MOST_ROWS
 
+_PATIENCE = 2  # seconds
 _log = logging.getLogger(__name__)
 
 
@@ -41,7 +45,8 @@ def create_app(
     @app.post("/explain", dependencies=guard, openapi_extra=schemas.explain(row))
     async def explain(request: Request) -> Response:
         """Explain each row, in order."""
-        body = await _body(request)
+        if (body := await _body(request)) is None:
+            return _TooLarge({"detail": f"The body is over {MOST_BYTES:,} bytes. Send fewer rows."})
         work = worker.submit(_answer, explainer, body, row.get("required", []))
         return Response(await asyncio.wrap_future(work), media_type="application/json")
 
@@ -78,14 +83,28 @@ def _addressed_to(hosts: set[str]) -> Any:
     return require
 
 
-async def _body(request: Request) -> bytearray:
+async def _body(request: Request) -> bytearray | None:
+    """None if it is too large."""
     body, stated = bytearray(), int(request.headers.get("content-length", 0))
-    chunks = request.stream()
     while max(stated, len(body)) <= MOST_BYTES:
-        if (chunk := await anext(chunks, None)) is None:
+        message = await request.receive()
+        body += message.get("body", b"")
+        if not message.get("more_body") and len(body) <= MOST_BYTES:
             return body
-        body += chunk
-    raise HTTPException(413, f"The body is over {MOST_BYTES:,} bytes. Send fewer rows at a time.")
+    return None
+
+
+class _TooLarge(JSONResponse):
+    """Answers at once, but reads on: a client that is cut off while sending sees no answer."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": 413, "headers": self.raw_headers})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE):
+                while (await receive()).get("more_body"):
+                    pass
+        await send({"type": "http.response.body"})
 
 
 def _answer(explainer: Explainer | SequenceExplainer, body: bytearray, required: list[str]) -> str:

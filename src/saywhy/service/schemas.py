@@ -49,7 +49,7 @@ def explain(row: Schema) -> Schema:
         "responses": {
             "200": {"description": "One record for each row."} | _listing("explanations", record),
             "413": {"description": f"Over {MOST_BYTES:,} bytes, or over {MOST_ROWS:,} rows."},
-            "422": {"description": "The first row that is at fault."} | _listing("detail", fault),
+            "422": {"description": "A row that is at fault."} | _listing("detail", fault),
         },
     }
 

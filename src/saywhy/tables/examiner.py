@@ -98,6 +98,9 @@ class Examiner:
             raise DataError(
                 f"The table has no id column {self.id!r}. {nearest(self.id, frame.columns)}"
             )
+        if named and isinstance(rows, list | tuple) and frames.has_names(rows):
+            # In a frame, one missing id would turn the others into floats, and round long ones.
+            return frame, [_as_id(row.get(named[0])) for row in rows]
         return frame, [_as_id(cell) for cell in (frame[named[0]] if named else frame.index)]
 
     def examine(self, rows: pd.DataFrame, select: Callable[[Evidence], Evidence]) -> list[Evidence]:

@@ -89,28 +89,31 @@ def _places(cells: "pd.Series[Any]", profile: Profile) -> Floats:
 
 
 def _tellable(cells: "pd.Series[Any]", profile: Profile, scale: Floats) -> "pd.Series[Any]":
-    """The recorded cells that a text can give exactly. A long number is rounded to become one."""
-    if profile.kind == "number" and len(scale):
-        slack = scale.std() / 100
-        pairs = zip(cells.array, profile.values(cells), strict=True)
-        short = [_shortened(cell, value, slack) for cell, value in pairs]
-        cells = pd.Series(short, dtype=cells.dtype).drop_duplicates()
+    """The recorded cells, as a text can give them exactly, that lie within the scale."""
+    cells = _shortened(cells, profile).drop_duplicates()
     kept = np.array([value is not None for value in profile.values(cells)], dtype=bool)
     if len(scale):
         places = _places(cells, profile)
         kept &= (scale[0] <= places) & (places <= scale[-1])
-    if profile.kind == "date":
-        moments = map(as_date, profile.values(cells))
-        kept &= [
-            moment is not None and not (moment.second or moment.microsecond) for moment in moments
-        ]
     return cells[kept]
 
 
-def _shortened(cell: Any, value: Value, slack: float) -> Any:
-    if not isinstance(value, float) or value in (round(value, 2), float(f"{value:.5g}")):
+def _shortened(cells: "pd.Series[Any]", profile: Profile) -> "pd.Series[Any]":
+    """A long number is rounded, and a time loses its seconds."""
+    finite = profile.positions[np.isfinite(profile.positions)]
+    if not len(finite):
+        return cells
+    slack = finite.std() / 100
+
+    def short(cell: Any, value: Value) -> Any:
+        if isinstance(value, float) and value not in (round(value, 2), float(f"{value:.5g}")):
+            return type(cell)(str(rounded(value, lambda near: abs(near - value) <= slack)))
+        if (moment := as_date(value)) and (moment.second or moment.microsecond):
+            whole = pd.Timestamp(cell).replace(second=0, microsecond=0, nanosecond=0)
+            return whole.isoformat(cell[10]) if isinstance(cell, str) else whole
         return cell
-    return type(cell)(str(rounded(value, lambda short: abs(short - value) <= slack)))
+
+    return pd.Series(list(map(short, cells.array, profile.values(cells))), dtype=cells.dtype)
 
 
 class Link:
@@ -153,4 +156,5 @@ class Link:
         return np.asarray(~is_touched | np.isin(own + shifts.sum(axis=-1), self._known))
 
     def _values(self, rows: pd.DataFrame, column: int) -> list[Value]:
-        return self._profiles[column].values(rows.iloc[:, column])
+        profile = self._profiles[column]
+        return profile.values(_shortened(rows.iloc[:, column], profile))

@@ -38,10 +38,11 @@ class _Tally:
         return leads
 
     def _add(self, tried: Candidates, leads: Floats, turns: NDArray[np.bool_]) -> None:
-        # Of equal distances the one that only just suffices, as one year does beside two.
-        sizes, distances = (tried.picks != NONE).sum(axis=1), self._space.distances(tried)
-        keys = np.where(turns, leads, -leads), distances * turns, sizes * turns, ~turns, tried.rows
-        order = np.lexsort(keys)
+        # Of changes that turn a row: the fewest, the nearest, and then the one that only just
+        # suffices, as one year does beside two. After them come the misses, the nearest first.
+        sizes = np.where(turns, (tried.picks != NONE).sum(axis=1), MOST_CHANGES + 1)
+        distances = np.where(turns, self._space.distances(tried), 0)
+        order = np.lexsort([np.abs(leads), distances, sizes, tried.rows])
         best = order[_ranks(tried.rows[order]) == 0]
         best = best[turns[best] | (leads[best] > self.leads[tried.rows[best]])]
         rows = tried.rows[best]

@@ -50,6 +50,7 @@ class WhatIfs:
         is_open = ~self._aim.is_met(scores, decided, decided)
         found: list[tuple[WhatIf, ...] | None] = [() if one else None for one in is_open]
         seekers = np.flatnonzero(is_open & bool(self._options.levers)).tolist()
+        # Rows for which the scores misled are sought again, now asking the model to decide.
         for asks in (True,) if self._must_ask else (False, True):
             if seekers:
                 results = self._seek(rows.iloc[seekers], scores[seekers], decided[seekers], asks)

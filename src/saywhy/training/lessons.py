@@ -1,5 +1,6 @@
 """Labelled sequences: what kind of task they are, and which are held back."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -144,7 +145,7 @@ def _classes(labels: Sequence[Value]) -> tuple[Value, ...]:
 
 
 def _loosely(label: str) -> str:
-    words = " ".join(label.casefold().split())
+    words = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
     return {"true": "1", "false": "0"}.get(words, words)
 
 
