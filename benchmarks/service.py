@@ -18,6 +18,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import skops.io
+from lightgbm import LGBMClassifier
 from public_tables import cases
 from what_ifs import CHANGES
 
@@ -43,13 +44,13 @@ def load(port: int, bodies, clients: int, seconds: float) -> tuple[list[float], 
     return list(times), sum(failures)
 
 
-def measure(name: str, command: list, rows: list[dict], folder: str) -> None:
+def measure(name: str, command: list, rows: list[dict], folder: str, crowds: int = 0) -> None:
     bodies = cycle([json.dumps({"rows": [row]}).encode() for row in rows])
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
         port, process = int(server.stderr.readline().rsplit(":", 1)[1]), psutil.Process(server.pid)
         threading.Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
         try:
-            for clients, seconds in (1, 10), (CLIENTS, SECONDS), (CLIENTS, SECONDS):
+            for clients, seconds in (1, 10), *[(CLIENTS, SECONDS)] * crowds:
                 before = process.memory_info().rss
                 times, failed = load(port, bodies, clients, seconds)
                 memory = f"{before / 1e6:.1f} to {process.memory_info().rss / 1e6:.1f} MB"
@@ -83,7 +84,7 @@ def main(data: Path) -> None:
     # The requests are rows that the service has never seen, not even in its background.
     background, unseen = telco.table[:2000], telco.table[2000:]
     rows = json.loads(unseen.to_json(orient="records"))
-    serve = [sys.executable, "-m", "saywhy", "serve", "model.skops", "--port=0", *telco.flags]
+    serve = [sys.executable, "-m", "saywhy", "serve", "--port=0", *telco.flags]
     serve += ["--background=background.csv", f"--target={telco.target}"]
     changes = "".join(f'features.{n}.change = "{way}"\n' for n, way in CHANGES["telco"].items())
     print("| service | clients | requests | errors | median | 99th percentile | memory |")
@@ -92,13 +93,20 @@ def main(data: Path) -> None:
         skops.io.dump(telco.model, Path(folder, "model.skops"))
         background.to_csv(Path(folder, "background.csv"), index=False)
         Path(folder, "changes.toml").write_text(f'what_if.toward = "No"\n{changes}')
-        measure("saywhy", serve, rows, folder)
-        measure("with what-ifs", [*serve, "--glossary=changes.toml"], rows, folder)
+        measure("the pipeline", [*serve, "model.skops"], rows, folder, crowds=2)
+        measure("with what-ifs", [*serve, "model.skops", "--glossary=changes.toml"], rows, folder)
+        measure("with the grammar", [*serve, "model.skops", "--narrator=grammar"], rows, folder)
+        features = telco.table.drop(columns=["customerID", telco.target])
+        features = features.astype(dict.fromkeys(features.select_dtypes("str"), "category"))
+        booster = LGBMClassifier(verbose=-1).fit(features, telco.table[telco.target]).booster_
+        booster.save_model(Path(folder, "model.txt"))
+        measure("LightGBM with no pipeline", [*serve, "model.txt", "--labels=No,Yes"], rows, folder)
         measure(
             "only the score",
             [sys.executable, Path(__file__).resolve(), "model.skops"],
             rows,
             folder,
+            crowds=2,
         )
 
 

@@ -9,7 +9,7 @@ import io
 import time
 import warnings
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -132,21 +132,19 @@ def search(data: Path) -> None:
 
 
 def speed(data: Path) -> None:
-    print("| table, model | DiCE, a row | DiCE finds | the search | with reasons, text and check |")
-    print("|---|--:|--:|--:|--:|")
-    for case in two_tables(data):
-        rows = case.table[decisions(case, case.table) != WANTED[case.name]]
-        whole = explainer(case, WANTED[case.name])
+    print("| table, model | aim | DiCE, a row | DiCE finds | the search | the whole explanation |")
+    print("|---|---|--:|--:|--:|--:|")
+    for case, either in product(two_tables(data), (False, True)):
+        toward = None if either else WANTED[case.name]
+        rows, whole = case.table[decisions(case, case.table) != toward], explainer(case, toward)
         search_alone = _timed(whole._examiner, "_what_ifs")
         start = time.perf_counter()
         whole.explain(rows)
         ours = [seconds / len(rows) for seconds in (sum(search_alone), time.perf_counter() - start)]
-        theirs, found = _dice(case, rows.dropna().sample(TIMED, random_state=0))
-        ratios = " | ".join(f"{theirs / seconds:,.0f} times faster" for seconds in ours)
-        print(
-            f"| {title(case)} | {1000 * theirs:,.0f} ms | {found} of {TIMED} | {ratios} |",
-            flush=True,
-        )
+        theirs, found = _dice(case, rows.dropna().sample(TIMED, random_state=0), toward)
+        ratios = " | ".join(f"{theirs / seconds:,.0f}x" for seconds in ours)
+        cells = title(case), toward or "either", f"{1000 * theirs:.0f} ms", f"{found} of {TIMED}"
+        print(f"| {' | '.join(cells)} | {ratios} |", flush=True)
 
 
 def _timed(owner: object, name: str) -> list[float]:
@@ -162,7 +160,7 @@ def _timed(owner: object, name: str) -> list[float]:
     return seconds
 
 
-def _dice(case: Case, rows: pd.DataFrame) -> tuple[float, int]:
+def _dice(case: Case, rows: pd.DataFrame, toward: str | None) -> tuple[float, int]:
     """Its default method, asked for one what-if from the same columns."""
     import dice_ml
     from raiutils.exceptions import UserConfigValidationException
@@ -192,7 +190,7 @@ def _dice(case: Case, rows: pd.DataFrame) -> tuple[float, int]:
             dice.generate_counterfactuals(
                 table.loc[[index], columns],
                 total_CFs=1,
-                desired_class=list(case.model.classes_).index(WANTED[case.name]),
+                desired_class=list(case.model.classes_).index(toward) if toward else "opposite",
                 features_to_vary=list(CHANGES[case.name]),
                 permitted_range=ranges,
                 random_seed=0,

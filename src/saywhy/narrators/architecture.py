@@ -1,6 +1,7 @@
 """The copy transformer's settings, shared by its torch and numpy forms."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import Literal
 
@@ -71,6 +72,10 @@ class Architecture:
 
     def sinusoids(self, length: int) -> Floats:
         """The encodings of the first positions: (length, width)."""
-        rates = 1000.0 ** -np.linspace(0, 1, self.width // 2)
-        angles = np.outer(np.arange(length), rates)
-        return np.concatenate([np.sin(angles), np.cos(angles)], axis=1).astype(np.float32)
+        return _sinusoids(self.width, 1 << length.bit_length())[:length]
+
+
+@cache  # decoding asks at every step
+def _sinusoids(width: int, length: int) -> Floats:
+    angles = np.outer(np.arange(length), 1000.0 ** -np.linspace(0, 1, width // 2))
+    return np.concatenate([np.sin(angles), np.cos(angles)], axis=1).astype(np.float32)

@@ -1,5 +1,6 @@
 """The transformer narrator: plans in, candidate texts out, best first."""
 
+import hashlib
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -34,7 +35,7 @@ class Transformer:
         self._network = Network(
             narrator.architecture, narrator.weights, len(self._vocabulary.marks)
         )
-        self._decoded: dict[Tokens, list[_Draft]] = {}
+        self._decoded: dict[bytes, list[_Draft]] = {}
 
     def narrate(
         self, plans: Sequence[Plan], wordings: Sequence[Wording], seed: int
@@ -63,8 +64,9 @@ class Transformer:
         if len(self._decoded) > _REMEMBERED:
             self._decoded = {}
         decoded = self._decoded  # another thread may start afresh meanwhile
+        keys = {source: _key(source) for source in inputs}
         new = sorted(
-            {source for source in inputs if source not in decoded}, key=lambda s: (len(s), s)
+            (s for s, key in keys.items() if key not in decoded), key=lambda s: (len(s), s)
         )
         for first in range(0, len(new), _BATCH):
             batch = new[first : first + _BATCH]
@@ -78,11 +80,16 @@ class Transformer:
                 margin=MARGIN,
             )
             for source, beams in zip(batch, found, strict=True):
-                decoded[source] = [
+                decoded[keys[source]] = [
                     _Draft(score, tuple(vocabulary.tokens[token] for token in tokens))
                     for score, tokens in beams
                 ]
-        return [decoded[source] for source in inputs]
+        return [decoded[keys[source]] for source in inputs]
+
+
+def _key(source: Tokens) -> bytes:
+    """The tokens themselves would take a hundred times the memory, in a service that runs on."""
+    return hashlib.blake2b("\n".join(source).encode(), digest_size=16).digest()
 
 
 def _texts(

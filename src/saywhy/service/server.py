@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from saywhy.errors import SettingError
 from saywhy.explainer import Explainer
@@ -47,7 +48,8 @@ class Server:
             limit_concurrency=MOST_CONNECTIONS,
         )
         warnings.showwarning = _without_words
-        with self._listening() as listener:
+        # A request's matrices are tiny, and idle BLAS threads would spin against the model's own.
+        with self._listening() as listener, threadpool_limits(1, "blas"):
             address, port = listener.getsockname()[:2]
             tell(f"Listening on http://{f'[{address}]' if ':' in address else address}:{port}")
             uvicorn.Server(config).run([listener])

@@ -65,8 +65,7 @@ def search(space: Space, judge: Judge, start: Floats) -> Candidates:
             before = np.maximum(before, tally.leads)
             tally.try_out(_neighbours(space, tally.picks, is_hopeful, singles))
     best = Candidates(np.flatnonzero(tally.is_solved), tally.picks[tally.is_solved])
-    for place in range(MOST_CHANGES):
-        _shorten(space, judge, best, place)
+    _shorten(space, judge, best)
     return best
 
 
@@ -133,16 +132,17 @@ def _neighbours(
     return tried.at(space.allows(*tried))
 
 
-def _shorten(space: Space, judge: Judge, best: Candidates, place: int) -> None:
-    """Moves one change of each candidate back toward the row's value, as far as it still turns."""
-    nearest = space.nearest(best.rows, best.picks[:, place])
-    while len(open_ := np.flatnonzero(nearest != best.picks[:, place])):
-        far = best.picks[open_, place]
-        way = np.sign(far - nearest[open_])
-        probes = between(nearest[open_], far - way, STEPS)
+def _shorten(space: Space, judge: Judge, best: Candidates) -> None:
+    """Moves each change in turn back toward the row's own value, as far as the row still turns."""
+    nearest = space.nearest(best.rows[:, None], best.picks)
+    while len(moving := np.flatnonzero((nearest != best.picks).any(axis=1))):
+        places = (nearest != best.picks)[moving].argmax(axis=1)
+        near, far = nearest[moving, places], best.picks[moving, places]
+        way = np.sign(far - near)
+        probes = between(near, far - way, STEPS)
         which, step = np.nonzero(probes != NONE)
-        tried = best.at(open_[which])
-        tried.picks[:, place] = probes[which, step]
+        tried = best.at(moving[which])
+        tried.picks[np.arange(len(which)), places[which]] = probes[which, step]
         allowed = space.allows(*tried)
         turns = np.zeros(probes.shape, dtype=bool)
         turns[which[allowed], step[allowed]] = judge(tried.at(allowed))[1]
@@ -150,8 +150,8 @@ def _shorten(space: Space, judge: Judge, best: Candidates, place: int) -> None:
         first = probes[np.arange(len(probes)), turns.argmax(axis=1)]
         falls_short = (probes != NONE) & (turns.cumsum(axis=1) == 0)
         passed = (falls_short * (abs(probes - probes[:, :1]) + 1)).max(axis=1)
-        best.picks[open_, place] = np.where(turns.any(axis=1), first, far)
-        nearest[open_] += way * passed
+        best.picks[moving, places] = np.where(turns.any(axis=1), first, far)
+        nearest[moving, places] += way * passed
 
 
 def _ranks(groups: Indices) -> Indices:
