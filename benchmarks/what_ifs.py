@@ -20,7 +20,7 @@ from sklearn.base import clone
 
 import saywhy
 
-SEARCHED = 200  # rows of each table and aim that exhaustive search is run on
+SEARCHED = 300  # rows of each table and aim that exhaustive search is run on
 TIMED = 30  # rows that DiCE is run on
 
 CHANGES = {
@@ -120,7 +120,7 @@ def search(data: Path) -> None:
             changed = pd.DataFrame([{**case.table.loc[n], **one} for n, one in told.items()])
             flips = sum(decisions(case, changed) != [labels[n] for n in told])
             kept = sum(is_allowed(case, case.table.loc[n], one) for n, one in told.items())
-            sample = np.random.default_rng(0).choice(list(sought), SEARCHED, replace=False)
+            sample = np.random.default_rng(2).choice(list(sought), SEARCHED, replace=False)
             sizes = {n: fewest_changes(case, case.table.loc[n], labels[n]) for n in sample}
             can = [n for n, size in sizes.items() if size]
             got = [n for n in can if n in told]

@@ -261,7 +261,7 @@ function memory([cells, writes, reads]) {
     "figure.memory",
     picture("writes", "What the network wrote to its memory", writes),
     picture("reads", "What it read back to answer", reads),
-    make("p.note", `Left to right: the ${number(cells)} cells in use. The stronger the colour, the more.`),
+    make("p.note", `Left to right: the ${number(cells)} cells in use. A stronger colour is a larger weight.`),
   );
 }
 

@@ -123,7 +123,9 @@ def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
 
 def _conformed(cells: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[Any]":
     if isinstance(like.dtype, pd.CategoricalDtype):
-        known = like.cat.categories
+        known = like.dtype.categories
+        if ((codes := known.get_indexer(pd.Index(cells))) >= 0).all():
+            return pd.Series(pd.Categorical.from_codes(codes, dtype=like.dtype), name=cells.name)
         cells = _conformed(cells.astype(object), known.to_series())
         unseen = [value for value in cells.dropna().unique() if value not in known]
         return cells.astype(like.cat.add_categories(unseen).dtype)

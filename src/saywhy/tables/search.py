@@ -15,6 +15,7 @@ from saywhy.tables.frames import Floats, Indices
 
 POOL = 30  # single changes that are combined
 TRIED = 60  # pairs, and then triples, that are scored for a row
+HOPEFUL, NEAR = 0.5, 0.2  # the share of the way that is left; the nearer, the harder we look
 CLIMBS = 3  # steps from a near miss
 FINE_STEPS = 256  # boosted trees cut a column into about as many bins
 # The pairs that are left come last, for changes that only work together.
@@ -59,11 +60,9 @@ def search(space: Space, judge: Judge, start: Floats) -> Candidates:
     for size, places in _ROUNDS:
         if len(rows := np.flatnonzero(~tally.is_solved)):
             tally.try_out(_promising(space, rows, pool[rows], gains[rows], size, places))
-    before = start / 2  # only a miss that has come half of the way is worth improving
-    for _ in range(CLIMBS):
-        if (is_hopeful := ~tally.is_solved & (tally.leads > before)).any():
-            before = np.maximum(before, tally.leads)
-            tally.try_out(_neighbours(space, tally.picks, is_hopeful, singles))
+    _climb(space, tally, start * HOPEFUL, singles)
+    if (~tally.is_solved & (tally.leads > start * NEAR)).any():
+        _climb(space, tally, start * NEAR, space.singles(FINE_STEPS))
     best = Candidates(np.flatnonzero(tally.is_solved), tally.picks[tally.is_solved])
     _shorten(space, judge, best)
     return best
@@ -112,6 +111,14 @@ def _promising(
     best = np.argsort(-np.round(hopes, 9), axis=1, kind="stable")[:, places]
     row, place = np.nonzero(np.take_along_axis(hopes, best, axis=1) > -np.inf)
     return Candidates.of(rows[row], pool[row[:, None], sets[best[row, place]]])
+
+
+def _climb(space: Space, tally: _Tally, floor: Floats, moves: Candidates) -> None:
+    """Improves each miss that is above its `floor`, for as long as that gains."""
+    for _ in range(CLIMBS):
+        if (is_hopeful := ~tally.is_solved & (tally.leads > floor)).any():
+            floor = np.maximum(floor, tally.leads)
+            tally.try_out(_neighbours(space, tally.picks, is_hopeful, moves))
 
 
 def _neighbours(
