@@ -11,15 +11,12 @@ def statements(reading: Reading, text: str, rows_of: Mapping[str, list[int]]) ->
     merged: list[tuple[int, int, set[int]]] = []
     for start, end, name in sorted(_spans(reading)):
         rows = set(rows_of.get(name, ()))
-        if merged and (
-            start < merged[-1][1] or (rows <= merged[-1][2] and start < merged[-1][1] + 4)
-        ):
+        if merged and _goes_on(merged[-1], start, rows):
             start, last, known = merged.pop()
             end, rows = max(end, last), rows | known
         # A claim stops short of the bracket that closes its aside.
-        end += (
-            text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")"
-        )
+        if text.startswith(")", end) and text.count("(", start, end) > text.count(")", start, end):
+            end += 1
         merged.append((start, end, rows))
     pieces: list[Any] = []
     position = 0
@@ -28,6 +25,12 @@ def statements(reading: Reading, text: str, rows_of: Mapping[str, list[int]]) ->
             pieces += [text[position:start], [text[start:end], *sorted(rows)]]
             position = end
     return [*pieces, text[position:]]
+
+
+def _goes_on(statement: tuple[int, int, set[int]], start: int, rows: set[int]) -> bool:
+    """Whether a span overlaps a statement, or says more of its factors a mark or two later."""
+    _, end, known = statement
+    return start < end or (rows <= known and start <= end + len(" , "))
 
 
 def _spans(reading: Reading) -> Iterator[tuple[int, int, str]]:

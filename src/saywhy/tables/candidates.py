@@ -1,7 +1,7 @@
 """Changed copies of a batch of rows: which are allowed, how far they go, and their cells."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -42,6 +42,7 @@ class Options:
         self.starts = np.cumsum([0, *sizes])
         self.lever_of = np.append(np.repeat(np.arange(len(levers)), sizes), NONE)
         self.column_of = np.append(np.repeat(columns, sizes), NONE)
+        self.is_long = (sizes > STEPS) & np.array([len(v.scale) > 0 for v in levers], dtype=bool)
         self.places = [lever.places(lever.cells) for lever in levers]
         self.shares = np.concatenate([*map(Lever.shares, levers, self.places), [0]])
         self.marks = [
@@ -67,21 +68,17 @@ class Space:
         self._shares = np.column_stack(list(map(Lever.shares, options.levers, self._places)))
         self._marks = [link.row_marks(rows) for link in options.links]
         # (rows, levers): the picks next below and above a row's own value.
-        self._below, self._above = (
-            np.column_stack(
-                [
-                    np.searchsorted(*pair, side)
-                    for pair in zip(options.places, self._places, strict=True)
-                ]
-            )
-            + options.starts[:-1]
-            - (side == "left")
-            for side in ("left", "right")
-        )
+        self._below, self._above = self._insertions("left") - 1, self._insertions("right")
 
-    def singles(self, steps: int) -> Candidates:
-        """Changes of one column. Some are allowed only beside a change of a linked one."""
-        found = [self._singles(number, steps) for number in range(len(self.options.levers))]
+    def singles(self, steps: int, is_wanted: NDArray[np.bool_]) -> Candidates:
+        """Changes of one column, for the (rows, levers) that are wanted.
+
+        Some are allowed only beside a change of a linked column.
+        """
+        found = [
+            self._singles(number, np.flatnonzero(wanted), steps)
+            for number, wanted in enumerate(is_wanted.T)
+        ]
         return Candidates(*map(np.concatenate, zip(*found, strict=True)))
 
     def nearest(self, rows: Indices, picks: Indices) -> Indices:
@@ -113,36 +110,34 @@ class Space:
             changes[lever.column] = lever.cells, own
         return changed(self._rows, rows, changes)
 
-    def _singles(self, number: int, steps: int) -> Candidates:
-        lever, (first, end) = self.options.levers[number], self.options.starts[number : number + 2]
-        if len(lever.scale):
-            is_linked = any(lever.column in link.columns for link in self.options.links)
-            is_fine = is_linked and len(lever.values) > STEPS
-            picks = self._spread(number, _LINKED_STEPS if is_fine else steps)
-        else:
-            own = lever.profile.values(self._own[number])
-            is_own = np.array(own, dtype=object)[:, None] == np.array(lever.values, dtype=object)
-            is_fine, picks = False, np.where(is_own, NONE, np.arange(first, end))
-        rows, places = np.nonzero(picks != NONE)
-        found = Candidates.of(rows, picks[rows, places, None])
-        return found.at(self.allows(*found)) if is_fine else found
+    def _insertions(self, side: Literal["left", "right"]) -> Indices:
+        pairs = zip(self.options.places, self._places, strict=True)
+        places = np.column_stack([np.searchsorted(values, own, side) for values, own in pairs])
+        return np.asarray(places + self.options.starts[:-1])
 
-    def _spread(self, number: int, steps: int) -> Indices:
+    def _singles(self, number: int, rows: Indices, steps: int) -> Candidates:
+        lever = self.options.levers[number]
+        is_linked = any(lever.column in link.columns for link in self.options.links)
+        is_sparse = is_linked and self.options.is_long[number]
+        if len(lever.scale):
+            picks = self._spread(number, rows, _LINKED_STEPS if is_sparse else steps)
+        else:
+            own = np.array(lever.profile.values(self._own[number]), dtype=object)[rows]
+            is_own = own[:, None] == np.array(lever.values, dtype=object)
+            picks = np.where(is_own, NONE, np.arange(*self.options.starts[number : number + 2]))
+        which, places = np.nonzero(picks != NONE)
+        found = Candidates.of(rows[which], picks[which, places, None])
+        return found.at(self.allows(*found)) if is_sparse else found
+
+    def _spread(self, number: int, rows: Indices, steps: int) -> Indices:
         """For each row, picks from its own value to each end that it may move toward."""
-        way, (first, end) = (
-            self.options.levers[number].way,
-            self.options.starts[number : number + 2],
-        )
-        is_gap = np.isnan(self._places[number])
+        way, is_gap = self.options.levers[number].way, np.isnan(self._places[number][rows])
+        first, last = (np.full(len(rows), end) for end in self.options.starts[number:][:2] - [0, 1])
         # A gap is neither above nor below a value, so only "any" may fill it.
-        below = np.where(is_gap, first - 1 if way else end - 1, self._below[:, number])
-        above = np.where(is_gap, end, self._above[:, number])
-        down = np.where(
-            below[:, None] >= first, between(below, np.full_like(below, first), steps), NONE
-        )
-        up = np.where(
-            above[:, None] < end, between(above, np.full_like(above, end - 1), steps), NONE
-        )
+        below = np.where(is_gap, NONE if way else last, self._below[rows, number])
+        above = np.where(is_gap, last + 1, self._above[rows, number])
+        down = np.where((below >= first)[:, None], between(below, first, steps), NONE)
+        up = np.where((above <= last)[:, None], between(above, last, steps), NONE)
         return np.hstack([down] * (way <= 0) + [up] * (way >= 0))
 
 

@@ -53,7 +53,8 @@ class _Tally:
 
 def search(space: Space, judge: Judge, start: Floats) -> Candidates:
     """At most one candidate for each row. `start` is how far each is past the aim: less than 0."""
-    tally, singles = _Tally(space, judge, start), space.singles(STEPS)
+    tally, is_long = _Tally(space, judge, start), space.options.is_long
+    singles = space.singles(STEPS, np.ones((len(start), len(is_long)), dtype=bool))
     leads = tally.try_out(singles)
     tally.try_out(_finer(space, singles, leads, tally.is_solved))
     pool, gains = _pool(space, singles, leads - start[singles.rows], len(start))
@@ -61,8 +62,10 @@ def search(space: Space, judge: Judge, start: Floats) -> Candidates:
         if len(rows := np.flatnonzero(~tally.is_solved)):
             tally.try_out(_promising(space, rows, pool[rows], gains[rows], size, places))
     _climb(space, tally, start * HOPEFUL, singles)
-    if (~tally.is_solved & (tally.leads > start * NEAR)).any():
-        _climb(space, tally, start * NEAR, space.singles(FINE_STEPS))
+    if (is_near := ~tally.is_solved & (tally.leads > start * NEAR)).any() and is_long.any():
+        steps = np.clip(2 * FINE_STEPS // is_long.sum(), STEPS, FINE_STEPS)  # bounds a wide table
+        moves = space.singles(steps, np.repeat(is_near[:, None], len(is_long), axis=1))
+        _climb(space, tally, start * NEAR, moves)
     best = Candidates(np.flatnonzero(tally.is_solved), tally.picks[tally.is_solved])
     _shorten(space, judge, best)
     return best
@@ -77,10 +80,8 @@ def _finer(
     np.maximum.at(best, (rows, levers), leads)
     follows = np.flatnonzero((np.diff(rows) == 0) & (np.diff(levers) == 0))
     np.maximum.at(step, (rows[follows], levers[follows]), -np.diff(leads)[follows])
-    is_long = np.diff(space.options.starts) > STEPS
-    is_worth = (best + step >= 0) & is_long & ~is_solved[:, None]
-    fine = space.singles(FINE_STEPS) if is_worth.any() else singles
-    return fine.at(is_worth[fine.rows, space.options.lever_of[fine.picks[:, 0]]])
+    is_worth = (best + step >= 0) & space.options.is_long & ~is_solved[:, None]
+    return space.singles(FINE_STEPS, is_worth)
 
 
 def _pool(space: Space, singles: Candidates, gains: Floats, rows: int) -> tuple[Indices, Floats]:
@@ -126,8 +127,9 @@ def _neighbours(
 ) -> Candidates:
     """Each hopeful row's `picks` with one replaced: by a finer value, or by another column's."""
     lever_of, found = space.options.lever_of, []
-    for moves, is_fine in (singles, False), (space.singles(FINE_STEPS), True):
-        moves = moves.at(is_hopeful[moves.rows])
+    is_changed = (lever_of[picks][..., None] == np.arange(len(space.options.levers))).any(axis=1)
+    finer = space.singles(FINE_STEPS, is_changed & is_hopeful[:, None])
+    for moves, is_fine in (singles.at(is_hopeful[singles.rows]), False), (finer, True):
         is_same = lever_of[picks[moves.rows]] == lever_of[moves.picks[:, :1]]
         is_other = np.broadcast_to(~is_same.any(axis=1, keepdims=True), is_same.shape)
         move, place = np.nonzero(is_same if is_fine else is_other)

@@ -44,16 +44,11 @@ def _passages(sentences: list[Template], sheet: Sheet) -> list[Template]:
     passages = [sentences[0]]
     for position, sentence in enumerate(sentences[1:], 1):
         earlier, later = set().union(*named[:position]), set().union(*named[position:])
-        is_last = all(index >= sheet.told for index in later) and not named[position]
-        closes = (
-            is_last
-            and not earlier & later
-            and bool(_factors(passages[-1]))
-            and not _refers_back(sentence)
-        )
-        if (named[position] and not earlier & later) or (
-            closes and not sheet.plan.evidence.sequence
-        ):
+        begins = not earlier & later
+        if begins and not named[position]:
+            is_closing = not sheet.plan.evidence.sequence and all(i >= sheet.told for i in later)
+            begins = is_closing and bool(_factors(passages[-1])) and not _refers_back(sentence)
+        if begins:
             passages.append([])
         passages[-1] += sentence
     return passages
