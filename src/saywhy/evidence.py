@@ -36,12 +36,15 @@ def stands_for(key: object, value: Value) -> bool:
 class Factor:
     """One feature's or segment's part in a prediction.
 
-    Only numbers and dates have a `percentile`, and only segments a `position`.
+    Only numbers and dates have a `percentile`, and only segments a `position`. A `value` of None
+    is a gap in the row, unless the attributions came without their rows.
     """
 
     name: str
+    description: str | None = None
     kind: Kind | None = None
-    value: Value
+    value: Value = None
+    is_value_known: bool = True
     typical: Value = None
     percentile: float | None = None
     position: int | None = None

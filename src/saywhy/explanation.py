@@ -81,6 +81,11 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
         raise DataError(
             f"The record is wrong at {place!r}: {problem}. Pass a record as saywhy saved it."
         ) from None
+    factors = (
+        factor if "value" in given else replace(factor, is_value_known=False)
+        for factor, given in zip(evidence.factors, record["factors"], strict=True)
+    )
+    evidence = replace(evidence, factors=tuple(factors))
     trials = evidence.trials
     predictions = [evidence.prediction, *(one.prediction for one in evidence.what_if or ())]
     predictions += filter(None, (trials.alone, trials.removed, trials.empty))
@@ -111,6 +116,11 @@ def _evidence_record(evidence: Evidence) -> dict[str, Any]:
             "factors": {"__all__": {"kind", "typical", "percentile"}},
         }
     record: dict[str, Any] = _schema().dump_python(evidence, mode="json", exclude=left_out)
+    for factor in record["factors"]:
+        if not factor.pop("is_value_known"):
+            del factor["value"]
+        if factor["description"] is None:
+            del factor["description"]
     for holder in record, *(record["what_if"] or ()):
         value = holder["prediction"].pop("value")
         if evidence.is_regression:
