@@ -8,15 +8,13 @@ from typing import Any
 
 from saywhy.checker import figures, house, vocabulary
 from saywhy.checker.tokens import QUOTE, Token
+from saywhy.checker.trie import Trie, insert, longest
 from saywhy.english.names import is_reserved
 from saywhy.english.words import DETERMINERS, shown
 from saywhy.evidence import Evidence
 from saywhy.wording import Wording
 
-# From a word to the node for the words after it. Under None, what the phrase so far means.
-Trie = dict[str | None, Any]
-
-_GENERIC_SUBJECTS = ("case", "customer", "applicant", "patient", "person", "client", "application")
+GENERIC_SUBJECTS = ("case", "customer", "applicant", "patient", "person", "client", "application")
 
 
 class Lexicon:
@@ -58,7 +56,7 @@ class Lexicon:
             if kind == "UNKNOWN" and evidence:
                 values = values or self._values(evidence)
                 size, kind, meaning = max(
-                    _longest(values, words, position),
+                    longest(values, words, position),
                     (size, kind, None),
                     key=lambda entry: entry[0],
                 )
@@ -81,18 +79,18 @@ class Lexicon:
         def is_alias(token: Token) -> bool:
             words = self._words(text[token.start : token.end])
             is_plain = token.kind == "FEATURE" and not self._terms[token.meaning].is_quoted
-            return is_plain and not _longest(self._names, words, 0)[0]
+            return is_plain and not longest(self._names, words, 0)[0]
 
         return [replace(t, kind="UNKNOWN") if is_alias(t) else t for t in self.tokens(text)]
 
     def _phrase(self, words: list[str], start: int) -> tuple[int, str, Any]:
-        common = _longest(self._vocabulary, words, start)
+        common = longest(self._vocabulary, words, start)
         # In "a lot size", the name must not lose its first word to "a lot".
         for inner in range(1, common[0]):
-            if inner + _longest(self._names, words, start + inner)[0] > common[0]:
-                common = _longest(self._vocabulary, words[start : start + inner], 0)
+            if inner + longest(self._names, words, start + inner)[0] > common[0]:
+                common = longest(self._vocabulary, words[start : start + inner], 0)
                 break
-        name, weak_name = (_longest(trie, words, start) for trie in (self._names, self._weak_names))
+        name, weak_name = (longest(trie, words, start) for trie in (self._names, self._weak_names))
         return max(name, common, weak_name, key=lambda entry: entry[0])
 
     def _is_name(self, quote: str, before: list[Token], after: list[str]) -> bool:
@@ -125,7 +123,7 @@ class Lexicon:
         words = self._words(phrase)
         # A name that is a number, a date or a mark would take the place of every such in the text.
         if len(words) > 1 or (words and words[0][0].isalpha()):
-            _insert(trie, words, kind, meaning)
+            insert(trie, words, kind, meaning)
 
 
 def _names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
@@ -180,7 +178,7 @@ def _weak_names(wording: Wording) -> Iterator[tuple[str, str, Any]]:
         phrases = wording.glossary.feature(name).phrases
         yield from ((said, "VALUE", said) for said in phrases if not is_reserved(said))
     own = wording.subject.split()[-1]
-    for subject in (own, "case") if wording.glossary.subject else _GENERIC_SUBJECTS:
+    for subject in (own, "case") if wording.glossary.subject else GENERIC_SUBJECTS:
         yield subject, "FILLER", None
         yield f"for this {subject}", "FILLER", None
         yield f"a typical {subject}", "BASE", "typical"
@@ -191,7 +189,7 @@ def _vocabulary(of_sequences: bool) -> Trie:
     trie: Trie = {}
     splitter = _splitter(frozenset(), frozenset())
     for phrase, kind, meaning in vocabulary.entries(of_sequences=of_sequences):
-        _insert(trie, [piece[0] for piece in splitter.finditer(phrase)], kind, meaning)
+        insert(trie, [piece[0] for piece in splitter.finditer(phrase)], kind, meaning)
     return trie
 
 
@@ -208,22 +206,6 @@ def _splitter(prefixes: frozenset[str], units: frozenset[str]) -> re.Pattern[str
 
 def _key(word: str) -> str:
     return word.casefold().replace("’", "'")
-
-
-def _insert(trie: Trie, words: list[str], kind: str, meaning: Any) -> None:
-    for word in words:
-        trie = trie.setdefault(word, {})
-    trie[None] = (kind, meaning)
-
-
-def _longest(trie: Trie, words: list[str], start: int) -> tuple[int, str, Any]:
-    best: tuple[int, str, Any] = (0, "UNKNOWN", None)
-    end = start
-    while end < len(words) and words[end] in trie:
-        trie, end = trie[words[end]], end + 1
-        if None in trie:
-            best = (end - start, trie[None][0], trie[None][1])
-    return best
 
 
 def _literal(piece: re.Match[str]) -> tuple[str, Any]:

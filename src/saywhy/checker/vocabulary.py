@@ -18,11 +18,19 @@ class Level:
 
 
 def entries(*, of_sequences: bool) -> Iterator[tuple[str, str, Any]]:
-    """Every phrase with its kind and meaning. Of two alike, the later one holds."""
-    sections = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
-    shorthands = sections.pop("shorthands")
+    sections = read_sections("vocabulary.toml")
     if not of_sequences:
         del sections["sequences"]
+    return spelled_out(sections)
+
+
+def read_sections(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))
+
+
+def spelled_out(sections: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    """Every phrase with its kind and meaning. Of two alike, the later one holds."""
+    shorthands = sections.pop("shorthands")
     yield ",", "COMMA", None  # the file's own separator
     for section in sections.values():
         for key, phrases in section.items():
@@ -36,4 +44,4 @@ def entries(*, of_sequences: bool) -> Iterator[tuple[str, str, Any]]:
 
 def _forms(verb: re.Match[str]) -> str:
     stem, root = verb[1], verb[1].removesuffix("e")
-    return f"{stem}/{stem}{'es' if stem.endswith('sh') else 's'}/{root}ed/{root}ing"
+    return f"{stem}/{stem}{'es' if stem.endswith(('sh', 'ss')) else 's'}/{root}ed/{root}ing"
