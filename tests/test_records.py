@@ -69,7 +69,7 @@ def test_a_format_1_narrator_still_writes_what_it_did():
     [
         ("id,text", "line 1, is not a JSON record"),
         ('{"format": 2}', "Upgrade saywhy"),
-        ('{"factors": [{"name": "age"}]}', "line 1: The record is wrong at 'factors.0.value'"),
+        ('{"factors": [{"name": "age"}]}', "line 1: The record is wrong at 'factors.0.weight'"),
     ],
 )
 def test_a_wrong_record_file(tmp_path, line, message):

@@ -1,6 +1,7 @@
 """The numbers behind one prediction: all that a text may claim."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -9,6 +10,7 @@ Scale = Literal["probability", "log-odds", "margin", "value", "share"]
 Kind = Literal["number", "date", "category", "yes_no"]
 Unit = Literal["sentence", "event"]
 ModelCheck = Literal["agrees", "no_effect", "opposes"]
+Bin = tuple[float | None, float | None]  # above the first, up to the second; None is no limit
 
 MOST_CHANGES = 3  # in one what-if
 FAINT = 0.05  # of the strongest weight
@@ -37,7 +39,7 @@ class Factor:
     """One feature's or segment's part in a prediction.
 
     Only numbers and dates have a `percentile`, and only segments a `position`. A `value` of None
-    is a gap in the row, unless the attributions came without their rows.
+    is a gap in the row, unless the attributions came without their rows. Then a `bin` may be known.
     """
 
     name: str
@@ -45,12 +47,20 @@ class Factor:
     kind: Kind | None = None
     value: Value = None
     is_value_known: bool = True
+    bin: Bin | None = None
     typical: Value = None
     percentile: float | None = None
     position: int | None = None
     weight: float
     told: bool = False
     model_check: ModelCheck | None = None
+
+
+def strongest_first(factors: Iterable[Factor]) -> tuple[Factor, ...]:
+    """Rounded, so that the last bits of arithmetic, which vary with the batch, break no tie."""
+    factors = list(factors)
+    strongest = max((abs(factor.weight) for factor in factors), default=0) or 1.0
+    return tuple(sorted(factors, key=lambda f: (-round(abs(f.weight) / strongest, 9), f.name)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -110,6 +120,23 @@ class Evidence:
         return self.labels is None and self.prediction.label is None
 
     @property
+    def has_outcome(self) -> bool:
+        """Attributions made elsewhere may come without their prediction."""
+        return self.prediction.label is not None or self.prediction.value is not None
+
+    @property
+    def has_base(self) -> bool:
+        """Whether there is both a score and a base to set beside it."""
+        if self.is_regression:
+            return self.has_outcome and self.base is not None
+        return self.prediction.scores is not None and self.base_of(self.toward) is not None
+
+    @property
+    def is_unsigned(self) -> bool:
+        """Whether a table's weights say only how much each factor matters, and not which way."""
+        return self.scale == "share" and not self.sequence
+
+    @property
     def trials(self) -> Trials:
         return self.sequence or Trials()
 
@@ -138,20 +165,25 @@ class Evidence:
         return 1 if self.scale == "share" else self.side_of(self.prediction.label)
 
     @property
+    def lean(self) -> int:
+        """The outcome's side or, with no outcome, the side that the weights favour as a whole."""
+        return self.outcome_side or (-1 if self.gap < -self.negligible else 1)
+
+    @property
     def drift(self) -> Literal["with", "level", "against"]:
         """Where the prediction lies from its base: on the outcome's side, or not."""
-        if self.sequence:
+        if self.sequence or self.is_unsigned:
             return "with"  # its weights start from no base
         score, base = self.score_of(self.toward), self.base_of(self.toward)
         looks_the_same = score and base and 0.05 < base < 0.95 and round(score, 2) == round(base, 2)
         if looks_the_same or abs(self.gap) <= self.negligible:
             return "level"
-        return "with" if sign(self.gap) == self.outcome_side else "against"
+        return "with" if sign(self.gap) == self.lean else "against"
 
     @property
     def reasons_side(self) -> int:
         """Weights explain the distance from the base, so the reasons lie on that side of it."""
-        return -self.outcome_side if self.drift == "against" else self.outcome_side
+        return -self.lean if self.drift == "against" else self.lean
 
     @property
     def runner_up(self) -> Value:
@@ -168,6 +200,11 @@ class Evidence:
         return self.runner_up if self.away is None else self.away
 
     @property
+    def contender(self) -> Value:
+        """The class that is set against `rival`: the predicted one, if that is known."""
+        return self.prediction.label if self.has_outcome else self.away
+
+    @property
     def is_unlikely(self) -> bool:
         """Whether the predicted class is no more likely than not."""
         score = self.score_of(self.prediction.label)
@@ -178,9 +215,13 @@ class Evidence:
         """Whether the decision nearly went another way; None if the record cannot say."""
         score = self.score_of(self.toward if self.is_binary else self.prediction.label)
         if score is None:
-            if self.scale != "margin" or self.base is None or self.method == "lime":
+            if self.base is None or self.method == "lime":
                 return None
-            return abs(self.base + self.gap) <= 5 * self.negligible
+            if self.scale == "margin":
+                return abs(self.base + self.gap) <= 5 * self.negligible
+            score = replace(self, base=self.base + self.gap).base_of(self.toward)
+            if score is None or not self.is_binary:
+                return None
         if not self.is_binary:
             return abs(score - (self.score_of(self.runner_up) or 0.0)) <= CLOSE_TO_RUNNER_UP
         threshold = self.prediction.threshold or 0.5

@@ -119,8 +119,9 @@ def _evidence_record(evidence: Evidence) -> dict[str, Any]:
     for factor in record["factors"]:
         if not factor.pop("is_value_known"):
             del factor["value"]
-        if factor["description"] is None:
-            del factor["description"]
+        for key in "description", "bin":
+            if factor[key] is None:
+                del factor[key]
     for holder in record, *(record["what_if"] or ()):
         value = holder["prediction"].pop("value")
         if evidence.is_regression:

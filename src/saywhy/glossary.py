@@ -19,7 +19,7 @@ from pydantic import (
 
 from saywhy.english.words import as_noun_phrase, printable
 from saywhy.errors import GlossaryError, listed, nearest
-from saywhy.evidence import Value, stands_for
+from saywhy.evidence import Bin, Value, stands_for
 
 FORMAT = 1
 
@@ -96,6 +96,14 @@ class Feature(Target):
         if not isinstance(value, int | float):
             return None
         return next((band for band in self.bands if band.holds(value)), None)
+
+    def band_around(self, bin: Bin | None) -> Band | None:
+        """The band that holds every value of a bin."""
+        if bin is None:
+            return None
+        low, high = bin
+        band = self.band_of(math.inf if high is None else high)
+        return band if band and band.start <= (-math.inf if low is None else low) else None
 
     def phrase_of(self, value: Value) -> str | None:
         return next((said for key, said in self.values.items() if stands_for(key, value)), None)

@@ -56,7 +56,10 @@ class Plan:
 
     def random(self, seed: int) -> Random:
         """Seeded by the row's content, so its wording is the same in any batch, under any id."""
-        cells = sorted((factor.name, _canonical(factor.value)) for factor in self.evidence.factors)
+        cells = sorted(
+            (factor.name, _canonical(factor.value) if factor.is_value_known else rank)
+            for rank, factor in enumerate(self.evidence.factors)
+        )
         return Random(ascii((seed, cells)))
 
 

@@ -68,7 +68,7 @@ def plan(evidence: Evidence, length: Length) -> Plan:
     misleads = drift != "level" and sign(sum(factor.weight for factor in told)) != side
     rest = sum(factor.weight for factor in evidence.factors if not factor.told)
     makes_up_for_it = misleads and side * rest > evidence.negligible
-    has_rest = 0 < len(told) < len(evidence.factors)
+    has_rest = 0 < len(told) < len(evidence.factors) and not evidence.is_unsigned
     return Plan(
         evidence=evidence,
         length=length,
@@ -111,4 +111,4 @@ def _leaders(evidence: Evidence, side: int) -> list[Factor]:
 
 
 def _side(evidence: Evidence, length: Length) -> int:
-    return evidence.outcome_side if length == "brief" else evidence.reasons_side
+    return evidence.lean if length == "brief" else evidence.reasons_side

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from saywhy.english.names import humanized, is_reserved
+from saywhy.english.numbers import written
 from saywhy.english.words import (
     DETERMINERS,
     excerpt,
@@ -20,7 +21,7 @@ from saywhy.english.words import (
     shown,
     word_set,
 )
-from saywhy.evidence import Evidence, Trials, Value
+from saywhy.evidence import Bin, Evidence, Trials, Value
 from saywhy.glossary import Glossary, Target
 
 _GENERIC_TARGETS = word_set("y target label labels class outcome output result prediction")
@@ -59,6 +60,16 @@ class Term:
         return 1000 <= number < 3000 and bool(
             re.search(r"\b(year|yr)\b", self.label, re.IGNORECASE)
         )
+
+    def range_of(self, bin: Bin) -> str:
+        low, high = bin
+
+        def edge(number: float | None, unit: str = self.unit) -> str:
+            return written(number or 0, self.prefix, unit, grouped=not self.is_year(number or 0))
+
+        if low is None or high is None:
+            return f"at most {edge(high)}" if low is None else f"above {edge(low)}"
+        return f"between {edge(low, self.short_unit)} and {edge(high)}"
 
     @property
     def counted(self) -> str:

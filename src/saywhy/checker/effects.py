@@ -22,7 +22,7 @@ class Effect:
     label: Value = None  # a class that is named outright takes the anchor's place
 
 
-_OBJECT = f"(?: {CHANCE_OF} | PREDICT? TARGET | estimate:(ESTIMATE) )"
+_OBJECT = f"(?: {CHANCE_OF} | PREDICT? TARGET | estimate:(ESTIMATE) (?: FOR TARGET )? )"
 
 _FORMS: list[tuple[str, Anchor, int]] = [
     (f"REASON {_OBJECT}? BE way:(LEVEL) (?= BE )", "topic", 1),

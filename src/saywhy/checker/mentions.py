@@ -4,9 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from saywhy.checker.claims import Reading, negated
-from saywhy.checker.figures import Figure
 from saywhy.checker.tokens import Match, Pattern, Token, rules, spelled
-from saywhy.checker.values import has, is_at_level, is_beyond_average, names_value, side_of
+from saywhy.checker.values import (
+    has,
+    is_at_level,
+    is_beyond_average,
+    names_own_value,
+    names_value,
+    sides_of,
+)
 from saywhy.evidence import Factor
 
 _VALUE = "(?: VALUE | NUMBER | PERCENT | DATE | MISSING | INFINITE | NO(?!FEATURE|MENTION) )"
@@ -67,7 +73,7 @@ def _mention(reading: Reading, match: Match) -> list[Token]:
         if token.kind == "PHRASE":
             _, words, is_negated = token.meaning
             phrase, denied = Token("VALUE", token.start, token.end, words), denied != is_negated
-            holds = names_value(phrase, factor.value, factor, reading.wording)
+            holds = names_own_value(phrase, factor, reading.wording)
             _claim_value(reading, factor, match.tokens, negated(holds, denied))
     return [match.as_token("MENTION", tuple(factors))]
 
@@ -104,7 +110,7 @@ def _read_details(
 
 def _value(reading: Reading, factor: Factor, match: Match) -> None:
     stated, hedged = match["stated"][0], bool(match["hedged"])
-    holds = names_value(stated, factor.value, factor, reading.wording, hedged=hedged)
+    holds = names_own_value(stated, factor, reading.wording, hedged=hedged)
     if not match["not"] and stated.kind not in ("MISSING", "INFINITE"):
         reading.note([stated], "value", factor.name)
         reading.values[factor.name] = stated
@@ -113,7 +119,7 @@ def _value(reading: Reading, factor: Factor, match: Match) -> None:
 
 def _band(reading: Reading, factor: Factor, match: Match) -> None:
     stated = Token("VALUE", 0, 0, match["band"][-1].meaning)
-    holds = names_value(stated, factor.value, factor, reading.wording)
+    holds = names_own_value(stated, factor, reading.wording)
     reading.note(match["band"][-1:], "value", factor.name)
     _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
 
@@ -122,6 +128,9 @@ def _claim_value(
     reading: Reading, factor: Factor, tokens: Sequence[Token], holds: bool | None
 ) -> None:
     truth = "was not recorded" if factor.value is None else f"is {factor.value!r}"
+    if not factor.is_value_known:
+        term = reading.wording.terms[factor.name]
+        truth = f"is {term.range_of(factor.bin)}" if factor.bin else "has no value in the record"
     reading.claim("value", tokens, holds, f"{factor.name} {truth}", factor.name)
 
 
@@ -131,7 +140,7 @@ def _typical(reading: Reading, factor: Factor, match: Match) -> None:
         stated, hedged = match["stated"][0], bool(match["hedged"])
         holds = names_value(stated, factor.typical, factor, reading.wording, hedged=hedged)
         reading.note([stated], "typical", factor.name)
-    elif factor.typical is not None:
+    elif factor.typical is not None and factor.is_value_known:
         is_near = factor.percentile is not None and abs(factor.percentile - 0.5) <= 0.1
         holds = factor.value == factor.typical or (is_near and (bool(match["hedged"]) or None))
     reason = f"the typical {factor.name} is {factor.typical!r}"
@@ -161,9 +170,15 @@ def _difference(reading: Reading, factor: Factor, match: Match) -> None:
 
 
 def _bound(reading: Reading, factor: Factor, match: Match) -> None:
-    bound: Figure = match.meaning("bound")
-    side = side_of(factor.value, bound.value)
-    holds = None if side is None else side == match.meaning("level").sign
+    stated = {"bound": {match.meaning("level").sign} if match["level"] else {-1, 0}}
+    if match["low"]:
+        stated["low"] = {0, 1}
+    found = [(sides_of(factor, match.meaning(end).value), sides) for end, sides in stated.items()]
+    holds: bool | None = all(possible and possible <= sides for possible, sides in found) or None
+    if any(possible and not possible & sides for possible, sides in found):
+        holds = False
+    if factor.bin and not match["not"]:
+        reading.note(match["range"], "value", factor.name)
     _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
 
 
@@ -176,7 +191,12 @@ _DETAILS = rules(
         (?: BE? TYPICAL (?: OF? {_STATED} )? | base:(BASE) (?! OPEN PERCENT ) | CASES )""",
         _beside_typical,
     ),
-    (f"{_IS}? not:(NOT)? level:(COMPARE) bound:(NUMBER | PERCENT) {_ON_ITS_OWN}", _bound),
+    (
+        f"""{_IS}? not:(NOT)?
+        range:((?: level:(COMPARE) | AT_MOST | BETWEEN low:(NUMBER | PERCENT) AND )
+        bound:(NUMBER | PERCENT)) {_ON_ITS_OWN}""",
+        _bound,
+    ),
     (f"{_IS} not:(NOT)? level:(LEVEL) (?! CHANCE | ESTIMATE | RISK )", _level),
     (f"(?: {_IS} | COMMA? AT | OF ) not:(NOT)? {_STATED} {_ON_ITS_OWN}", _value),
     (f"COMMA {_STATED} (?= COMMA BE? [^ MENTION ] | $ )", _value),

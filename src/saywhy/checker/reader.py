@@ -148,7 +148,7 @@ def _omissions(reading: Reading, whole: bool) -> list[str]:
     )
     missing = [f.name for f in (told if whole else main) if f.name not in reading.explained]
     owed = {
-        "the outcome": True,
+        "the outcome": evidence.has_outcome,
         "the threshold": evidence.prediction.threshold not in (None, 0.5),
         "that it is close": evidence.is_close,
         WHAT_IF: evidence.what_if is not None,

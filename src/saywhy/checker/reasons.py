@@ -83,6 +83,8 @@ class Reasons:
     def _side(self, cue: Token) -> int | None:
         """The sign of the weights that a cue claims; None if they are not about its class."""
         evidence = self._evidence
+        if evidence.is_unsigned:
+            return 0 if getattr(cue.meaning, "sign", None) == 0 else None
         if cue.kind == "ASIDE":
             return int(cue.meaning) * (self._last or self.focus)
         effect: Effect = cue.meaning
@@ -137,7 +139,7 @@ class Reasons:
         return None if side is None else sign(weight) == side and not is_negligible
 
     def _in_vain(self, cue: Token) -> None:
-        outcome = self._evidence.outcome_side
+        outcome = 0 if self._evidence.is_unsigned else self._evidence.outcome_side
         weights = [factor.weight for factor in self._factors] or [self._evidence.gap]
         holds = all(sign(weight) == -outcome for weight in weights) if outcome else None
         reason = "only what counts against the prediction can fall short"

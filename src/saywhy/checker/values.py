@@ -40,6 +40,29 @@ def names_value(
     return not isinstance(truth, str) and stands_for(words, truth)
 
 
+def names_own_value(
+    stated: Token, factor: Factor, wording: Wording, *, hedged: bool = False
+) -> bool | None:
+    """Of a value that is not known, only the band that holds its bin can be told."""
+    if factor.is_value_known:
+        return names_value(stated, factor.value, factor, wording, hedged=hedged)
+    band = wording.glossary.feature(factor.name).band_around(factor.bin)
+    phrases = [shown(phrase).casefold() for phrase in band.phrases] if band else []
+    return (stated.kind == "VALUE" and shown(stated.meaning).casefold() in phrases) or None
+
+
+def sides_of(factor: Factor, bound: float) -> set[int]:
+    """The sides of `bound` on which the value may lie; none if they cannot be compared."""
+    if factor.is_value_known or factor.bin is None:
+        side = side_of(factor.value, bound)
+        return set() if side is None else {side}
+    low, high = factor.bin
+    bound = float(f"{bound:.15g}")  # "1.1 million" is read a hair too large
+    if low is not None and low >= bound:
+        return {1}
+    return set(range(-1, (1 if high is None else sign(high - bound)) + 1))
+
+
 def has(factor: Factor) -> bool | None:
     """Whether the row has what the feature names, as in "having tech support"."""
     if isinstance(factor.value, str):
@@ -49,7 +72,7 @@ def has(factor: Factor) -> bool | None:
 
 def is_at_level(level: Level, factor: Factor) -> bool | None:
     if factor.value is None:
-        return False
+        return False if factor.is_value_known else None
     is_date = as_date(factor.value) is not None
     if level.of_dates != is_date or (factor.percentile is None and factor.kind):
         return None

@@ -54,8 +54,9 @@ def _summary(explanation: Explanation) -> dict[str, Any]:
     told: dict[str, list[str]] = {"for": [], "against": [], "uncertain": []}
     for factor in evidence.factors:
         if factor.told:
-            side = "for" if factor.weight * evidence.outcome_side >= 0 else "against"
-            told["uncertain" if evidence.is_uncertain(factor) else side].append(factor.name)
+            side = "for" if factor.weight * evidence.lean >= 0 else "against"
+            has_no_side = evidence.is_unsigned or evidence.is_uncertain(factor)
+            told["uncertain" if has_no_side else side].append(factor.name)
     prediction = evidence.prediction
     return {
         "id": explanation.id,

@@ -1,6 +1,7 @@
 """What there is to say of one factor, before either narrator puts it into a sentence."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from typing import Literal
 from saywhy.english.numbers import as_date, rounded, written, written_date
 from saywhy.english.words import is_clause, quoted
 from saywhy.evidence import Factor, Value
-from saywhy.glossary import Feature
+from saywhy.glossary import Band, Feature
 from saywhy.narrators.nouns import Noun, noun_for
 from saywhy.plan import Length, Plan
 from saywhy.wording import Term, Wording
@@ -18,6 +19,7 @@ from saywhy.wording import Term, Wording
 DEGREES = (0.55, 0.65, 0.9)
 
 Form = Literal[
+    "unknown",  # the attributions came without the value
     "missing",
     "infinite",
     "category",
@@ -152,6 +154,13 @@ def _change(factor: Factor, value: Value, wording: Wording, in_quotes: bool) -> 
 def _describe(factor: Factor, wording: Wording, choose: Choose, in_quotes: bool) -> Description:
     bare = _bare(factor, wording, in_quotes)
     value, term, entry = factor.value, bare.term, bare.entry
+    if not factor.is_value_known:
+        if factor.bin is None:
+            # "The main reason is smoker" would seem to say that "is_smoker" holds.
+            is_question = bool(re.match(r"([Ii]s|[Hh]as)[_ A-Z]", factor.name))
+            return replace(_bare(factor, wording, in_quotes or is_question), form="unknown")
+        binned = replace(bare, form="category", value=term.range_of(factor.bin))
+        return _banded(binned, entry.band_around(factor.bin), wording, choose, in_quotes)
     if value is None:
         return bare
     if phrase := entry.phrase_of(value):
@@ -159,13 +168,7 @@ def _describe(factor: Factor, wording: Wording, choose: Choose, in_quotes: bool)
             return _category(bare, quoted(phrase))
         return replace(bare, form="phrase", value=_value_name(factor, term), phrase=phrase)
     if isinstance(value, int | float) and (factor.kind == "number" or entry.bands):
-        number = _number(bare, value)
-        if not (band := entry.band_of(value)):
-            return number
-        phrase = choose(band.phrases)
-        if in_quotes or not wording.stands_alone(phrase):
-            return replace(number, form="band", phrase=quoted(phrase) if in_quotes else phrase)
-        return replace(number, form="band phrase", phrase=phrase)
+        return _banded(_number(bare, value), entry.band_of(value), wording, choose, in_quotes)
     if factor.kind == "number":
         return replace(bare, form="infinite")
     if factor.kind == "date" and (moment := as_date(value)):
@@ -173,6 +176,17 @@ def _describe(factor: Factor, wording: Wording, choose: Choose, in_quotes: bool)
         typical = written_date(usual, with_time=usual.date() == moment.date()) if usual else None
         return replace(bare, form="date", value=told, typical=None if typical == told else typical)
     return _category(bare, _value_name(factor, term))
+
+
+def _banded(
+    plain: Description, band: Band | None, wording: Wording, choose: Choose, in_quotes: bool
+) -> Description:
+    if band is None:
+        return plain
+    phrase = choose(band.phrases)
+    if in_quotes or not wording.stands_alone(phrase):
+        return replace(plain, form="band", phrase=quoted(phrase) if in_quotes else phrase)
+    return replace(plain, form="band phrase", phrase=phrase)
 
 
 def _category(bare: Description, value: str) -> Description:

@@ -37,7 +37,10 @@ def write(
     if plan.evidence.sequence:
         return " ".join(map(capitalized, SequenceStory(plan, wording, pen).tell()))
     story = _Story(plan, wording, described, pen)
-    told = list(story.briefly() if plan.length == "brief" else story.tell())
+    if plan.evidence.is_unsigned:
+        told = list(story.by_size())
+    else:
+        told = list(story.briefly() if plan.length == "brief" else story.tell())
     if plan.evidence.what_if is not None:
         changes = describe_changes(plan, wording, in_quotes=in_quotes)
         told.append(what_if(plan.evidence, wording, changes, pen))
@@ -54,17 +57,20 @@ class _Story:
         self._mentioner = Mentioner(plan.length, pen.choose(sentences.BESIDE_TYPICAL))
         evidence = plan.evidence
         # Whether the reasons explain a number that is higher or lower, rather than an outcome.
-        self._explains_drift = (evidence.is_regression and evidence.drift != "level") or (
-            evidence.drift == "against" and evidence.base_of(evidence.toward) is not None
+        self._explains_drift = evidence.has_base and (
+            evidence.drift != "level" if evidence.is_regression else evidence.drift == "against"
         )
         self._has_reasons = bool(plan.main or plan.further)
-        self._needs_effect = evidence.is_regression or evidence.drift == "against"
+        self._needs_effect = (
+            evidence.is_regression or evidence.drift == "against" or not evidence.has_outcome
+        )
 
     def briefly(self) -> Iterator[str]:
         plan, outcome = self._plan, self._opening.outcome()
-        if reasons := plan.main + plan.further:
+        reasons = plan.main + plan.further
+        if reasons and (wordings := self._because()):
             yield self._pen.tell(
-                sentences.BECAUSE_OF_DRIFT if self._evidence.is_regression else sentences.BECAUSE,
+                wordings,
                 [replace(mention, prefers_clause=True) for mention in self._mentions(reasons)],
                 outcome=outcome,
                 above=("slightly " * (plan.evidence.drift == "level"))
@@ -72,6 +78,8 @@ class _Story:
             )
         else:
             yield f"{outcome}."
+            if reasons:
+                yield self._with_effect(sentences.UNRANKED_WITH_EFFECT, reasons)
         if plan.uncertain:
             yield self._doubts(sentences.UNCERTAIN_BRIEFLY, plan.uncertain)
         elif not reasons:
@@ -104,6 +112,35 @@ class _Story:
         if plan.tell_confirmed:
             yield self._pen.write(sentences.CONFIRMED, several=len(plan.told) > 1)
 
+    def by_size(self) -> Iterator[str]:
+        """For weights that have no sign."""
+        plan, is_brief = self._plan, self._plan.length == "brief"
+        if self._evidence.has_outcome:
+            yield f"{self._opening.outcome()}." if is_brief else self._opening.headline()
+            yield from self._opening.remarks()
+        wordings: Sequence[str]
+        if not plan.told:
+            yield self._pen.write(sentences.NOTHING)
+        elif is_brief or not plan.main:
+            wordings = sentences.WEIGHTIEST if plan.main else sentences.AMONG_WEIGHTIEST
+            yield self._pen.tell(wordings, self._mentions(plan.told))
+        else:
+            wordings = sentences.WEIGHTIEST_TIED if plan.main[1:] else sentences.WEIGHTIEST
+            yield self._pen.tell(wordings, self._mentions(plan.main))
+            if plan.length == "full":
+                yield from self._one_by_one(sentences.NEXT_IN_SIZE)
+            elif plan.further:
+                yield self._pen.tell(sentences.NEXT_IN_SIZE, self._mentions(plan.further), share="")
+
+    def _because(self) -> Sequence[str]:
+        """No wordings where the opening gives nothing for the reasons to explain."""
+        evidence = self._evidence
+        if not evidence.has_outcome:
+            return () if evidence.drift == "level" else sentences.BECAUSE
+        if evidence.is_regression:
+            return sentences.BECAUSE_OF_DRIFT if evidence.has_base else ()
+        return sentences.BECAUSE
+
     def _main(self, *, after_remarks: bool) -> str:
         main = self._plan.main
         wordings: tuple[str, ...]
@@ -135,19 +172,23 @@ class _Story:
         elif plan.length != "full":
             yield self._pen.tell(sentences.FURTHER, self._mentions(plan.further))
         else:
-            for before, factor in pairwise((plan.main[-1], *plan.further)):
-                mentions = self._mentions([factor])
-                size = figures.fraction(abs(factor.weight / before.weight))
-                as_what = "" if plan.main == (before,) else " as the one before"
-                share = self._pen.write(
-                    sentences.SHARE, plural=is_plural(mentions), share=size, as_what=as_what
-                )
-                yield self._pen.tell(sentences.NEXT, mentions, share=share)
+            yield from self._one_by_one(sentences.NEXT)
+
+    def _one_by_one(self, wordings: Sequence[str]) -> Iterator[str]:
+        plan = self._plan
+        for before, factor in pairwise((plan.main[-1], *plan.further)):
+            mentions = self._mentions([factor])
+            size = figures.fraction(abs(factor.weight / before.weight))
+            as_what = "" if plan.main == (before,) else " as the one before"
+            share = self._pen.write(
+                sentences.SHARE, plural=is_plural(mentions), share=size, as_what=as_what
+            )
+            yield self._pen.tell(wordings, mentions, share=share)
 
     def _against(self) -> Iterator[str]:
         plan, against = self._plan, self._plan.against
         # Only what opposes the outcome itself can be said to fall short.
-        in_vain = plan.evidence.drift == "with" and not self._evidence.is_regression
+        in_vain = plan.evidence.drift == "with" and not self._needs_effect
 
         def falls_short(wordings: Sequence[str], plural: bool) -> str:
             return self._pen.write(wordings, plural=plural) if in_vain else ""

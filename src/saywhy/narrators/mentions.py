@@ -43,6 +43,8 @@ class Mentioner:
     def _one(self, one: Description, is_compared: bool) -> Mention:
         noun, aside = one.noun, self._aside(one, is_compared)
         match one.form:
+            case "unknown":
+                return Mention(noun.definite, None, noun.plural)
             case "missing":
                 was = "were" if noun.plural else "was"
                 return _from_clause(f"{noun.definite} {was} not recorded")
@@ -83,7 +85,9 @@ class Mentioner:
         if noun.is_position or noun.is_compound:
             beside = self._aside(one, is_compared=True) or f" ({one.value})"
             return Mention(name + beside, clause, noun.plural, prefers_clause=True)
-        return Mention(f"{noun.described('')} of {one.value}{aside}", clause, noun.plural)
+        # With nothing to compare it with, "tenure of 2" is too bare.
+        is_alone = one.factor.percentile is None
+        return Mention(f"{noun.described('')} of {one.value}{aside}", clause, noun.plural, is_alone)
 
     def _aside(self, one: Description, is_compared: bool) -> str:
         if self._length == "brief":

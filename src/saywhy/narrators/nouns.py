@@ -91,7 +91,7 @@ class Noun:
 
 def noun_for(term: Term, factor: Factor) -> Noun:
     if term.is_quoted:
-        head = "value" if factor.kind == "number" else "entry"
+        head = "value" if factor.kind in ("number", None) else "entry"
         return Noun(f"{head} for {quoted(term.label)}", "", head, plural=False, countable=True)
     owner, words = _owner(term.label)
     head = head_of(words)

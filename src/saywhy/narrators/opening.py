@@ -5,7 +5,7 @@ from saywhy.evidence import Value, sign
 from saywhy.narrators import figures, sentences
 from saywhy.narrators.pen import Pen
 from saywhy.plan import Plan
-from saywhy.wording import Wording
+from saywhy.wording import Term, Wording
 
 
 class Opening:
@@ -19,6 +19,8 @@ class Opening:
 
     def outcome(self) -> str:
         """The prediction alone, with no full stop."""
+        if not self._evidence.has_outcome:
+            return self._for_subject(self._lean())
         if self._evidence.is_regression:
             return self._estimate()
         outcome, target = self._wording.outcomes[self._label], self._wording.target
@@ -45,12 +47,12 @@ class Opening:
         name = "" if target is None else target.spoken
         be = "are" if name and is_plural_phrase(name) else "is"
         said = self._pen.write(wordings, outcome=outcome.noun + rather, target=name, be=be)
-        return f"for {self._wording.subject}, {said}" if self._wording.glossary.subject else said
+        return self._for_subject(said)
 
     def headline(self) -> str:
         """The prediction with its score."""
         evidence, outcome = self._evidence, self.outcome()
-        if evidence.is_regression:
+        if evidence.is_regression and evidence.has_base:
             return f"{outcome}{self._beside(self._figure(evidence.base))}."
         if self._score is None:
             return f"{outcome}."
@@ -71,14 +73,14 @@ class Opening:
         plan, evidence = self._plan, self._evidence
         if evidence.is_regression:
             return []
-        has_base = evidence.base_of(evidence.toward) is not None
+        has_base = evidence.has_base
         standing, drift = None, None
         if evidence.drift == "against" and has_base:
             drift = self._drift()
         elif plan.tell_threshold:
             standing = self._standing()
         if evidence.drift == "against" and not has_base:
-            drift = self._pen.write(sentences.DRIFTS_TO_OTHER, other=self._noun(evidence.rival))
+            drift = self._drift_of_factors()
         has_rival = not evidence.is_binary and self._score is not None
         if has_rival and (evidence.is_close or (plan.length == "full" and evidence.versus is None)):
             standing = self._runner_up()
@@ -90,6 +92,29 @@ class Opening:
         if self._label == evidence.toward and has_base and plan.length != "brief":
             remarks.reverse()
         return [remark for remark in remarks if remark]
+
+    def _for_subject(self, said: str) -> str:
+        return f"for {self._wording.subject}, {said}" if self._wording.glossary.subject else said
+
+    def _lean(self) -> str:
+        evidence, target = self._evidence, self._wording.target
+        if evidence.drift == "level":
+            return self._pen.write(sentences.LEANS_NOWHERE)
+        if evidence.is_regression:
+            return self._pen.write(
+                sentences.LEANS_ESTIMATE,
+                raises="raise" if evidence.lean > 0 else "lower",
+                estimate=f"estimate for {_definite(target)}" if target else "estimate",
+            )
+        outcome = self._wording.outcomes[evidence.toward if evidence.lean > 0 else evidence.away]
+        of_what = f" for {target.spoken}" if target and not outcome.verb else ""
+        return self._pen.write(sentences.LEANS, outcome=outcome.noun + of_what)
+
+    def _drift_of_factors(self) -> str:
+        evidence = self._evidence
+        if evidence.away is None:  # the weights are about one class of many
+            return self._pen.write(sentences.DRIFTS_AWAY, outcome=self._noun(self._label))
+        return self._pen.write(sentences.DRIFTS_TO_OTHER, other=self._noun(evidence.rival))
 
     def _drift(self) -> str:
         evidence, toward = self._evidence, self._evidence.toward
@@ -154,11 +179,10 @@ class Opening:
         target, figure = self._wording.target, self._figure(self._evidence.prediction.value)
         if target is None:
             return self._pen.write(sentences.ESTIMATES, figure=figure)
-        label, takes_a = target.spoken, target.takes_article
         return self._pen.write(
-            sentences.ESTIMATES_THE + sentences.ESTIMATES_A * takes_a,
-            target=f"the {label}" if takes_a else label,
-            a_target=with_article(label),
+            sentences.ESTIMATES_THE + sentences.ESTIMATES_A * target.takes_article,
+            target=_definite(target),
+            a_target=with_article(target.spoken),
             figure=figure,
         )
 
@@ -167,3 +191,7 @@ class Opening:
 
     def _noun(self, label: Value) -> str:
         return self._wording.outcomes[label].noun
+
+
+def _definite(target: Term) -> str:
+    return f"the {target.spoken}" if target.takes_article else target.spoken

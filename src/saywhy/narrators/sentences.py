@@ -33,6 +33,16 @@ ESTIMATES_THE = (
     "the model's estimate for {target} is {figure}",
 )
 ESTIMATES = ("the model predicts a value of {figure}", "the model's estimate is {figure}")
+# With no outcome, there is only the way that the factors lean.
+LEANS = (
+    "the factors as a whole push the model toward {outcome}",
+    "the factors taken together move the model toward {outcome}",
+)
+LEANS_ESTIMATE = (
+    "the factors as a whole {raises} the model's {estimate}",
+    "the factors taken together {raises} the model's {estimate}",
+)
+LEANS_NOWHERE = ("the factors as a whole have little effect on the prediction",)
 
 # The score, after the outcome
 
@@ -54,6 +64,11 @@ DRIFTS_TO_OTHER = (
     "even so, the factors taken together point to {other}, though not enough to change the "
     "prediction.",
     "the factors as a whole lean toward {other}, but not enough to change the prediction.",
+)
+DRIFTS_AWAY = (
+    "even so, the factors taken together count against {outcome}, though not enough to change the "
+    "prediction.",
+    "the factors as a whole lean away from {outcome}, but not enough to change the prediction.",
 )
 STILL = (", but still {rest}", ", though still {rest}", ", but remains {rest}")
 PUTS_BESIDE = ("that puts {subject} {cut_off}",)
@@ -148,6 +163,25 @@ BECAUSE_OF_DRIFT = (
     "{outcome}. This is {above} average, owing to {nouns}.",
     "{outcome}. That is {above} average because {clauses}.",
     "{outcome}. This is {above} average, since {clauses}.",
+)
+
+# Weights with no sign give no reasons, only an order.
+
+WEIGHTIEST = (
+    "the most important <factor|factors> in this prediction <is|are> {nouns}.",
+    "the most influential <factor|factors> in this prediction <is|are> {nouns}.",
+    "the most important <factor|factors> in this prediction <is|are> that {that_clauses}.",
+)
+WEIGHTIEST_TIED = (
+    "the main factors in this prediction, of about equal importance, are {nouns}.",
+    "the main factors in this prediction, of about equal importance, are that {that_clauses}.",
+)
+AMONG_WEIGHTIEST = ("among the most important factors in this prediction [is|are] {nouns}.",)
+NEXT_IN_SIZE = (
+    "next in importance [is|are] {nouns}{share}.",
+    "then [comes|come] {nouns}{share}.",
+    "the next most important <factor is|factors are> that {that_clauses}{share}.",
+    "the next <factor is|factors are> that {that_clauses}{share}.",
 )
 
 # What counts against

@@ -44,7 +44,10 @@ def of_story(plan: Plan) -> list[str]:
         negative=label != evidence.toward,
         versus=evidence.versus is not None,
         score=evidence.score_of(label) is not None,
-        base=evidence.base_of(evidence.toward) is not None,
+        base=evidence.has_base and not evidence.is_regression,
+        no_average=evidence.is_regression and not evidence.has_base,
+        no_outcome=not evidence.has_outcome,
+        unsigned=evidence.is_unsigned,
         threshold=plan.tell_threshold,
         close=evidence.is_close,
         hint_class=labels.index(label) if label in labels else None,
@@ -53,7 +56,7 @@ def of_story(plan: Plan) -> list[str]:
 
 def of_prediction(plan: Plan, wording: Wording) -> list[str]:
     evidence, target = plan.evidence, wording.target
-    label, threshold = evidence.prediction.label, evidence.prediction.threshold
+    label, threshold = evidence.contender, evidence.prediction.threshold
     score, outcome = evidence.score_of(label), wording.outcomes.get(label)
     toward = evidence.score_of(evidence.toward)
     return tags(
@@ -99,7 +102,7 @@ def of_weight(factor: Factor, plan: Plan) -> list[str]:
     return tags(
         role=role(factor, plan),
         weight=_WAYS[side],
-        outcome="for" if side == evidence.outcome_side else "against",
+        outcome="for" if side == evidence.lean else "against",
         strongest=factor == strongest and ("clearly" if plan.strongest_stands_out else "barely"),
         share=share,
         hint_strong=abs(factor.weight) > abs(strongest.weight) / 2,
@@ -184,10 +187,7 @@ def names(plan: Plan, wording: Wording) -> dict[str, str]:
         "target": wording.target.spoken if wording.target else None,
     }
     if not plan.evidence.is_regression:
-        for kind, label in (
-            ("outcome", plan.evidence.prediction.label),
-            ("rival", plan.evidence.rival),
-        ):
+        for kind, label in ("outcome", plan.evidence.contender), ("rival", plan.evidence.rival):
             slots |= _outcome_slots(kind, wording.outcomes.get(label))
     return _present(slots)
 
@@ -197,14 +197,13 @@ def numbers(plan: Plan, wording: Wording) -> dict[str, str]:
     evidence = plan.evidence
     slots: dict[str, str | None] = {"norm": wording.typical_subject}
     if evidence.is_regression:
-        slots["outcome score"] = figures.amount(
-            evidence.prediction.value, evidence, wording.measure
-        )
-        slots["outcome base"] = figures.amount(evidence.base, evidence, wording.measure)
+        for kind, number in ("score", evidence.prediction.value), ("base", evidence.base):
+            if number is not None:
+                slots[f"outcome {kind}"] = figures.amount(number, evidence, wording.measure)
     for kind, label in ("outcome", evidence.prediction.label), ("rival", evidence.rival):
         if evidence.score_of(label) is not None:
             slots[f"{kind} score"] = figures.score(evidence, label)
-        if evidence.base_of(label) is not None:
+        if evidence.has_base and evidence.base_of(label) is not None:
             slots[f"{kind} base"] = figures.base(plan, label)
     if evidence.prediction.threshold is not None:
         slots["threshold"] = figures.threshold(evidence)

@@ -88,6 +88,10 @@ def _case(
 
 def _outcome(evidence: Evidence, wording: Wording) -> str:
     label = evidence.prediction.label
+    if not evidence.has_outcome:
+        return "Prediction not given"
+    if evidence.is_regression and not evidence.has_base:
+        return "Estimate"
     if evidence.is_regression:
         way = "About" if evidence.drift == "level" else "Above" if evidence.gap > 0 else "Below"
         return f"{way} average"
@@ -129,13 +133,15 @@ def _reasons(evidence: Evidence, wording: Wording) -> list[str]:
         capitalized(wording.terms[factor.name].label or "(no name)")
         for factor in evidence.factors
         if factor.told
-        and factor.weight * evidence.outcome_side > 0
+        and factor.weight * evidence.lean > 0
         and not evidence.is_uncertain(factor)
     ]
 
 
 def _sides(evidence: Evidence, wording: Wording) -> tuple[str, str]:
     """What a negative weight and a positive one do."""
+    if evidence.is_unsigned:
+        return "", "how much it matters"
     if evidence.is_regression:
         return "lowers the estimate", "raises the estimate"
     if evidence.scale == "share":

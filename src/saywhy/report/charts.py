@@ -40,7 +40,7 @@ def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -
         rows.append(
             [
                 share((capitalized(term.label or "(no name)"), spread.counts, *ends)),
-                share(phrase if is_coded else _value(factor.value, factor, term)),
+                share(phrase if is_coded else _own_value(factor, term)),
                 round(100 * factor.weight / longest),
                 share(_part(factor, evidence)),
                 _standing(factor, spread, share),
@@ -80,7 +80,7 @@ def _standing(factor: Factor, spread: Spread, share: Share) -> list[int] | int |
             margin = 0.5 * (len(spread.counts) == high - low + 1)
             place = min(max((value - low + margin) / (high - low + 2 * margin or 1), 0), 1)
         return [round(100 * factor.percentile), round(100 * place)]
-    if not spread.shares:
+    if not (spread.shares and factor.is_value_known):
         return None
     size = spread.shares.get(factor.value, 0)
     words = "none" if size == 0 else "all" if size == 1 else percent(size)
@@ -91,6 +91,12 @@ def _number(value: Value) -> float | None:
     if moment := as_date(value):
         return moment.toordinal() + (moment.hour + moment.minute / 60) / 24
     return value if isinstance(value, int | float) else None
+
+
+def _own_value(factor: Factor, term: Term) -> str:
+    if factor.is_value_known:
+        return _value(factor.value, factor, term)
+    return term.range_of(factor.bin) if factor.bin else ""
 
 
 def _value(value: Value, factor: Factor, term: Term) -> str:

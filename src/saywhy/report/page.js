@@ -232,8 +232,9 @@ function beside(standing, counts, low = "lowest", high = "highest") {
 }
 
 function chart(rows, [minus, plus]) {
-  const sides = make("span.sides", make("span.minus", "← ", make("bdi", minus)), make("span", make("bdi", plus), " →"));
-  const head = make("div.head", make("span", "Factor"), sides, make("span", "Among other cases"));
+  const isCompared = rows.some((row) => row.lastChild.hasChildNodes());
+  const sides = make("span.sides", make("span.minus", minus && "← ", make("bdi", minus)), make("span", make("bdi", plus), " →"));
+  const head = make("div.head", make("span", "Factor"), sides, make("span", isCompared && "Among other cases"));
   return make("figure.chart", head, make("ol", rows));
 }
 

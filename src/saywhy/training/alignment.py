@@ -26,7 +26,7 @@ class _Aligner:
     def __init__(self, text: str, sheet: Sheet, reading: Reading) -> None:
         evidence = sheet.plan.evidence
         self._text, self._fills = text, sheet.fills
-        self._supposed, label = reading.supposed, evidence.prediction.label
+        self._supposed, label = reading.supposed, evidence.contender
         self._indices = {
             (entry.factor.name, index >= sheet.told): index
             for index, entry in enumerate(sheet.entries)

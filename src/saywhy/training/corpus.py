@@ -12,14 +12,15 @@ from saywhy.narrators.descriptions import Description, describe
 from saywhy.narrators.pen import Pen
 from saywhy.narrators.sheets import STYLES, Sheet
 from saywhy.plan import Plan
-from saywhy.training import invented, invented_sequences
+from saywhy.training import invented, invented_imports, invented_sequences
 from saywhy.training.alignment import template_of
 from saywhy.training.pairs import Pair, pairs
 from saywhy.wording import Wording
 
 HELD_OUT = 10  # one plan shape in so many
 _ROWS = range(12)  # of each invented table
-_SEQUENCES = 0.15  # their share of the corpus
+_SEQUENCES = 0.13  # their share of the corpus
+_IMPORTS = 0.2  # of the tables
 
 
 class Voice(Pen):
@@ -32,7 +33,7 @@ class Voice(Pen):
     def choose(self, wordings: Sequence[str]) -> str:
         turn = 0
         # These come several times running, and must not sound the same each time.
-        for group in sentences.NEXT, sentences.SHARE:
+        for group in sentences.NEXT, sentences.NEXT_IN_SIZE, sentences.SHARE:
             if wordings[0] in group:
                 turn = self._turns[group]
                 self._turns[group] += 1
@@ -61,7 +62,8 @@ def invented_plans(seed: object, *, held_out: bool) -> Iterator[tuple[Wording, l
             wording, plans = task.wording, [invented_sequences.plan(draw, task) for _ in _ROWS]
         else:
             table = invented.table(draw)
-            wording, plans = table.wording, [invented.plan(draw, table) for _ in _ROWS]
+            plan = invented_imports.plan if draw.random() < _IMPORTS else invented.plan
+            wording, plans = table.wording, [plan(draw, table) for _ in _ROWS]
         yield wording, [plan for plan in plans if is_held_out(plan) == held_out]
 
 

@@ -71,10 +71,14 @@ def table(draw: Random) -> Table:
     return Table(kinds, target, labels, Wording(kinds, target, labels or (), glossary))
 
 
+def settings(draw: Random) -> tuple[Length, int]:
+    """A length, and the most reasons to tell."""
+    return draw.choice(_LENGTHS), draw.choice([1, 2, 3, 4, 4, 4, 4, 5, 6, 7, 8, 8])
+
+
 def plan(draw: Random, table: Table) -> Plan:
-    length = draw.choice(_LENGTHS)
-    reasons = draw.choice([1, 2, 3, 4, 4, 4, 4, 5, 6, 7, 8, 8])
-    evidence = selection.select(_evidence(draw, table), length, reasons)
+    length, reasons = settings(draw)
+    evidence = selection.select(evidence_for(draw, table), length, reasons)
     doubt = draw.choice([0, 0, 0.1, 0.2, 0.6])
 
     def checked(factor: Factor) -> Factor:
@@ -158,7 +162,7 @@ def _changed(draw: Random, evidence: Evidence, glossary: Glossary) -> Prediction
     return replace(now, label=label, scores=now.scores and scores)
 
 
-def _evidence(draw: Random, table: Table) -> Evidence:
+def evidence_for(draw: Random, table: Table) -> Evidence:
     names = draw.sample(list(table.kinds), len(table.kinds))
     spread, lean = draw.choice([0.004, 0.1, 0.5, 0.5, 1, 1, 1, 3]), draw.choice([0, 0, -1, 1])
     weights = sorted((draw.gauss(lean * spread, spread) for _ in names), key=abs, reverse=True)

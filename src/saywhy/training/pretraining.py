@@ -26,8 +26,8 @@ _SHARDS = 16  # fixed, so that the corpus does not depend on the number of cores
 def pretrain(
     out: Annotated[Path, typer.Option(help="The narrator's folder.")] = SHIPPED,
     seed: int = 0,
-    texts: Annotated[int, typer.Option(help="The size of the corpus.")] = 144_000,
-    steps: int = 24_000,
+    texts: Annotated[int, typer.Option(help="The size of the corpus.")] = 168_000,
+    steps: int = 28_000,
     architecture: Annotated[str, typer.Option(help="Settings to change, as JSON.")] = "{}",
 ) -> None:
     """Train a narrator on the grammar's texts. An interrupted run resumes."""
