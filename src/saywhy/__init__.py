@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from saywhy.explanation import Explanation
     from saywhy.explanations import Explanations, check, load
     from saywhy.glossary import Glossary
+    from saywhy.narration import narrate
     from saywhy.sequence_explainer import SequenceExplainer
     from saywhy.sequences.memory import MemoryNetwork
     from saywhy.trace import Trace
@@ -28,6 +29,7 @@ __all__ = [
     "Verdict",
     "check",
     "load",
+    "narrate",
     "train_memory",
 ]
 
@@ -45,6 +47,7 @@ _MODULES = {
     "Verdict": "checker",
     "check": "explanations",
     "load": "explanations",
+    "narrate": "narration",
     "train_memory": "training.memory",
 }
 

@@ -2,7 +2,8 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from numbers import Integral
 
@@ -28,6 +29,18 @@ class DataError(SaywhyError):
 
 class BackgroundError(DataError):
     """The background table cannot be used."""
+
+
+class AttributionError(DataError):
+    """Attributions made elsewhere cannot be used."""
+
+
+class RowsError(DataError):
+    """The rows that go with attributions cannot be used."""
+
+
+class PredictionError(DataError):
+    """The predictions that go with attributions cannot be used."""
 
 
 class TrainingSetError(DataError):
@@ -56,6 +69,15 @@ class SaywhyWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, SaywhyWarning, stacklevel=3)
+
+
+@contextmanager
+def blaming(kind: type[DataError]) -> Iterator[None]:
+    """Say which of several tables is at fault, where the code that reads them cannot."""
+    try:
+        yield
+    except DataError as error:
+        raise kind(str(error), row=error.row, column=error.column) from None
 
 
 def listed(names: Iterable[object], most: int = 8) -> str:

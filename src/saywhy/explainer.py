@@ -5,18 +5,17 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
-import pandas as pd
-
 from saywhy import selection
 from saywhy.checker import Checker
 from saywhy.context import Context
-from saywhy.errors import SettingError, require_choice
+from saywhy.errors import require_choice
 from saywhy.explanation import Explanation
 from saywhy.explanations import Explanations
 from saywhy.files.glossaries import as_glossary
 from saywhy.glossary import Glossary
 from saywhy.narrators import choice
 from saywhy.plan import Length
+from saywhy.tables.decisions import require_list
 from saywhy.tables.examiner import Examiner
 from saywhy.telling import Teller, in_batches
 from saywhy.wording import Wording
@@ -48,8 +47,7 @@ class Explainer:
         seed: int = 0,
     ) -> None:
         require_choice("method", method, ("auto", "shapley", "lime"))
-        if labels is not None and not pd.api.types.is_list_like(labels):
-            raise SettingError(f"'labels' cannot be {labels!r}. Give a list of the class names.")
+        require_list(labels)
         self._teller = Teller(narrator, length, reasons, seed)
         target = None if target is None else str(target)
         given = None if glossary is None else as_glossary(glossary)

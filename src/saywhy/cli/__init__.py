@@ -7,6 +7,7 @@ import typer
 from saywhy.cli.demo import demo
 from saywhy.cli.explain import explain
 from saywhy.cli.glossary import glossary
+from saywhy.cli.narrate import narrate
 from saywhy.cli.serve import serve
 from saywhy.cli.terminal import tell
 from saywhy.cli.train import train
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, explain, glossary, serve):
+for command in (demo, explain, glossary, narrate, serve):
     app.command()(command)
 app.add_typer(train, name="train")
 

@@ -33,9 +33,7 @@ def explain(
     event: options.Event = None,
     time: options.Time = None,
     seed: options.Seed = 0,
-    on_error: Annotated[
-        str, typer.Option(metavar="raise|record", help="Stop at a row that fails, or go on.")
-    ] = "raise",
+    on_error: options.OnError = "raise",
     trust: options.Trust = False,
     columns: options.Columns = None,
     decimal: options.Decimal = None,

@@ -42,6 +42,9 @@ Threshold = Annotated[
     float | None, typer.Option(help="The score from which that class is predicted.")
 ]
 Seed = Annotated[int, typer.Option(help="Seeds the sampling and the wording.")]
+OnError = Annotated[
+    str, typer.Option(metavar="raise|record", help="Stop at a row that fails, or go on.")
+]
 Trust = Annotated[bool, typer.Option("--trust", help="Open a model file that can run code.")]
 Out = Annotated[Path | None, typer.Option(help="Write to a .jsonl, .csv or .html file.")]
 Glossary = Annotated[Path | None, typer.Option(help="A TOML file of your own wording.")]
@@ -78,12 +81,12 @@ def split(names: str | None) -> list[str] | None:
 
 
 def keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
-    """Of a command's flags, those that both explainers take."""
+    """Of a command's flags, those that are the explainers' keywords."""
     names = "glossary method narrator length reasons target positive threshold id seed"
     labels = list(flags["labels"] or ())
     # Given once, the flag is a list; repeated, each is a name that may hold a comma.
     given = split(labels[0]) if len(labels) == 1 else labels or None
-    return {name: flags[name] for name in names.split()} | {"labels": given}
+    return {name: flags[name] for name in names.split() if name in flags} | {"labels": given}
 
 
 def require_writable(out: Path, inputs: Sequence[Path | None]) -> None:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,8 @@ class Expected:
     categories: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     labels: Collection[str] = ()  # columns such as the id, whose text is kept as it is
     target: str | None = None
+    # From the header: any column whose kind of value varies, with the column that it varies by.
+    mixed: Callable[[Sequence[str]], Mapping[str, str]] = lambda _: {}
 
 
 def read_table(
@@ -43,9 +45,14 @@ def read_table(
         raw = _raw(_lines(text, delimiter), header, known)
         notation = cells.settled(notation, raw, delimiter)
         columns = {str(name): column for name, column in raw.items()}
+        mixed = expected.mixed(list(columns))
         for name, column in columns.items():
             is_input = name in expected.columns or not (expected.columns or name in expected.labels)
-            if is_input:
+            if name in mixed:
+                parts = (part for _, part in column.groupby(raw[mixed[name]]))
+                typed = (cells.typed(part, notation, ()).astype(object) for part in parts)
+                columns[name] = pd.concat(typed).sort_index()
+            elif is_input:
                 columns[name] = cells.typed(column, notation, expected.categories.get(name, ()))
             else:
                 columns[name] = column.str.strip()

@@ -108,8 +108,17 @@ def _require_usable(threshold: float, model: Model) -> None:
             "A threshold is a probability, and this model gives none. Leave it out, or wrap the "
             "model in CalibratedClassifierCV."
         )
+    require_threshold(threshold)
+
+
+def require_threshold(threshold: float) -> None:
     if not isinstance(threshold, float | np.floating) or not 0 < threshold < 1:
         raise SettingError(f"The threshold is {threshold!r}. Give a number between 0 and 1.")
+
+
+def require_list(labels: object) -> None:
+    if labels is not None and not pd.api.types.is_list_like(labels):
+        raise SettingError(f"'labels' cannot be {labels!r}. Give a list of the class names.")
 
 
 def on_scale(scores: Floats, scale: Scale, model: Model) -> Floats:

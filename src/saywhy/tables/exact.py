@@ -35,7 +35,7 @@ def exact_or(fallback: Attributor, model: Model, background: Background) -> Attr
     steps = [step for step in steps if hasattr(step, "transform")]
     inner = [step for step in pipelines.steps_of(model.source.rest)[:-1] if step in steps]
     transform = partial(model.run, partial(pipelines.transformed, inner))
-    origins = lineage.trace(transform, steps, background, model.source.categories)
+    origins = lineage.trace(transform, steps, background.table, model.source.categories)
     if origins is None:
         return fallback
     try:

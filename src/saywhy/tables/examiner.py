@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from saywhy.errors import BackgroundError, DataError, ModelError, nearest, warn
-from saywhy.evidence import Evidence, Factor, Scale, Value
+from saywhy.evidence import Evidence, Factor, Scale, Value, strongest_first
 from saywhy.glossary import Glossary
 from saywhy.tables import frames
 from saywhy.tables.attribution import Attribution, Attributor
@@ -21,7 +21,7 @@ from saywhy.tables.glossary_fit import require_fit
 from saywhy.tables.lime import Lime
 from saywhy.tables.model_check import Replacer, judged
 from saywhy.tables.models import Model
-from saywhy.tables.profiles import plain
+from saywhy.tables.profiles import as_id
 from saywhy.tables.shapley import SampledShapley
 from saywhy.tables.sources import Source
 from saywhy.tables.what_ifs import WhatIfs, are_sought
@@ -60,7 +60,7 @@ class Examiner:
         except DataError as error:
             raise BackgroundError(str(error).replace("The table", "The background", 1)) from None
         self._decider = Decider(self._model, labels, positive, threshold)
-        require_fit(glossary, table, self._model, self._decider.labels)
+        require_fit(glossary, table, source.categories, self._decider.labels)
         self.background = Background(table, self._model, glossary, seed)
         self._attribute = _attributor(method, self._model, self.background, seed)
         self._replacer = Replacer(self._model, self.background)
@@ -100,8 +100,8 @@ class Examiner:
             )
         if named and isinstance(rows, list | tuple) and frames.has_names(rows):
             # In a frame, one missing id would turn the others into floats, and round long ones.
-            return frame, [_as_id(row.get(named[0])) for row in rows]
-        return frame, [_as_id(cell) for cell in (frame[named[0]] if named else frame.index)]
+            return frame, [as_id(row.get(named[0])) for row in rows]
+        return frame, [as_id(cell) for cell in (frame[named[0]] if named else frame.index)]
 
     def examine(self, rows: pd.DataFrame, select: Callable[[Evidence], Evidence]) -> list[Evidence]:
         """Weigh each row's factors, let `select` mark those to tell, and check these."""
@@ -163,9 +163,6 @@ class Examiner:
                 self.names, self.background.profiles, cells, weights.tolist(), strict=True
             )
         ]
-        # Rounded, so that the last bits of arithmetic, which vary with the batch, break no tie.
-        strongest = np.abs(weights).max().item() or 1.0
-        factors.sort(key=lambda factor: (-round(abs(factor.weight) / strongest, 9), factor.name))
         toward, away = sides
         return Evidence(
             target=self._target,
@@ -177,7 +174,7 @@ class Examiner:
             scale=attribution.scale,
             base=float(explained(attribution.base, *sides)),
             negligible=NEGLIGIBLE * self._spread(attribution.scale, sides),
-            factors=tuple(factors),
+            factors=strongest_first(factors),
         )
 
     def _spread(self, scale: Scale, sides: Sides) -> float:
@@ -219,10 +216,3 @@ def _attributor(method: str, model: Model, background: Background, seed: int) ->
         return Lime(model, background, seed)
     sampled = SampledShapley(model, background, seed)
     return sampled if method == "shapley" else exact_or(sampled, model, background)
-
-
-def _as_id(cell: Any) -> str:
-    value = plain(cell)
-    # One gap, or a row taken as a Series, turns a column of whole numbers into floats.
-    is_whole = isinstance(value, float) and value.is_integer()
-    return "" if value is None else f"{value:.0f}" if is_whole else str(value)

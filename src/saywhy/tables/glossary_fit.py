@@ -1,6 +1,7 @@
 """Whether a glossary speaks of the columns, categories and classes that there are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 from pandas.api import types
@@ -9,12 +10,14 @@ from saywhy.errors import GlossaryError, nearest
 from saywhy.evidence import Value
 from saywhy.glossary import Glossary, require_among, require_outcomes
 from saywhy.tables.frames import is_blank
-from saywhy.tables.models import Model
 from saywhy.tables.profiles import plain
 
 
 def require_fit(
-    glossary: Glossary, table: pd.DataFrame, model: Model, labels: Sequence[Value]
+    glossary: Glossary,
+    table: pd.DataFrame,
+    categories: Mapping[str, list[Any]],
+    labels: Sequence[Value],
 ) -> None:
     columns = {str(column): cells for column, cells in table.items()}
     linked = [name for group in glossary.what_if.linked for name in group]
@@ -26,7 +29,7 @@ def require_fit(
     for name, feature in glossary.features.items():
         cells = columns[name][~is_blank(columns[name])]
         if feature.values:
-            seen = [*cells.unique(), *model.source.categories.get(name, [])]
+            seen = [*cells.unique(), *categories.get(name, [])]
             known = [value for value in dict.fromkeys(map(plain, seen)) if value is not None]
             require_among(list(feature.values), known, f"the values of {name!r}")
         is_date = types.is_datetime64_any_dtype(cells)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from saywhy.tables.background import Background
 from saywhy.tables.frames import Indices, conformed
 
 PROBE_ROWS = 500
@@ -18,14 +17,13 @@ _GAP = -1e38
 def trace(
     transform: Callable[[pd.DataFrame], Any],
     steps: list[Any],
-    background: Background,
+    table: pd.DataFrame,
     categories: Mapping[str, list[Any]],
 ) -> Indices | None:
     """Each output's column; None if an output depends on several.
 
     It is found by trial, changing one column at a time, so it holds for users' own transformers.
     """
-    table = background.table
     if not steps:
         return np.arange(table.shape[1])
     random = np.random.default_rng(0)
@@ -44,9 +42,9 @@ def trace(
             return None
         origins[moved] = column
     # An output that never moved is usually a word or a gap that the background lacks.
-    for output, name in enumerate(_output_names(steps)[: len(origins)]):
+    for output, name in enumerate(output_names(steps)[: len(origins)]):
         if origins[output] == UNKNOWN:
-            origins[output] = _named_in(name, background.names)
+            origins[output] = named_in(name, list(map(str, table.columns)))
     return origins
 
 
@@ -60,7 +58,7 @@ def _comparable(matrix: Any) -> Any:
     return np.where(pd.isna(cells), _GAP, cells)
 
 
-def _output_names(steps: list[Any]) -> list[str]:
+def output_names(steps: list[Any]) -> list[str]:
     names = None
     try:
         for step in steps:
@@ -70,7 +68,7 @@ def _output_names(steps: list[Any]) -> list[str]:
     return [] if names is None else list(names)
 
 
-def _named_in(output: str, columns: list[str]) -> int:
+def named_in(output: str, columns: list[str]) -> int:
     """Outputs are named like "branch__column_category"; the longest column that fits is meant."""
     tails = [output, *(output.split("__", depth)[-1] for depth in (1, 2))]
     tails = [tail.removeprefix("missingindicator_") + "_" for tail in tails]

@@ -37,6 +37,13 @@ def plain(cell: Any) -> Value:
     return str(cell)
 
 
+def as_id(cell: Any) -> str:
+    value = plain(cell)
+    # One gap, or a row taken as a Series, turns a column of whole numbers into floats.
+    is_whole = isinstance(value, float) and value.is_integer()
+    return "" if value is None else f"{value:.0f}" if is_whole else str(value)
+
+
 @dataclass(frozen=True)
 class Profile:
     kind: Kind

@@ -1,0 +1,106 @@
+"""The work behind saywhy narrate."""
+
+import os
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from saywhy.cli.jobs import Reader, naming
+from saywhy.errors import (
+    AttributionError,
+    BackgroundError,
+    GlossaryError,
+    PredictionError,
+    RowsError,
+    SaywhyError,
+    SettingError,
+)
+from saywhy.explanations import Explanations
+from saywhy.files.cells import respeller
+from saywhy.files.disk import read_text
+from saywhy.files.glossaries import as_glossary
+from saywhy.files.models import open_model
+from saywhy.files.tables import Expected
+from saywhy.narration import narrate
+from saywhy.tables.imports import headers
+from saywhy.tables.imports.conditions import condition
+from saywhy.tables.imports.groups import as_groups
+
+_KEYWORDS = "rows|background|predictions|scale|groups|labels|positive|threshold|target|id"
+
+
+class Files(NamedTuple):
+    attributions: Path
+    data: Path | None
+    background: Path | None
+    predictions: str | None  # or a column
+    groups: str | None  # or module:attribute
+
+
+def narrate_files(files: Files, read: Reader, trust: bool, **settings: Any) -> Explanations:
+    glossary, labels = settings["glossary"], [settings["id"]] if settings["id"] else []
+    settings["glossary"] = glossary and as_glossary(glossary)
+    groups = files.groups and _groups(files.groups, trust)
+    categories = as_groups(groups).categories if hasattr(groups, "transform") else {}
+    expected = Expected(categories=categories, labels=labels, target=settings["target"])
+    attributions = read(files.attributions, Expected(labels=labels, mixed=_values_by_feature))
+    spelling = respeller(_names(attributions))
+    rows, background = (
+        None if path is None else read(path, expected).rename(columns=spelling)
+        for path in (files.data, files.background)
+    )
+    # os.path, unlike Path, does not fail on a long name.
+    is_file = files.predictions and os.path.isfile(files.predictions)  # noqa: PTH113
+    file = Path(files.predictions or "") if is_file else None
+    try:
+        with (
+            naming(files.attributions, AttributionError, SettingError),
+            naming(files.data, RowsError),
+            naming(files.background, BackgroundError),
+            naming(file or files.attributions, PredictionError),
+            naming(glossary, GlossaryError),
+        ):
+            return narrate(
+                attributions,
+                rows,
+                background=background,
+                predictions=read(file, expected) if file else files.predictions,
+                groups=groups,
+                **settings,
+            )
+    except SaywhyError as error:
+        raise type(error)(_in_flags(str(error))) from error
+
+
+def _groups(source: str, trust: bool) -> Any:
+    if not source.lower().endswith(".toml"):
+        return open_model(source, trust=trust)
+    try:
+        return tomllib.loads(read_text(Path(source)))
+    except tomllib.TOMLDecodeError as error:
+        raise SettingError(
+            f"{source} is not valid TOML: {error}. Give each column a line, as in "
+            'plan = ["plan_basic", "plan_plus"].'
+        ) from None
+
+
+def _values_by_feature(header: Sequence[str]) -> dict[str, str]:
+    feature, _, value = headers.of_long_form(header) or ("", "", None)
+    return {value: feature} if value else {}
+
+
+def _names(attributions: pd.DataFrame) -> list[str]:
+    """What the other tables' columns may be called."""
+    long = headers.of_long_form(attributions.columns)
+    names = [*attributions.columns, *(map(str, attributions[long[0]].unique()) if long else ())]
+    return [*names, *(found[0] for found in map(condition, names) if found)]
+
+
+def _in_flags(message: str) -> str:
+    message = message.replace("groups={}", "an empty TOML file as 'groups'")
+    message = re.sub(rf"\b({_KEYWORDS})='([^']*)'", r"--\1 \2", message)
+    return re.sub(rf"(?<!olumn )'({_KEYWORDS})'", r"--\1", message).replace("--rows", "--data")

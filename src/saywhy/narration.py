@@ -1,0 +1,89 @@
+"""The road for attributions made elsewhere: Evidence -> Plan -> text -> Verdict -> Explanation."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, get_args
+
+from saywhy import selection
+from saywhy.checker import Checker
+from saywhy.context import Context
+from saywhy.errors import require_choice
+from saywhy.evidence import Evidence, Scale
+from saywhy.explanation import Explanation
+from saywhy.explanations import Explanations
+from saywhy.files.glossaries import as_glossary
+from saywhy.glossary import Glossary
+from saywhy.narrators import choice
+from saywhy.plan import Length
+from saywhy.tables.decisions import require_list
+from saywhy.tables.imports.importer import Importer
+from saywhy.telling import Teller, in_batches
+from saywhy.wording import Wording
+
+BATCH = 256
+
+
+def narrate(
+    attributions: Any,
+    rows: Any = None,
+    *,
+    background: Any = None,
+    predictions: Any = None,
+    scale: Scale | None = None,
+    groups: Any = None,
+    glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
+    narrator: str | os.PathLike[str] | choice.Function = "auto",
+    length: Length = "standard",
+    reasons: int = 4,
+    target: str | None = None,
+    labels: Sequence[Any] | None = None,
+    positive: Any = None,
+    threshold: float | None = None,
+    id: str | None = None,
+    seed: int = 0,
+    on_error: Literal["raise", "record"] = "raise",
+) -> Explanations:
+    """One explanation for each row of attributions from shap, lime, a booster, Captum or a frame.
+
+    A text says only what is given here. docs/narrate.md describes the arguments.
+    """
+    if scale is not None:
+        require_choice("scale", scale, get_args(Scale))
+    require_list(labels)
+    teller = Teller(narrator, length, reasons, seed)
+    target = None if target is None else str(target)
+    with teller.narrator.glossary_with(
+        None if glossary is None else as_glossary(glossary)
+    ) as words:
+        importer = Importer(
+            attributions,
+            rows,
+            background=background,
+            predictions=predictions,
+            scale=scale,
+            groups=groups,
+            glossary=words,
+            target=target,
+            labels=labels,
+            positive=positive,
+            threshold=threshold,
+            id=None if id is None else str(id),
+        )
+    context, settings = Context(words, importer.spreads), (target, words.model_dump())
+    signature = teller.signature("imported", *settings, importer.fingerprint)
+    checkers: dict[str, Checker] = {}  # rows may have weights for different features
+
+    def checker_for(evidence: Evidence) -> Checker:
+        if (key := Wording.key(evidence)) not in checkers:
+            checkers[key] = Checker(Wording.of(evidence, words))
+        return checkers[key]
+
+    def tell(batch: slice) -> list[Explanation]:
+        found = [
+            selection.select(importer.evidence(row), teller.length, teller.reasons)
+            for row in range(batch.start, batch.stop)
+        ]
+        ids = importer.ids[batch]
+        return teller.tell(ids, found, list(map(checker_for, found)), signature, context)
+
+    return in_batches(tell, importer.ids, size=BATCH, on_error=on_error, kind="table")

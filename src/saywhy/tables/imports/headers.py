@@ -1,0 +1,44 @@
+"""What the columns of an exported table are called, other than the features."""
+
+import re
+from collections.abc import Iterable
+
+_NAMES = {
+    "id": r"(.* )?id|row|row (number|index)|index|case|instance|sample|observation|unnamed 0",
+    "base": r"(shap )?(base|expected) ?values?|base|baseline|bias( ?term)?|intercept",
+    "prediction": r"(model |y )?(predictions?|pred|prob|proba|probability)|label|"
+    r"predicted( (class|label|value|probability))?",
+    "feature": r"(feature|variable|column)( name)?|name|factor|term|condition|rule|bin",
+    "weight": r"(shap|shapley|lime|feature) (value|weight)s?|shap|weight|attribution|"
+    r"contribution|importance|effect|phi",
+    "value": r"((feature|variable|raw) )?value|data",
+    "class": r"class( name)?|output",
+}
+_MARKED = re.compile(r"shap[ _.-](.+)|(.+)[ _.-]shap", re.IGNORECASE)
+
+
+def named(kind: str, headers: Iterable[str]) -> list[str]:
+    """Whatever their spelling: "base_value", "Base value" or "baseValue"."""
+
+    def words(header: str) -> str:
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
+        return " ".join(re.findall(r"[^\W_]+", spaced)).lower()
+
+    return [header for header in headers if re.fullmatch(_NAMES[kind], words(header))]
+
+
+def of_long_form(headers: Iterable[str]) -> tuple[str, str, str | None] | None:
+    """The columns of the feature, its weight and its value, if there are such."""
+    headers = list(headers)
+    features, values = named("feature", headers), named("value", headers)
+    # pandas' melt calls the weights "value".
+    weights = named("weight", headers) or values
+    if not (features and weights):
+        return None
+    return features[0], weights[0], next((one for one in values if one != weights[0]), None)
+
+
+def marked(headers: Iterable[str]) -> dict[str, str]:
+    """Headers such as "shap_tenure", each with its feature."""
+    found = (_MARKED.fullmatch(header) for header in headers)
+    return {one[0]: one[1] or one[2] for one in found if one}
