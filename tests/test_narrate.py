@@ -16,7 +16,7 @@ from lightgbm import LGBMClassifier, LGBMRegressor
 from lime.lime_tabular import LimeTabularExplainer
 from narrated import CLASSES, DIRECTED, NAMES, TABLE, TRUTHS, narrated, sides
 from pipelines import factor, total, weights
-from scipy import special
+from scipy import sparse, special
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
@@ -168,6 +168,11 @@ def test_one_class_of_many_serves_only_the_rows_that_are_predicted_so(forests):
     require_true_to(model, "many", narrated(own, ROWS, positive="predicted", **settings))
 
 
+def test_a_slice_of_the_features_gives_no_outcome(forests):
+    sliced = shap.TreeExplainer(forests["value"])(ROWS)[:, :2]
+    assert {one["prediction"]["value"] for one in narrated(sliced, scale="value")} == {None}
+
+
 def test_a_background_adds_high_low_and_typical(forests):
     model, row = forests["value"], ROWS[:1].assign(speed=170.0)
     [one] = narrated(shap.TreeExplainer(model)(row), scale="value", background=TABLE)
@@ -194,6 +199,12 @@ def test_a_boosters_contributions(boosters, kind, task):
     assert alone[0]["text"] == found[0]["text"]
     require_true_to(model, task, narrated(given, ROWS, scale=SCALES[task], **settings))
     require_true_to(model, task, narrated(given, ROWS, predictions=model.predict(ROWS), **settings))
+
+
+def test_lightgbms_list_for_sparse_rows(boosters):
+    model = boosters["lightgbm", "many"]
+    given = model.booster_.predict(sparse.csr_matrix(ROWS), pred_contrib=True)
+    require_true_to(model, "many", narrated(given, ROWS, labels=CLASSES["many"]))
 
 
 def test_a_native_boosters_one_probability_is_not_taken_for_an_estimate(boosters):

@@ -56,6 +56,7 @@ def test_a_wide_frame_with_its_base_and_predictions():
         (WIDE.rename(columns={"base_value": "Bias", "probability": "y_pred"}), ROWS),
         (WIDE.rename(columns={n: f"shap_{n}" for n in NAMES}).join(ROWS, on="key"), None),
         (LONG, None),
+        (LONG.rename(columns={"value": "feature_value"}).iloc[:, ::-1], None),
         (LONG.sample(frac=1, random_state=0).astype({"value": str}), None),
         (LONG.drop(columns="value"), ROWS),
         (WIDE.melt(["key", "probability"]), ROWS),
@@ -99,6 +100,11 @@ def test_the_top_few_weights_give_no_outcome_and_no_base():
         assert len(one["factors"]) == (top["key"] == one["id"]).sum()
 
 
+def test_a_column_of_notes_is_left_out(expected):
+    with pytest.warns(SaywhyWarning, match="No weights are in 'remarks'"):
+        assert texts(WIDE.assign(remarks="seen"), ROWS, id="key") == expected
+
+
 def test_features_may_be_named_like_the_other_columns():
     frame = WEIGHTS.set_axis(["label", "base", "store_id", "value"], axis=1)
     assert set(weights(narrated(frame, scale="value")[0])) == set(frame)
@@ -111,7 +117,7 @@ def test_features_may_be_named_like_the_other_columns():
 @pytest.mark.parametrize(
     ("attributions", "message"),
     [
-        (WIDE, "Column 'key' holds 'a'.*'id'"),
+        (WEIGHTS.assign(load=[1, 2, 3, 4, 5, "n.k."]), "Column 'load' holds 'n.k.'"),
         (LONG, "several weights in one row.*'id'"),
         (WIDE.drop(columns="key").assign(prediction=1), "Name one as 'predictions'"),
         (WIDE[["base_value", "probability"]], "no weights"),
@@ -310,7 +316,7 @@ def test_the_command_takes_a_preprocessor_a_mapping_and_predictions(run, custome
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("wide.csv", "wide.csv: Column 'key' holds 'a'.*--id"),
+        ("wide.csv --data rows.csv", "wide.csv: Column 'key' holds 'a'.*--id"),
         ("bare.csv --id key", "bare.csv: .*--predictions.*--scale value.*--labels"),
         ("wide.csv --id key --data five.csv", "five.csv: There are 5 rows here and 6"),
         ("wide.csv --id key --background five.csv", "five.csv: .*'speed'.*--groups"),
@@ -325,6 +331,17 @@ def test_a_mistake_names_the_file_and_the_flag(files, arguments, message):
     WEIGHTS.to_csv("bare.csv")
     code, printed, said = files(f"narrate {arguments}")
     assert (code, printed) == (2, "") and re.search(message, said)
+
+
+def test_the_manuals_examples(run, capsys):
+    page = (Path(__file__).parent.parent / "docs" / "narrate.md").read_text()
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1])
+    assert "cultivar" in capsys.readouterr().out
+    for table, words in zip(
+        re.findall(r"```csv\n(.*?)```", page, re.S), ["above 140", "45%"], strict=True
+    ):
+        Path("example.csv").write_text(table)
+        assert words in run("narrate example.csv --narrator grammar")[1]
 
 
 def test_rows_that_fail_exit_3(files):

@@ -40,7 +40,9 @@ def from_shap(explanations: Sequence[Any]) -> Held:
     weights = np.atleast_3d(_numbers(stacked([one.values for one in explanations])))
     _require_plain(weights)
     base = values = None
-    if first.base_values is not None:
+    # A slice of the features no longer adds up to the prediction.
+    is_whole = all(s.prev_shape[:2][-1] == weights.shape[1] for s in first.op_history[:1])
+    if first.base_values is not None and is_whole:
         bases = np.concatenate([np.ravel(one.base_values) for one in explanations])
         base = np.resize(_numbers(bases), weights.shape[::2])
     if first.data is not None:
@@ -80,9 +82,9 @@ def from_array(given: Any, width: int | None, count: int | None) -> Held:
     given = unwrapped(given)
     if isinstance(given, list | tuple):
         numbers = _numbers([unwrapped(part) for part in given])
-        # shap once gave a list with one array for each class.
-        is_by_class = numbers.ndim == 3 and hasattr(given[0], "shape")
-        numbers = np.moveaxis(numbers, 0, -1) if is_by_class else numbers
+        if numbers.ndim == 3 and hasattr(given[0], "shape"):
+            # One array for each class, as shap once gave, and LightGBM does for sparse rows.
+            numbers = np.moveaxis(numbers, 0, -1 if numbers.shape[2] == width else 1)
         if count == 1 and numbers.ndim == 2 and len(numbers) > 1 and numbers.shape[1] == width:
             numbers = numbers.T
     else:

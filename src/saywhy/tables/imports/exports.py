@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from saywhy.errors import AttributionError, listed
+from saywhy.errors import AttributionError, listed, warn
 from saywhy.tables.imports import headers
 from saywhy.tables.imports.alignment import by_id, is_labelled
 from saywhy.tables.imports.conditions import condition
@@ -58,6 +58,13 @@ def _from_wide(frame: pd.DataFrame, features: Collection[str]) -> Held:
         if set(marked.values()) <= set(frame.columns):
             values = frame[list(marked.values())].reset_index(drop=True)
         frame = frame[list(marked)].rename(columns=marked)
+    words = [n for n in frame.select_dtypes(exclude="number") if n not in features]
+    if notes := [n for n in words if pd.to_numeric(frame[n], errors="coerce").isna().all()]:
+        warn(
+            f"No weights are in {listed(notes)}, so that is left out. If it names the rows or the "
+            "predicted class, pass it as 'id' or 'predictions'."
+        )
+        frame = frame.drop(columns=notes)
     if frame.empty:
         raise AttributionError("The table has no weights. Give one column for each feature.")
     weights = _numbers(frame)

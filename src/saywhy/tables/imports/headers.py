@@ -9,7 +9,7 @@ _NAMES = {
     "prediction": r"(model |y )?(predictions?|pred|prob|proba|probability)|label|"
     r"predicted( (class|label|value|probability))?",
     "feature": r"(feature|variable|column)( name)?|name|factor|term|condition|rule|bin",
-    "weight": r"(shap|shapley|lime|feature) (value|weight)s?|shap|weight|attribution|"
+    "weight": r"(shap|shapley|lime) values?|((shap|lime|feature) )?weight|shap|attribution|"
     r"contribution|importance|effect|phi",
     "value": r"((feature|variable|raw) )?value|data",
     "class": r"class( name)?|output",

@@ -31,7 +31,7 @@ def as_table(given: Any, count: int) -> pd.DataFrame:
     if has_names(given):
         return as_frame(given).rename(columns=str)
     cells = np.asarray(given, dtype=None if hasattr(given, "dtype") else object)
-    if cells.ndim > 2 or not (cells.ndim or np.isscalar(given) or hasattr(given, "dtype")):
+    if cells.ndim > 2 or not all(map(types.is_scalar, cells.flat[:1])):
         raise PredictionError(
             f"A {type(given).__name__} cannot be read as predictions. Pass what the model's "
             "predict_proba or predict returns."
