@@ -1,6 +1,6 @@
 """Measure the shipped narrator, and one that is trained on the letters of examples/letters.
 
-python benchmarks/narrator.py FOLDER [tables] [shapes] [frames] [letters]
+python benchmarks/narrator.py FOLDER [tables] [imports] [shapes] [frames] [letters]
 """
 
 import argparse
@@ -11,9 +11,10 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
+import pandas as pd
 from public_tables import Case, cases
 
 import saywhy
@@ -51,6 +52,32 @@ def tables(data: Path) -> None:
             shares.append(f"{sum(one.narrator == 'transformer' for one in found) / len(found):.2%}")
         ratio = seconds["standard"] / explained(case, narrator="grammar")[1]
         print(f"| {case.name} | {len(found):,} | {' | '.join(shares)} | {ratio:.1f} |", flush=True)
+
+
+def imports(data: Path) -> None:
+    """The weights of 200 rows of each table, narrated with more and more left out."""
+    written = defaultdict(list)
+    for case in cases(data):
+        records = [one.to_dict() for one in explained(case, 200, narrator="grammar")[0]]
+        weights = pd.DataFrame({f["name"]: f["weight"] for f in r["factors"]} for r in records)
+        first, rows = records[0], case.table[:200]
+        is_many = len(first.get("labels", ())) > 2
+        task = {"labels": first.get("labels"), "scale": first["scale"], "target": case.target}
+        task["positive"] = "predicted" if is_many else first.get("toward")
+        outputs = getattr(case.model, "predict_proba", case.model.predict)(rows)
+        given = {
+            "no background or base": (weights, task | {"rows": rows, "predictions": outputs}),
+            "no values": (weights, task | {"predictions": outputs}),
+            "no outcome": (weights, task | {"rows": rows}),
+            "no signs": (weights.abs(), {"rows": rows, "scale": "share"}),
+        }
+        if is_many:  # whose weights are about the outcome
+            del given["no outcome"]
+        for (lack, (frame, settings)), length in product(given.items(), LENGTHS):
+            found = saywhy.narrate(frame, length=length, **settings)
+            written[lack] += [one.narrator == "transformer" for one in found]
+    for lack, own in written.items():
+        print(f"With {lack}:", share(sum(own), len(own)))
 
 
 def shapes(_: Path) -> None:
@@ -116,10 +143,10 @@ def letters(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (tables, shapes, frames, letters)}
+    parts = {part.__name__: part for part in (tables, imports, shapes, frames, letters)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the seven CSV files")
-    parser.add_argument("parts", nargs="*", default=list(parts), help="by default, all four")
+    parser.add_argument("parts", nargs="*", default=list(parts), help="by default, all five")
     arguments = parser.parse_args()
     for name in arguments.parts:
         parts[name](arguments.folder)

@@ -89,7 +89,7 @@ def _case(
 def _outcome(evidence: Evidence, wording: Wording) -> str:
     label = evidence.prediction.label
     if not evidence.has_outcome:
-        return "Prediction not given"
+        return "Not given"
     if evidence.is_regression and not evidence.has_base:
         return "Estimate"
     if evidence.is_regression:

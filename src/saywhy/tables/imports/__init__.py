@@ -2,7 +2,7 @@
 
 `importer` wires the steps:
 
-    forms       each form is read into one Held              arrays, limes, exports
+    forms       each form is read into one Held              arrays, limes, exports, long_form
     groups      encoded columns are summed
     alignment   rows and predictions are matched to it       predictions
     tasks       the class and the scale are settled          outcomes, classes, fits

@@ -1,9 +1,15 @@
 """lime's names for a feature in a bin or a category, such as "0.38 < pedigree <= 0.63"."""
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
-from saywhy.tables.imports.held import Unknown
+import numpy as np
+import pandas as pd
+
+from saywhy.errors import AttributionError
+from saywhy.tables.imports.held import Held, Unknown
 
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 # With spaces, which a column's own name, such as "age>60", seldom has.
@@ -35,3 +41,38 @@ def category(header: str) -> tuple[str, Any] | None:
         return None
     is_code = re.fullmatch(r"0|-?[1-9]\d*", found["value"])
     return found["name"], int(found["value"]) if is_code else found["value"]
+
+
+def are_conditions(names: "pd.Index[str]", features: Collection[str]) -> bool:
+    """lime names every feature so, and among plain names one such is only a name."""
+    return all(name not in features and condition(name) for name in names)
+
+
+def by_feature(held: Held) -> Held:
+    """One input for each feature, from one for each of its bins."""
+    assert held.names is not None and held.listed is not None
+    parsed = [found for found in map(condition, held.names) if found]
+    owners, names = pd.factorize(pd.Index([name for name, _ in parsed]))
+    weights = np.zeros((len(held.weights), len(names), held.weights.shape[2]))
+    is_listed = np.zeros(weights.shape[:2], dtype=bool)
+    cells = np.full(weights.shape[:2], Unknown(), dtype=object)
+    for column, (owner, (name, cell)) in enumerate(zip(owners, parsed, strict=True)):
+        rows = held.listed[:, column]
+        if (rows & is_listed[:, owner]).any():
+            raise AttributionError(
+                f"A row has weights in two bins or categories of {name!r}. Keep only that of the "
+                "row's own, or if these are one-hot columns, pass 'groups'."
+            )
+        weights[rows, owner], is_listed[rows, owner] = held.weights[rows, column], True
+        values = held.values if isinstance(cell, Unknown) else None  # these say more than a bin
+        cells[rows, owner] = cell if values is None else values.iloc[rows, column]
+    return replace(
+        held,
+        weights=weights,
+        names=list(names),
+        is_ordered=False,
+        listed=is_listed,
+        base=None,  # lime's intercept is no average
+        values=pd.DataFrame(cells),
+        method="lime",
+    )

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api import types
 
+from saywhy.errors import AttributionError
 from saywhy.evidence import Bin, Scale, Value
 from saywhy.tables.frames import Floats
 
@@ -46,3 +48,16 @@ def are_numbered(names: Sequence[object]) -> bool:
         str(name) in (f"{place}", f"Feature {place}", f"Output {place}")
         for place, name in enumerate(names)
     )
+
+
+def weights_in(frame: pd.DataFrame) -> Floats:
+    numbers = frame.apply(pd.to_numeric, errors="coerce")
+    for name in frame.select_dtypes(exclude="number"):
+        words = frame[name][numbers[name].isna() & frame[name].notna()]
+        if len(words) or not types.is_string_dtype(frame[name].dtype):
+            raise AttributionError(
+                f"Column {name!r} holds {[*words, *frame[name]][0]!r}, which is not a weight. "
+                "Correct or remove it, or name the column as 'id', 'target' or 'predictions'.",
+                column=str(name),
+            )
+    return np.asarray(numbers.to_numpy(dtype=float, na_value=np.nan))
