@@ -15,8 +15,8 @@ class Told:
     evidence: Evidence
     checker: Checker
 
-    def verdict(self, text):
-        return self.checker.check(text, self.evidence)
+    def verdict(self, text, freely=False):
+        return self.checker.check(text, self.evidence, freely=freely)
 
 
 def told(seed):

@@ -131,8 +131,9 @@ def statuses(corrupt):
     for one in TEXTS:
         if changed := corrupt(one, draw):
             changed = replace(one, text=changed) if isinstance(changed, str) else changed
-            found.append((changed.verdict(changed.text).status, changed.text))
-    assert len(found) > 40
+            for freely in False, True:
+                found.append((changed.verdict(changed.text, freely).status, changed.text))
+    assert len(found) > 80
     return found
 
 

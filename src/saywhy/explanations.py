@@ -71,4 +71,4 @@ def check(
     if not isinstance(text, str) or not isinstance(record, Mapping):
         raise DataError("Pass the text as a string, and then its record as a dict.")
     evidence = read_evidence(record).by_strength()
-    return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence)
+    return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence, freely=True)

@@ -67,7 +67,8 @@ class Teller:
         fallback = grammar.narrate(plan, checker.wording, self.seed)
         for narrator, candidates in (self.narrator.name, texts), ("grammar", fallback):
             for text in candidates:
-                verdict = checker.check(text, plan.evidence, whole=True)
+                freely = narrator == "function"
+                verdict = checker.check(text, plan.evidence, whole=True, freely=freely)
                 if verdict.status == "supported":
                     return replace(untold, text=text, narrator=narrator, verdict=verdict.status)
         fault = next(claim for claim in verdict.claims if claim.status != "supported")

@@ -27,6 +27,11 @@ class Claim:
     status: Status
     reason: str
 
+    @property
+    def is_unread(self) -> bool:
+        """Whether it stands for words that could not be read."""
+        return self.kind == "other" and self.reason.endswith(UNREAD)
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -57,6 +62,15 @@ class Reading:
 
     def note(self, tokens: Sequence[Token], kind: str, subject: Value) -> None:
         self.particulars.setdefault((tokens[0].start, tokens[-1].end), (kind, subject))
+
+    def replace_claims(self, claims: list[Claim]) -> None:
+        """With those of another reading, which may explain more."""
+        for claim in set(claims).difference(self.claims):
+            if claim.kind in ("direction", "rank") and claim.feature:
+                self.explained.append(claim.feature)
+            if claim.kind == ("score" if self.evidence.is_regression else "outcome"):
+                self.covered.add("the outcome")
+        self.claims = claims
 
     def factor(self, token: Token) -> Factor:
         """The factor that a FEATURE or a PHRASE names."""

@@ -9,6 +9,7 @@ from itertools import chain, groupby, pairwise
 from saywhy.checker.claims import UNREAD, Claim, Reading, Status, Verdict
 from saywhy.checker.clauses import CUES, SUBJECTS, clauses
 from saywhy.checker.effects import read_effects
+from saywhy.checker.free import with_free_reading
 from saywhy.checker.house import FixedSentences
 from saywhy.checker.lexicon import Lexicon
 from saywhy.checker.mentions import read_mentions
@@ -34,9 +35,16 @@ class Checker:
         self.wording, self._lexicon = wording, Lexicon(wording)
         self._fixed = FixedSentences(wording.glossary.style, self._lexicon.of_style)
 
-    def check(self, text: str, evidence: Evidence, *, whole: bool = False) -> Verdict:
-        """Any text must give the main reason; a `whole` one, all that saywhy's own texts owe."""
+    def check(
+        self, text: str, evidence: Evidence, *, whole: bool = False, freely: bool = False
+    ) -> Verdict:
+        """Any text must give the main reason; a `whole` one, all that saywhy's own texts owe.
+
+        Only a text by someone else is also read `freely`.
+        """
         reading = self.read(text, evidence)
+        if freely:
+            reading.replace_claims(with_free_reading(reading))
         claims = sorted(reading.claims, key=lambda claim: claim.span)
         gaps = _omissions(reading, whole) if claims else ["the text makes no claim"]
         claims += [Claim("other", (len(text), len(text)), None, "unverified", gap) for gap in gaps]

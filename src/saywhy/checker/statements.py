@@ -17,9 +17,10 @@ def read_statements(tokens: list[Token], reading: Reading) -> list[Token]:
     """Each statement becomes a SAID token, which ends a clause."""
     letters, read, position = spelled(tokens), [], 0
     forms = _OF_ESTIMATES if reading.evidence.is_regression else _OF_CLASSES
+    found = [(pattern.everywhere(tokens, letters), check) for pattern, check in forms]
     while position < len(tokens):
-        for pattern, check in forms:
-            if match := pattern.at(tokens, letters, position):
+        for matches, check in found:
+            if match := matches.get(position):
                 check(reading, match)
                 read.append(match.as_token("SAID", (reading.topic, reading.focus)))
                 position += len(match.tokens)

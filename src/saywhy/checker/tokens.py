@@ -56,6 +56,14 @@ class Pattern:
         found = self._regex.match(letters, position)
         return _match(tokens, found) if found else None
 
+    def everywhere(self, tokens: Sequence[Token], letters: str) -> dict[int, Match]:
+        """By where each starts, overlapping or not."""
+        matches, position = {}, 0
+        while position < len(letters) and (found := self._regex.search(letters, position)):
+            matches[found.start()] = _match(tokens, found)
+            position = found.start() + 1
+        return matches
+
     def rewrite(
         self, tokens: Sequence[Token], replacement: Callable[[Match], Sequence[Token]]
     ) -> list[Token]:

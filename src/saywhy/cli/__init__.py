@@ -4,6 +4,7 @@ import warnings
 
 import typer
 
+from saywhy.cli.check import check
 from saywhy.cli.demo import demo
 from saywhy.cli.explain import explain
 from saywhy.cli.glossary import glossary
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, explain, glossary, narrate, serve):
+for command in (demo, explain, glossary, narrate, check, serve):
     app.command()(command)
 app.add_typer(train, name="train")
 

@@ -1,6 +1,7 @@
 """From a column's name to words that can stand in a sentence."""
 
 import re
+from functools import lru_cache
 
 from saywhy.english.words import DETERMINERS, PREPOSITIONS, is_participle, word_set
 
@@ -54,6 +55,7 @@ _TELLING_WORDS = word_set(
 )
 
 
+@lru_cache(maxsize=10_000)
 def humanized(name: str) -> tuple[str, str] | None:
     """The name as words, with any unit that it ends in; None if it is better quoted as it is."""
     if name.isascii() and name.isdigit():

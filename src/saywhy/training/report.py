@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from saywhy.checker.claims import UNREAD, Claim
+from saywhy.checker.claims import Claim
 from saywhy.checker.what_ifs import WHAT_IF
 from saywhy.errors import listed
 from saywhy.training.examples import FEWEST_EXAMPLES, Example
@@ -108,7 +108,7 @@ def _unread(example: Example) -> Iterator[tuple[str, str]]:
 
 
 def _unread_spans(example: Example) -> list[tuple[int, int]]:
-    return [claim.span for claim in example.doubts if claim.reason.endswith(UNREAD)]
+    return [claim.span for claim in example.doubts if claim.is_unread]
 
 
 def _fault(example: Example, claim: Claim) -> str:

@@ -1,0 +1,101 @@
+"""Reads what a cue moves: the chance of a class, a risk, the prediction or the confidence in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from saywhy.checker.free.words import stem
+from saywhy.checker.tokens import Token
+from saywhy.evidence import Evidence, Value
+
+_NOUNS = ("CHANCE", "RISK", "CONFIDENCE", "PREDICTION", "DECISION")
+_HEADS = (*_NOUNS, "CLASS", "WELCOME", "IT")
+_BEFORE_HEAD = frozenset(
+    ("WORD", "DEGREE", "LEVEL", "PREDICT", "TO", "ON", "IN", "FOR", "TOWARD", "VALUE", "WAY")
+)
+_LINKS = frozenset(("OF", "THAT", "TO", "FOR", "IN", "TOWARD", "AS", "ABOUT"))
+_ENDS = frozenset(
+    {"COMMA", "SEMICOLON", "COLON", "STOP", "OPEN", "SHUT", "AND", "BUT", "WHILE", "BY", "FROM"}
+    | {"SINCE", "SUGGESTS", "BECAUSE", "DESPITE", "VERSUS", "MOVES", "COMES_FROM"}
+)
+_FARTHEST_HEAD, _FARTHEST_CLASS = 4, 12  # tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """With no `label` and no `welcome`, the text leaves open what its head is of."""
+
+    head: str
+    end: int = 0  # the place of the token after it
+    label: Value = None
+    welcome: int = 0
+    is_sure: bool = True
+    is_unknown: bool = False  # it is of something, but the record knows no such thing
+
+    @property
+    def has_side(self) -> bool:
+        return self.label is not None or bool(self.welcome) or self.head == "RISK"
+
+
+@dataclass
+class Aims:
+    evidence: Evidence
+    # The other words that a text has used of a class, as "leaving" in "a 65% chance of leaving".
+    aliases: dict[str, set[Value]] = field(default_factory=dict)
+    feared: int = 0  # adds up the sides of the classes that there is said to be a risk of
+
+    def after(self, tokens: Sequence[Token], start: int) -> Aim | None:
+        for place in range(start, min(start + _FARTHEST_HEAD + 1, len(tokens))):
+            token = tokens[place]
+            if token.kind in _HEADS:
+                aim = self.at(tokens, place)
+                # "Limited peak heart rate" does not lower the class "heart disease".
+                is_far = aim.head == "CLASS" and any(t.kind == "WORD" for t in tokens[start:place])
+                return replace(aim, is_sure=False) if is_far else aim
+            is_stray = token.kind == "MENTION" and not token.meaning.is_sure
+            if token.kind not in _BEFORE_HEAD and not is_stray:
+                break
+        return None
+
+    def at(self, tokens: Sequence[Token], place: int) -> Aim:
+        head, end = tokens[place], place + 1
+        # The rest of "failure probability" or "risk assessment".
+        nouns = [t.kind for t in takewhile(lambda t: t.kind in _NOUNS, tokens[end : end + 2])]
+        end += len(nouns)
+        kinds = [head.kind, *nouns]
+        kind = "DECISION" if "DECISION" in nouns else "RISK" if "RISK" in kinds else kinds[-1]
+        if head.kind == "CLASS":
+            aim = Aim(kind, end, head.meaning)
+        elif head.kind == "WELCOME":
+            aim = Aim("WELCOME", end, welcome=head.meaning, is_sure=bool(nouns))
+        else:
+            rest = list(
+                takewhile(lambda t: t.kind not in _ENDS, tokens[end : end + _FARTHEST_CLASS])
+            )
+            is_linked = head.kind != "IT" and rest and rest[0].kind in _LINKS
+            aim = self._of(Aim(kind, end), rest) if is_linked else Aim(kind, end)
+        self.feared += self.evidence.side_of(aim.label) if kind == "RISK" else 0
+        return aim
+
+    def learn(self, tokens: Sequence[Token], label: Value) -> None:
+        for token in takewhile(lambda token: token.kind not in _ENDS, tokens):
+            if token.kind == "WORD":
+                self.aliases.setdefault(stem(token.meaning), set()).add(label)
+
+    def _of(self, aim: Aim, rest: Sequence[Token]) -> Aim:
+        """A class that is named outright counts before any other sign of one."""
+        for place in sorted(range(len(rest)), key=lambda place: rest[place].kind != "CLASS"):
+            token, found = rest[place], replace(aim, end=aim.end + place + 1)
+            is_denied = sum(one.kind in ("NOT", "NO") for one in rest[:place]) % 2
+            if token.kind in ("WELCOME", "RISK"):
+                welcome = (token.meaning or -1) * (-1 if is_denied else 1)
+                return replace(found, welcome=welcome)
+            known = self.aliases.get(stem(token.meaning), ()) if token.kind == "WORD" else ()
+            if token.kind == "CLASS" or len(known) == 1:
+                [label] = known or [token.meaning]
+                if not (known or is_denied):
+                    self.learn(rest[:place], label)
+                label = self.evidence.other_than(label) if is_denied else label
+                return replace(found, label=label, is_sure=not known, is_unknown=label is None)
+        has_words = any(token.kind in ("WORD", "MENTION") for token in rest)
+        return replace(aim, is_unknown=has_words and rest[0].kind in ("OF", "THAT", "TO"))

@@ -1,0 +1,100 @@
+"""Reads what is said of a feature's value in words: high or low, absent, or a category."""
+
+from saywhy.checker.claims import ClaimKind, negated
+from saywhy.checker.free.findings import Findings
+from saywhy.checker.free.subjects import Subjects
+from saywhy.checker.free.tagging import Sentence
+from saywhy.checker.free.words import MEASURES
+from saywhy.checker.tokens import Match, rules
+from saywhy.checker.values import has, is_at_level, side_of
+from saywhy.checker.vocabulary import Level
+from saywhy.evidence import Factor
+
+# A claim's kind, whether it holds, and whether the words can mean nothing else.
+Found = tuple[ClaimKind, bool | None, bool] | None
+
+_OPPOSITES = {
+    word: " ".join(other for other in sides if other is not side).split()
+    for sides in MEASURES["opposites"]
+    for side in sides
+    for word in side.split()
+}
+
+
+def check_levels(sentence: Sentence, subjects: Subjects, findings: Findings) -> None:
+    """Only of the sentence's subjects: elsewhere, "high incomes" are those of people in general."""
+    for pattern, read in _FORMS:
+        for match in sentence.matches(pattern):
+            named = match.meaning("mention")
+            own = [one.mention for one in subjects.at(match.tokens[-1]) if one.sentence is sentence]
+            for mention in [
+                one
+                for one in own
+                if one is named or (not named and one.start < match.tokens[0].start)
+            ][-1:]:
+                factor = mention.factor
+                if found := read(match, factor, findings.text):
+                    kind, holds, is_plain = found
+                    is_sure = is_plain and mention.is_sure and sentence.is_of_the_case
+                    findings.claim(
+                        kind, match.tokens, holds, _facts(factor), factor.name, is_sure=is_sure
+                    )
+
+
+def _facts(factor: Factor) -> str:
+    if not factor.is_value_known:
+        return f"the record has no value for {factor.name}"
+    typical = "" if factor.typical is None else f", and {factor.typical!r} is typical"
+    return f"{factor.name} is {factor.value!r}{typical}"
+
+
+def _beside_typical(match: Match, factor: Factor, text: str) -> Found:
+    level: Level = match.meaning("level") or match.meaning("plain")
+    side = side_of(factor.value, factor.typical)
+    # Beside a median, only a value far out is surely on that side of the mean as well.
+    is_far_out = factor.percentile is None or abs(factor.percentile - 0.5) >= 0.25
+    holds = negated(side == level.sign, match["not"]) if side is not None and is_far_out else None
+    return "level", holds, True
+
+
+def _level(match: Match, factor: Factor, text: str) -> Found:
+    level: Level = match.meaning("level")
+    if isinstance(factor.value, str):
+        return None
+    if factor.percentile is not None:
+        return "level", negated(is_at_level(level, factor), match["not"]), True
+    # With no percentile, "high" may be meant by another standard than the typical value.
+    holds = negated(is_at_level(Level(level.sign, 0), factor), match["not"])
+    return "level", holds, bool(holds) and level.degree < 2
+
+
+def _absent(match: Match, factor: Factor, text: str) -> Found:
+    """Not of a code, where 1 may well stand for "none"."""
+    is_plain = isinstance(factor.value, str | bool) or factor.value == 0 or factor.kind
+    holds = negated(has(factor), True) if is_plain else None
+    return None if holds is None else ("value", holds, True)
+
+
+def _category(match: Match, factor: Factor, text: str) -> Found:
+    said = text[match.tokens[0].start : match.tokens[0].end].casefold()
+    is_opposite = isinstance(factor.value, str) and factor.value.casefold() in _OPPOSITES.get(
+        said, ()
+    )
+    return ("value", False, True) if is_opposite else None
+
+
+_FORMS = rules(
+    (
+        """(?: not:(NOT) BE? DEGREE? | (?<! NOT ) ) (?: level:(COMPARE) | plain:(LEVEL) VERSUS )
+        TYPICAL (?: WORD? mention:(MENTION) | (?! WORD? MENTION ) )""",
+        _beside_typical,
+    ),
+    ("(?<! NOT | NO ) level:(LEVEL) (?: VALUE OF )? mention:(MENTION)", _level),
+    (
+        """mention:(MENTION) (?: COMMA WHICH )? BE not:(NOT)? DEGREE? level:(LEVEL)
+        (?! WORD | MENTION | VERSUS | CHANCE )""",
+        _level,
+    ),
+    ("(?: NO | NOT HAVE ) mention:(MENTION)", _absent),
+    ("(?: WORD | LEVEL ) mention:(MENTION)", _category),
+)

@@ -1,0 +1,47 @@
+"""Reads which feature a text calls the strongest, the second strongest, and so on."""
+
+from saywhy.checker.free.findings import Findings
+from saywhy.checker.free.subjects import Subjects
+from saywhy.checker.free.tagging import Sentence
+from saywhy.checker.tokens import Pattern
+from saywhy.evidence import sign
+
+_TIED_FROM = 0.95  # the weaker weight over the stronger
+
+_RANK = "rank:(TOP | ORDINAL | MAIN)"
+_NOUN = "noun:(FACTOR | EFFECT | SHARE | CUE)"
+_NAMED_AFTER = Pattern(
+    f"""(?<! NOT | NUMBER | WORD ) {_RANK} WORD? {_NOUN}
+    (?: IN | FOR | TO | ON | PREDICTION | DECISION | WORD | CUE | LEADS | PUSH | SAID | THAT | CLASS
+    | CONTRIBUTES | COMMA ){{0,8}}
+    (?: BE | COMES_FROM | COLON ) [^ MENTION COMMA BUT WHILE NOT ]{{0,6}} mention:(MENTION)"""
+)
+_NAMED_BEFORE = Pattern(
+    f"""mention:(MENTION) [^ MENTION BUT WHILE SEMICOLON NOT AND ]{{0,8}}?
+    (?: (?: BE | HAVE | AS ) {_RANK} (?: {_NOUN} | (?= STOP | COMMA | OF ) ) | verb:(LEADS_ALL) )"""
+)
+
+
+def check_ranks(sentence: Sentence, subjects: Subjects, findings: Findings) -> None:
+    factors = findings.evidence.factors
+    for match in (*sentence.matches(_NAMED_AFTER), *sentence.matches(_NAMED_BEFORE)):
+        [rank], mention = match["rank"] or match["verb"], match.meaning("mention")
+        group = [subject.mention for subject in subjects.at(match["mention"][0])]
+        if rank.meaning == 0 or mention not in group:
+            continue
+        # "The main reason" and "the largest negative effect" are ranked within their side.
+        within_side = rank.kind == "MAIN" or any(token.kind == "CUE" for token in match["noun"])
+        factor, stated = mention.factor, rank.meaning or 1
+        size = abs(factor.weight)
+        sizes = [
+            abs(f.weight)
+            for f in factors
+            if not within_side or sign(f.weight) == sign(factor.weight)
+        ]
+        is_one = len(group) == 1 and not any(findings.text[t.end - 1] == "s" for t in match["noun"])
+        due = sizes[min(stated if is_one else len(group), len(sizes)) - 1]
+        holds = size == due if is_one else size >= due
+        is_tied = min(size, due) >= _TIED_FROM * max(size, due)
+        is_sure = mention.is_sure and is_one and sentence.is_of_the_case and (holds or not is_tied)
+        reason = f"by strength, the factors are {', '.join(one.name for one in factors[:6])}"
+        findings.claim("rank", [rank, mention], holds, reason, factor.name, is_sure=is_sure)

@@ -1,0 +1,153 @@
+"""From a sentence to its tokens: features, classes, numbers and general English."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from saywhy.checker.free.classes import Classes
+from saywhy.checker.free.features import Finder, Mention
+from saywhy.checker.free.phrases import phrases
+from saywhy.checker.free.profiles import Profiles
+from saywhy.checker.free.words import Word, stem, words_of
+from saywhy.checker.lexicon import GENERIC_SUBJECTS
+from saywhy.checker.tokens import Match, Pattern, Token, spelled
+from saywhy.evidence import Evidence
+from saywhy.wording import Wording
+
+_POINTS_BACK = frozenset(("this", "these", "such", "it", "that", "those", "both", "together"))
+_OPENERS = frozenset(("FILLER", "COMMA", "BUT", "AND"))
+_KEPT = frozenset(("LEVEL", "TYPICAL"))  # a name may hold these, and they still mean what they say
+_NOT_BEFORE_A_VALUE = frozenset(("BY", "COMPARE", "TYPICAL", "AGAINST", "VERSUS", "ADDS", "THAN"))
+_THIS_CASE = re.compile(r"[^.]{0,200}?\b(?:that|expects|gives|for) th(?:is|e) (\w+)", re.IGNORECASE)
+
+_CLASS = Pattern(
+    """(?: denied:(NO | NOT) (?: BE | HAVE | WORD ){0,2} )?
+    label:(CLASS) (?: OF? CLASS | SHARED ){0,8}"""
+)
+_SIDE = Pattern("polar:(POLAR) (?: SHARED{0,3} (?: PREDICTION | DECISION ) | SHARED{1,3} )")
+_COMPARED = Pattern("level:(LEVEL) THAN")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    start: int
+    end: int
+    tokens: list[Token]
+    points_back: bool  # it starts with "this", "such" or the like
+
+    @cached_property
+    def letters(self) -> str:
+        return spelled(self.tokens)
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        return {token.kind for token in self.tokens}
+
+    def has(self, *kinds: str) -> bool:
+        return not self._kinds.isdisjoint(kinds)
+
+    @property
+    def is_of_the_case(self) -> bool:
+        """And not of cases in general, or of one that did not happen."""
+        return not self.has("USUALLY", "IF", "WOULD")
+
+    def spanning(self, mention: Mention, token: Token) -> list[Mention | Token]:
+        """What a claim covers: both, unless one of them is in another sentence."""
+        is_here = all(self.start <= part.start < self.end for part in (mention, token))
+        return [mention, token] if is_here else [token]
+
+    def matches(self, pattern: Pattern) -> list[Match]:
+        return list(pattern.everywhere(self.tokens, self.letters).values())
+
+
+class Tagger:
+    def __init__(self, text: str, evidence: Evidence, wording: Wording) -> None:
+        self._text, self._evidence = text, evidence
+        self.classes = Classes(evidence, wording)
+        self._subjects = {*GENERIC_SUBJECTS, wording.subject.split()[-1]}
+        # "The model predicts that this pump ..." shows what the case is.
+        opening = _THIS_CASE.match(text)
+        context = {*self._subjects, *([opening[1].casefold()] if opening else [])}
+        context = self.classes.stems | set(map(stem, context))
+        self._profiles = Profiles(evidence.factors, wording, context)
+        self._finder = Finder(self._profiles, evidence)
+
+    def sentence(self, start: int, end: int) -> Sentence:
+        words = words_of(self._text, start, end)
+        general = phrases(words)
+        mentions = self._finder.find(words, general)
+        tokens: list[Token] = []
+        for place, (word, token) in enumerate(zip(words, general, strict=True)):
+            if place in mentions and token.kind not in _KEPT:
+                is_continued = tokens and tokens[-1].meaning is mentions[place]
+                first = tokens.pop() if is_continued else word
+                tokens.append(Token("MENTION", first.start, word.end, mentions[place]))
+            elif token.start == word.start:
+                if mention := self._by_value(place, words, general, mentions):
+                    tokens.append(Token("MENTION", word.start, word.start, mention))
+                token = self._of_the_case(word, token, words[place + 1 : place + 3])
+                tokens += [] if token.kind == "FILLER" else [token]
+        tokens = _SIDE.rewrite(_CLASS.rewrite(tokens, self._class), self._side)
+        tokens = _COMPARED.rewrite(tokens, lambda m: [m.as_token("COMPARE", m.meaning("level"))])
+        tokens = [token.meaning if token.kind == "SHARED" else token for token in tokens]
+        return Sentence(start, end, tokens, _points_back(words, general))
+
+    def _by_value(
+        self,
+        place: int,
+        words: Sequence[Word],
+        tokens: Sequence[Token],
+        mentions: dict[int, Mention],
+    ) -> Mention | None:
+        """A number may stand for its feature, if no name is near that it could belong to."""
+        if not (mention := self._finder.with_value(words[place])):
+            return None
+        before = {token.kind for token in tokens[max(0, place - 3) : place]}
+        after = {token.kind for token in tokens[place + 1 : place + 3]}
+        is_alone = not any(near in mentions for near in range(place - 6, place + 5))
+        is_a_value = _NOT_BEFORE_A_VALUE.isdisjoint(before) and "CHANCE" not in before | after
+        return mention if is_alone and is_a_value else None
+
+    def _of_the_case(self, word: Word, token: Token, after: Sequence[Word]) -> Token:
+        """A word that names a class, the target or whoever the case is about."""
+        if token.end != word.end or token.kind == "FILLER" or not word.text[0].isalpha():
+            return token
+        key, classes = stem(word.text), self.classes
+        if key in classes.shared:
+            return replace(token, kind="SHARED", meaning=token)
+        label = classes.named_by(word)
+        # One word of a long name is not enough if the features use it too, nor is "good" alone.
+        is_vague = classes.sizes[label] > 1 and self._profiles.uses[key] > 1
+        is_bare = classes.shared and classes.shared.isdisjoint(stem(one.text) for one in after)
+        if label is not None and not is_vague and not (token.kind != "WORD" and is_bare):
+            return replace(token, kind="CLASS", meaning=label)
+        if token.kind != "WORD":
+            return token
+        is_owner = key in self._profiles.common and [one.text for one in after[:1]] == ["'s"]
+        if is_owner or word.text in self._subjects:
+            return replace(token, kind="FILLER")
+        if key in classes.target:
+            return replace(token, kind="PREDICTION")
+        if word.text.endswith(("worthy", "worthiness")):
+            return replace(token, kind="WELCOME", meaning=1)
+        return token
+
+    def _class(self, match: Match) -> list[Token]:
+        label = match.meaning("label")
+        if match["denied"] and (label := self._evidence.other_than(label)) is None:
+            return list(match.tokens)
+        return [match.as_token("CLASS", label)]
+
+    def _side(self, match: Match) -> list[Token]:
+        """A positive outcome is the welcome class or, if neither is, the positive one."""
+        evidence, side = self._evidence, match.meaning("polar") * (self.classes.welcome_side or 1)
+        label = evidence.toward if side > 0 else evidence.away
+        return list(match.tokens) if label is None else [match.as_token("CLASS", label)]
+
+
+def _points_back(words: Sequence[Word], tokens: Sequence[Token]) -> bool:
+    for word, token in zip(words, tokens, strict=True):
+        if word.text in _POINTS_BACK or token.kind not in _OPENERS:
+            return word.text in _POINTS_BACK
+    return False

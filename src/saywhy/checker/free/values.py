@@ -1,0 +1,132 @@
+"""Reads the numbers that give a feature's value, or its typical one."""
+
+import re
+
+from saywhy.checker.free.features import Mention
+from saywhy.checker.free.findings import Findings
+from saywhy.checker.free.subjects import Subjects
+from saywhy.checker.free.tagging import Sentence
+from saywhy.checker.free.words import Number, stem, words_of
+from saywhy.checker.tokens import Pattern, Token
+from saywhy.evidence import Factor, Value
+
+_TYPICAL = Pattern(
+    """TYPICAL (?: WORD? mention:(MENTION) )? VALUE?
+    (?: OF | BE | OPEN | COLON )? ABOUT? number:(NUMBER)"""
+)
+_NUMBER = Pattern("(?<! COMPARE | BETWEEN | ABOUT ) hedged:(ABOUT)? number:(NUMBER)")
+# A number this close to a name is its value, and so is false if it is not.
+_AFTER_NAME = Pattern(
+    """mention:(MENTION) VALUE?
+    (?: OPEN | COLON | OF | COMMA | COMMA? AT | COMMA? WHICH? BE AT? | COMMA? WITH VALUE OF )
+    (?: DEGREE? LEVEL AT )? ABOUT? number:(NUMBER)
+    (?! (?: TO | AND )? NUMBER | TIMES | POINTS | CHANCE
+    | WORD? (?: COMPARE | LEVEL | MENTION ) )"""
+)
+_BEFORE_NAME = Pattern(
+    """(?<! COMPARE | BETWEEN | TO | BY | OF | NUMBER )
+    number:(NUMBER) WORD? mention:(MENTION) (?! COMPARE )"""
+)
+_DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
+_PERIODS = {stem(unit): days for unit, days in _DAYS.items()}
+
+
+def check_values(
+    sentence: Sentence, subjects: Subjects, taken: set[int], findings: Findings
+) -> None:
+    """`taken` holds where the numbers that are weights start."""
+    taken = taken | _check_typical(sentence, subjects, findings)
+    beside: dict[int, Mention] = {
+        match["number"][0].start: match.meaning("mention")
+        for match in (*sentence.matches(_AFTER_NAME), *sentence.matches(_BEFORE_NAME))
+    }
+    valued, doubtful = set[str](), list[tuple[Token, Mention]]()
+    for place, match in _NUMBER.everywhere(sentence.tokens, sentence.letters).items():
+        [token] = match["number"]
+        if token.start in taken:
+            continue
+        near = (
+            t.meaning for t in sentence.tokens[max(0, place - 3) : place + 5] if t.kind == "MENTION"
+        )
+        mentions = [*near, *(subject.mention for subject in subjects.at(token)[-1:])]
+        mentions = [beside[token.start]] if token.start in beside else mentions
+        hedged = bool(match["hedged"])
+        if fitting := [m for m in mentions if is_value(token, m.factor, findings, hedged=hedged)]:
+            valued.add(fitting[0].factor.name)
+            is_sure = token.start in beside and not sentence.has("NOT")
+            _claim(token, fitting[0], True, is_sure, sentence, findings)
+        elif token.start in beside:
+            doubtful.append((token, mentions[0]))
+    for token, mention in doubtful:
+        factor, number = mention.factor, token.meaning
+        if factor.name not in valued and isinstance(factor.value, int | float):
+            is_an_article = number.is_spelled and number.value == 1
+            is_sure = mention.is_sure and not is_an_article and not _is_described(number, factor)
+            _claim(token, mention, False, is_sure and sentence.is_of_the_case, sentence, findings)
+
+
+def is_value(token: Token, factor: Factor, findings: Findings, *, hedged: bool = False) -> bool:
+    return _stands_for(token, factor.value, factor, hedged, findings)
+
+
+def _check_typical(sentence: Sentence, subjects: Subjects, findings: Findings) -> set[int]:
+    taken = set()
+    for match in sentence.matches(_TYPICAL):
+        [token] = match["number"]
+        group = [subject.mention for subject in subjects.at(token)[-1:]]
+        if match["mention"] and is_value(token, match.meaning("mention").factor, findings):
+            continue  # "a below-average income of 900"
+        taken.add(token.start)
+        for mention in group:
+            factor = mention.factor
+            is_of_another = match["mention"] and match.meaning("mention").factor is not factor
+            if not is_of_another and isinstance(factor.typical, int | float):
+                holds = _stands_for(token, factor.typical, factor, True, findings)
+                # With a percentile, the typical value is a median, and the text may give a mean.
+                is_sure = mention.is_sure and (holds or factor.percentile is None)
+                reason = f"the typical {factor.name} is {factor.typical!r}"
+                findings.claim("value", match.tokens, holds, reason, factor.name, is_sure=is_sure)
+    return taken
+
+
+def _claim(
+    token: Token,
+    mention: Mention,
+    holds: bool,
+    is_sure: bool,
+    sentence: Sentence,
+    findings: Findings,
+) -> None:
+    factor = mention.factor
+    parts = sentence.spanning(mention, token)
+    reason = f"{factor.name} is {factor.value!r}"
+    findings.claim("value", parts, holds, reason, factor.name, is_sure=is_sure)
+
+
+def _stands_for(
+    token: Token, truth: Value, factor: Factor, hedged: bool, findings: Findings
+) -> bool:
+    number: Number = token.meaning
+    if truth is None or isinstance(truth, str):
+        return _has_number(truth or "", number)
+    truths = [truth, truth * 100] if number.is_percent and abs(truth) <= 1 else [truth]
+    said = _period(re.findall("[a-z]+", findings.text[token.end : token.end + 9].lower())[:1])
+    unit = findings.wording.terms[factor.name].unit
+    own = _period(re.findall("[a-z]+", f"{unit} {factor.name} {factor.description}".lower()))
+    if said and own and said != own:
+        truths = [truth * own / said]
+    return any(number.stands_for(one, hedged=hedged) for one in truths)
+
+
+def _period(words: list[str]) -> float | None:
+    return next(filter(None, (_PERIODS.get(stem(word)) for word in words)), None)
+
+
+def _is_described(number: Number, factor: Factor) -> bool:
+    """A number of the name or the description, as in "visits in 12 months", is not the value."""
+    described = re.sub(r"\d+ ?[:=]", "", factor.description or "")
+    return _has_number(f"{factor.name.replace('_', ' ')} {described}", number)
+
+
+def _has_number(phrase: str, number: Number) -> bool:
+    return any(word.number and word.number.value == number.value for word in words_of(phrase))

@@ -1,0 +1,108 @@
+"""Splits a text into sentences and words, and knows which words are forms of one another."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from itertools import takewhile
+
+import sentencex
+import Stemmer
+
+from saywhy.checker.vocabulary import read_sections
+from saywhy.english.numbers import MAGNITUDES
+from saywhy.evidence import sign
+
+MEASURES = read_sections("free/measures.toml")
+
+_PIECE = re.compile(
+    rf"""(?<![\w.,]) (?P<sign>(?<![%)])[-−+])? [$€£¥]?
+      (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,9}}(?:\.\d{{1,30}})?
+        | \d{{0,30}}\.\d{{1,30}} | \d{{1,30}})
+      (?![.,]?\d | (?:st|nd|rd|th)\b)
+      (?:\ (?P<magnitude>{"|".join(MAGNITUDES)})\b | (?P<thousands>k\b))?
+      (?P<percent>\ ?(?:%|per\ ?cent\b))?
+    | [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’]s\b | [^\W_]+ | (?<!\w)- | -(?!\w) | [^\s-]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: float
+    step: float  # its last place, as written
+    round_step: float  # its last place that is not a zero
+    is_percent: bool = False
+    is_signed: bool = False
+    is_spelled: bool = False
+
+    def stands_for(self, truth: float, *, hedged: bool = False) -> bool:
+        """People round, cut digits off, and after "about" keep only the first."""
+        error = abs(self.value - truth)
+        if not self.value or not truth:
+            return not error
+        is_cut = 0 <= (truth - self.value) * sign(truth) < self.step
+        if error <= self.step * 0.500001 or (is_cut and error <= 0.1 * abs(truth)):
+            return True
+        is_rounded = error <= self.round_step * 0.500001
+        if hedged:
+            return is_rounded or error <= 0.15 * abs(truth)
+        return is_rounded and error <= 0.05 * abs(truth)
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str  # in lower case
+    start: int
+    end: int
+    is_capitals: bool = False
+    number: Number | None = None
+
+
+def sentences(text: str) -> Iterator[tuple[int, int]]:
+    for found in sentencex.get_sentence_boundaries("en", text.encode(errors="replace").decode()):
+        if found["text"].strip():
+            yield found["start_index"], found["end_index"]
+
+
+def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    words = []
+    for piece in _PIECE.finditer(text, start, len(text) if end is None else end):
+        if piece["digits"]:
+            words.append(Word(piece[0], *piece.span(), number=_number(piece)))
+            continue
+        position = piece.start()
+        for part in _CAMEL.split(piece[0]):
+            key, span = part.casefold().replace("’", "'"), (position, position + len(part))
+            spelled = MEASURES["numbers"].get(key)
+            number = None if spelled is None else Number(spelled, 1, 1, is_spelled=True)
+            words.append(Word(key, *span, part.isupper(), number))
+            position += len(part)
+    return words
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    # A stemmer holds state, so threads cannot share one.
+    return str(Stemmer.Stemmer("english").stemWord(word))
+
+
+def are_akin(first: str, second: str) -> bool:
+    """For the stems that a stemmer leaves apart, such as "absent" and "absenc"."""
+    shared = len(list(takewhile(bool, map(str.__eq__, first, second))))
+    shorter, longer = sorted((len(first), len(second)))
+    return shared >= max(4, shorter - (shorter > 5)) and longer - shared <= 2 + (shared > 4)
+
+
+def _number(piece: re.Match[str]) -> Number:
+    digits = Decimal(piece["digits"].replace(",", ""))
+    scale = 1000 if piece["thousands"] else MAGNITUDES.get((piece["magnitude"] or "").lower(), 1)
+    return Number(
+        value=float(digits) * scale * (-1 if piece["sign"] in ("-", "−") else 1),
+        step=10.0 ** int(digits.as_tuple().exponent) * scale,
+        round_step=10.0 ** int(digits.normalize().as_tuple().exponent) * scale,
+        is_percent=bool(piece["percent"]),
+        is_signed=bool(piece["sign"]),
+    )

@@ -1,0 +1,87 @@
+"""saywhy check"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from saywhy.cli import options
+from saywhy.cli.terminal import tell
+from saywhy.errors import DataError, SettingError
+
+if TYPE_CHECKING:
+    from saywhy.checker import Verdict
+
+_REMEDY = 'Give one record a line, each with a "text" and its "factors".'
+
+
+def check(
+    records: Annotated[
+        Path, typer.Argument(help="A .jsonl file of records, each with a text and its factors.")
+    ],
+    glossary: options.Glossary = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Also fail if a text is unverified.")
+    ] = False,
+    out: Annotated[Path | None, typer.Option(help="Write the verdicts to a .jsonl file.")] = None,
+) -> None:
+    """Check texts against their attributions, whoever wrote them."""
+    from saywhy.cli.marks import show_marked
+    from saywhy.files.disk import replacing
+
+    if out is not None:
+        if out.suffix.lower() not in options.JSON_LINES:
+            raise SettingError(
+                f"{out} has no format that verdicts are written in. End it in .jsonl."
+            )
+        options.require_writable(out, [records, glossary])
+    checked = list(_checked(records, glossary))
+    if not checked:
+        raise DataError(f"{records} has no records. {_REMEDY}")
+    lines = (json.dumps(_line(id, verdict)) + "\n" for id, _, verdict in checked)
+    if out is not None:
+        with replacing(out) as file:
+            file.writelines(lines)
+    elif sys.stdout.isatty():
+        for one in checked:
+            show_marked(*one)
+    else:
+        sys.stdout.writelines(lines)
+    counts = Counter[str](verdict.status for _, _, verdict in checked)
+    statuses = "supported", "contradicted", "unverified"
+    tell(f"Checked {len(checked):,}: " + ", ".join(f"{counts[s]:,} {s}" for s in statuses) + ".")
+    if counts["contradicted"] or (strict and counts["unverified"]):
+        raise typer.Exit(1)
+
+
+def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Verdict]]":
+    """Each record's id, text and verdict. A record with no id goes by its line number."""
+    from tqdm import tqdm
+
+    from saywhy import explanations
+    from saywhy.files.glossaries import as_glossary
+    from saywhy.files.json_lines import objects
+    from saywhy.telling import PROGRESS_DELAY
+
+    words, records = as_glossary(glossary), list(objects(path, _REMEDY))
+    for number, record in tqdm(
+        records, unit="text", delay=PROGRESS_DELAY, leave=False, disable=None
+    ):
+        # A row that could not be explained was saved with an error, and has no text.
+        record = {"text": "", "factors": []} | record if record.get("error") else record
+        if not isinstance(text := record.get("text"), str):
+            raise DataError(f"{path}, line {number}, has no text. {_REMEDY}")
+        try:
+            verdict = explanations.check(text, record, words)
+        except DataError as error:
+            raise DataError(f"{path}, line {number}: {error}") from None
+        yield str(number if record.get("id") is None else record["id"]), text, verdict
+
+
+def _line(id: str, verdict: "Verdict") -> dict[str, object]:
+    return {"id": id, "verdict": verdict.status, "claims": list(map(asdict, verdict.claims))}
