@@ -173,13 +173,13 @@ def free_texts(side):
 def test_no_freely_written_false_text_passes_and_most_are_contradicted():
     found = dict(free_texts("false"))
     assert [text for text, status in found.items() if status == "supported"] == []
-    assert list(found.values()).count("contradicted") >= 80
+    assert list(found.values()).count("contradicted") >= 86
 
 
 def test_no_freely_written_true_text_is_called_false():
     found = dict(free_texts("true"))
     assert [text for text, status in found.items() if status == "contradicted"] == []
-    assert list(found.values()).count("supported") >= 27
+    assert list(found.values()).count("supported") >= 29
 
 
 KNOWN_WORDS = sorted({phrase for phrase, _, _ in vocabulary.entries(of_sequences=False)})

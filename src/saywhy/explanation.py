@@ -79,7 +79,7 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
             else f"it cannot be {fault['input']!r:.60}"
         )
         raise DataError(
-            f"The record is wrong at {place!r}: {problem}. Pass a record as saywhy saved it."
+            f"The record is wrong at {place!r}: {problem}. Correct it, as docs/record.md describes."
         ) from None
     factors = (
         factor if "value" in given else replace(factor, is_value_known=False)

@@ -1,7 +1,10 @@
 """The result of a run: saving it, loading it, and checking a text against its record."""
 
+import math
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, overload
 
@@ -9,7 +12,8 @@ import pandas as pd
 
 from saywhy import report
 from saywhy.checker import Checker, Verdict
-from saywhy.errors import DataError
+from saywhy.errors import DataError, nearest
+from saywhy.evidence import Evidence
 from saywhy.explanation import Explanation, read_evidence
 from saywhy.files import results
 from saywhy.files.disk import replacing
@@ -70,5 +74,25 @@ def check(
     record = record.to_dict() if isinstance(record, Explanation) else record
     if not isinstance(text, str) or not isinstance(record, Mapping):
         raise DataError("Pass the text as a string, and then its record as a dict.")
-    evidence = read_evidence(record).by_strength()
+    evidence = _checkable(read_evidence({k: v for k, v in record.items() if v is not None}))
     return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence, freely=True)
+
+
+def _checkable(evidence: Evidence) -> Evidence:
+    """A record by someone else may be in any order, and have NaN for a gap."""
+    for name, count in Counter(factor.name for factor in evidence.factors).most_common(1):
+        if count > 1:
+            raise DataError(f"The record has the factor {name!r} twice. Give each its own name.")
+    if evidence.labels and evidence.toward not in (None, *evidence.labels):
+        hint = nearest(evidence.toward, evidence.labels)
+        raise DataError(f"The record's 'toward', {evidence.toward!r}, is not in 'labels'. {hint}")
+    factors = []
+    for factor in evidence.factors:
+        if not math.isfinite(factor.weight):
+            raise DataError(
+                f"The factor {factor.name!r} has the weight {factor.weight}. Give it a number, "
+                "or leave it out."
+            )
+        gaps = [key for key in ("value", "typical", "percentile") if pd.isna(getattr(factor, key))]
+        factors.append(replace(factor, **dict.fromkeys(gaps)))  # type: ignore[arg-type]
+    return replace(evidence, factors=tuple(factors)).by_strength()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.figures import Figure
 from saywhy.checker.outcomes import CHANCE_OF, NO_SUCH_CLASS
-from saywhy.checker.tokens import Match, Token, rules, spelled
+from saywhy.checker.tokens import Match, Token, in_order, rules
 from saywhy.evidence import Value, sign
 
 AMOUNT = "ONLY? JUST? (?: COMPARE | ABOUT )? (?: PERCENT | NUMBER )"
@@ -15,20 +15,17 @@ _IS = "BE? not:(NOT)? BE?"
 
 def read_statements(tokens: list[Token], reading: Reading) -> list[Token]:
     """Each statement becomes a SAID token, which ends a clause."""
-    letters, read, position = spelled(tokens), [], 0
+    read, position = list[Token](), 0
     forms = _OF_ESTIMATES if reading.evidence.is_regression else _OF_CLASSES
-    found = [(pattern.everywhere(tokens, letters), check) for pattern, check in forms]
-    while position < len(tokens):
-        for matches, check in found:
-            if match := matches.get(position):
-                check(reading, match)
-                read.append(match.as_token("SAID", (reading.topic, reading.focus)))
-                position += len(match.tokens)
-                break
-        else:
-            read.append(tokens[position])
-            position += 1
-    return read
+    for start, match, check in in_order(forms, tokens):
+        if start >= position:
+            check(reading, match)
+            read += [
+                *tokens[position:start],
+                match.as_token("SAID", (reading.topic, reading.focus)),
+            ]
+            position = start + len(match.tokens)
+    return [*read, *tokens[position:]]
 
 
 def _outcome(reading: Reading, match: Match) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from saywhy.english.words import LONGEST_EXCERPT
@@ -42,7 +43,7 @@ def _letter(kind: str) -> str:
 
 def spelled(tokens: Sequence[Token]) -> str:
     """One character for each token, so that `re` can match their kinds."""
-    return "".join([_letter(token.kind) for token in tokens])
+    return "".join(map(_letter, map(attrgetter("kind"), tokens)))
 
 
 class Pattern:
@@ -80,6 +81,19 @@ Check = TypeVar("Check")
 
 def rules(*sources: tuple[str, Check]) -> list[tuple[Pattern, Check]]:
     return [(Pattern(source), check) for source, check in sources]
+
+
+def in_order(
+    forms: Sequence[tuple[Pattern, Check]], tokens: Sequence[Token]
+) -> list[tuple[int, Match, Check]]:
+    """Every match with its start. Of those that start together, the earlier form comes first."""
+    letters = spelled(tokens)
+    found = [
+        (start, match, check)
+        for pattern, check in forms
+        for start, match in pattern.everywhere(tokens, letters).items()
+    ]
+    return sorted(found, key=lambda one: one[0])
 
 
 def _match(tokens: Sequence[Token], found: re.Match[str]) -> Match:

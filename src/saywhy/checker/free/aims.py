@@ -18,6 +18,7 @@ _ENDS = frozenset(
     {"COMMA", "SEMICOLON", "COLON", "STOP", "OPEN", "SHUT", "AND", "BUT", "WHILE", "BY", "FROM"}
     | {"SINCE", "SUGGESTS", "BECAUSE", "DESPITE", "VERSUS", "MOVES", "COMES_FROM"}
 )
+_DENIALS = ("NOT", "NO", "AVOIDS")
 _FARTHEST_HEAD, _FARTHEST_CLASS = 4, 12  # tokens
 
 
@@ -30,6 +31,8 @@ class Aim:
     label: Value = None
     welcome: int = 0
     is_sure: bool = True
+    is_low: bool = False  # "the low chance"
+    is_own: bool = False  # "her chances", which are of the welcome class
     is_unknown: bool = False  # it is of something, but the record knows no such thing
 
     @property
@@ -42,16 +45,19 @@ class Aims:
     evidence: Evidence
     # The other words that a text has used of a class, as "leaving" in "a 65% chance of leaving".
     aliases: dict[str, set[Value]] = field(default_factory=dict)
-    feared: int = 0  # adds up the sides of the classes that there is said to be a risk of
+    # Adds up the signs that the positive class is unwelcome: "the risk of" it, and not "her chances".
+    feared: int = 0
 
     def after(self, tokens: Sequence[Token], start: int) -> Aim | None:
         for place in range(start, min(start + _FARTHEST_HEAD + 1, len(tokens))):
             token = tokens[place]
             if token.kind in _HEADS:
                 aim = self.at(tokens, place)
-                # "Limited peak heart rate" does not lower the class "heart disease".
-                is_far = aim.head == "CLASS" and any(t.kind == "WORD" for t in tokens[start:place])
-                return replace(aim, is_sure=False) if is_far else aim
+                # "Cut its scoring chances" and "limited peak heart rate" are of something else.
+                is_far = place > start and tokens[place - 1].kind in ("WORD", "MENTION")
+                is_far |= any(token.kind == "TO" for token in tokens[start + 1 : place])
+                is_low = any(_is_low(token) for token in tokens[start:place])
+                return replace(aim, is_sure=aim.is_sure and not is_far, is_low=is_low)
             is_stray = token.kind == "MENTION" and not token.meaning.is_sure
             if token.kind not in _BEFORE_HEAD and not is_stray:
                 break
@@ -64,17 +70,17 @@ class Aims:
         end += len(nouns)
         kinds = [head.kind, *nouns]
         kind = "DECISION" if "DECISION" in nouns else "RISK" if "RISK" in kinds else kinds[-1]
+        rest = list(takewhile(lambda t: t.kind not in _ENDS, tokens[end : end + _FARTHEST_CLASS]))
+        is_linked = head.kind != "IT" and bool(rest) and rest[0].kind in _LINKS
         if head.kind == "CLASS":
             aim = Aim(kind, end, head.meaning)
         elif head.kind == "WELCOME":
             aim = Aim("WELCOME", end, welcome=head.meaning, is_sure=bool(nouns))
         else:
-            rest = list(
-                takewhile(lambda t: t.kind not in _ENDS, tokens[end : end + _FARTHEST_CLASS])
-            )
-            is_linked = head.kind != "IT" and rest and rest[0].kind in _LINKS
-            aim = self._of(Aim(kind, end), rest) if is_linked else Aim(kind, end)
+            aim = Aim(kind, end, is_own=head.meaning == "own")
+            aim = self._of(aim, rest) if is_linked else aim
         self.feared += self.evidence.side_of(aim.label) if kind == "RISK" else 0
+        self.feared -= aim.is_own and not is_linked
         return aim
 
     def learn(self, tokens: Sequence[Token], label: Value) -> None:
@@ -86,7 +92,7 @@ class Aims:
         """A class that is named outright counts before any other sign of one."""
         for place in sorted(range(len(rest)), key=lambda place: rest[place].kind != "CLASS"):
             token, found = rest[place], replace(aim, end=aim.end + place + 1)
-            is_denied = sum(one.kind in ("NOT", "NO") for one in rest[:place]) % 2
+            is_denied = sum(one.kind in _DENIALS or _is_low(one) for one in rest[:place]) % 2
             if token.kind in ("WELCOME", "RISK"):
                 welcome = (token.meaning or -1) * (-1 if is_denied else 1)
                 return replace(found, welcome=welcome)
@@ -97,5 +103,10 @@ class Aims:
                     self.learn(rest[:place], label)
                 label = self.evidence.other_than(label) if is_denied else label
                 return replace(found, label=label, is_sure=not known, is_unknown=label is None)
-        has_words = any(token.kind in ("WORD", "MENTION") for token in rest)
+        has_words = any(token.kind in ("WORD", "MENTION", "NOT") for token in rest)
         return replace(aim, is_unknown=has_words and rest[0].kind in ("OF", "THAT", "TO"))
+
+
+def _is_low(token: Token) -> bool:
+    is_unlikely = token.kind in ("LIKELY", "LIKELIER") and token.meaning < 0
+    return is_unlikely or (token.kind == "LEVEL" and token.meaning.sign < 0)

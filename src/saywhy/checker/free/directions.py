@@ -1,13 +1,13 @@
 """Holds the direction that a text gives each subject against its weight."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from saywhy.checker.claims import negated
-from saywhy.checker.free.findings import Findings
+from saywhy.checker.free.findings import Findings, figure
 from saywhy.checker.free.sides import Cue, Force, Sides
 from saywhy.checker.free.subjects import Subject
 from saywhy.checker.tokens import Token
@@ -34,21 +34,33 @@ def check_directions(subjects: Sequence[Subject], sides: Sides, findings: Findin
 
 def _told(subjects: Sequence[Subject], sides: Sides) -> Iterator[_Told]:
     welcome, last = _welcome_side(subjects, sides), sides.outcome
-    stated: set[str] = set()
+    stated: dict[str, int] = {}
+    crowds = Counter(subject.sentence.start for subject in subjects)
     for subject, tokens in _respectively(subjects):
         bases = {"weights": 1, "welcome": welcome, "last": last}
         known = [token for token in tokens if bases.get(token.meaning.basis)]
         if not known:
             continue
-        token = max(known, key=lambda token: token.meaning.force)
-        cue = replace(token.meaning, side=token.meaning.side * bases[token.meaning.basis])
+        cues = [replace(t.meaning, side=t.meaning.side * bases[t.meaning.basis]) for t in known]
+        token, cue = max(zip(known, cues, strict=True), key=lambda pair: _plainness(pair[1]))
+        is_disputed = any(
+            _plainness(one) == _plainness(cue) and one.side != cue.side and not one.is_denied
+            for one in cues
+        )
         name = subject.mention.factor.name
         # Once a direction is stated, a writer goes on to muse on the feature in general.
         is_musing = name in stated and subject.sentence.has("MAY", "USUALLY", "SUGGESTS")
-        is_sure = subject.is_sure and cue.force == Force.STATED and not is_musing
-        stated |= {name} if is_sure else set()
+        # A summary that seems to turn one feature of many has more likely been misread.
+        is_musing |= stated.get(name, cue.side) != cue.side and crowds[subject.sentence.start] > 2
+        is_sure = subject.is_sure and cue.force == Force.STATED and not (is_musing or is_disputed)
+        if is_sure:
+            stated.setdefault(name, cue.side)
         last = last if cue.is_denied or cue.basis == "last" else cue.side or last
         yield _Told(subject, token, cue, is_sure)
+
+
+def _plainness(cue: Cue) -> tuple[Force, bool]:
+    return cue.force, not cue.is_hedged
 
 
 def _respectively(subjects: Sequence[Subject]) -> Iterator[tuple[Subject, list[Token]]]:
@@ -80,7 +92,9 @@ def _claim(told: _Told, findings: Findings) -> None:
     evidence, factor = findings.evidence, subject.mention.factor
     counts = sign(factor.weight) == cue.side and not evidence.is_negligible(factor)
     holds = negated(counts if cue.side else evidence.is_faint(factor.weight), cue.is_denied)
-    reason = f"{factor.name} is said {_said(cue, evidence)}, and its weight is {factor.weight:+.3g}"
+    reason = (
+        f"{factor.name} is said {_said(cue, evidence)}, and its weight is {figure(factor.weight)}"
+    )
     if evidence.is_unsigned:
         holds, reason = None, "the weights have no sign"
     elif holds and cue.side and not cue.is_denied and evidence.is_uncertain(factor):

@@ -14,7 +14,7 @@ from saywhy.checker.tokens import Token
 from saywhy.evidence import Evidence, Factor
 
 _STRONG = 6  # how many factors a text can be expected to speak of
-_ENOUGH, _SURE = 0.5, 0.99  # scores, for one of those
+_ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
 _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
 _CLEARLY_BETTER = 1.2
 _WIDEST_GAP, _MOST_WORDS = 4, 8
@@ -37,6 +37,9 @@ class _Hit(NamedTuple):
     key: str  # the stem that the word matches
     weight: float
     is_telling: bool
+
+
+_Candidate = tuple[str, list[_Hit]]  # a feature's name, and the words that may name it
 
 
 class Finder:
@@ -66,16 +69,19 @@ class Finder:
             if score < (_ENOUGH if is_strong else _ENOUGH_IF_FAINT):
                 continue
             others = (
-                self._merit(other, [hit for hit in its if hit.place not in found], words)
+                (other, [hit for hit in its if hit.place not in found])
                 for other, its in rivals[max(free, key=lambda hit: hit.weight).place]
                 if other != name
             )
+            # One word of a description, after a number, may be a unit that others share.
+            is_unit = len(free) == 1 and words[free[0].place - 1].number and free[0].weight < 1
             mention = Mention(
                 self._factors[name],
                 words[free[0].place].start,
                 words[free[-1].place].end,
                 is_sure=score >= (_SURE if is_strong else _SURE_IF_FAINT)
-                and self._merit(name, free, words) >= _CLEARLY_BETTER * max(others, default=0),
+                and not is_unit
+                and all(self._is_clearer((name, free), other, words) for other in others),
                 is_light=not any(hit.is_telling for hit in free),
             )
             found |= {hit.place: mention for hit in free}
@@ -136,12 +142,23 @@ class Finder:
 
     def _merit(self, name: str, chain: Sequence[_Hit], words: Sequence[Word]) -> float:
         """Texts speak of the strong factors, and of the case's own category. No sign counts."""
+        factor = self._factors[name]
+        prior = 1 + 0.5 * sqrt(abs(factor.weight) / self._strongest) + 0.1 * (factor.value == 1)
+        return self._fit(name, chain, words) * prior
+
+    def _fit(self, name: str, chain: Sequence[_Hit], words: Sequence[Word]) -> float:
         if not (score := self._score(name, chain)):
             return 0.0
-        factor, near = self._factors[name], words[max(0, chain[0].place - 2) : chain[-1].place + 4]
-        has_value = any(word.number and word.number.value == factor.value for word in near)
-        prior = 1 + 0.5 * sqrt(abs(factor.weight) / self._strongest) + 0.1 * (factor.value == 1)
-        return (score + 0.4 * has_value) * prior
+        near = words[max(0, chain[0].place - 2) : chain[-1].place + 4]
+        numbers = [word.number.value for word in near if word.number]
+        return score + 0.4 * (self._factors[name].value in numbers)
+
+    def _is_clearer(self, one: _Candidate, rival: _Candidate, words: Sequence[Word]) -> bool:
+        """Between two strong factors, only the words can decide."""
+        measure = self._fit if rival[0] in self._strong else self._merit
+        return measure(one[0], one[1], words) >= _CLEARLY_BETTER * measure(
+            rival[0], rival[1], words
+        )
 
 
 def _runs(hits: Sequence[_Hit], tokens: Sequence[Token]) -> Iterator[list[_Hit]]:

@@ -7,7 +7,7 @@ from saywhy.checker.claims import UNREAD, Claim, ClaimKind, Status
 from saywhy.checker.free.features import Mention
 from saywhy.checker.free.tagging import Sentence
 from saywhy.checker.tokens import Pattern, Token
-from saywhy.evidence import Evidence
+from saywhy.evidence import Evidence, Value
 from saywhy.wording import Wording
 
 _GLUE = frozenset(
@@ -18,6 +18,13 @@ _GLUE = frozenset(
 # As in "counted most for you", whose pronoun leaves no token.
 _DANGLING = Pattern("(?: FOR | TO | WITH | BY | OF ) (?= STOP | COMMA | AND | BUT | WHILE | $ )")
 _NEVER_READ = ("WORD", "DEGREE")  # though a claim's phrase may pass over them
+
+
+def figure(value: Value) -> str:
+    """For a claim's reason: 16,798 and -0.0471, not 1.68e+04 and -0.047112093."""
+    if not isinstance(value, float):
+        return repr(value)
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
 
 
 class Findings:

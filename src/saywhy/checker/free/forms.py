@@ -48,7 +48,8 @@ def _polar(said: Saying) -> list[Cue]:
 
 
 def _moves(said: Saying) -> list[Cue]:
-    aim = said.aim or (_IT if said.match["bare"] else None)
+    is_counted = any(t.kind == "NUMBER" and t.meaning.is_spelled for t in said.following)
+    aim = said.aim or (_IT if said.match["bare"] and not is_counted else None)
     return [said.sides.moving(way, aim) for way in said.ways] if aim else []
 
 
@@ -86,12 +87,12 @@ def _at_level(said: Saying) -> list[Cue]:
     if said.aim is None or said.aim.head in ("WELCOME", "DECISION"):
         return []
     cue = said.sides.moving(said.ways[0], said.aim)
-    return [cue if said.match["leads"] else cue.at_most(Force.IMPLIED)]
+    return [replace(cue, is_joint=True) if said.match["leads"] else cue.at_most(Force.IMPLIED)]
 
 
 def _likelier(said: Saying) -> list[Cue]:
     aim = said.sides.aims.at(said.match["aim"], 0) if said.match["aim"] else said.aim
-    if aim is None:
+    if aim is None or (said.match["way"][0].kind == "LIKELY" and not said.match["makes"]):
         return []
     cue = said.sides.moving(said.ways[0], aim)
     has_cause = any(token.kind in ("SINCE", "BECAUSE") for token in said.following)
@@ -114,7 +115,7 @@ def _contributes(said: Saying) -> list[Cue]:
     if not aim.has_side:
         return [cue.at_most(Force.HINTED)]
     is_loose = said.match["noun"] or said.match["loose"] or aim.head == "CHANCE"
-    return [cue.at_most(Force.IMPLIED) if is_loose else cue]
+    return [cue.at_most(Force.IMPLIED) if is_loose else replace(cue, is_joint=True)]
 
 
 def _against(said: Saying) -> list[Cue]:
@@ -205,14 +206,17 @@ FORMS = rules(
     (
         """(?: makes:(MAKE) (?: IT | WORD )? aim:(CLASS)?
         (?: DEGREE | ABOUT | NUMBER | POINTS ){0,3} )?
-        way:(LIKELIER) THAT? TO? BE? (?: WORD TO )?""",
+        way:(LIKELIER | (?<= CLASS | DEGREE ) LIKELY) THAT? TO? BE? (?: WORD TO )?""",
         _likelier,
     ),
     (f"(?: way:(BACKS) | (?<! IN ) FAVOUR ) (?: {_BY} )?", _backs),
     ("CONTRIBUTES DEGREE? (?: TO | TOWARD ) | LEADS | ADDS TO | POINTS_TO", _contributes),
     ("noun:(EFFECT | SHARE | FACTOR | REASON) (?: IN | TO | FOR | TOWARD | LEADS )", _contributes),
-    ("loose:(SUGGESTS | FACTOR OF | MAKE) (?= (?: THAT | BE | DEGREE ){0,2} CLASS )", _contributes),
-    ("WORKS_AGAINST | (?: FACTOR | REASON | EFFECT | PUSH DEGREE? ) AGAINST", _against),
+    ("loose:(SUGGESTS | FACTOR OF) (?= (?: THAT | BE | DEGREE ){0,2} CLASS )", _contributes),
+    (
+        "(?<! OF | NUMBER ) WORKS_AGAINST | (?: FACTOR | REASON | EFFECT | PUSH DEGREE? ) AGAINST",
+        _against,
+    ),
     (
         f"""COUNTERS (?: {_BY}
         | (?: DEGREE | WORD ){{0,2}} polar:(POLAR) WORD? (?: EFFECT | SHARE | FACTOR )? )?""",

@@ -1,7 +1,9 @@
 """Reads what is said of a feature's value in words: high or low, absent, or a category."""
 
 from saywhy.checker.claims import ClaimKind, negated
-from saywhy.checker.free.findings import Findings
+from saywhy.checker.free.features import Mention
+from saywhy.checker.free.findings import Findings, figure
+from saywhy.checker.free.phrases import stems_of
 from saywhy.checker.free.subjects import Subjects
 from saywhy.checker.free.tagging import Sentence
 from saywhy.checker.free.words import MEASURES
@@ -25,27 +27,28 @@ def check_levels(sentence: Sentence, subjects: Subjects, findings: Findings) -> 
     """Only of the sentence's subjects: elsewhere, "high incomes" are those of people in general."""
     for pattern, read in _FORMS:
         for match in sentence.matches(pattern):
-            named = match.meaning("mention")
-            own = [one.mention for one in subjects.at(match.tokens[-1]) if one.sentence is sentence]
-            for mention in [
-                one
-                for one in own
-                if one is named or (not named and one.start < match.tokens[0].start)
-            ][-1:]:
-                factor = mention.factor
-                if found := read(match, factor, findings.text):
-                    kind, holds, is_plain = found
-                    is_sure = is_plain and mention.is_sure and sentence.is_of_the_case
-                    findings.claim(
-                        kind, match.tokens, holds, _facts(factor), factor.name, is_sure=is_sure
-                    )
+            if (mention := _subject(match, sentence, subjects)) and (
+                found := read(match, mention.factor, findings.text)
+            ):
+                (kind, holds, is_plain), factor = found, mention.factor
+                is_sure = is_plain and sentence.is_of_the_case
+                findings.claim(
+                    kind, match.tokens, holds, _facts(factor), factor.name, is_sure=is_sure
+                )
+
+
+def _subject(match: Match, sentence: Sentence, subjects: Subjects) -> Mention | None:
+    """The one that the match names or, if it names none, the one before it."""
+    own = [one.mention for one in subjects.at(match.tokens[-1]) if one.sentence is sentence]
+    named = match.meaning("mention") or next(reversed(own), None)
+    return named if named in own and named.is_sure else None
 
 
 def _facts(factor: Factor) -> str:
     if not factor.is_value_known:
         return f"the record has no value for {factor.name}"
-    typical = "" if factor.typical is None else f", and {factor.typical!r} is typical"
-    return f"{factor.name} is {factor.value!r}{typical}"
+    typical = "" if factor.typical is None else f", and {figure(factor.typical)} is typical"
+    return f"{factor.name} is {figure(factor.value)}{typical}"
 
 
 def _beside_typical(match: Match, factor: Factor, text: str) -> Found:
@@ -83,7 +86,14 @@ def _category(match: Match, factor: Factor, text: str) -> Found:
     return ("value", False, True) if is_opposite else None
 
 
+def _own_category(match: Match, factor: Factor, text: str) -> Found:
+    said = stems_of(text[match.tokens[0].start : match.tokens[0].end])
+    own = stems_of(factor.value) if isinstance(factor.value, str) else None
+    return ("value", True, True) if own and own <= said - stems_of(factor.name) else None
+
+
 _FORMS = rules(
+    ("(?<! NOT | NO ) mention:(MENTION)", _own_category),
     (
         """(?: not:(NOT) BE? DEGREE? | (?<! NOT ) ) (?: level:(COMPARE) | plain:(LEVEL) VERSUS )
         TYPICAL (?: WORD? mention:(MENTION) | (?! WORD? MENTION ) )""",

@@ -39,6 +39,8 @@ def _only_found_exactly(
         return []
     settled = {claim.kind for claim in other if claim.status != "unverified"}
     false = (claim for claim in own if claim.status == "contradicted")
+    # "Narrowly" and "likely" have exact limits only in saywhy's own texts.
+    false = (c for c in false if c.kind != "score" or any(map(str.isdigit, text[slice(*c.span)])))
     return [claim for claim in false if claim.kind not in settled and claim.span[0] >= span[0]]
 
 

@@ -7,7 +7,7 @@ from saywhy.checker.claims import negated
 from saywhy.checker.free.findings import Findings
 from saywhy.checker.free.sides import Sides
 from saywhy.checker.free.words import Number
-from saywhy.checker.tokens import Match, Token, rules, spelled
+from saywhy.checker.tokens import Match, Token, in_order, rules
 from saywhy.evidence import Value
 
 _HEDGES = ("NOT", "USUALLY", "IF", "WOULD", "TO", "MAY")
@@ -16,15 +16,9 @@ _NEAR = 12  # tokens
 
 def check_prediction(tokens: Sequence[Token], sides: Sides, findings: Findings) -> list[Token]:
     """The tokens, with SAID in place of each statement."""
-    letters = spelled(tokens)
     forms = _OF_ESTIMATES if findings.evidence.is_regression else _OF_CLASSES
-    found = [
-        (p, match, check)
-        for pattern, check in forms
-        for p, match in pattern.everywhere(tokens, letters).items()
-    ]
     read, position = list[Token](), 0
-    for start, match, check in sorted(found, key=lambda one: one[0]):
+    for start, match, check in in_order(forms, tokens):
         end = start + len(match.tokens)
         around = tokens[max(0, start - _NEAR) : start], tokens[end : end + _NEAR]
         if start >= position and (said := check(match, *around, sides, findings)):
@@ -51,7 +45,10 @@ def _outcome(
     denials = sum(t.kind == "NOT" or (t.kind, t.meaning) == ("LIKELY", -1) for t in match.tokens)
     holds = None if predicted is None else negated(match.meaning("class") == predicted, denials % 2)
     strangers = sum(token.kind == "WORD" for token in match.tokens)
-    is_sure = strangers < 2 and not _is_hedged(before[-8:])  # "too little to predict a failure"
+    runs_on = [token.kind for token in after[:1]] in (["TO"], ["WORD"], ["WOULD"])
+    is_sure = (
+        strangers < 2 and not runs_on and not _is_hedged(before[-8:])
+    )  # "too little to predict a failure"
     findings.claim(
         "outcome", match.tokens, holds, f"the model predicts {predicted!r}", is_sure=is_sure
     )
@@ -74,7 +71,10 @@ def _score(
         return bool(number.stands_for(score, hedged=bool(match["hedged"])))
 
     fitting = list(filter(fits, evidence.labels or ()))
-    label = aim.label if aim.is_sure else None
+    is_denied_later = any(
+        token.kind == "NOT" for token in after[len(said) - len(match.tokens) :][:3]
+    )
+    label = aim.label if aim.is_sure and not is_denied_later else None
     if label is None and len(fitting) == 1 and aim.head != "CONFIDENCE":
         sides.aims.learn(after[:4] if aim.is_unknown else [], fitting[0])
         sides.topic = evidence.side_of(fitting[0]) or sides.topic

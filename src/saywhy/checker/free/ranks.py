@@ -38,7 +38,8 @@ def check_ranks(sentence: Sentence, subjects: Subjects, findings: Findings) -> N
             for f in factors
             if not within_side or sign(f.weight) == sign(factor.weight)
         ]
-        is_one = len(group) == 1 and not any(findings.text[t.end - 1] == "s" for t in match["noun"])
+        noun = "".join(findings.text[t.start : t.end].split()[0] for t in match["noun"])
+        is_one = len(group) == 1 and not noun.endswith("s")
         due = sizes[min(stated if is_one else len(group), len(sizes)) - 1]
         holds = size == due if is_one else size >= due
         is_tied = min(size, due) >= _TIED_FROM * max(size, due)

@@ -23,6 +23,8 @@ class Cue:
     looks_ahead: bool = False  # its features follow it
     is_noun: bool = False  # it can introduce its features: "the negative effect of"
     is_denied: bool = False
+    is_hedged: bool = False  # "may raise", "while it raises"
+    is_joint: bool = False  # "led to", which a list may do as a whole
     is_of_risk: bool = False
     is_result: bool = False  # ", leading to", which may follow from all that came before
 
@@ -53,16 +55,20 @@ class Sides:
             return Cue(way * aim.welcome, "welcome", force if self.welcome else Force.IMPLIED)
         if aim.head == "RISK":
             cue = Cue(-way, "welcome", is_of_risk=not aim.is_unknown)
-            return cue.at_most(Force.IMPLIED) if aim.is_unknown else cue
+            return cue.at_most(Force.IMPLIED if aim.is_unknown else force)
         if aim.head == "CONFIDENCE":
             return self.backing(way, aim)
-        side = self.topic if aim.head in ("CHANCE", "IT") else 1
-        return Cue(way * side, force=force if side > 0 or aim.head == "IT" else Force.IMPLIED)
+        if aim.head == "CHANCE" and self.topic < 0:
+            # "The chance" may now be of either class.
+            if not aim.is_own or self.welcome < 0:
+                return UNKNOWN
+            self.topic, force = 1, Force.STATED if self.welcome else Force.IMPLIED
+        return Cue(way * (self.topic if aim.head == "IT" else 1), force=force)
 
     def backing(self, way: int, aim: Aim) -> Cue:
         """To support a prediction is not to raise it, unless it is of the positive class."""
         if aim.has_side or aim.head == "CHANCE":
-            return self.moving(way, aim)
+            return self.moving(-way if aim.is_low else way, aim)
         return Cue(
             way * (self.outcome or 1), force=Force.STATED if self.outcome > 0 else Force.IMPLIED
         )

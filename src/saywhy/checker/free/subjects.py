@@ -18,10 +18,13 @@ _NAMES_LATER = Pattern("CUE (?: COMMA | WORD | MAY ){0,2} (?: BE | SINCE | CUE |
 _ADJECTIVE = Pattern("CUE (?: WORD | LEVEL )? MENTION")
 _SPECULATES = Pattern("(?<= BE | MAY ) CUE")
 _BETWEEN_ADJECTIVES = Pattern("(?<= DEGREE | LEVEL ) BUT (?: DEGREE | LEVEL | CUE )")
-_ASIDE = Pattern("clause:(SINCE | (?<= COMMA ) AS | AS IT | SUGGESTS THAT) | SUGGESTS | VERSUS")
+_ASIDE = Pattern(
+    "clause:(cause:(SINCE | (?<= COMMA ) AS (?! IT ) ) | AS IT | SUGGESTS THAT) | SUGGESTS | VERSUS"
+)
 _CONCEDES = Pattern("(?: BUT | COMMA ){0,2} CUE")
 _AFTER_NAME = Pattern("(?<= MENTION | NUMBER | DEGREE ) WORD (?! COMMA | AND )")
-_IN_LIST = Pattern("(?: (?<= MENTION | NUMBER | SHUT ) | (?<= MENTION WORD ) ) COMMA")
+_AFTER_COMMA = Pattern("(?<= COMMA ) WORD")
+_AFTER_MAY = Pattern("(?: (?<= MAY ) | (?<= MAY . ) | (?<= MAY . . ) ) CUE")
 _UNIT = Pattern("(?<= NUMBER ) MENTION")
 _ELIDED = Pattern("MENTION WORD? BY ABOUT? NUMBER")  # "A raised it by 2, and B by 1"
 
@@ -33,7 +36,7 @@ class Subject:
     mention: Mention
     sentence: Sentence
     cues: list[Token]
-    is_rivalled: bool = False  # another feature was named between it and its first cue
+    is_rivalled: bool = False  # its cues may be about another feature that is named beside it
 
     @property
     def is_sure(self) -> bool:
@@ -47,10 +50,10 @@ class Subjects:
     _by_token: dict[int, Sequence[Subject]] = field(default_factory=dict)
 
     def read(self, sentence: Sentence) -> None:
-        walk = _Walk(sentence, self._carried if sentence.points_back else [])
+        walk = _Walk(sentence, self._carried)
         for place, token in enumerate(sentence.tokens):
             walk.step(place, token)
-            self._by_token[token.start] = [] if walk.is_elsewhere else walk.group
+            self._by_token[token.start] = [] if walk.is_elsewhere else tuple(walk.group)
         self.found += walk.found
         if walk.found:
             self._carried = walk.main
@@ -65,10 +68,10 @@ class Subjects:
 class _Walk:
     """One pass over a sentence. The `group` is the list of subjects that a cue would be about."""
 
-    def __init__(self, sentence: Sentence, carried: list[Subject]) -> None:
-        self._sentence = sentence
+    def __init__(self, sentence: Sentence, before: list[Subject]) -> None:
+        self._sentence, self._before = sentence, before
         self.found: list[Subject] = []
-        self.group = self.main = carried
+        self.group = self.main = before if sentence.points_back else []
         self._previous: list[Subject] = []  # the group before a verb ended its list
         self._adjectives: list[Token] = []  # cues for the next feature alone
         self._has_verb = self._has_cue = False  # since the last subject
@@ -80,6 +83,8 @@ class _Walk:
         self._is_unnamed, self._has_stranger = True, False  # no subject yet; an unknown word
         self._ahead: list[Token] = []  # cues for the features that follow
         self._aside: str | None = None  # a "phrase" or a "clause" of the writer's own thoughts
+        self._is_musing = False  # on why such a thing would matter: ", as rain delays flights"
+        self._joined_by: list[str] = []
         self._is_relative = self._is_conceded = False
         self._mood: str | None = None  # the kind of word that made it general or supposed
 
@@ -92,22 +97,25 @@ class _Walk:
         elif kind in ("BUT", "WHILE", "SEMICOLON") and not self._at(_BETWEEN_ADJECTIVES, place):
             self._begin_clause()
             self._is_conceded = kind == "WHILE" and not self.found
-        elif kind in ("COMMA", "AND", "WITH", "COLON", "LIKEWISE"):
-            self._join(place, kind)
+        elif kind in ("COMMA", "AND", "COLON", "LIKEWISE"):
+            self._join(kind)
         elif kind == "WORD":
             self._has_stranger = True
+            if token.meaning.endswith("ing") and self.found and self._at(_AFTER_COMMA, place):
+                self._aside = self._aside or "phrase"  # ", leaving room for"
             is_past = token.meaning.endswith("ed") and self._at(_AFTER_NAME, place)
             self._has_verb |= bool(is_past) and not self._is_relative
         elif aside := self._at(_ASIDE, place):
             if self.group and not self._is_awaited:
                 is_clause = aside["clause"] or not self.found
                 self._aside = self._aside or ("clause" if is_clause else "phrase")
+                self._is_musing |= bool(aside["cause"])
         elif kind in _VERBS:
             self._has_verb |= token.meaning != "lone" and not self._is_relative
         elif kind in ("USUALLY", "IF", "WOULD"):
             self._mood = kind
         elif kind == "WHICH":
-            self._is_relative = True
+            self._is_relative, self._may_name = True, self._may_name and not self.group
         elif kind == "EACH" and not any(one.cues for one in (*self._previous, *self.group)):
             self.group, self._previous = [*self._previous, *self.group][-_MOST_LISTED:], []
 
@@ -126,6 +134,9 @@ class _Walk:
 
     def _mention(self, place: int, mention: Mention) -> None:
         adjectives, self._adjectives = self._adjectives, []
+        # "Its age was 3. Age raises the price" goes on about age in general.
+        is_again = any(one.mention.factor is mention.factor for one in self._before)
+        self._is_musing |= is_again and not (self.found or self._sentence.is_definite)
         same = [one for one in self.group if one.mention.factor is mention.factor]
         is_inside = not self.found or self._is_relative or self._at(_UNIT, place)
         is_stray = self.group and is_inside and not (mention.is_sure or self._is_awaited)
@@ -144,6 +155,8 @@ class _Walk:
         if self._is_open and not self._has_verb and len(self.group) < _MOST_LISTED:
             self.group.append(subject)
         else:
+            # In "A gave speed and B, which raised it", B may be an object.
+            subject.is_rivalled = self._is_open and not self._has_cue and self._joined_by == ["AND"]
             self._previous, self.group = self.group if self._is_open else [], [subject]
             self.main = self.group if len(self.found) == 1 or not self._ahead else self.main
         self._is_open, self._may_name, self._is_unnamed = True, False, False
@@ -151,21 +164,26 @@ class _Walk:
 
     def _correct(self, mention: Mention) -> None:
         """In "the amount of late fees", the first word that looked like a feature was none."""
-        if self._is_open and mention.is_sure and not (self._aside or self._has_cue):
+        if (
+            self._is_open
+            and mention.is_sure
+            and not (self._aside or self._has_cue or self._is_relative)
+        ):
             last = self.group[-1]
             if not last.mention.is_sure or (last.mention.is_light and not self._has_verb):
                 last.mention = mention
-            elif not (self._has_verb or self._is_relative or last.cues):
+            elif not (self._has_verb or last.cues):
                 last.is_rivalled = True
 
-    def _join(self, place: int, kind: str) -> None:
+    def _join(self, kind: str) -> None:
         is_over = self._has_cue
+        self._joined_by = [*self._joined_by[-1:], kind] if self._may_name else [kind]
         if kind == "COMMA":
             self._aside = None if self._aside == "phrase" else self._aside
             self._mood = None if self._is_relative or self._ahead else self._mood
             self._is_relative = self._has_stranger = False
-            # "While A said little, B raised it" has no list, unlike "While A, B and C raised it".
-            is_over |= self._is_conceded and not self._at(_IN_LIST, place)
+            # "While it had A, B raised the chance" has no list.
+            is_over, self._is_conceded = is_over or self._is_conceded, False
             # "Despite A, B and C raise it": what a sentence opens with ends at the comma.
             if self._is_open and (opening := self._at(_CONCEDES, 0)):
                 cue = opening.tokens[-1]
@@ -182,8 +200,10 @@ class _Walk:
             cue.is_result and (self._has_cue or len(self.found) > 1)
         ):
             return
-        if self._mood:
-            token = replace(token, meaning=cue.at_most(Force.IMPLIED))
+        if self._mood or self._is_musing or (cue.is_joint and len(self.group) > 1):
+            cue = cue.at_most(Force.IMPLIED)
+        is_hedged = self._is_conceded or self._aside or self._at(_AFTER_MAY, place)
+        token = replace(token, meaning=replace(cue, is_hedged=bool(is_hedged)))
         if cue.basis == "welcome" and not self._aside and self._at(_ADJECTIVE, place):
             self._adjectives = [token]
         elif not (self._is_awaited or self._looks_ahead(place, cue)):

@@ -12,10 +12,13 @@ from saywhy.checker.free.profiles import Profiles
 from saywhy.checker.free.words import Word, stem, words_of
 from saywhy.checker.lexicon import GENERIC_SUBJECTS
 from saywhy.checker.tokens import Match, Pattern, Token, spelled
+from saywhy.english.words import word_set
 from saywhy.evidence import Evidence
 from saywhy.wording import Wording
 
-_POINTS_BACK = frozenset(("this", "these", "such", "it", "that", "those", "both", "together"))
+_POINTS_BACK = word_set("this these such it that those both together")
+_DEFINITE = word_set("the their his her its your they he she with at having being despite")
+_RIVALS = word_set("opponent opposition rival competitor")
 _OPENERS = frozenset(("FILLER", "COMMA", "BUT", "AND"))
 _KEPT = frozenset(("LEVEL", "TYPICAL"))  # a name may hold these, and they still mean what they say
 _NOT_BEFORE_A_VALUE = frozenset(("BY", "COMPARE", "TYPICAL", "AGAINST", "VERSUS", "ADDS", "THAN"))
@@ -34,7 +37,16 @@ class Sentence:
     start: int
     end: int
     tokens: list[Token]
-    points_back: bool  # it starts with "this", "such" or the like
+    opening: str  # its first word, after any such as "however"
+
+    @property
+    def points_back(self) -> bool:
+        return self.opening in _POINTS_BACK
+
+    @property
+    def is_definite(self) -> bool:
+        """Whether it starts with something of this case, as "her age" is and "age" need not be."""
+        return self.points_back or self.opening in _DEFINITE
 
     @cached_property
     def letters(self) -> str:
@@ -86,12 +98,14 @@ class Tagger:
             elif token.start == word.start:
                 if mention := self._by_value(place, words, general, mentions):
                     tokens.append(Token("MENTION", word.start, word.start, mention))
-                token = self._of_the_case(word, token, words[place + 1 : place + 3])
-                tokens += [] if token.kind == "FILLER" else [token]
+                after = slice(place + 1, place + 3)
+                token = self._of_the_case(word, token, words[after])
+                is_whose = _is_whose(word, words[after], general[after])
+                tokens += [] if token.kind == "FILLER" or is_whose else [token]
         tokens = _SIDE.rewrite(_CLASS.rewrite(tokens, self._class), self._side)
         tokens = _COMPARED.rewrite(tokens, lambda m: [m.as_token("COMPARE", m.meaning("level"))])
         tokens = [token.meaning if token.kind == "SHARED" else token for token in tokens]
-        return Sentence(start, end, tokens, _points_back(words, general))
+        return Sentence(start, end, tokens, _opening(words, general))
 
     def _by_value(
         self,
@@ -146,8 +160,15 @@ class Tagger:
         return list(match.tokens) if label is None else [match.as_token("CLASS", label)]
 
 
-def _points_back(words: Sequence[Word], tokens: Sequence[Token]) -> bool:
+def _is_whose(word: Word, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
+    """In "the pump's chances", the owner can only be the case."""
+    is_owner = len(words) == 2 and words[0].text == "'s" and word.text not in _RIVALS
+    return is_owner and tokens[1].kind in ("CHANCE", "RISK")
+
+
+def _opening(words: Sequence[Word], tokens: Sequence[Token]) -> str:
     for word, token in zip(words, tokens, strict=True):
-        if word.text in _POINTS_BACK or token.kind not in _OPENERS:
-            return word.text in _POINTS_BACK
-    return False
+        is_short = token.end == word.end and token.start == word.start
+        if token.kind not in _OPENERS or (is_short and word.text in _POINTS_BACK | _DEFINITE):
+            return word.text
+    return ""

@@ -3,7 +3,7 @@
 import re
 
 from saywhy.checker.free.features import Mention
-from saywhy.checker.free.findings import Findings
+from saywhy.checker.free.findings import Findings, figure
 from saywhy.checker.free.subjects import Subjects
 from saywhy.checker.free.tagging import Sentence
 from saywhy.checker.free.words import Number, stem, words_of
@@ -27,6 +27,7 @@ _BEFORE_NAME = Pattern(
     """(?<! COMPARE | BETWEEN | TO | BY | OF | NUMBER )
     number:(NUMBER) WORD? mention:(MENTION) (?! COMPARE )"""
 )
+_MOST_COMPARED = 8  # factors
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 _PERIODS = {stem(unit): days for unit, days in _DAYS.items()}
 
@@ -83,8 +84,12 @@ def _check_typical(sentence: Sentence, subjects: Subjects, findings: Findings) -
             if not is_of_another and isinstance(factor.typical, int | float):
                 holds = _stands_for(token, factor.typical, factor, True, findings)
                 # With a percentile, the typical value is a median, and the text may give a mean.
-                is_sure = mention.is_sure and (holds or factor.percentile is None)
-                reason = f"the typical {factor.name} is {factor.typical!r}"
+                is_anothers = any(
+                    _stands_for(token, other.typical, other, False, findings)
+                    for other in findings.evidence.factors[:_MOST_COMPARED]
+                )
+                is_sure = mention.is_sure and (holds or not (is_anothers or factor.percentile))
+                reason = f"the typical {factor.name} is {figure(factor.typical)}"
                 findings.claim("value", match.tokens, holds, reason, factor.name, is_sure=is_sure)
     return taken
 
@@ -99,7 +104,7 @@ def _claim(
 ) -> None:
     factor = mention.factor
     parts = sentence.spanning(mention, token)
-    reason = f"{factor.name} is {factor.value!r}"
+    reason = f"{factor.name} is {figure(factor.value)}"
     findings.claim("value", parts, holds, reason, factor.name, is_sure=is_sure)
 
 

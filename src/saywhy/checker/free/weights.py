@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from saywhy.checker.free.features import Mention
-from saywhy.checker.free.findings import Findings
+from saywhy.checker.free.findings import Findings, figure
 from saywhy.checker.free.sides import Force
 from saywhy.checker.free.subjects import Subjects
 from saywhy.checker.free.tagging import Sentence
@@ -73,7 +73,7 @@ def _claim(
     is_in_percent = number.is_percent or sentence.has("POINTS")
     if is_in_percent and not holds and findings.evidence.scale != "probability":
         holds = None  # a change in percent cannot be had from these weights
-    reason = f"the weight of {factor.name} is {factor.weight:+.6g}"
+    reason = f"the weight of {factor.name} is {figure(factor.weight)}"
     is_sure = mention.is_sure and not number.is_spelled and sentence.is_of_the_case
     findings.claim("value", [token], holds, reason, factor.name, is_sure=is_sure)
     findings.account_for(one for one in match["list"] if one.kind == "POINTS")
