@@ -14,8 +14,8 @@ from saywhy.checker import vocabulary
 ROOT = Path(__file__).parent.parent
 
 
-def factor(name, description, value, typical, weight):
-    return dict(name=name, description=description, value=value, typical=typical, weight=weight)
+def factor(*cells):
+    return dict(zip(("name", "description", "value", "typical", "weight"), cells, strict=True))
 
 
 SEEDLING = {
@@ -174,6 +174,20 @@ def test_a_claim_has_its_span_its_evidence_and_its_reason():
     assert claim.reason == "frostnights is said to count for 'thrives', and its weight is -0.14"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sadly the cafe\u0301 visits boosted the estimate.",
+        "Sadly the café visits\nboosted the\r\nestimate.",
+        "SADLY THE CAFÉ VISITS BOOSTED THE ESTIMATE",
+        "Sadly the **café visits** *boosted* the estimate.",
+    ],
+)
+def test_a_text_reads_the_same_however_it_was_typed(text):
+    record = {"factors": [{"name": "café", "weight": -1}]}
+    assert found(text, record) == {"café": "contradicted"}
+
+
 def test_a_record_without_values_or_signs_settles_neither():
     bare = {"factors": [{"name": "frost", "weight": 0.4}], "scale": "share"}
     verdict = saywhy.check("Sadly the 12 frost nights boosted the prediction.", bare)
@@ -215,7 +229,7 @@ def test_one_of_three_classes_must_be_the_one_that_the_weights_are_about():
 
 
 def narratives():
-    """Each true text of narratives.toml as a record, with the features that it gives a direction."""
+    """Each true text with its record, and the features that it gives a direction."""
     for task in tomllib.loads(Path(__file__).with_name("narratives.toml").read_text("utf-8"))[
         "task"
     ]:

@@ -45,7 +45,7 @@ class Aims:
     evidence: Evidence
     # The other words that a text has used of a class, as "leaving" in "a 65% chance of leaving".
     aliases: dict[str, set[Value]] = field(default_factory=dict)
-    # Adds up the signs that the positive class is unwelcome: "the risk of" it, and not "her chances".
+    # Counts the signs that the positive class is unwelcome: "the risk of" it, not "her chances".
     feared: int = 0
 
     def after(self, tokens: Sequence[Token], start: int) -> Aim | None:

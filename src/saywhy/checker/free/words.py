@@ -1,6 +1,7 @@
 """Splits a text into sentences and words, and knows which words are forms of one another."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -23,7 +24,8 @@ _PIECE = re.compile(
       (?![.,]?\d | (?:st|nd|rd|th)\b)
       (?:\ (?P<magnitude>{"|".join(MAGNITUDES)})\b | (?P<thousands>k\b))?
       (?P<percent>\ ?(?:%|per\ ?cent\b))?
-    | [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’]s\b | [^\W_]+ | (?<!\w)- | -(?!\w) | [^\s-]""",
+    | [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’]s\b | (?:[^\W_][\u0300-\u036f]*)+
+    | (?<!\w)- | -(?!\w) | [^\s-]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -75,7 +77,7 @@ def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
             continue
         position = piece.start()
         for part in _CAMEL.split(piece[0]):
-            key, span = part.casefold().replace("’", "'"), (position, position + len(part))
+            key, span = _key(part), (position, position + len(part))
             spelled = MEASURES["numbers"].get(key)
             number = None if spelled is None else Number(spelled, 1, 1, is_spelled=True)
             words.append(Word(key, *span, part.isupper(), number))
@@ -94,6 +96,10 @@ def are_akin(first: str, second: str) -> bool:
     shared = len(list(takewhile(bool, map(str.__eq__, first, second))))
     shorter, longer = sorted((len(first), len(second)))
     return shared >= max(4, shorter - (shorter > 5)) and longer - shared <= 2 + (shared > 4)
+
+
+def _key(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold().replace("’", "'")
 
 
 def _number(piece: re.Match[str]) -> Number:
