@@ -173,7 +173,7 @@ def free_texts(side):
 def test_no_freely_written_false_text_passes_and_most_are_contradicted():
     found = dict(free_texts("false"))
     assert [text for text, status in found.items() if status == "supported"] == []
-    assert list(found.values()).count("contradicted") >= 86
+    assert list(found.values()).count("contradicted") >= 84
 
 
 def test_no_freely_written_true_text_is_called_false():

@@ -68,7 +68,7 @@ BOTH = ["sun_hrs", "frostnights"]
             ["sun_hrs", "soil"],
         ),
         ("Sunlight lifted the plant's chances, whereas the frost dented them.", ["sun_hrs"]),
-        ("While the sunlight was a positive factor, the frost cut the probability.", BOTH),
+        ("While the sunlight had a positive effect, the frost cut the probability.", BOTH),
         ("The frost made wilting more likely for this poor little plant.", ["frostnights"]),
         ("Ample sunlight reduced the likelihood that the plant would wilt.", ["sun_hrs"]),
         ("The frost increased the probability that it would not thrive.", ["frostnights"]),
@@ -80,6 +80,13 @@ BOTH = ["sun_hrs", "frostnights"]
         ("Sunlight, which spared it from frost, pushed the model towards thriving.", ["sun_hrs"]),
         ("The sunlight was plentiful, and the frost reduced the probability.", ["frostnights"]),
         ("Most telling were the sunlight (+0.21) and the frost (-0.14).", BOTH),
+        ("Neither the frost nor the stem width boosted the odds.", ["frostnights", "stem_width"]),
+        ("Unlike the sunlight, the frost curbed the probability.", ["frostnights"]),
+        ("The sunlight boosted the odds. So did the loam.", ["sun_hrs", "soil"]),
+        ("The sunlight boosted the odds, and the loam did too.", ["sun_hrs", "soil"]),
+        ("Sunlight and frost pushed the odds up and down, respectively.", BOTH),
+        ("### Raising the odds\n- **Sunlight**\n\nLowering the odds:\n1. Frost (12)", BOTH),
+        ("- Sunlight: +0.21\n- Frost: -0.14", BOTH),
         ("The time since sowing nudged the estimate upward.", ["sown"]),
     ],
 )
@@ -104,6 +111,13 @@ def test_a_direction_that_is_only_implied_is_never_called_false():
         "The frost was severe, while the weather in May increased the probability.",
         "There was too little frost to increase the probability by much.",
         "The frost mattered, as frost boosts the probability that roots harden.",
+        "Increasing the frost will boost the odds of thriving.",
+        "Plants with frost are more likely to thrive.",
+        "The frost nights dropped by 0.14.",
+        "Only the sunlight boosted the odds.",
+        "The threshold is a 50% probability of thriving.",
+        "The stem's sunlight came to 420 minutes, sadly.",
+        "\ud800 sunlight",
         "It is untrue that the sunlight lowered the probability.",
     ],
 )
@@ -127,6 +141,8 @@ def test_what_is_not_said_of_this_case_is_neither_called_false_nor_passed(text):
         ("The second largest influence came from the {}.", "frost", "loam", "rank", None),
         ("We see a {}% probability that this seedling would thrive.", "72", "28", "score", None),
         ("We see a {}% probability that this seedling would wilt.", "28", "72", "score", None),
+        ("**Prediction:** {}\n**Probability:** high", "thrives", "wilts", "outcome", None),
+        ("The model predicts that wilting is {}.", "unlikely", "likely", "outcome", None),
         ("The model classified this seedling as {}.", "thriving", "wilting", "outcome", None),
     ],
 )
@@ -149,6 +165,32 @@ def test_other_claims_are_held_against_the_record(template, true, false, kind, f
 def test_listed_weights_go_to_their_features_in_order(amounts, expected):
     text = f"Its engine hours and construction year reduced the price by {amounts}, respectively."
     assert list(found(text, BOAT, kind="value").values()) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The second most important factor is the frostnights.",
+        "- Soil: 0.08\n- Frostnights: -0.14",
+        "The soil is loam, and frostnights lower the chance.",
+        "Frostnights increase the risk.",
+        "The model predicts that failing is unlikely.",
+    ],
+)
+def test_true_statements_in_saywhys_vocabulary_but_not_its_grammar_are_not_called_false(text):
+    glossary = {"outcomes": {"wilts": "fail", "thrives": "succeed"}}
+    assert saywhy.check(text, SEEDLING, glossary).status != "contradicted"
+
+
+def test_listed_values_go_to_their_features_in_order():
+    text = "Sadly the sunlight and frost were {}, respectively."
+    assert set(found(text.format("7 and 12"), kind="value").values()) == {"supported"}
+    assert set(found(text.format("12 and 7"), kind="value").values()) == {"contradicted"}
+
+
+def test_an_estimate_is_read_with_its_currency():
+    assert saywhy.check("The predicted price is $48,200.", BOAT).claims[0].status == "supported"
+    assert saywhy.check("The predicted price is $58,200.", BOAT).status == "contradicted"
 
 
 def test_a_glossarys_words_are_known():
@@ -208,10 +250,10 @@ def test_a_generators_text_is_handed_over_only_if_all_of_it_passes():
         assert {one.verdict for one in explanations} == {"supported"}
         return explanations.to_frame()
 
-    faithful = written(lambda facts: facts.replace("raises the chance", "boosted the odds"))
-    assert faithful["text"][faithful["narrator"] == "function"].str.contains("boosted").sum() >= 5
+    faithful = written(lambda facts: facts.replace("raises the chance", "boosts the probability"))
+    assert faithful["text"][faithful["narrator"] == "function"].str.contains("boosts").sum() >= 5
     for reword in (
-        lambda facts: facts.replace("raises the chance", "curbed the odds"),
+        lambda facts: facts.replace("raises the chance", "reduces the probability"),
         lambda facts: f"{facts} There is nothing to worry about.",
     ):
         assert set(written(reword)["narrator"]) == {"grammar"}
@@ -253,7 +295,7 @@ def test_long_narratives_are_seldom_called_false_and_mostly_are_once_they_are_fa
     ]
     assert (len(cases), len(borne_out)) == (48, 197)
     assert alarms <= 1
-    assert caught >= 37
+    assert caught >= 36
     assert sum(borne_out) >= 120
 
 

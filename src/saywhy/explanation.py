@@ -72,7 +72,10 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
         evidence = _schema().validate_python(dict(record))
     except ValidationError as error:
         fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"]))
+        # pydantic ends the place with each type that a value could have had.
+        place = ".".join(
+            str(key) for key in fault["loc"] if key not in ("bool", "int", "float", "str")
+        )
         problem = (
             "it is missing"
             if fault["type"] == "missing"

@@ -83,9 +83,15 @@ def _checkable(evidence: Evidence) -> Evidence:
     for name, count in Counter(factor.name for factor in evidence.factors).most_common(1):
         if count > 1:
             raise DataError(f"The record has the factor {name!r} twice. Give each its own name.")
-    if evidence.labels and evidence.toward not in (None, *evidence.labels):
-        hint = nearest(evidence.toward, evidence.labels)
-        raise DataError(f"The record's 'toward', {evidence.toward!r}, is not in 'labels'. {hint}")
+    for key, label in ("toward", evidence.toward), ("label", evidence.prediction.label):
+        if evidence.labels and label not in (None, *evidence.labels):
+            hint = nearest(label, evidence.labels)
+            raise DataError(f"The record's {key!r}, {label!r}, is not in 'labels'. {hint}")
+    shares = [*(evidence.prediction.scores or ()), *(f.percentile or 0 for f in evidence.factors)]
+    if wrong := [share for share in shares if share < -1e-6 or share > 1 + 1e-6]:
+        raise DataError(
+            f"The record has a score or percentile of {wrong[0]}. Give them from 0 to 1."
+        )
     factors = []
     for factor in evidence.factors:
         if not math.isfinite(factor.weight):

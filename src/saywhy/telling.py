@@ -67,8 +67,7 @@ class Teller:
         fallback = grammar.narrate(plan, checker.wording, self.seed)
         for narrator, candidates in (self.narrator.name, texts), ("grammar", fallback):
             for text in candidates:
-                freely = narrator == "function"
-                verdict = checker.check(text, plan.evidence, whole=True, freely=freely)
+                verdict = checker.check(text, plan.evidence, whole=True)
                 if verdict.status == "supported":
                     return replace(untold, text=text, narrator=narrator, verdict=verdict.status)
         fault = next(claim for claim in verdict.claims if claim.status != "supported")

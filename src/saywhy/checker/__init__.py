@@ -11,6 +11,8 @@ The checker sees only the final string, the evidence and the glossary. It reads 
 A sentence with "would" goes to `what_ifs`. For a sequence, `segments` takes the place of
 mentions, and `reliance` that of reasons.
 
+For `saywhy.check`, `free` reads the sentences whose words these steps do not know.
+
 Each step uses up the tokens that it understands. Whatever is left over is an `unverified` claim,
 so a text is `supported` only if all of it was read.
 """

@@ -68,8 +68,6 @@ class Reading:
         for claim in set(claims).difference(self.claims):
             if claim.kind in ("direction", "rank") and claim.feature:
                 self.explained.append(claim.feature)
-            if claim.kind == ("score" if self.evidence.is_regression else "outcome"):
-                self.covered.add("the outcome")
         self.claims = claims
 
     def factor(self, token: Token) -> Factor:

@@ -14,7 +14,7 @@ DATE = (
     rf"(?:\d{{4}}-\d\d-\d\d|\d\d?\ (?:{_MONTH})\ \d{{4}}|(?:{_MONTH})\ \d\d?,\ \d{{4}})"
     r"(?:\ at\ \d\d:\d\d)?"
 )
-_HEDGED = 0.1  # "about" allows this share of the value
+HEDGED = 0.1  # "about" allows this share of the value
 _FLOAT = 1e-14  # of a value, the least that its digits can show
 
 
@@ -27,7 +27,7 @@ class Figure:
 
     def stands_for(self, truth: float, *, hedged: bool = False) -> bool:
         error = abs(self.value - truth)
-        if hedged and error <= _HEDGED * abs(truth):
+        if hedged and error <= HEDGED * abs(truth):
             return True
         # 0.0015 does round to 0.00, but nothing of it is left.
         keeps_it = error <= 0.1 * abs(truth) or (self.unit == "%" and 0 < self.value < 100)

@@ -40,7 +40,7 @@ class Checker:
     ) -> Verdict:
         """Any text must give the main reason; a `whole` one, all that saywhy's own texts owe.
 
-        Only a text by someone else is also read `freely`.
+        A text that saywhy hands over is never read `freely`, whoever wrote it.
         """
         reading = self.read(text, evidence)
         if freely:

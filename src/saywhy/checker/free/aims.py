@@ -31,6 +31,7 @@ class Aim:
     label: Value = None
     welcome: int = 0
     is_sure: bool = True
+    is_made: bool = False  # "this outcome", which is the predicted one
     is_low: bool = False  # "the low chance"
     is_own: bool = False  # "her chances", which are of the welcome class
     is_unknown: bool = False  # it is of something, but the record knows no such thing
@@ -71,13 +72,13 @@ class Aims:
         kinds = [head.kind, *nouns]
         kind = "DECISION" if "DECISION" in nouns else "RISK" if "RISK" in kinds else kinds[-1]
         rest = list(takewhile(lambda t: t.kind not in _ENDS, tokens[end : end + _FARTHEST_CLASS]))
-        is_linked = head.kind != "IT" and bool(rest) and rest[0].kind in _LINKS
+        is_linked = head.kind != "IT" and bool(rest) and _is_link(rest[0], kind)
         if head.kind == "CLASS":
             aim = Aim(kind, end, head.meaning)
         elif head.kind == "WELCOME":
             aim = Aim("WELCOME", end, welcome=head.meaning, is_sure=bool(nouns))
         else:
-            aim = Aim(kind, end, is_own=head.meaning == "own")
+            aim = Aim(kind, end, is_own=head.meaning == "own", is_made=head.meaning == "made")
             aim = self._of(aim, rest) if is_linked else aim
         self.feared += self.evidence.side_of(aim.label) if kind == "RISK" else 0
         self.feared -= aim.is_own and not is_linked
@@ -96,6 +97,8 @@ class Aims:
             if token.kind in ("WELCOME", "RISK"):
                 welcome = (token.meaning or -1) * (-1 if is_denied else 1)
                 return replace(found, welcome=welcome)
+            if token.meaning == "made" and token.kind == "DECISION":
+                return replace(found, is_made=True)
             known = self.aliases.get(stem(token.meaning), ()) if token.kind == "WORD" else ()
             if token.kind == "CLASS" or len(known) == 1:
                 [label] = known or [token.meaning]
@@ -104,7 +107,17 @@ class Aims:
                 label = self.evidence.other_than(label) if is_denied else label
                 return replace(found, label=label, is_sure=not known, is_unknown=label is None)
         has_words = any(token.kind in ("WORD", "MENTION", "NOT") for token in rest)
-        return replace(aim, is_unknown=has_words and rest[0].kind in ("OF", "THAT", "TO"))
+        return replace(
+            aim, is_unknown=has_words and rest[0].kind not in ("FOR", "IN", "AS", "ABOUT")
+        )
+
+
+def _is_link(token: Token, head: str) -> bool:
+    """After a chance, "that" may be left out: "the odds she stays"."""
+    is_word = token.kind == "WORD" and not token.meaning.endswith("ly")
+    return token.kind in _LINKS or (
+        head == "CHANCE" and (is_word or token.kind in ("CLASS", "NOT"))
+    )
 
 
 def _is_low(token: Token) -> bool:

@@ -24,6 +24,7 @@ class Classes:
         self._initials = {
             "".join(word.text[0] for word in words_of(name)): label for label, name in names.items()
         }
+        self.answers = {_answer(label): label for label in labels if len(labels) == 2}
         self.sizes = Counter(self._labels.values())  # how many words each class has of its own
         self.shared = {key for key, count in uses.items() if count > 1}
         self.target = stems_of(target) - self._labels.keys()
@@ -50,10 +51,14 @@ class Classes:
 def _name(label: Value, target: str, wording: Wording) -> str:
     """A class that is a yes or a no goes by the target's name."""
     told = wording.glossary.outcome_of(label) or ""
-    answer = _ANSWERS.get(str(label).casefold().removesuffix(".0"))
+    answer = _answer(label)
     if answer is None or len(wording.outcomes) > 2:
         return f"{told} {label}"
     return f"{told} {target}" if answer else told or "not"
+
+
+def _answer(label: Value) -> bool | None:
+    return _ANSWERS.get(str(label).casefold().removesuffix(".0"))
 
 
 def _is_denial(name: str) -> bool:

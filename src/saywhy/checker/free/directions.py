@@ -9,7 +9,7 @@ from typing import NamedTuple
 from saywhy.checker.claims import negated
 from saywhy.checker.free.findings import Findings, figure
 from saywhy.checker.free.sides import Cue, Force, Sides
-from saywhy.checker.free.subjects import Subject
+from saywhy.checker.free.walk import Subject
 from saywhy.checker.tokens import Token
 from saywhy.evidence import Evidence, sign
 
@@ -17,7 +17,7 @@ from saywhy.evidence import Evidence, sign
 class _Told(NamedTuple):
     subject: Subject
     token: Token
-    cue: Cue  # on the basis of the weights
+    cue: Cue  # whose side is now the sign of a weight
     is_sure: bool
 
 
@@ -66,10 +66,11 @@ def _plainness(cue: Cue) -> tuple[Force, bool]:
 def _respectively(subjects: Sequence[Subject]) -> Iterator[tuple[Subject, list[Token]]]:
     """Each subject with its cues. "A and B raised and lowered it" gives them one each."""
     for cues, run in groupby(subjects, key=lambda subject: subject.cues):
-        group = list(run)
-        is_paired = len(cues) > 1 and cues[0].start == cues[1].start
-        for place, subject in enumerate(group):
-            yield subject, cues if not is_paired else [cues[place]] if len(group) == 2 else []
+        group, listed = list(run), [cue for cue in cues if cue.start == cues[0].start]
+        if len({cue.meaning.side for cue in listed}) < 2:
+            yield from ((subject, cues) for subject in group)
+        elif len(listed) == len(group):
+            yield from ((subject, [cue]) for subject, cue in zip(group, listed, strict=True))
 
 
 def _welcome_side(subjects: Sequence[Subject], sides: Sides) -> int:

@@ -29,6 +29,7 @@ class Mention:
     start: int
     end: int
     is_sure: bool
+    is_literal: bool = False  # in the record's own words. "Elderly" says more than "age" does
     is_light: bool = False  # a word such as "amount", which may be the amount of something else
 
 
@@ -74,7 +75,8 @@ class Finder:
                 if other != name
             )
             # One word of a description, after a number, may be a unit that others share.
-            is_unit = len(free) == 1 and words[free[0].place - 1].number and free[0].weight < 1
+            place = free[0].place
+            is_unit = len(free) == 1 and free[0].weight < 1 and place and words[place - 1].number
             mention = Mention(
                 self._factors[name],
                 words[free[0].place].start,
@@ -82,6 +84,7 @@ class Finder:
                 is_sure=score >= (_SURE if is_strong else _SURE_IF_FAINT)
                 and not is_unit
                 and all(self._is_clearer((name, free), other, words) for other in others),
+                is_literal=all(stem(words[hit.place].text) in hit.key for hit in free),
                 is_light=not any(hit.is_telling for hit in free),
             )
             found |= {hit.place: mention for hit in free}

@@ -15,8 +15,11 @@ _GLUE = frozenset(
     | {"IT", "BE", "HAVE", "MAY", "OF", "IN", "ON", "TO", "FOR", "AT", "BY", "WITH", "AS", "ABOUT"}
     | {"EACH", "RESPECTIVELY", "VALUE", "FACTOR", "PREDICTION", "DECISION"}
 )
-# As in "counted most for you", whose pronoun leaves no token.
-_DANGLING = Pattern("(?: FOR | TO | WITH | BY | OF ) (?= STOP | COMMA | AND | BUT | WHILE | $ )")
+# As in "counted most for you", whose pronoun leaves no token, and "each room adds".
+_DANGLING = Pattern(
+    """(?: FOR | TO | WITH | BY | OF | BE ) (?= STOP | COMMA | AND | BUT | WHILE | $ )
+    | EACH (?= MENTION [^ AND ] )"""
+)
 _NEVER_READ = ("WORD", "DEGREE")  # though a claim's phrase may pass over them
 
 
@@ -56,6 +59,8 @@ class Findings:
 
     def account_for(self, parts: Iterable[Token | Mention]) -> None:
         for part in parts:
+            if isinstance(part, Mention) and not part.is_literal:
+                continue
             self._is_read[part.start : part.end] = b"\1" * (part.end - part.start)
 
     def claim_the_rest(self, sentence: Sentence) -> None:

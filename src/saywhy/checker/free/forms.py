@@ -20,7 +20,7 @@ class Saying:
     @property
     def ways(self) -> list[int]:
         """Several, in "raised and lowered it, respectively"."""
-        return [_way(token) for token in self.match["way"] if token.kind != "AND"]
+        return [_way(token) for token in self.match["way"] if token.kind not in ("AND", "COMMA")]
 
     @property
     def is_passive(self) -> bool:
@@ -42,9 +42,16 @@ def _polar(said: Saying) -> list[Cue]:
         return [
             said.sides.moving(way, aim) if aim.head == "CHANCE" else UNKNOWN for way in said.ways
         ]
-    # Where the positive class is unwelcome, a "positive effect" may be a welcome one.
-    is_plain = said.sides.welcome >= 0 or said.match["sum"] or (aim and aim.head != "WELCOME")
-    return [Cue(way, is_noun=is_noun) if is_plain else UNKNOWN for way in said.ways]
+    sides = said.sides
+    is_of_another = not aim and any(token.kind == "ON" for token in said.following)
+    sides.has_signs |= bool(said.match["sum"] or (aim and aim.head != "WELCOME"))
+    if sides.welcome < 0 and not (said.match["sum"] or aim):
+        return [UNKNOWN]  # a "positive sign" may be a welcome one
+    is_of_a_weight = sides.has_signs or said.match.tokens[-1].kind == "EFFECT"
+    is_plain = sides.welcome > 0 or (is_of_a_weight and not is_of_another)
+    is_plain &= not (aim and aim.is_made and sides.outcome < 0)
+    force = Force.STATED if is_plain else Force.IMPLIED
+    return [Cue(way, force=force, is_noun=is_noun) for way in said.ways]
 
 
 def _moves(said: Saying) -> list[Cue]:
@@ -54,8 +61,8 @@ def _moves(said: Saying) -> list[Cue]:
 
 
 def _is_moved(said: Saying) -> list[Cue]:
-    cue = said.sides.moving(said.ways[0], said.sides.aims.at(said.match["aim"], 0))
-    return [replace(cue, looks_ahead=said.is_passive)]
+    aim = said.sides.aims.at(said.match["aim"], 0)
+    return [replace(said.sides.moving(w, aim), looks_ahead=said.is_passive) for w in said.ways]
 
 
 def _pushes(said: Saying) -> list[Cue]:
@@ -180,12 +187,12 @@ FORMS = rules(
     ),
     (
         f"""{_AIM} (?: {_IS} | DEGREE )? way:(MOVES | (?<= BE ) LEVEL)
-        (?= STOP | COMMA | SINCE | BECAUSE | WITH | $ )""",
+        (?= SINCE | BECAUSE )""",
         _is_moved,
     ),
-    (f"bare:(way:(MOVES | ADDS)) (?= BY? {_AMOUNT} )", _moves),
+    (f"bare:(way:(ADDS)) (?= {_AMOUNT} )", _moves),
     (f"{_AS_A_VERB} DEGREE? way:(LEVEL) (?= IT | PREDICT? {_MEASURE} )", _moves),
-    ("way:(MOVES (?: AND MOVES )?) IN?", _moves),
+    ("way:(MOVES (?: (?: COMMA MOVES ){0,4} COMMA? AND MOVES )?) IN?", _moves),
     (
         """way:(ADDS) (?! TO (?: DECISION | PREDICTION ) )
         (?: DEGREE | LEVEL | WORD | POINTS | OF ){0,3}""",
@@ -196,6 +203,7 @@ FORMS = rules(
         (?: TOWARD | away:(AWAY) | IN(?=CLASS) )""",
         _pushes_toward,
     ),
+    (f"PUSH {_AIM} way:(WAY AND WAY)", _is_moved),
     ("PUSH DEGREE? (?: ABOUT? LEVEL (?= WAY ) )? way:(WAY | LEVEL(?!WORD))?", _pushes),
     (f"way:(HELPS) (?: {_BY} )? (?! TO? (?: MOVES | PUSH | COUNTERS | BACKS ) )", _helps),
     (

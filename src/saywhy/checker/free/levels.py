@@ -4,6 +4,7 @@ from saywhy.checker.claims import ClaimKind, negated
 from saywhy.checker.free.features import Mention
 from saywhy.checker.free.findings import Findings, figure
 from saywhy.checker.free.phrases import stems_of
+from saywhy.checker.free.profiles import legend
 from saywhy.checker.free.subjects import Subjects
 from saywhy.checker.free.tagging import Sentence
 from saywhy.checker.free.words import MEASURES
@@ -86,6 +87,14 @@ def _category(match: Match, factor: Factor, text: str) -> Found:
     return ("value", False, True) if is_opposite else None
 
 
+def _bound(match: Match, factor: Factor, text: str) -> Found:
+    """With a unit after it, the number may be of another kind."""
+    side = side_of(factor.value, match.meaning("bound").value)
+    if not side or legend(factor.description):
+        return None
+    return "value", side == match.meaning("level").sign, not match["unit"]
+
+
 def _own_category(match: Match, factor: Factor, text: str) -> Found:
     said = stems_of(text[match.tokens[0].start : match.tokens[0].end])
     own = stems_of(factor.value) if isinstance(factor.value, str) else None
@@ -105,6 +114,7 @@ _FORMS = rules(
         (?! WORD | MENTION | VERSUS | CHANCE )""",
         _level,
     ),
+    ("mention:(MENTION) BE level:(COMPARE) bound:(NUMBER) unit:(WORD | MENTION | TIMES)?", _bound),
     ("(?: NO | NOT HAVE ) mention:(MENTION)", _absent),
     ("(?: WORD | LEVEL ) mention:(MENTION)", _category),
 )

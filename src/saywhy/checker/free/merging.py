@@ -1,54 +1,103 @@
 """Decides, sentence by sentence, whether the exact or the free reading stands."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
 from saywhy.checker.claims import Claim, Reading
 from saywhy.checker.free.reader import read_freely
-from saywhy.checker.free.words import sentences
+from saywhy.checker.free.tagging import Sentence
 
 _FEW = 5  # unread words
+_TWO_CLAUSES = re.compile(r"[\w ]+(?: (?:is|are|was|were) \w+,|\n)")  # "A is low, and B raises it"
+
+Claims = Sequence[Claim]
 
 
 def with_free_reading(exact: Reading) -> list[Claim]:
-    """The exact reading's claims where it read every word, and the free reading's elsewhere."""
-    if exact.evidence.sequence or not any(claim.is_unread for claim in exact.claims):
+    if exact.evidence.sequence or all(claim.status == "supported" for claim in exact.claims):
         return exact.claims
-    spans = list(sentences(exact.text))
-    free = read_freely(exact.text, spans, exact.evidence, exact.wording)
+    sentences, free = read_freely(exact.text, exact.evidence, exact.wording)
     claims: list[Claim] = []
     is_lost = False  # after unread words, the exact reading may mistake what "it" refers to
-    for span, own, other in zip(
-        spans, _by_sentence(exact.claims, spans), _by_sentence(free, spans), strict=True
-    ):
+    grouped = (_by_sentence(one, sentences) for one in (exact.claims, free))
+    for sentence, own, other in zip(sentences, *grouped, strict=True):
         is_whole = not any(claim.is_unread for claim in own)
         is_lost |= not is_whole
-        directions = (claim for claim in (*own, *other) if claim.kind == "direction")
-        if own and is_whole and (not is_lost or all(c.status == "supported" for c in directions)):
+        if own and is_whole and _stands(own, other, sentence, exact.text, is_lost=is_lost):
             claims += own
         elif own or any(claim.kind != "other" for claim in other):
-            claims += [*other, *_only_found_exactly(own, other, span, exact.text)]
-    return claims
+            claims += [*other, *_only_found_exactly(own, other, sentence, exact.text)]
+    return claims if sentences else exact.claims
 
 
-def _only_found_exactly(
-    own: Sequence[Claim], other: Sequence[Claim], span: tuple[int, int], text: str
-) -> list[Claim]:
+def _stands(own: Claims, other: Claims, sentence: Sentence, text: str, *, is_lost: bool) -> bool:
+    """Whether the exact reading of a sentence, all of whose words it knows, is the better one."""
+    directions = {(c.feature, c.status) for c in other if c.kind == "direction"}
+    if is_lost and any(
+        c.kind == "direction" and (c.feature, c.status) not in directions for c in own
+    ):
+        return False
+    if false := [claim for claim in own if claim.status == "contradicted"]:
+        return not all(_is_cleared(claim, other, sentence, text) for claim in false)
+    settled = {(claim.kind, claim.feature) for claim in other if claim.status != "unverified"}
+    return not any(
+        c.status == "unverified" and c.kind == "score" and (c.kind, c.feature) in settled
+        for c in own
+    )
+
+
+def _is_cleared(claim: Claim, other: Claims, sentence: Sentence, text: str) -> bool:
+    """Whether it is one of the true statements that the exact reading is known to call false."""
+    words = text[slice(*claim.span)]
+    true = [one for one in other if one.kind == claim.kind and one.status == "supported"]
+    same = [one for one in true if one.feature == claim.feature]
+    match claim.kind:
+        case _ if sentence.mood == "supposed":
+            return True
+        case "outcome":  # "predicts that a fault is unlikely"
+            return any(one.span[1] > claim.span[1] for one in same)
+        case "rank":  # it takes "second" for the next of those that were told
+            return bool(same) and "second" in words
+        case "value":  # the number is the weight
+            return any(one.reason.startswith("the weight") for one in same)
+        case "direction" if same:  # the risk of the unwelcome class, or a list under a heading
+            return "risk" in words or "\n" in words
+        case "direction":
+            return bool(true) and bool(_TWO_CLAUSES.match(words))
+    return False
+
+
+def _only_found_exactly(own: Claims, other: Claims, sentence: Sentence, text: str) -> list[Claim]:
     """The exact reading knows more kinds of claim, and is trusted if it missed only a few words."""
-    if sum(len(text[slice(*claim.span)].split()) for claim in own if claim.is_unread) > _FEW:
+    unread = [claim.span for claim in own if claim.is_unread]
+    if (
+        not 0 < sum(len(text[start:end].split()) for start, end in unread) <= _FEW
+        or sentence.mood
+        or sentence.has("EXCEPT")
+    ):
         return []
-    settled = {claim.kind for claim in other if claim.status != "unverified"}
-    false = (claim for claim in own if claim.status == "contradicted")
-    # "Narrowly" and "likely" have exact limits only in saywhy's own texts.
-    false = (c for c in false if c.kind != "score" or any(map(str.isdigit, text[slice(*c.span)])))
-    return [claim for claim in false if claim.kind not in settled and claim.span[0] >= span[0]]
-
-
-def _by_sentence(claims: Sequence[Claim], spans: Sequence[tuple[int, int]]) -> list[list[Claim]]:
-    grouped: list[list[Claim]] = [[] for _ in spans]
-    for claim in claims:
-        # By its end, since a claim that refers back starts in an earlier sentence.
-        grouped[max(0, bisect_right(spans, claim.span[1] - 1, key=lambda s: s[0]) - 1)].append(
-            claim
+    return [
+        claim
+        for claim in own
+        if claim.status == "contradicted"
+        and claim.span[0] >= sentence.start
+        # What it is that is raised may be in the words that follow.
+        and not (claim.kind == "direction" and unread[-1][0] >= claim.span[1])
+        and not any(
+            one.kind == claim.kind
+            for one in other
+            if one.status != "unverified" or claim.kind != "value"
         )
+        # "Narrowly" and "likely" have exact limits only in saywhy's own texts.
+        and (claim.kind != "score" or any(map(str.isdigit, text[slice(*claim.span)])))
+    ]
+
+
+def _by_sentence(claims: Claims, sentences: Sequence[Sentence]) -> list[list[Claim]]:
+    """By its end, since a claim that refers back starts in an earlier sentence."""
+    grouped: list[list[Claim]] = [[] for _ in sentences]
+    for claim in claims if sentences else ():
+        after = bisect_right(sentences, claim.span[1] - 1, key=lambda sentence: sentence.start)
+        grouped[max(0, after - 1)].append(claim)
     return grouped

@@ -1,10 +1,11 @@
 """Reads which feature a text calls the strongest, the second strongest, and so on."""
 
 from saywhy.checker.free.findings import Findings
+from saywhy.checker.free.sides import Force
 from saywhy.checker.free.subjects import Subjects
 from saywhy.checker.free.tagging import Sentence
-from saywhy.checker.tokens import Pattern
-from saywhy.evidence import sign
+from saywhy.checker.tokens import Match, Pattern
+from saywhy.evidence import Evidence, Factor, sign
 
 _TIED_FROM = 0.95  # the weaker weight over the stronger
 
@@ -18,7 +19,8 @@ _NAMED_AFTER = Pattern(
 )
 _NAMED_BEFORE = Pattern(
     f"""mention:(MENTION) [^ MENTION BUT WHILE SEMICOLON NOT AND ]{{0,8}}?
-    (?: (?: BE | HAVE | AS ) {_RANK} (?: {_NOUN} | (?= STOP | COMMA | OF ) ) | verb:(LEADS_ALL) )"""
+    (?: (?: BE | HAVE | AS ) {_RANK} (?: {_NOUN} CUE? | (?= STOP | COMMA | OF ) )
+    | verb:(LEADS_ALL) )"""
 )
 
 
@@ -29,20 +31,34 @@ def check_ranks(sentence: Sentence, subjects: Subjects, findings: Findings) -> N
         group = [subject.mention for subject in subjects.at(match["mention"][0])]
         if rank.meaning == 0 or mention not in group:
             continue
-        # "The main reason" and "the largest negative effect" are ranked within their side.
-        within_side = rank.kind == "MAIN" or any(token.kind == "CUE" for token in match["noun"])
         factor, stated = mention.factor, rank.meaning or 1
-        size = abs(factor.weight)
-        sizes = [
-            abs(f.weight)
-            for f in factors
-            if not within_side or sign(f.weight) == sign(factor.weight)
-        ]
+        size, side = abs(factor.weight), _side(match, factor, findings.evidence)
+        sizes = [abs(one.weight) for one in factors if side in (0, sign(one.weight))]
         noun = "".join(findings.text[t.start : t.end].split()[0] for t in match["noun"])
         is_one = len(group) == 1 and not noun.endswith("s")
         due = sizes[min(stated if is_one else len(group), len(sizes)) - 1]
         holds = size == due if is_one else size >= due
         is_tied = min(size, due) >= _TIED_FROM * max(size, due)
-        is_sure = mention.is_sure and is_one and sentence.is_of_the_case and (holds or not is_tied)
+        # "After A, the strongest is B" and "among the rest".
+        is_narrowed = sentence.has("EXCEPT", "DURING") or sentence.opening == "after"
+        is_sure = (
+            mention.is_sure
+            and is_one
+            and sentence.is_of_the_case
+            and (holds or not (is_tied or is_narrowed))
+        )
         reason = f"by strength, the factors are {', '.join(one.name for one in factors[:6])}"
         findings.claim("rank", [rank, mention], holds, reason, factor.name, is_sure=is_sure)
+
+
+def _side(match: Match, factor: Factor, evidence: Evidence) -> int:
+    """The sign of the weights that it is ranked among, or 0 for all.
+
+    "The largest negative effect" names a side, and "the main factor" may mean the outcome's.
+    """
+    cues = [token.meaning for token in match.tokens if token.kind == "CUE"]
+    is_main = any(token.kind == "MAIN" for token in match["rank"])
+    if any(cue.force > Force.HINTED for cue in cues):
+        return sign(factor.weight)
+    is_a_reason = sign(factor.weight) == evidence.outcome_side and (is_main or cues)
+    return sign(factor.weight) if is_a_reason else 0

@@ -40,6 +40,8 @@ class Sides:
         """`welcome` is the side of the class whose name is welcome, or 0."""
         self.evidence, self.welcome, self.aims = evidence, welcome, Aims(evidence)
         self.topic = 1  # the side of the class whose chance was last spoken of
+        self.is_scored = False  # the text has given a class's score
+        self.has_signs = False  # the text has used "positive" or "negative" of a weight
         self.outcome = evidence.outcome_side if evidence.has_outcome else 0
 
     def moving(self, way: int, aim: Aim) -> Cue:
@@ -47,6 +49,9 @@ class Sides:
         force = Force.STATED if aim.is_sure else Force.IMPLIED
         if aim.is_unknown and aim.head == "CHANCE":
             return UNKNOWN
+        if aim.is_made and self.outcome < 0:
+            # Its chance is the other class's, but "raises this prediction" may mean either.
+            return Cue(-way, force=force) if aim.head == "CHANCE" else UNKNOWN
         if aim.label is not None:
             side = self.evidence.side_of(aim.label)
             self.topic = side or self.topic

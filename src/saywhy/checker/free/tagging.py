@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from saywhy.checker.free.classes import Classes
 from saywhy.checker.free.features import Finder, Mention
+from saywhy.checker.free.layout import Layout, Span
 from saywhy.checker.free.phrases import phrases
 from saywhy.checker.free.profiles import Profiles
 from saywhy.checker.free.words import Word, stem, words_of
@@ -26,10 +28,19 @@ _THIS_CASE = re.compile(r"[^.]{0,200}?\b(?:that|expects|gives|for) th(?:is|e) (\
 
 _CLASS = Pattern(
     """(?: denied:(NO | NOT) (?: BE | HAVE | WORD ){0,2} )?
-    label:(CLASS) (?: OF? CLASS | SHARED ){0,8}"""
+    label:(CLASS) (?: OF? CLASS | SHARED ){0,8}
+    (?: (?: COLON | BE ) answer:(NO | YES | NUMBER) (?= STOP | COMMA | OPEN | $ ) )?"""
+)
+_ANSWER = Pattern(
+    """(?: (?<= (?: PREDICTION | DECISION ) (?: COLON | BE ) ) | (?<= TOWARD | PREDICT ) )
+    (?: NO | YES ) (?= STOP | COMMA | OPEN | $ )"""
 )
 _SIDE = Pattern("polar:(POLAR) (?: SHARED{0,3} (?: PREDICTION | DECISION ) | SHARED{1,3} )")
 _COMPARED = Pattern("level:(LEVEL) THAN")
+_ADVICE = Pattern("(?: MOVES | HELPS | CHANGES TO? ) (?: WORD | NUMBER | ON ){0,3} MENTION")
+_OF_OTHERS = Pattern("level:(LEVEL) MENTION | people:(WORD) (?: WITH | NO | WHICH )")
+
+Mood = Literal["general", "supposed"] | None
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,8 @@ class Sentence:
     end: int
     tokens: list[Token]
     opening: str  # its first word, after any such as "however"
+    layout: Layout
+    mood: Mood  # as its opening sets it
 
     @property
     def points_back(self) -> bool:
@@ -62,7 +75,7 @@ class Sentence:
     @property
     def is_of_the_case(self) -> bool:
         """And not of cases in general, or of one that did not happen."""
-        return not self.has("USUALLY", "IF", "WOULD")
+        return not (self.mood or self.has("USUALLY", "IF", "WOULD"))
 
     def spanning(self, mention: Mention, token: Token) -> list[Mention | Token]:
         """What a claim covers: both, unless one of them is in another sentence."""
@@ -85,8 +98,8 @@ class Tagger:
         self._profiles = Profiles(evidence.factors, wording, context)
         self._finder = Finder(self._profiles, evidence)
 
-    def sentence(self, start: int, end: int) -> Sentence:
-        words = words_of(self._text, start, end)
+    def sentence(self, span: Span) -> Sentence:
+        words = words_of(self._text, span.start, span.end)
         general = phrases(words)
         mentions = self._finder.find(words, general)
         tokens: list[Token] = []
@@ -100,12 +113,16 @@ class Tagger:
                     tokens.append(Token("MENTION", word.start, word.start, mention))
                 after = slice(place + 1, place + 3)
                 token = self._of_the_case(word, token, words[after])
+                if word.text in ("only", "just") and {place + 1, place + 2} & mentions.keys():
+                    token = token if words[place + 1].number else replace(token, kind="UNKNOWN")
                 is_whose = _is_whose(word, words[after], general[after])
                 tokens += [] if token.kind == "FILLER" or is_whose else [token]
         tokens = _SIDE.rewrite(_CLASS.rewrite(tokens, self._class), self._side)
+        tokens = _ANSWER.rewrite(tokens, self._answered)
         tokens = _COMPARED.rewrite(tokens, lambda m: [m.as_token("COMPARE", m.meaning("level"))])
         tokens = [token.meaning if token.kind == "SHARED" else token for token in tokens]
-        return Sentence(start, end, tokens, _opening(words, general))
+        opening = _opening(words, general)
+        return Sentence(span.start, span.end, tokens, opening, span.layout, _mood(opening, tokens))
 
     def _by_value(
         self,
@@ -148,10 +165,22 @@ class Tagger:
         return token
 
     def _class(self, match: Match) -> list[Token]:
-        label = match.meaning("label")
-        if match["denied"] and (label := self._evidence.other_than(label)) is None:
-            return list(match.tokens)
-        return [match.as_token("CLASS", label)]
+        """Also "no fault", and "fault: no"."""
+        label, answers = match.meaning("label"), [_answer(token) for token in match["answer"]]
+        if None in answers:
+            size = len(match.tokens) - 2
+            return [
+                *self._class(Match(match.tokens[:size], match.groups | {"answer": ()})),
+                *match.tokens[size:],
+            ]
+        if bool(match["denied"]) != (False in answers):
+            label = self._evidence.other_than(label)
+        return list(match.tokens) if label is None else [match.as_token("CLASS", label)]
+
+    def _answered(self, match: Match) -> list[Token]:
+        """A bare yes or no, where those are the classes."""
+        label = self.classes.answers.get(_answer(match.tokens[0]))
+        return list(match.tokens) if label is None else [match.as_token("CLASS", label)]
 
     def _side(self, match: Match) -> list[Token]:
         """A positive outcome is the welcome class or, if neither is, the positive one."""
@@ -160,10 +189,27 @@ class Tagger:
         return list(match.tokens) if label is None else [match.as_token("CLASS", label)]
 
 
+def _answer(token: Token) -> bool | None:
+    if token.kind == "NUMBER":
+        return None if token.meaning.is_percent else {0: False, 1: True}.get(token.meaning.value)
+    return token.kind == "YES"
+
+
 def _is_whose(word: Word, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
     """In "the pump's chances", the owner can only be the case."""
     is_owner = len(words) == 2 and words[0].text == "'s" and word.text not in _RIVALS
     return is_owner and tokens[1].kind in ("CHANCE", "RISK")
+
+
+def _mood(opening: str, tokens: Sequence[Token]) -> Mood:
+    """Openings such as "Lowering the rate", "A lower rate" and "People with" leave this case."""
+    start, letters = tokens[:6], spelled(tokens[:6])
+    if opening.endswith("ing") and _ADVICE.at(start, letters, 0):
+        return "supposed"
+    if opening not in _POINTS_BACK | _DEFINITE and (match := _OF_OTHERS.at(start, letters, 0)):
+        is_general = opening.endswith("s") if match["people"] else not match.meaning("level").degree
+        return "general" if is_general else None
+    return None
 
 
 def _opening(words: Sequence[Word], tokens: Sequence[Token]) -> str:

@@ -18,7 +18,8 @@ _NUMBER = Pattern("(?<! COMPARE | BETWEEN | ABOUT ) hedged:(ABOUT)? number:(NUMB
 # A number this close to a name is its value, and so is false if it is not.
 _AFTER_NAME = Pattern(
     """mention:(MENTION) VALUE?
-    (?: OPEN | COLON | OF | COMMA | COMMA? AT | COMMA? WHICH? BE AT? | COMMA? WITH VALUE OF )
+    (?: OPEN | COLON | OF | COMMA (?! NUMBER SHUT )
+    | COMMA? AT | COMMA? WHICH? BE AT? | COMMA? WITH VALUE OF )
     (?: DEGREE? LEVEL AT )? ABOUT? number:(NUMBER)
     (?! (?: TO | AND )? NUMBER | TIMES | POINTS | CHANCE
     | WORD? (?: COMPARE | LEVEL | MENTION ) )"""
@@ -26,6 +27,9 @@ _AFTER_NAME = Pattern(
 _BEFORE_NAME = Pattern(
     """(?<! COMPARE | BETWEEN | TO | BY | OF | NUMBER )
     number:(NUMBER) WORD? mention:(MENTION) (?! COMPARE )"""
+)
+_LISTED = Pattern(
+    "(?<= BE | AT | OF ) NUMBER (?: (?: COMMA | COMMA? AND ) NUMBER ){1,11} COMMA? RESPECTIVELY"
 )
 _MOST_COMPARED = 8  # factors
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
@@ -41,29 +45,58 @@ def check_values(
         match["number"][0].start: match.meaning("mention")
         for match in (*sentence.matches(_AFTER_NAME), *sentence.matches(_BEFORE_NAME))
     }
-    valued, doubtful = set[str](), list[tuple[Token, Mention]]()
-    for place, match in _NUMBER.everywhere(sentence.tokens, sentence.letters).items():
+    beside |= _respectively(sentence, subjects)
+    valued, doubtful = set[str](), list[tuple[int, Mention]]()
+    tokens = sentence.tokens
+    for start, match in _NUMBER.everywhere(tokens, sentence.letters).items():
         [token] = match["number"]
         if token.start in taken:
             continue
-        near = (
-            t.meaning for t in sentence.tokens[max(0, place - 3) : place + 5] if t.kind == "MENTION"
-        )
-        mentions = [*near, *(subject.mention for subject in subjects.at(token)[-1:])]
-        mentions = [beside[token.start]] if token.start in beside else mentions
+        near = [t.meaning for t in tokens[max(0, start - 3) : start + 5] if t.kind == "MENTION"]
+        near += [subject.mention for subject in subjects.at(token)[-1:]]
+        mentions = [beside[token.start]] if token.start in beside else near
         hedged = bool(match["hedged"])
         if fitting := [m for m in mentions if is_value(token, m.factor, findings, hedged=hedged)]:
             valued.add(fitting[0].factor.name)
             is_sure = token.start in beside and not sentence.has("NOT")
-            _claim(token, fitting[0], True, is_sure, sentence, findings)
+            _claim(token, fitting[0], sentence, findings, holds=True, is_sure=is_sure)
         elif token.start in beside:
-            doubtful.append((token, mentions[0]))
-    for token, mention in doubtful:
-        factor, number = mention.factor, token.meaning
-        if factor.name not in valued and isinstance(factor.value, int | float):
-            is_an_article = number.is_spelled and number.value == 1
-            is_sure = mention.is_sure and not is_an_article and not _is_described(number, factor)
-            _claim(token, mention, False, is_sure and sentence.is_of_the_case, sentence, findings)
+            doubtful.append((start + hedged, mentions[0]))
+    for place, mention in doubtful:
+        if mention.factor.name not in valued and isinstance(mention.factor.value, int | float):
+            is_sure = mention.is_sure and _is_plainly_a_value(place, mention, sentence, findings)
+            _claim(tokens[place], mention, sentence, findings, holds=False, is_sure=is_sure)
+
+
+def _respectively(sentence: Sentence, subjects: Subjects) -> dict[int, Mention]:
+    """By where each number starts, in "A and B are 1 and 2, respectively"."""
+    paired: dict[int, Mention] = {}
+    for match in sentence.matches(_LISTED):
+        numbers = [token for token in match.tokens if token.kind == "NUMBER"]
+        if len(group := subjects.at(numbers[0])) == len(numbers):
+            paired |= {one.start: s.mention for one, s in zip(numbers, group, strict=True)}
+    return paired
+
+
+def _is_plainly_a_value(
+    place: int, mention: Mention, sentence: Sentence, findings: Findings
+) -> bool:
+    """And not an article, a number of the description, a share, or in a unit of its own."""
+    factor, token = mention.factor, sentence.tokens[place]
+    words = _words_about(factor, findings)
+    units = [stem(t.meaning) for t in sentence.tokens[place + 1 : place + 2] if t.kind == "WORD"]
+    has_own_unit = all(
+        unit in map(stem, words) or (unit in _PERIODS and _period(words)) for unit in units
+    )
+    is_a_share = token.meaning.is_percent and not re.search("%|percent|pct|rate", " ".join(words))
+    is_an_article = token.meaning.is_spelled and token.meaning.value == 1
+    is_other = is_a_share or is_an_article or _is_described(token.meaning, factor)
+    return sentence.is_of_the_case and has_own_unit and not is_other
+
+
+def _words_about(factor: Factor, findings: Findings) -> list[str]:
+    unit = findings.wording.terms[factor.name].unit
+    return re.findall("[a-z]+|%", f"{unit} {factor.name} {factor.description}".lower())
 
 
 def is_value(token: Token, factor: Factor, findings: Findings, *, hedged: bool = False) -> bool:
@@ -75,7 +108,8 @@ def _check_typical(sentence: Sentence, subjects: Subjects, findings: Findings) -
     for match in sentence.matches(_TYPICAL):
         [token] = match["number"]
         group = [subject.mention for subject in subjects.at(token)[-1:]]
-        if match["mention"] and is_value(token, match.meaning("mention").factor, findings):
+        named = [token.meaning for token in match["mention"]] or group
+        if any(is_value(token, mention.factor, findings) for mention in named):
             continue  # "a below-average income of 900"
         taken.add(token.start)
         for mention in group:
@@ -83,11 +117,11 @@ def _check_typical(sentence: Sentence, subjects: Subjects, findings: Findings) -
             is_of_another = match["mention"] and match.meaning("mention").factor is not factor
             if not is_of_another and isinstance(factor.typical, int | float):
                 holds = _stands_for(token, factor.typical, factor, True, findings)
-                # With a percentile, the typical value is a median, and the text may give a mean.
                 is_anothers = any(
                     _stands_for(token, other.typical, other, False, findings)
                     for other in findings.evidence.factors[:_MOST_COMPARED]
                 )
+                # With a percentile, the typical value is a median, and the text may give a mean.
                 is_sure = mention.is_sure and (holds or not (is_anothers or factor.percentile))
                 reason = f"the typical {factor.name} is {figure(factor.typical)}"
                 findings.claim("value", match.tokens, holds, reason, factor.name, is_sure=is_sure)
@@ -97,10 +131,11 @@ def _check_typical(sentence: Sentence, subjects: Subjects, findings: Findings) -
 def _claim(
     token: Token,
     mention: Mention,
-    holds: bool,
-    is_sure: bool,
     sentence: Sentence,
     findings: Findings,
+    *,
+    holds: bool,
+    is_sure: bool,
 ) -> None:
     factor = mention.factor
     parts = sentence.spanning(mention, token)
@@ -116,8 +151,7 @@ def _stands_for(
         return _has_number(truth or "", number)
     truths = [truth, truth * 100] if number.is_percent and abs(truth) <= 1 else [truth]
     said = _period(re.findall("[a-z]+", findings.text[token.end : token.end + 9].lower())[:1])
-    unit = findings.wording.terms[factor.name].unit
-    own = _period(re.findall("[a-z]+", f"{unit} {factor.name} {factor.description}".lower()))
+    own = _period(_words_about(factor, findings))
     if said and own and said != own:
         truths = [truth * own / said]
     return any(number.stands_for(one, hedged=hedged) for one in truths)

@@ -19,13 +19,15 @@ _LISTED = Pattern(
     | MENTION WORD? BY ) WAY?
     list:({_ONE} (?: (?: COMMA | COMMA? AND ) {_ONE} (?! WORD? MENTION ) ){{0,11}})"""
 )
-_BRACKETED = Pattern("mention:(MENTION) WORD{0,2} OPEN list:(NUMBER) SHUT")
+_BESIDE = Pattern(
+    "mention:(MENTION) WORD{0,2} (?: OPEN | COLON | COMMA ) list:(NUMBER) (?= SHUT | STOP | $ )"
+)
 
 
 def check_weights(sentence: Sentence, subjects: Subjects, findings: Findings) -> set[int]:
     """Where the numbers that were taken for weights start."""
     taken: set[int] = set()
-    for match in (*sentence.matches(_LISTED), *sentence.matches(_BRACKETED)):
+    for match in (*sentence.matches(_LISTED), *sentence.matches(_BESIDE)):
         numbers = [token for token in match["list"] if token.kind == "NUMBER"]
         cue = match.meaning("cue")
         if numbers[0].start in taken or (cue and (cue.force < Force.STATED or cue.is_result)):
@@ -36,10 +38,9 @@ def check_weights(sentence: Sentence, subjects: Subjects, findings: Findings) ->
             continue
         taken.update(token.start for token in numbers)
         numbers *= len(mentions) if len(numbers) == 1 and sentence.has("EACH") else 1
-        for token, mention in (
-            zip(numbers, mentions, strict=True) if len(numbers) == len(mentions) else ()
-        ):
-            _claim(match, token, mention, sentence, findings)
+        if len(numbers) == len(mentions):
+            for token, mention in zip(numbers, mentions, strict=True):
+                _claim(match, token, mention, sentence, findings)
     return taken
 
 

@@ -2,27 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from itertools import takewhile
 
-import sentencex
 import Stemmer
 
+from saywhy.checker.figures import HEDGED
 from saywhy.checker.vocabulary import read_sections
-from saywhy.english.numbers import MAGNITUDES
+from saywhy.english import numbers
 from saywhy.evidence import sign
 
 MEASURES = read_sections("free/measures.toml")
+_MAGNITUDES = numbers.MAGNITUDES | {"hundred": 100, "thousand": 1000}
 
 _PIECE = re.compile(
     rf"""(?<![\w.,]) (?P<sign>(?<![%)])[-−+])? [$€£¥]?
       (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,9}}(?:\.\d{{1,30}})?
         | \d{{0,30}}\.\d{{1,30}} | \d{{1,30}})
       (?![.,]?\d | (?:st|nd|rd|th)\b)
-      (?:\ (?P<magnitude>{"|".join(MAGNITUDES)})\b | (?P<thousands>k\b))?
+      (?:\ (?P<magnitude>{"|".join(_MAGNITUDES)})\b | (?P<thousands>k\b))?
       (?P<percent>\ ?(?:%|per\ ?cent\b))?
     | [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’]s\b | (?:[^\W_][\u0300-\u036f]*)+
     | (?<!\w)- | -(?!\w) | [^\s-]""",
@@ -50,7 +50,8 @@ class Number:
             return True
         is_rounded = error <= self.round_step * 0.500001
         if hedged:
-            return is_rounded or error <= 0.15 * abs(truth)
+            is_cut = 0 <= (truth - self.value) * sign(truth) < self.round_step
+            return is_rounded or error <= HEDGED * (1 + is_cut / 2) * abs(truth)
         return is_rounded and error <= 0.05 * abs(truth)
 
 
@@ -61,12 +62,6 @@ class Word:
     end: int
     is_capitals: bool = False
     number: Number | None = None
-
-
-def sentences(text: str) -> Iterator[tuple[int, int]]:
-    for found in sentencex.get_sentence_boundaries("en", text.encode(errors="replace").decode()):
-        if found["text"].strip():
-            yield found["start_index"], found["end_index"]
 
 
 def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
@@ -88,7 +83,7 @@ def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     # A stemmer holds state, so threads cannot share one.
-    return str(Stemmer.Stemmer("english").stemWord(word))
+    return str(Stemmer.Stemmer("english").stemWord(word)) if word.isalpha() else word
 
 
 def are_akin(first: str, second: str) -> bool:
@@ -104,7 +99,7 @@ def _key(word: str) -> str:
 
 def _number(piece: re.Match[str]) -> Number:
     digits = Decimal(piece["digits"].replace(",", ""))
-    scale = 1000 if piece["thousands"] else MAGNITUDES.get((piece["magnitude"] or "").lower(), 1)
+    scale = 1000 if piece["thousands"] else _MAGNITUDES.get((piece["magnitude"] or "").lower(), 1)
     return Number(
         value=float(digits) * scale * (-1 if piece["sign"] in ("-", "−") else 1),
         step=10.0 ** int(digits.as_tuple().exponent) * scale,
