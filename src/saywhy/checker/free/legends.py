@@ -11,10 +11,10 @@ from saywhy.checker.free.tagging import Sentence
 from saywhy.checker.tokens import Pattern, Token
 from saywhy.evidence import Value
 
-# What tells one code from another: "no ...", "less than 5" or "between 1 and 4".
+# What tells one code from another: "no ...", "negative ...", "under 5" or "between 1 and 4".
 Mark = tuple[object, ...]
 
-_MARK = Pattern("NO named:(MENTION) | COMPARE NUMBER | BETWEEN NUMBER AND NUMBER")
+_MARK = Pattern("NO named:(MENTION) | POLAR WORD | COMPARE NUMBER | BETWEEN NUMBER AND NUMBER")
 
 
 def check_legends(sentence: Sentence, subjects: Subjects, findings: Findings) -> None:
@@ -43,4 +43,4 @@ def _codes(description: str | None) -> dict[Mark, Value]:
 def _mark(tokens: Sequence[Token]) -> Mark:
     numbers = [token.meaning.value for token in tokens if token.kind == "NUMBER"]
     sides = [token.meaning.sign for token in tokens if token.kind in ("COMPARE", "LEVEL")]
-    return (*sides, None, *numbers) if numbers else tuple(token.kind for token in tokens[:1])
+    return (*sides, None, *numbers) if numbers else tuple((t.kind, t.meaning) for t in tokens[:1])

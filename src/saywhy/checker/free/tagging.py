@@ -160,7 +160,7 @@ class Tagger:
             return replace(token, kind="FILLER")
         if key in classes.target:
             return replace(token, kind="PREDICTION")
-        if word.text.endswith(("worthy", "worthiness")):
+        if word.text.endswith("worthiness"):
             return replace(token, kind="WELCOME", meaning=1)
         return token
 
