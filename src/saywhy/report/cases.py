@@ -132,9 +132,7 @@ def _reasons(evidence: Evidence, wording: Wording) -> list[str]:
     return [
         capitalized(wording.terms[factor.name].label or "(no name)")
         for factor in evidence.factors
-        if factor.told
-        and factor.weight * evidence.lean > 0
-        and not evidence.is_uncertain(factor)
+        if factor.told and factor.weight * evidence.lean > 0 and not evidence.is_uncertain(factor)
     ]
 
 
