@@ -7,6 +7,7 @@ import pytest
 
 from saywhy import SaywhyError
 from saywhy.files.cells import Notation
+from saywhy.files.disk import read_text
 from saywhy.files.tables import Expected, read_table
 
 CLEAN = """id,town,income,rate,joined,member
@@ -43,6 +44,14 @@ def read(tmp_path, content, expected=EXPECTED, header=None, **notation):
     path = tmp_path / "table.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return read_table(path, expected, Notation(**notation), header)
+
+
+@pytest.mark.parametrize("cell", ["−0.18193", "37 ℃", "§¶†‡•", "👨‍🎨 ✅", "勾剿", "Ã©"])
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path, cell):
+    text = "id,feature,value\n" + "".join(f"{n},tenure,{cell}\n" for n in range(30))
+    path = tmp_path / "table.csv"
+    path.write_bytes(text.encode())
+    assert read_text(path) == text
 
 
 def test_a_clean_file(tmp_path):

@@ -1,5 +1,6 @@
 """Reading and writing text files, with errors that a user can act on."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ import charset_normalizer
 
 from saywhy.errors import DataError
 
+# The first that fits is taken: going by the look of the letters misreads some valid UTF-8.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -21,10 +23,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    decoded = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS).best()
-    if decoded is None:
+    readings = charset_normalizer.from_bytes(
+        read_bytes(path), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not readings:
         raise DataError(f"{path} is not a text file. Save it as text, in UTF-8.")
-    return str(decoded)
+    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
 
 
 def write_bytes(path: Path, content: bytes) -> None:
