@@ -88,11 +88,63 @@ BOTH = ["sun_hrs", "frostnights"]
         ("### Raising the odds\n- **Sunlight**\n\nLowering the odds:\n1. Frost (12)", BOTH),
         ("- Sunlight: +0.21\n- Frost: -0.14", BOTH),
         ("The time since sowing nudged the estimate upward.", ["sown"]),
+        ("Sunlight (7) -> boosts the odds\nFrost (12) -> curbs the odds", BOTH),
+        ("| Factor | Value | SHAP |\n|--|--|--|\n| Sunlight | 7 | +0.21 |\n|Frost|12|-0.14|", BOTH),
+        ("The ample sunlight pushed the probability up to 72%.", ["sun_hrs"]),
+        ("The bitter frost dragged the chance of thriving down to 72%.", ["frostnights"]),
+        ("The sunlight caused the probability to rise.", ["sun_hrs"]),
+        ("The frost had a downward effect.", ["frostnights"]),
     ],
 )
 def test_a_direction_is_supported_when_true_and_contradicted_when_false(text, features):
     assert found(text) == dict.fromkeys(features, "supported")
     assert found(text, turned(SEEDLING)) == dict.fromkeys(features, "contradicted")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The engine hours take roughly $6,000 off.",
+        "The many engine hours sadly lowered the value.",
+        "The engine hours are responsible for a decrease of $6,158.",
+    ],
+)
+def test_directions_of_an_estimate(text):
+    assert found(text, BOAT) == {"Engine hours": "supported"}
+    assert found(text, turned(BOAT)) == {"Engine hours": "contradicted"}
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "words"),
+    [
+        ("OverHead", None, "The heavy overhead"),
+        ("DaysAtSea", None, "Its ninety days at sea"),
+        ("cost", None, "The cost, oddly,"),
+        ("x1", "Highest boat speed reached", "Oddly the top boat speed"),
+        ("x2", "Mean boat level measured", "Oddly the boat level"),
+    ],
+)
+def test_names_made_of_common_words_are_found(name, description, words):
+    record = BOAT | {"factors": [{"name": name, "description": description, "weight": -900}]}
+    assert found(f"{words} reduced the estimate.", record) == {name: "supported"}
+
+
+def test_an_owner_alone_names_no_feature():
+    record = BOAT | {"factors": [{"name": "age", "description": "Skipper's age", "weight": -900}]}
+    assert found("A grumpy skipper reduced the estimate.", record) == {}
+
+
+def test_a_would_that_tells_the_prediction_is_no_what_if():
+    text = "Sun hrs and soil were the main reasons why the model predicted that it would thrive."
+    record = SEEDLING | {"labels": ["wilt", "thrive"], "toward": "thrive"}
+    record["prediction"] = {"label": "thrive", "scores": [0.28, 0.72]}
+    assert found(text, record) == {"sun_hrs": "supported", "soil": "supported"}
+
+
+def test_two_opposite_directions_for_one_feature_are_not_supported():
+    text = "The sunlight had a negative impact, increasing the probability of thriving."
+    for record in SEEDLING, turned(SEEDLING):
+        assert found(text, record) == {"sun_hrs": "unverified"}
 
 
 def test_a_direction_that_is_only_implied_is_never_called_false():
@@ -114,6 +166,8 @@ def test_a_direction_that_is_only_implied_is_never_called_false():
         "Increasing the frost will boost the odds of thriving.",
         "Plants with frost are more likely to thrive.",
         "The frost nights dropped by 0.14.",
+        "The soil increased.",
+        "Your frostnights have increased, and the soil has decreased.",
         "Only the sunlight boosted the odds.",
         "The threshold is a 50% probability of thriving.",
         "The stem's sunlight came to 420 minutes, sadly.",

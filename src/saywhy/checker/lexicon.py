@@ -15,6 +15,7 @@ from saywhy.evidence import Evidence
 from saywhy.wording import Wording
 
 GENERIC_SUBJECTS = ("case", "customer", "applicant", "patient", "person", "client", "application")
+_ENDS = frozenset((".", "!", ",", ";", "and", "but"))
 
 
 class Lexicon:
@@ -64,6 +65,8 @@ class Lexicon:
             position += size
             if kind == "VALUE" and self._is_name(meaning, tokens, words[position : position + 1]):
                 kind, meaning = self._quoted[meaning]
+            if kind == "MOVES" and _has_no_object(tokens, words[position : position + 1]):
+                kind, meaning = "UNKNOWN", None
             if kind == "PARAGRAPH":
                 is_open = tokens and tokens[-1].kind not in ("STOP", "COLON", "COMMA")
                 kind = "STOP" if is_open else "FILLER"
@@ -124,6 +127,12 @@ class Lexicon:
         # A name that is a number, a date or a mark would take the place of every such in the text.
         if len(words) > 1 or (words and words[0][0].isalpha()):
             insert(trie, words, kind, meaning)
+
+
+def _has_no_object(before: list[Token], after: list[str]) -> bool:
+    """In "the debt has increased", it is the feature that moved, and not the prediction."""
+    subjects = [token.kind for token in before[-3:] if token.kind not in ("HAVE", "DEGREE")]
+    return not {"FEATURE", "PHRASE", "SHUT"}.isdisjoint(subjects[-1:]) and _ENDS.issuperset(after)
 
 
 def _names(wording: Wording) -> Iterator[tuple[str, str, Any]]:

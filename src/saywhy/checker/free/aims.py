@@ -52,7 +52,7 @@ class Aims:
     def after(self, tokens: Sequence[Token], start: int) -> Aim | None:
         for place in range(start, min(start + _FARTHEST_HEAD + 1, len(tokens))):
             token = tokens[place]
-            if token.kind in _HEADS:
+            if token.kind in _HEADS or (place == start and self._is_estimate(tokens, place)):
                 aim = self.at(tokens, place)
                 # "Cut its scoring chances" and "limited peak heart rate" are of something else.
                 is_far = place > start and tokens[place - 1].kind in ("WORD", "MENTION")
@@ -63,6 +63,11 @@ class Aims:
             if token.kind not in _BEFORE_HEAD and not is_stray:
                 break
         return None
+
+    def _is_estimate(self, tokens: Sequence[Token], place: int) -> bool:
+        """In a regression, "the value" is, unless it is that of a feature."""
+        kinds = [token.kind for token in tokens[place : place + 3]]
+        return self.evidence.is_regression and kinds[0] == "VALUE" and "MENTION" not in kinds
 
     def at(self, tokens: Sequence[Token], place: int) -> Aim:
         head, end = tokens[place], place + 1

@@ -19,6 +19,7 @@ class _Told(NamedTuple):
     token: Token
     cue: Cue  # whose side is now the sign of a weight
     is_sure: bool
+    is_disputed: bool  # another cue, as plain, says the opposite
 
 
 def check_directions(subjects: Sequence[Subject], sides: Sides, findings: Findings) -> None:
@@ -56,7 +57,7 @@ def _told(subjects: Sequence[Subject], sides: Sides) -> Iterator[_Told]:
         if is_sure:
             stated.setdefault(name, cue.side)
         last = last if cue.is_denied or cue.basis == "last" else cue.side or last
-        yield _Told(subject, token, cue, is_sure)
+        yield _Told(subject, token, cue, is_sure, is_disputed)
 
 
 def _plainness(cue: Cue) -> tuple[Force, bool]:
@@ -89,7 +90,7 @@ def _welcome_side(subjects: Sequence[Subject], sides: Sides) -> int:
 
 
 def _claim(told: _Told, findings: Findings) -> None:
-    subject, token, cue, is_sure = told
+    subject, token, cue, is_sure, is_disputed = told
     evidence, factor = findings.evidence, subject.mention.factor
     counts = sign(factor.weight) == cue.side and not evidence.is_negligible(factor)
     holds = negated(counts if cue.side else evidence.is_faint(factor.weight), cue.is_denied)
@@ -98,6 +99,8 @@ def _claim(told: _Told, findings: Findings) -> None:
     )
     if evidence.is_unsigned:
         holds, reason = None, "the weights have no sign"
+    elif holds and is_disputed:
+        holds, reason = None, f"{reason}, but the text also seems to say the opposite"
     elif holds and cue.side and not cue.is_denied and evidence.is_uncertain(factor):
         holds, reason = None, f"{reason}, but testing the model did not confirm it"
     parts = subject.sentence.spanning(subject.mention, token)

@@ -11,6 +11,7 @@ from saywhy.checker.free.phrases import GRAMMAR
 from saywhy.checker.free.profiles import Profiles
 from saywhy.checker.free.words import Word, stem
 from saywhy.checker.tokens import Token
+from saywhy.english.words import word_set
 from saywhy.evidence import Evidence, Factor
 
 _STRONG = 6  # how many factors a text can be expected to speak of
@@ -18,6 +19,8 @@ _ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
 _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
 _CLEARLY_BETTER = 1.2
 _WIDEST_GAP, _MOST_WORDS = 4, 8
+_VERBS = frozenset(("ADDS", "HELPS", "BACKS", "COUNTERS", "PUSH"))
+_DETERMINERS = word_set("the its his her their your 's of")
 _BREAKS = frozenset(
     ("COMMA", "SEMICOLON", "AND", "BUT", "WHILE", "SINCE", "BECAUSE", "MOVES", "CONTRIBUTES")
 )
@@ -38,6 +41,7 @@ class _Hit(NamedTuple):
     key: str  # the stem that the word matches
     weight: float
     is_telling: bool
+    kind: str  # of its token; but WORD for a noun that only looks like a verb of general English
 
 
 _Candidate = tuple[str, list[_Hit]]  # a feature's name, and the words that may name it
@@ -56,7 +60,7 @@ class Finder:
             (name, chain)
             for name, hits in self._hits(words, tokens).items()
             for run in _runs(hits, tokens)
-            if (chain := self._trimmed(name, run, tokens)) and self._score(name, chain)
+            if (chain := self._trimmed(name, run)) and self._score(name, chain)
         ]
         candidates.sort(key=lambda candidate: -self._merit(candidate[0], candidate[1], words))
         rivals = defaultdict(list)
@@ -65,7 +69,7 @@ class Finder:
                 rivals[hit.place].append((name, chain))
         found: dict[int, Mention] = {}
         for name, chain in candidates:
-            free = self._trimmed(name, [hit for hit in chain if hit.place not in found], tokens)
+            free = self._trimmed(name, [hit for hit in chain if hit.place not in found])
             score, is_strong = self._score(name, free), name in self._strong
             if score < (_ENOUGH if is_strong else _ENOUGH_IF_FAINT):
                 continue
@@ -107,31 +111,40 @@ class Finder:
                 continue
             key = stem(word.text)
             for name, (known, weight) in self._matches(key).items():
-                is_telling = token.kind == "WORD" and all(map(profiles.is_telling, (key, known)))
-                hits[name].append(_Hit(place, known, weight, is_telling))
+                is_noun = profiles.of[name].name == {key} and _is_noun(place, words, tokens)
+                kind = "WORD" if is_noun else token.kind
+                is_telling = kind == "WORD" and all(map(profiles.is_telling, (key, known)))
+                hits[name].append(_Hit(place, known, weight, is_telling, kind))
             # A column may run two words together: "study time" names "studytime".
             for pair in words[max(0, place - 1) : place + 1], words[place : place + 2]:
                 joined = stem("".join(one.text for one in pair))
                 for name in profiles.named.get(joined, ()) if len(pair) == 2 else ():
-                    hits[name].append(_Hit(place, joined, 1.0, True))
+                    hits[name].append(_Hit(place, joined, 1.0, True, token.kind))
         return hits
 
-    def _trimmed(self, name: str, chain: list[_Hit], tokens: Sequence[Token]) -> list[_Hit]:
+    def _trimmed(self, name: str, chain: list[_Hit]) -> list[_Hit]:
         """Without the words at its ends that may as well belong to what is beside it."""
         profile = self._profiles.of[name]
 
         def is_its_own(hit: _Hit) -> bool:
-            is_plain = hit.key in profile.description or tokens[hit.place].kind == "WORD"
+            is_plain = hit.key in profile.description or hit.kind == "WORD"
             is_named = hit.key in profile.name or hit.key in profile.label
             return is_named or (is_plain and hit.key not in self._profiles.common)
 
         kept = [position for position, hit in enumerate(chain) if is_its_own(hit)]
-        chain = chain[kept[0] : kept[-1] + 1] if kept else []
+        core = chain[kept[0] : kept[-1] + 1] if kept else []
+        if len(core) != 1:
+            return core
         # A column called "score" or "higher" must not take every such word of the text.
-        kind = tokens[chain[0].place].kind if len(chain) == 1 else "WORD"
-        return (
-            chain if kind == "WORD" or (kind == "WELCOME" and chain[0].key in profile.name) else []
-        )
+        [hit] = core
+        is_usable = hit.kind == "WORD" or (hit.kind == "WELCOME" and hit.key in profile.name)
+        if is_usable and hit.is_telling:
+            return core
+        # Two words that say little apart may name it together, as "heart rate" does.
+        pair = [one for one in chain if abs(one.place - hit.place) <= 1]
+        if len({one.key for one in pair} & profile.description) > 1:
+            return pair
+        return core if is_usable else []
 
     def _score(self, name: str, chain: Sequence[_Hit]) -> float:
         """The words' weights, and more for covering a whole name."""
@@ -140,6 +153,8 @@ class Finder:
         names = profile.name, profile.label, profile.description, profile.value
         share = max((len(one & weights.keys()) / len(one) for one in names if one), default=0)
         if share < 1 and len(weights) < 2 and not any(hit.is_telling for hit in chain):
+            return 0.0
+        if weights.keys() <= profile.owner:
             return 0.0
         return sum(weights.values()) + 0.6 * share
 
@@ -162,6 +177,13 @@ class Finder:
         return measure(one[0], one[1], words) >= _CLEARLY_BETTER * measure(
             rival[0], rival[1], words
         )
+
+
+def _is_noun(place: int, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
+    """As "cost" is in "the cost", "a high cost" and "Cost raises it"."""
+    if tokens[place].kind not in _VERBS or words[place].text.endswith(("ing", "ed")):
+        return False
+    return not place or words[place - 1].text in _DETERMINERS or tokens[place - 1].kind == "LEVEL"
 
 
 def _runs(hits: Sequence[_Hit], tokens: Sequence[Token]) -> Iterator[list[_Hit]]:

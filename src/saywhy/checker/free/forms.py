@@ -77,6 +77,12 @@ def _pushes_toward(said: Saying) -> list[Cue]:
     return [said.sides.backing(-1 if said.match["away"] else 1, said.aim)] if said.aim else []
 
 
+def _contributes_amount(said: Saying) -> list[Cue]:
+    """Left to the reading of weights, unless it is an amount with no sign in a regression."""
+    is_bare = not any(t.kind == "NUMBER" and t.meaning.is_signed for t in said.following)
+    return [Cue(1, force=Force.IMPLIED)] if is_bare and said.sides.evidence.is_regression else []
+
+
 def _helps(said: Saying) -> list[Cue]:
     aim = said.aim
     # "Improves her chances" and "worsens the risk" only judge, where the topic is unwelcome.
@@ -191,6 +197,11 @@ FORMS = rules(
         _is_moved,
     ),
     (f"bare:(way:(ADDS)) (?= {_AMOUNT} )", _moves),
+    ("bare:(PUSH) (?= ABOUT? NUMBER way:(WAY) )", _moves),
+    ("bare:(LEADS) (?: DEGREE | LEVEL )? way:(MOVES) (?= OF ABOUT? NUMBER )", _moves),
+    (f"MAKE {_AIM} TO? way:(MOVES)", _is_moved),
+    ("bare:(way:(WAY)) EFFECT", _moves),
+    ("CONTRIBUTES (?= ABOUT? NUMBER )", _contributes_amount),
     (f"{_AS_A_VERB} DEGREE? way:(LEVEL) (?= IT | PREDICT? {_MEASURE} )", _moves),
     ("way:(MOVES (?: (?: COMMA MOVES ){0,4} COMMA? AND MOVES )?) IN?", _moves),
     (

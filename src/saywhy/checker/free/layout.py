@@ -8,8 +8,8 @@ import sentencex
 
 # A line that stands by itself. Any other line break may only be where the text was wrapped.
 _OWN_LINE = re.compile(
-    r"""^[ \t]* (?: (?P<item>(?:[-*•+]|\d{1,2}[.)])[ \t]+) | (?P<heading>\#{1,6}[ \t])
-    | (?=[*_]{0,2}[A-Z][^\n.:]{0,60}:) )""",
+    r"""^[ \t]* (?: (?P<item>(?:[-*•+]|\d{1,2}[.)])[ \t]+ | \|) | (?P<heading>\#{1,6}[ \t])
+    | (?=[*_]{0,2}[A-Z][^\n.:]{0,60}(?: : | -> | → )) )""",
     re.VERBOSE | re.MULTILINE,
 )
 _BREAK = re.compile(r"\n[ \t\r]*\n")

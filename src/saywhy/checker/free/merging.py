@@ -41,10 +41,11 @@ def _stands(own: Claims, other: Claims, sentence: Sentence, text: str, *, is_los
     if false := [claim for claim in own if claim.status == "contradicted"]:
         return not all(_is_cleared(claim, other, sentence, text) for claim in false)
     settled = {(claim.kind, claim.feature) for claim in other if claim.status != "unverified"}
-    return not any(
-        c.status == "unverified" and c.kind == "score" and (c.kind, c.feature) in settled
-        for c in own
-    )
+    unsettled = {(claim.kind, claim.feature) for claim in own if claim.status == "unverified"}
+    # Not every "would" is a what-if: "the reason why it predicts that she would stay".
+    if ("what_if", None) in unsettled and not sentence.has("IF"):
+        return all(kind != "direction" for kind, _ in settled)
+    return not any(kind == "score" for kind, _ in unsettled & settled)
 
 
 def _is_cleared(claim: Claim, other: Claims, sentence: Sentence, text: str) -> bool:

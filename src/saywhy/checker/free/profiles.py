@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from saywhy.checker.free.phrases import stems_of
-from saywhy.checker.free.words import MEASURES, are_akin, stem
+from saywhy.checker.free.words import MEASURES, are_akin, stem, words_of
 from saywhy.evidence import Factor, Value
 from saywhy.wording import Wording
 
@@ -33,6 +33,7 @@ class Profile:
     label: frozenset[str]
     description: frozenset[str]  # up to its first bracket or comma
     value: frozenset[str]
+    owner: frozenset[str]  # as in "Driver's age", which alone does not name the age
     weights: dict[str, float]
 
 
@@ -100,4 +101,7 @@ def _from_words(name: str, label: str, description: str, value: str, phrases: st
         (_OF_NAME, f"{name} {label}"),
     )
     weights = {key: weight for weight, words in sources for key in stems_of(words)}
-    return Profile(stems_of(name), stems_of(label), stems_of(head), stems_of(value), weights)
+    # A text may write as one word what the column writes as two: "overtime" for "OverTime".
+    weights[stem("".join(word.text for word in words_of(name) if word.text.isalnum()))] = _OF_NAME
+    owner = stems_of("".join(_POSSESSOR.findall(head))) - stems_of(name)
+    return Profile(stems_of(name), stems_of(label), stems_of(head), stems_of(value), owner, weights)

@@ -24,7 +24,11 @@ _RIVALS = word_set("opponent opposition rival competitor")
 _OPENERS = frozenset(("FILLER", "COMMA", "BUT", "AND"))
 _KEPT = frozenset(("LEVEL", "TYPICAL"))  # a name may hold these, and they still mean what they say
 _NOT_BEFORE_A_VALUE = frozenset(("BY", "COMPARE", "TYPICAL", "AGAINST", "VERSUS", "ADDS", "THAN"))
-_THIS_CASE = re.compile(r"[^.]{0,200}?\b(?:that|expects|gives|for) th(?:is|e) (\w+)", re.IGNORECASE)
+_THIS_CASE = re.compile(
+    r"[^.]{0,200}?\b(?:(?:that|expects|gives|for) th(?:is|e)"
+    r"|this(?= \w+ (?:is|was|has|had|will) )) (\w+)",
+    re.IGNORECASE,
+)
 
 _CLASS = Pattern(
     """(?: denied:(NO | NOT) (?: BE | HAVE | WORD ){0,2} )?
@@ -37,6 +41,10 @@ _ANSWER = Pattern(
 )
 _SIDE = Pattern("polar:(POLAR) (?: SHARED{0,3} (?: PREDICTION | DECISION ) | SHARED{1,3} )")
 _COMPARED = Pattern("level:(LEVEL) THAN")
+_PUSHED = Pattern(
+    """PUSH (?: CLASS | CHANCE | RISK | PREDICTION | PREDICT | OF | WORD | IT ){1,5}
+    (?: COMPARE | BECAUSE ) (?= ABOUT? NUMBER )"""
+)
 _ADVICE = Pattern("(?: MOVES | HELPS | CHANGES TO? ) (?: WORD | NUMBER | ON ){0,3} MENTION")
 _OF_OTHERS = Pattern("level:(LEVEL) MENTION | people:(WORD) (?: WITH | NO | WHICH )")
 
@@ -121,6 +129,7 @@ class Tagger:
         tokens = _ANSWER.rewrite(tokens, self._answered)
         tokens = _COMPARED.rewrite(tokens, lambda m: [m.as_token("COMPARE", m.meaning("level"))])
         tokens = [token.meaning if token.kind == "SHARED" else token for token in tokens]
+        tokens = _PUSHED.rewrite(tokens, self._pushed)
         opening = _opening(words, general)
         return Sentence(span.start, span.end, tokens, opening, span.layout, _mood(opening, tokens))
 
@@ -181,6 +190,15 @@ class Tagger:
         """A bare yes or no, where those are the classes."""
         label = self.classes.answers.get(_answer(match.tokens[0]))
         return list(match.tokens) if label is None else [match.as_token("CLASS", label)]
+
+    def _pushed(self, match: Match) -> list[Token]:
+        """After "pushed it", "up to" is no limit and "down to" no cause."""
+        *before, last = match.tokens
+        way = {"up to": 1, "down to": -1}.get(self._text[last.start : last.end].casefold())
+        if way is None:
+            return list(match.tokens)
+        to = Token("TO", last.end - len("to"), last.end)
+        return [*before, Token("WAY", last.start, to.start - 1, way), to]
 
     def _side(self, match: Match) -> list[Token]:
         """A positive outcome is the welcome class or, if neither is, the positive one."""

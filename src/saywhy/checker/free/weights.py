@@ -20,7 +20,8 @@ _LISTED = Pattern(
     list:({_ONE} (?: (?: COMMA | COMMA? AND ) {_ONE} (?! WORD? MENTION ) ){{0,11}})"""
 )
 _BESIDE = Pattern(
-    "mention:(MENTION) WORD{0,2} (?: OPEN | COLON | COMMA ) list:(NUMBER) (?= SHUT | STOP | $ )"
+    """mention:(MENTION) WORD{0,2} (?: OPEN | COLON | COMMA (?: (?: NUMBER | WORD ) COMMA )? )
+    list:(NUMBER) (?= SHUT | STOP | COMMA? $ )"""
 )
 
 

@@ -28,7 +28,7 @@ _PIECE = re.compile(
     | (?<!\w)- | -(?!\w) | [^\s-]""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=.[A-Z][a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True, slots=True)
