@@ -184,7 +184,8 @@ def _moves(now: Reading, then: Reading, match: Match) -> list[Token]:
 def _changes(now: Reading, then: Reading, match: Match) -> list[Token]:
     before, after = now.evidence.prediction, then.evidence.prediction
     holds = (before.label, before.value) != (after.label, after.value)
-    now.claim("what_if", match.tokens, holds, f"the prediction is then {after}")
+    outcome = after.value if after.label is None else after.label
+    now.claim("what_if", match.tokens, holds, f"the prediction is then {outcome!r}")
     return [match.as_token("PREDICT" if match["to"] else "SAID")]
 
 

@@ -54,8 +54,8 @@ def _is_cleared(claim: Claim, other: Claims, sentence: Sentence, text: str) -> b
     true = [one for one in other if one.kind == claim.kind and one.status == "supported"]
     same = [one for one in true if one.feature == claim.feature]
     match claim.kind:
-        case _ if sentence.mood == "supposed":
-            return True
+        case kind if sentence.mood == "supposed":
+            return kind != "what_if"
         case "outcome":  # "predicts that a fault is unlikely"
             return any(one.span[1] > claim.span[1] for one in same)
         case "rank":  # it takes "second" for the next of those that were told
