@@ -1,6 +1,6 @@
 """Score the checker on published narratives: python benchmarks/checker.py FOLDER [scores] [speed]
 
-FOLDER holds shapnarrative.jsonl and explingo.jsonl, as docs/checks.md describes them.
+FOLDER holds shapnarrative.jsonl and explingo.jsonl, as docs/checking-texts.md describes them.
 """
 
 import json
