@@ -20,7 +20,7 @@ _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
 _CLEARLY_BETTER = 1.2
 _WIDEST_GAP, _MOST_WORDS = 4, 8
 _VERBS = frozenset(("ADDS", "HELPS", "BACKS", "COUNTERS", "PUSH"))
-_DETERMINERS = word_set("the its his her their your 's of")
+_BEFORE_A_NOUN = word_set("the its his her their your 's of")  # no "this": "this costs"
 _BREAKS = frozenset(
     ("COMMA", "SEMICOLON", "AND", "BUT", "WHILE", "SINCE", "BECAUSE", "MOVES", "CONTRIBUTES")
 )
@@ -183,7 +183,7 @@ def _is_noun(place: int, words: Sequence[Word], tokens: Sequence[Token]) -> bool
     """As "cost" is in "the cost", "a high cost" and "Cost raises it"."""
     if tokens[place].kind not in _VERBS or words[place].text.endswith(("ing", "ed")):
         return False
-    return not place or words[place - 1].text in _DETERMINERS or tokens[place - 1].kind == "LEVEL"
+    return not place or words[place - 1].text in _BEFORE_A_NOUN or tokens[place - 1].kind == "LEVEL"
 
 
 def _runs(hits: Sequence[_Hit], tokens: Sequence[Token]) -> Iterator[list[_Hit]]:
