@@ -110,6 +110,16 @@ def test_a_regressions_reasons_are_on_its_side_of_the_base(numbers, seed):
     assert "load" in against and re.search("raises|up", against)
 
 
+@pytest.mark.parametrize("narrator", ["grammar", "transformer"])
+def test_what_lowers_an_estimate_is_never_said_to_add_to_it(numbers, narrator):
+    explainer = saywhy.Explainer(
+        lambda t: 100 + 30 * t["speed"] + 10 * t["load"], numbers, narrator=narrator
+    )
+    texts = [one.text for one in explainer.explain(-1 - numbers[:100].abs())]
+    assert any("reinforces this" in text for text in texts)
+    assert not any(re.search(r"\badds?\b", text) for text in texts)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_factors_that_pull_against_the_decision_are_told_so(seed):
     text = tell(0.15, -0.03, seed=seed)["text"]

@@ -51,7 +51,8 @@ _TELLING_WORDS = word_set(
     "push pushes pull pulls up down makes make uncertain outweighed given cut off way seem seems "
     "close call likely equal together remaining rest million billion trillion among another "
     "clearer come comes count counts decision further half here include matter matters "
-    "nonetheless one two three overall remains second single those too toward where quarters thirds"
+    "nonetheless one two three overall remains second single those too toward where quarters "
+    "thirds reinforce reinforces"
 )
 
 

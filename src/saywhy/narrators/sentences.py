@@ -121,8 +121,9 @@ TIED_WITH_EFFECT = (
     "the biggest factors that {effect}, about equally, are {nouns}.",
     "the main things that {effect}, about equally, are that {that_clauses}.",
 )
+# Each must hold for a fall too: after "the estimate is lower", "adds to it" says the opposite.
 FURTHER = (
-    "{nouns} [adds|add] to it.",
+    "{nouns} [reinforces|reinforce] this.",
     "{nouns} [points|point] the same way.",
     "{nouns} also [plays|play] a part.",
     "<another reason is|other reasons are> {nouns}.",
