@@ -27,6 +27,11 @@ app.add_typer(train, name="train")
 
 
 def main() -> None:
+    run(app, "saywhy")
+
+
+def run(commands: typer.Typer, name: str) -> None:
+    """A warning is one line, told once, and a user's mistake one message."""
     told: set[str] = set()
 
     def show_once(message: Warning | str, *_: object, **__: object) -> None:
@@ -37,7 +42,7 @@ def main() -> None:
     with warnings.catch_warnings():
         warnings.showwarning = show_once
         try:
-            app(prog_name="saywhy")
+            commands(prog_name=name)
         except SaywhyError as error:
             tell(f"Error: {error}")
             raise SystemExit(2) from None

@@ -31,24 +31,24 @@ class Runner:
 
     def __init__(self, sizes: Sizes, weights: bytes) -> None:
         with torch.device("meta"):
-            self._network = build(sizes)
+            self.network = build(sizes)
         try:
-            self._network.load_state_dict(safetensors.torch.load(weights), assign=True)
+            self.network.load_state_dict(safetensors.torch.load(weights), assign=True)
         except (SafetensorError, RuntimeError):
             raise ModelError(f"The network's weights do not fit its settings. {REMEDY}") from None
-        self._network.words.rarity = torch.zeros(0)
-        self._network.double().eval().requires_grad_(False)
+        self.network.words.rarity = torch.zeros(0)
+        self.network.double().eval().requires_grad_(False)
 
     def logits(self, prompts: Sequence[Prompt]) -> NDArray[np.float64]:
         order = sorted(range(len(prompts)), key=lambda n: prompts[n].steps)
-        found = [self._network(batch).logits for batch in batches([prompts[n] for n in order])]
+        found = [self.network(batch).logits for batch in batches([prompts[n] for n in order])]
         return torch.cat(found).numpy()[np.argsort(order)]
 
     def histories(
         self, prompts: Sequence[Prompt]
     ) -> Iterator[tuple[sparse.csr_array, NDArray[np.float64]]]:
         for batch in batches(prompts):
-            yield from self._network.history(batch)
+            yield from self.network.history(batch)
 
 
 def batches(prompts: Sequence[Prompt]) -> Iterator[Sequence[Prompt]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -13,10 +13,12 @@ from tqdm import tqdm
 
 from saywhy.files.disk import write_bytes
 from saywhy.narrators.folder import Narrator
-from saywhy.narrators.linearization import END, START, Vocabulary
+from saywhy.narrators.linearization import END, START
 from saywhy.training.checkpoints import Checkpoint, device
-from saywhy.training.model import CopyTransformer
+from saywhy.training.model import Writer
 from saywhy.training.pairs import Pair
+
+Model = TypeVar("Model", bound=Writer)
 
 ROUNDS = 10
 _SORTED_TOGETHER = 50  # batches; sorting by length spares padding, and a limit keeps them mixed
@@ -51,12 +53,12 @@ class Round(NamedTuple):
         )
 
 
-class Run:
+class Run(Generic[Model]):
     """Trains into a narrator's `folder`. Only a run on the same `data` resumes its checkpoint."""
 
-    def __init__(self, model: CopyTransformer, schedule: Schedule, folder: Path, data: object):
+    def __init__(self, model: Model, schedule: Schedule, folder: Path, data: object):
         self.device = device()
-        self.model, self.step, self._schedule = model.to(self.device), 0, schedule
+        self.model, self.step, self.schedule = model.to(self.device), 0, schedule
         self._optimizer = torch.optim.AdamW(
             model.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True
         )
@@ -64,7 +66,7 @@ class Run:
         self.checkpoint = Checkpoint(folder, identity, {"model": model}, self._optimizer)
 
     def rounds(self, training: Sequence[Pair], validation: Sequence[Pair]) -> Iterator[Round]:
-        schedule = self._schedule
+        schedule = self.schedule
         batches = islice(_shuffled(training, schedule), self.step, None)
         stops = sorted({schedule.steps * (number + 1) // ROUNDS for number in range(ROUNDS)})
         for stop in (stop for stop in stops if stop > self.step):
@@ -78,7 +80,7 @@ class Run:
             )
             loss = np.mean([self._learn(next(batches)) for _ in steps])
             self.checkpoint.save(step=self.step)
-            yield Round(self.step, float(loss), *self._validate(validation))
+            yield Round(self.step, float(loss), *self.validate(validation))
 
     def resume(self) -> None:
         """Go on from the checkpoint, if there is one."""
@@ -89,12 +91,15 @@ class Run:
             write_bytes(self.checkpoint.path.with_name(name), content)
         self.checkpoint.discard()
 
+    def loss(self, batch: Sequence[Pair]) -> Tensor:
+        return _surprise(*self._predict(batch)).mean()
+
     def _learn(self, batch: Sequence[Pair]) -> float:
         # Seeded at every step, so that a resumed run drops out what an unbroken one would.
-        torch.manual_seed(self._schedule.seed * self._schedule.steps + self.step)
-        self._optimizer.param_groups[0]["lr"] = self._schedule.rate_at(self.step)
+        torch.manual_seed(self.schedule.seed * self.schedule.steps + self.step)
+        self._optimizer.param_groups[0]["lr"] = self.schedule.rate_at(self.step)
         self.model.train()
-        loss = _surprise(*self._predict(batch)).mean()
+        loss = self.loss(batch)
         self._optimizer.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
@@ -103,17 +108,17 @@ class Run:
         return loss.item()
 
     @torch.no_grad()
-    def _validate(self, pairs: Sequence[Pair]) -> tuple[float, float]:
+    def validate(self, pairs: Sequence[Pair]) -> tuple[float, float]:
         self.model.eval()
         surprises, exact = [], 0
-        for batch in _by_length(pairs, self._schedule.batch):
+        for batch in _by_length(pairs, self.schedule.batch):
             chances, targets = self._predict(batch)
             surprises.append(_surprise(chances, targets))
             exact += int(((chances.argmax(-1) == targets) | (targets == 0)).all(-1).sum())
         return torch.cat(surprises).mean().item(), exact / len(pairs)
 
     def _predict(self, batch: Sequence[Pair]) -> tuple[Tensor, Tensor]:
-        vocabulary: Vocabulary = self.model.vocabulary
+        vocabulary = self.model.vocabulary
         arrays = (
             *vocabulary.sources([pair.source for pair in batch]),
             vocabulary.encode([(START, *pair.target, END) for pair in batch]),

@@ -12,10 +12,17 @@ from saywhy.narrators.folder import Narrator
 from saywhy.narrators.linearization import Vocabulary
 
 
-class CopyTransformer(nn.Module):
-    def __init__(self, architecture: Architecture, vocabulary: Vocabulary, dropout: float = 0.0):
+class Writer(nn.Module):
+    """What the training loop fits. It is called as `CopyTransformer.forward` is."""
+
+    def __init__(self, architecture: Architecture, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.architecture, self.vocabulary = architecture, vocabulary
+
+
+class CopyTransformer(Writer):
+    def __init__(self, architecture: Architecture, vocabulary: Vocabulary, dropout: float = 0.0):
+        super().__init__(architecture, vocabulary)
         width = architecture.width
         self.embedding = nn.Embedding(len(vocabulary.tokens), width)
         nn.init.normal_(self.embedding.weight, std=width**-0.5)

@@ -61,7 +61,7 @@ class Tuning:
         cut = min(len(order) // _HELD_BACK, _MOST_HELD_BACK)
         return order[:cut], order[cut:]
 
-    def _start(self, training: Sequence[Pair], validation: Sequence[Pair]) -> Run:
+    def _start(self, training: Sequence[Pair], validation: Sequence[Pair]) -> Run[CopyTransformer]:
         shipped = folder.shipped()
         vocabulary = shipped.vocabulary.grown(*zip(*training, *validation, strict=True))
         torch.manual_seed(self.seed)
