@@ -1,4 +1,4 @@
-"""Measures the memory networks: python benchmarks/sequences.py FOLDER [babi maze hdfs cloze]
+"""Measures the memory networks: python benchmarks/logs.py FOLDER [babi maze hdfs cloze]
 
 FOLDER holds babi/, hdfs/ and storycloze/, as docs/memory.md describes. Every network is trained
 with the default settings, and is never shown a supporting fact.
@@ -69,7 +69,7 @@ def against_truth(network, rows):
 def babi(data, seeds=(0,)):
     print("| task | seed | training | accuracy | exact supporting facts | by the transformer |")
     for task in (1, 2, 6, 11, 12, 15):
-        training, test = (datasets.babi(data / "babi", task, part) for part in ("train", "test"))
+        training, test = (datasets.babi(data, task, part) for part in ("train", "test"))
         for seed in seeds:
             network, seconds = trained(training, seed=seed)
             print(
@@ -91,7 +91,7 @@ def maze(_):
 
 
 def hdfs(data):
-    rows = datasets.hdfs(data / "hdfs")
+    rows = datasets.hdfs(data)
     truth = np.array([row["label"] for row in rows])
     counts = np.array([Counter(row["segments"]) for row in rows])
     ours, baseline, told, random = truth.copy(), truth.copy(), [], []

@@ -1,4 +1,6 @@
+import os
 import shlex
+import shutil
 import sys
 
 import joblib
@@ -7,6 +9,7 @@ import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier
 from pipelines import fitted
+from playwright.sync_api import sync_playwright
 
 from saywhy.cli import main
 
@@ -68,3 +71,34 @@ def run(tmp_path, monkeypatch, capsys, customers, churn_model):
         return exit.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens a page, and fails the test on a console error or a request."""
+    faults, pages = [], []
+
+    def opened(content, **screen):
+        path = tmp_path / "reasons.html"
+        path.write_text(content) if isinstance(content, str) else content.save(path)
+        page = browser.new_page(**screen)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("request", lambda sent: sent.url == path.as_uri() or faults.append(sent.url))
+        page.goto(path.as_uri())
+        pages.append(page)
+        return page
+
+    yield opened
+    for page in pages:
+        page.close()
+    assert faults == []

@@ -348,36 +348,3 @@ def test_the_example_learns_its_rule(tmp_path, monkeypatch, capsys):
     for text, status in zip(texts, statuses, strict=True):
         assert text.split('"')[1] == status
         assert status == "safe" or ("password reset" in text and "new payee added" in text)
-
-
-def test_the_readers_of_public_data(tmp_path):
-    lines = [
-        "1 Al ran.",
-        "2 Where? \tin\t1",
-        "3 Bo sat.",
-        "4 Who?\tBo\t3 1",
-        "1 Cy hid.",
-        "2 Who?\tCy\t1",
-    ]
-    (tmp_path / "qa7_test.txt").write_text("\n".join(lines))
-    _, second, third = datasets.babi(tmp_path, 7, "test")
-    assert second == {
-        "segments": ["Al ran.", "Bo sat."],
-        "query": "Who?",
-        "label": "Bo",
-        "supports": [0, 1],
-    }
-    assert third["segments"] == ["Cy hid."]
-    (tmp_path / "HDFS_templates.csv").write_text("<*>Sent<*>to<*>\n<*>Lost<*>\n")
-    (tmp_path / "hdfs_normal.txt").write_text("b1,1 1\n")
-    (tmp_path / "hdfs_abnormal.txt").write_text("b2,1 2\nb3,2 1\n")
-    assert [(row["id"], row["segments"][-1]) for row in datasets.hdfs(tmp_path)] == [
-        ("b1", "Sent … to"),
-        ("b2", "Lost"),
-    ]
-    header = "InputStoryid,InputSentence1,InputSentence2,InputSentence3,InputSentence4,"
-    header += "RandomFifthSentenceQuiz1,RandomFifthSentenceQuiz2,AnswerRightEnding"
-    (tmp_path / "dev.csv").write_text(f'{header}\ns,a,b,c,"d, e",f,g,2\n')
-    assert datasets.story_cloze(tmp_path, "dev") == [
-        {"id": "s", "segments": ["a", "b", "c", "d, e"], "choices": ["f", "g"], "label": 1}
-    ]

@@ -1,14 +1,12 @@
 """The page, in a real browser. Every test also fails on a console error or a request."""
 
-import os
 import re
-import shutil
 from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import saywhy
 
@@ -17,36 +15,6 @@ GLOSSARY = {
     "outcomes": {"Yes": "leave", "No": "stay"},
     "features": {"contract": {"change": "any", "values": {"Month-to-month": "a monthly contract"}}},
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    faults, pages = [], []
-
-    def opened(content, **screen):
-        path = tmp_path / "reasons.html"
-        path.write_text(content) if isinstance(content, str) else content.save(path)
-        page = browser.new_page(**screen)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("request", lambda sent: sent.url == path.as_uri() or faults.append(sent.url))
-        page.goto(path.as_uri())
-        pages.append(page)
-        return page
-
-    yield opened
-    for page in pages:
-        page.close()
-    assert faults == []
 
 
 @pytest.fixture(scope="module")

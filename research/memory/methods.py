@@ -1,0 +1,109 @@
+"""Ways to weigh a sequence's segments. Each gives, for every row, a weight for each position."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from captum.attr import IntegratedGradients
+from lime.lime_text import LimeTextExplainer
+from numpy.typing import NDArray
+from torch import Tensor
+
+from research.memory.subjects import Subject, answers
+from saywhy.sequences import folder
+from saywhy.sequences.memory import NetworkModel
+from saywhy.sequences.networks import Runner
+from saywhy.sequences.occlusion import occlusion
+from saywhy.sequences.predictor import Predictor
+from saywhy.sequences.rows import Row
+from saywhy.sequences.vocabulary import Prompt, Vocabulary
+
+LIME_SAMPLES = 500
+GRADIENT_STEPS = 32
+
+Weights = NDArray[np.float64]
+Method = Callable[[list[Row]], Sequence[Any]]
+
+
+def methods(subject: Subject) -> dict[str, Method]:
+    model = subject.model()
+    return {
+        "counts": lambda rows: [trace.counts() for trace in model.traces(rows)],
+        "reads": lambda rows: [trace.weights() for trace in model.traces(rows)],
+        "occlusion": partial(_occlusion, model),
+        "LIME": partial(_lime, model),
+        "integrated gradients": _Gradients(subject.folder),
+        "last segment": lambda rows: [range(len(row.segments)) for row in rows],
+    }
+
+
+def lime(
+    model: NetworkModel, row_of: Callable[[list[int]], Row], parts: int, label: int, samples: int
+) -> Weights:
+    """The lime package's weights for so many parts. `row_of` makes a row of those that are kept."""
+
+    def scores(texts: list[str]) -> NDArray[np.float64]:
+        distinct = list(dict.fromkeys(texts))
+        found = model.scores([row_of(list(map(int, text.split()))) for text in distinct])
+        by_text = dict(zip(distinct, found, strict=True))
+        return np.array([by_text[text] for text in texts])
+
+    # Each part goes by its number, so that lime takes it for one word, unlike any other.
+    explanation = LimeTextExplainer(feature_selection="none", random_state=0).explain_instance(
+        " ".join(map(str, range(parts))), scores, labels=[label], num_samples=samples
+    )
+    return np.array([weight for _, weight in sorted(explanation.as_map()[label])])
+
+
+def _lime(model: NetworkModel, rows: list[Row]) -> list[Weights]:
+    return [
+        lime(model, row.only, len(row.segments), label, LIME_SAMPLES)
+        for row, label in zip(rows, answers(model, rows), strict=True)
+    ]
+
+
+def _occlusion(model: NetworkModel, rows: list[Row]) -> list[Sequence[float]]:
+    predictor = Predictor(model, None, None)
+    found = occlusion(predictor, rows, list(predictor.predict(rows)), predictor.from_nothing(rows))
+    return [weights.values for weights in found]
+
+
+class _Gradients:
+    """Captum's integrated gradients of the answer's log-odds, from zero vectors for the story.
+
+    A network looks its words up by id. So each word of the row gets an id of its own, and
+    Captum's vectors take the place of the network's table.
+    """
+
+    def __init__(self, path: Path) -> None:
+        settings, weights = folder.read(path)
+        self._vocabulary = Vocabulary(settings.words)
+        self._network = network = Runner(settings.sizes, weights).network
+        (self._table,) = (n for n, p in network.named_parameters() if p is network.words.learned)
+
+    def __call__(self, rows: list[Row]) -> list[Weights]:
+        return [self._weigh(self._vocabulary.prompts(row)[0]) for row in rows]
+
+    def _weigh(self, prompt: Prompt) -> Weights:
+        story = [word for segment in prompt.segments for word in segment]
+        vectors = self._network.words(torch.tensor([[*story, *prompt.query]]))
+        blank = vectors * (torch.arange(vectors.shape[1]) >= len(story))[:, None]
+        label = int(self._network([prompt]).logits.argmax())
+        found = IntegratedGradients(partial(self._log_odds, prompt, label)).attribute(
+            vectors, blank, n_steps=GRADIENT_STEPS
+        )
+        of_words = found[0, : len(story)].sum(-1).detach()
+        return np.array([one.sum() for one in of_words.split(list(map(len, prompt.segments)))])
+
+    def _log_odds(self, prompt: Prompt, label: int, vectors: Tensor) -> Tensor:
+        ids, prompts = count(), []
+        for _ in vectors:
+            *story, query = (tuple(islice(ids, len(t))) for t in (*prompt.segments, prompt.query))
+            prompts.append(Prompt(story, query, ()))
+        table = {self._table: vectors.flatten(0, 1)}
+        logits: Tensor = torch.func.functional_call(self._network, table, (prompts,)).logits
+        return logits[:, label] - logits[:, torch.arange(logits.shape[1]) != label].logsumexp(-1)
