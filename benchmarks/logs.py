@@ -1,12 +1,10 @@
-"""Measures the memory networks: python benchmarks/logs.py FOLDER [babi maze hdfs cloze]
+"""Measures the sealed network on real logs: python benchmarks/logs.py FOLDER
 
-FOLDER holds babi/, hdfs/ and storycloze/, as docs/memory.md describes. Every network is trained
-with the default settings, and is never shown a supporting fact.
+FOLDER holds hdfs/, as docs/memory.md describes. Every network is trained with the default settings.
 """
 
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -23,71 +21,10 @@ import saywhy
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from research import datasets
 
-EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 
-
-def trained(rows, **settings):
-    """The network, and the seconds that training took."""
-    start = time.perf_counter()
+def trained(rows):
     with tempfile.TemporaryDirectory() as folder:
-        network = saywhy.train_memory(rows, folder, **settings)
-    return network, time.perf_counter() - start
-
-
-def explained(network, rows, **settings):
-    return [one.to_dict() for one in saywhy.SequenceExplainer(network, **settings).explain(rows)]
-
-
-def labels_of(records):
-    return [record["prediction"]["label"] for record in records]
-
-
-def decided(network, rows):
-    return np.argmax(network(rows), axis=1)
-
-
-def ranking(record):
-    return [factor["position"] for factor in record["factors"]]
-
-
-def against_truth(network, rows):
-    """The accuracy, how often the top-ranked segments are the supporting ones, and who wrote."""
-    records = explained(network, rows)
-    right = np.mean(
-        [label == row["label"] for label, row in zip(labels_of(records), rows, strict=True)]
-    )
-    exact = np.mean(
-        [
-            sorted(ranking(record)[: len(row["supports"])]) == row["supports"]
-            for record, row in zip(records, rows, strict=True)
-        ]
-    )
-    own = np.mean([record["narrator"] == "transformer" for record in records])
-    return f"{right:.1%} | {exact:.1%} | {own:.1%}"
-
-
-def babi(data, seeds=(0,)):
-    print("| task | seed | training | accuracy | exact supporting facts | by the transformer |")
-    for task in (1, 2, 6, 11, 12, 15):
-        training, test = (datasets.babi(data, task, part) for part in ("train", "test"))
-        for seed in seeds:
-            network, seconds = trained(training, seed=seed)
-            print(
-                f"| {task} | {seed} | {seconds:.0f} s | {against_truth(network, test)} |",
-                flush=True,
-            )
-
-
-def babi_seeds(data):
-    babi(data, seeds=(1, 2))
-
-
-def maze(_):
-    print("| network | training | success | the sign ranks first | by the transformer |")
-    training, test = datasets.t_maze(2000, 50, seed=0), datasets.t_maze(1000, 50, seed=1)
-    for kind in ("sealed", "sdnc"):
-        network, seconds = trained(training, network=kind)
-        print(f"| {kind} | {seconds:.0f} s | {against_truth(network, test)} |", flush=True)
+        return saywhy.train_memory(rows, folder)
 
 
 def hdfs(data):
@@ -98,9 +35,10 @@ def hdfs(data):
     for learned, held in StratifiedKFold(5, shuffle=True, random_state=0).split(counts, truth):
         logistic = make_pipeline(DictVectorizer(), LogisticRegression(max_iter=5000))
         baseline[held] = logistic.fit(counts[learned], truth[learned]).predict(counts[held])
-        network, _ = trained([rows[number] for number in learned])
-        records = explained(network, [rows[number] for number in held])
-        ours[held] = labels_of(records)
+        network = trained([rows[number] for number in learned])
+        explanations = saywhy.SequenceExplainer(network).explain([rows[n] for n in held])
+        records = [one.to_dict() for one in explanations]
+        ours[held] = [record["prediction"]["label"] for record in records]
         for number, record in zip(held, records, strict=True):
             if truth[number] == ours[number] == "abnormal":
                 events = {factor["value"] for factor in record["factors"] if factor["told"]}
@@ -120,38 +58,9 @@ def hdfs(data):
 
 def _changes(network, row, removals):
     shorter = [[event for event in row["segments"] if event not in gone] for gone in removals]
-    whole, *rest = decided(network, [row["segments"], *shorter])
+    whole, *rest = np.argmax(network([row["segments"], *shorter]), axis=1)
     return np.array(rest) != whole
 
 
-def cloze(data, seeds=range(5)):
-    training, dev, test = (
-        datasets.story_cloze(data / "storycloze", p) for p in ("train", "dev", "test")
-    )
-    truth = [row["label"] for row in test]
-    print("| seed | training | accuracy | no story | scored | best | random | worst | last |")
-    for seed in seeds:
-        network, seconds = trained(
-            training, network="sdnc", validation=dev, embeddings=EMBEDDINGS, seed=seed
-        )
-        whole, blind = (
-            decided(network, test),
-            decided(network, [r | {"segments": []} for r in test]),
-        )
-        alone = [
-            decided(network, [r | {"segments": [r["segments"][n]]} for r in test]) for n in range(4)
-        ]
-        same = np.transpose(alone) == whole[:, None]
-        # As in the paper, a story counts only where its premises do not all give one answer.
-        scored = np.flatnonzero(same.any(1) & ~same.all(1))
-        records = explained(network, [test[number] for number in scored], narrator="grammar")
-        ranked = np.take_along_axis(same[scored], np.array(list(map(ranking, records))), axis=1)
-        shares = ranked[:, 0], ranked, ranked[:, -1], same[scored, -1]
-        cells = [f"{np.mean(found == truth):.1%}" for found in (whole, blind)]
-        cells += [str(len(scored)), *(f"{share.mean():.1%}" for share in shares)]
-        print(f"| {seed} | {seconds:.0f} s | {' | '.join(cells)} |", flush=True)
-
-
 if __name__ == "__main__":
-    for name in sys.argv[2:] or ["babi", "maze", "hdfs", "cloze"]:
-        globals()[name](Path(sys.argv[1]))
+    hdfs(Path(sys.argv[1]))

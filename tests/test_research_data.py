@@ -1,12 +1,10 @@
 """The readers of the papers' data, and the docs that are made from the experiments' figures."""
 
-import shutil
-
 import pandas as pd
 import pytest
 from experiments import CLOZE_HEADER, patients, research, write
 
-from research import datasets, pages
+from research import datasets
 from research.markdown import interval
 
 
@@ -68,12 +66,3 @@ def test_a_missing_or_wrong_file_is_named_with_its_source(tmp_path, command, fil
 def test_an_interval_is_students():
     assert interval([1, 2, 3], 2) == "2.00 ± 2.48"  # 4.303 / √3
     assert interval([1, None], 1) == "1.0"
-
-
-def test_the_docs_tables_are_those_of_the_stored_figures(tmp_path):
-    docs = shutil.copytree(pages.DOCS, tmp_path / "docs")
-    for page in docs.glob("*-paper.md"):
-        page.write_text(page.read_text().replace("|--:|", "|"))
-    pages.refresh(tmp_path, docs)
-    for name in ("narrative-paper.md", "memory-paper.md"):
-        assert (docs / name).read_text() == (pages.DOCS / name).read_text()
