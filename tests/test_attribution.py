@@ -140,6 +140,15 @@ def test_lime_matches_the_lime_package():
         assert ours == pytest.approx([theirs[column] for column in range(4)], abs=0.02)
 
 
+def test_lime_samples_a_skewed_column_as_the_lime_package_does():
+    data = np.random.default_rng(0).lognormal(size=(2000, 2))
+    oracle = LimeTabularExplainer(data, mode="regression", random_state=0)
+    row = data[data[:, 0].argmax()]
+    theirs = oracle.explain_instance(row, lambda rows: rows[:, 0], num_samples=30_000).as_map()[1]
+    found = record(lambda rows: rows[:, 0], data, row, method="lime")
+    assert factor(found, "x0")["weight"] == pytest.approx(dict(theirs)[0], rel=0.03)
+
+
 def test_lime_scores_its_pool_once(numbers):
     sizes = []
 
@@ -148,7 +157,7 @@ def test_lime_scores_its_pool_once(numbers):
         return additive(table)
 
     records(counted, numbers, numbers.head(40), method="lime")
-    assert sum(sizes) < 20_000 + 40 * 500
+    assert sum(sizes) < 4_096 + 40 * 500
 
 
 def test_lime_weighs_a_category_that_the_background_lacks(numbers):

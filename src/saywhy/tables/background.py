@@ -33,9 +33,9 @@ class Background:
         # Random draws follow this order, so that they do not depend on the order of the columns.
         self.by_name = np.argsort(self.names)
         pairs = zip(self.profiles, self.table.items(), strict=True)
-        amounts = np.column_stack([profile.amounts(cells) for profile, (_, cells) in pairs])
-        bins = self.bins(self.table)
-        chosen = _representatives(bins[:, self.by_name], amounts[:, self.by_name], self.scores)
+        self.amounts = np.column_stack([profile.amounts(cells) for profile, (_, cells) in pairs])
+        bins, amounts = self.bins(self.table)[:, self.by_name], self.amounts[:, self.by_name]
+        chosen = _representatives(bins, amounts, self.scores)
         self.reference = self.table.iloc[chosen].reset_index(drop=True)
         self.reference_scores = self.scores[chosen]
 

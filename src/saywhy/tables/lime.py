@@ -2,20 +2,23 @@
 
 With bins, LIME's samples do not depend on the explained row; only which bins match does. So one
 pool is scored once for all rows. Its cells are drawn from the background, so that the model is
-sent only values that occur.
+sent only values that occur, and by Sobol's sequence, which covers them more evenly than chance.
 """
 
 import math
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy import stats
 
 from saywhy.tables.attribution import CELLS_PER_CALL, Attribution
 from saywhy.tables.background import Background
 from saywhy.tables.frames import Floats, Indices, Mixer, taken
 from saywhy.tables.models import Model
 
-POOL = 20_000
+POOLS = (4_096, 8_192, 16_384)  # the first with this many samples for each column:
+SAMPLES_A_COLUMN = 512
 KERNEL_WIDTH = 0.75  # times the square root of the number of columns
 RIDGE = 1.0
 FEWEST_MATCHES = 20
@@ -26,18 +29,30 @@ class Lime:
     def __init__(self, model: Model, background: Background, seed: int) -> None:
         self._model, self._background = model, background
         size, width = background.table.shape
-        self._sources = np.empty((POOL, width), dtype=np.intp)
-        draws = np.random.default_rng(seed).integers(size, size=(POOL, width))
-        self._sources[:, background.by_name] = draws
-        self._bins = np.take_along_axis(background.bins(background.table), self._sources, axis=0)
-        parts = np.array_split(self._sources, math.ceil(POOL * width / CELLS_PER_CALL))
+        bins, amounts = background.bins(background.table), background.amounts
+        pool = next((n for n in POOLS if n >= SAMPLES_A_COLUMN * width), POOLS[-1])
+        self._sources = np.empty((pool, width), dtype=np.intp)
+        draws = (size * stats.qmc.Sobol(width, seed=seed).random(pool)).astype(np.intp)
+        for column, places in zip(background.by_name, draws.T, strict=True):
+            self._sources[:, column] = _as_lime_draws(bins[:, column], amounts[:, column])[places]
+        self._bins = np.take_along_axis(bins, self._sources, axis=0).T.astype(np.int32, order="C")
+        most = np.maximum(bins.max(axis=0), 5)  # a row's number may be in a quartile that is empty
+        self._counts = [
+            np.bincount(b, minlength=n + 1) for b, n in zip(self._bins, most, strict=True)
+        ]
+        kernel = np.exp(-np.arange(width, -1, -1) / (2 * KERNEL_WIDTH**2 * width))
+        self._roots = np.sqrt(kernel)  # by the number of bins that match
+        parts = np.array_split(self._sources, math.ceil(pool * width / CELLS_PER_CALL))
         self._scores = np.vstack([model.scores(taken(background.table, part)) for part in parts])
+        self._gains = np.ascontiguousarray((self._scores - self._scores[0]).T)
 
     def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
-        patterns, pattern_of = np.unique(self._background.bins(rows), axis=0, return_inverse=True)
-        fits, matches = zip(*map(self._fit, patterns), strict=True)
-        weights = np.array(fits)[pattern_of]
-        rare = np.argwhere(np.array(matches)[pattern_of] < FEWEST_MATCHES)
+        bins = self._background.bins(rows).astype(np.int32)
+        patterns, pattern_of = np.unique(bins, axis=0, return_inverse=True)
+        weights = np.array([self._fit(pattern) for pattern in patterns])[pattern_of]
+        matches = np.column_stack(list(map(np.take, self._counts, bins.T)))
+        weights[matches == len(self._sources)] = 0
+        rare = np.argwhere(matches < FEWEST_MATCHES)
         if len(rare):
             mixer = Mixer(rows, self._background.table)
             for row, column in rare:
@@ -45,17 +60,18 @@ class Lime:
         base = self._background.scores.mean(axis=0)
         return [Attribution("lime", self._model.output, base, row) for row in weights]
 
-    def _fit(self, pattern: Indices) -> tuple[Floats, Floats]:
-        """The weights for one pattern of bins, and how many samples match each of its bins."""
-        match = (self._bins == pattern).astype(float)
-        width = len(pattern)
-        kernel = np.exp(-(width - match.sum(axis=1)) / (2 * KERNEL_WIDTH**2 * width))
-        centred = match - kernel @ match / kernel.sum()
-        weighted = centred.T * kernel
-        gram = weighted @ centred + RIDGE * np.eye(width)
-        matches = match.sum(axis=0)
-        weights = np.linalg.solve(gram, weighted @ (self._scores - self._scores[0]))
-        return np.where((matches == POOL)[:, None], 0, weights), matches
+    def _fit(self, pattern: NDArray[np.int32]) -> Floats:
+        """The weights for one pattern of bins."""
+        match = self._bins == pattern[:, None]
+        width, pool = match.shape
+        # One product gives every weighted sum that the fit needs.
+        terms = np.empty((width + 1 + len(self._gains), pool))
+        terms[:width], terms[width], terms[width + 1 :] = match, 1, self._gains
+        terms *= self._roots.take(match.sum(axis=0, dtype=np.int16))
+        sums = terms @ terms.T
+        centred = sums[:width] - sums[:width, width, None] * sums[width] / sums[width, width]
+        gram = centred[:, :width] + RIDGE * np.eye(width)
+        return np.linalg.solve(gram, centred[:, width + 1 :]).astype(float)
 
     def _tried(self, mixer: Mixer, row: int, column: int) -> Floats:
         """The pool says nothing of a rare or unseen value, so put it into samples and look."""
@@ -63,3 +79,24 @@ class Lime:
         sources[:, column] = row
         changes = self._model.scores(mixer.mix(sources)) - self._scores[:TRIALS]
         return np.asarray(changes.mean(axis=0))
+
+
+def _as_lime_draws(bins: Indices, amounts: Floats) -> Indices:
+    """A column's rows in rising order, repeated or left out to take the shape that lime samples.
+
+    That is a normal distribution for each bin, cut off at its edges.
+    """
+    order = np.lexsort([amounts, bins])
+    groups = np.split(order, np.flatnonzero(np.diff(bins[order])) + 1)
+    drawn, edge = [], amounts.min()
+    for rows in groups:
+        own = amounts[rows]
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean, spread = own.mean(), own.std()
+        if own[0] < own[-1] and 0 < spread < np.inf:
+            low, high = stats.norm.cdf([min(edge, own[0]), own[-1]], mean, spread)
+            wanted = stats.norm.ppf(np.linspace(low, high, 2 * len(own) + 1)[1::2], mean, spread)
+            rows = rows[np.searchsorted((own[1:] + own[:-1]) / 2, wanted)]
+        drawn.append(rows)
+        edge = own[-1]
+    return np.concatenate(drawn)
