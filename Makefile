@@ -28,5 +28,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[dev,research,serve,train]'
+	$(INSTALL) '.[cluster,dev,research,serve,train]'
 	touch $@ .venv/installed

@@ -1,5 +1,8 @@
 """Weights on models whose answers are known, and beside shap and lime."""
 
+from threading import get_ident
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +17,11 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, PolynomialFeatures
+from sklearn.svm import SVC
 from xgboost import XGBClassifier
+
+import saywhy
+from saywhy.tables import threads
 
 
 def matrix(found, columns):
@@ -57,6 +64,78 @@ def test_sampled_shapley_is_near_shaps_exact_values(numbers):
     exact = shap.ExactExplainer(model.predict, data[:100])(data[100:120], silent=True).values
     found = matrix(records(model, data[:100], data[100:120]), ["x0", "x1", "x2", "x3"])
     assert 0 < np.abs(found - exact).sum() / np.abs(exact).sum() < 0.06
+
+
+@pytest.fixture(scope="module")
+def wide():
+    return np.random.default_rng(0).normal(size=(120, 24))
+
+
+def nearly_quadratic(rows):
+    """Of the first 8 columns, so that shap can enumerate."""
+    return expit(rows[:, :8].sum(axis=1) + rows[:, 0] * rows[:, 1] + np.sin(rows[:, 2]) / 2)
+
+
+def rough(rows):
+    return expit(np.sin(5 * rows[:, :8]).sum(axis=1) + np.sign(rows[:, 0] * rows[:, 1]))
+
+
+@pytest.mark.parametrize(("function", "is_spared"), [(nearly_quadratic, True), (rough, False)])
+def test_a_surrogate_spares_the_model_only_where_it_costs_no_accuracy(wide, function, is_spared):
+    sizes = []
+
+    def counted(rows):
+        sizes.append(len(rows))
+        return function(rows)
+
+    explainer = saywhy.Explainer(counted, wide[:100], labels=[0, 1], narrator="grammar")
+    explainer.explain(wide[:1])
+    sizes.clear()
+    found = [one.to_dict() for one in explainer.explain(wide[100:])]
+    assert (sum(sizes) / 20 < 100 * 23) == is_spared  # half of 100 walks each way
+    ours = matrix(found, [f"x{column}" for column in range(24)])
+    exact = shap.ExactExplainer(function, wide[:100, :8])(wide[100:, :8], silent=True).values
+    assert np.linalg.norm(ours[:, :8] - exact) < 0.08 * np.linalg.norm(exact)
+    assert not ours[:, 8:].any()
+    assert list(map(total, found)) == pytest.approx(function(wide[100:]))
+    assert weights(explainer.explain(wide[107])[0].to_dict()) == pytest.approx(weights(found[7]))
+
+
+def test_a_surrogate_takes_categories_gaps_and_infinities(wide):
+    def price(table):
+        known = table[names].fillna(0).clip(-3, 3)
+        return (known.sum(axis=1) + 2 * (table["shop"] == "B")) ** 3 / 100 + 5 * known["a0"]
+
+    names = [f"a{column}" for column in range(24)]
+    table = pd.DataFrame(wide, columns=names).assign(shop=["A", "B", "C"] * 40)
+    table.loc[:3, "a1"] = [np.nan, np.inf, -np.inf, 1e30]
+    rows = table[:6].assign(shop=["A", "B", "new", None, "B", "C"])
+    found = records(price, table, rows)
+    assert list(map(total, found)) == pytest.approx(price(rows).tolist())
+    assert weights(found[1])["shop"] > 0 > weights(found[0])["shop"]
+
+
+def test_a_state_that_several_walks_pass_is_scored_once():
+    table = pd.DataFrame(np.random.default_rng(0).choice(["a", "b"], (100, 5)), columns=[*"vwxyz"])
+    sizes = []
+
+    def counted(rows):
+        sizes.append(len(rows))
+        return (rows == "a").sum(axis=1) ** 3
+
+    records(counted, table, table[:3], reasons=1)
+    assert max(sizes[2:]) <= 2**5
+
+
+def test_an_svm_has_the_same_weights_on_any_number_of_threads(numbers, monkeypatch):
+    model = SVC().fit(numbers, additive(numbers) > 1)
+    alone, used = records(model, numbers, numbers[:8]), set()
+    margins = model._decision_function
+    monkeypatch.setattr(threads, "_openmp", lambda: [SimpleNamespace(num_threads=2)])
+    monkeypatch.setattr(model, "_decision_function", lambda x: used.add(get_ident()) or margins(x))
+    assert records(model, numbers, numbers[:8]) == alone
+    assert len(used) > 1
+    assert not threads.is_serial(RandomForestClassifier(n_jobs=2))
 
 
 def test_the_seed_drives_the_sampling(numbers):

@@ -1,6 +1,6 @@
 """Tables as users hold them, made into frames whose columns the model will recognise."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import narwhals
@@ -170,10 +170,28 @@ class Mixer:
         self._stack = pd.concat([rows, donors.astype(categories)], ignore_index=True)
         self.first_donor = len(rows)
         self.codes = np.column_stack([cells.factorize()[0] for _, cells in self._stack.items()])
+        kinds = set(self._stack.dtypes)
+        is_one_array = len(kinds) == 1 and kinds.pop() in (np.float32, np.float64, np.int64)
+        self._numbers = self._stack.to_numpy().T if is_one_array else None
 
     def mix(self, sources: Indices) -> pd.DataFrame:
         """`sources[i, j]` is the row that cell (i, j) comes from; donors follow the rows."""
         return taken(self._stack, sources)
+
+    def switching(
+        self, first: Indices, second: Indices, before: Indices, after: Indices
+    ) -> pd.DataFrame:
+        """Runs of rows. In run i, column j is `before[i, j]` times from the row `first[i]`, and
+        then `after[i, j]` times from `second[i]`.
+        """
+        sources = np.column_stack([first, second]).ravel()
+        counts = np.stack([before.T, after.T], axis=2).reshape(before.shape[1], -1)
+        if self._numbers is not None:
+            cells = self._numbers[:, sources].ravel().repeat(counts.ravel())
+            return pd.DataFrame(
+                cells.reshape(len(counts), -1).T, None, self._stack.columns, copy=False
+            )
+        return _from_columns(self._stack, (sources.repeat(own) for own in counts))
 
 
 def changed(
@@ -191,8 +209,12 @@ def changed(
 
 
 def taken(table: pd.DataFrame, sources: Indices) -> pd.DataFrame:
+    return _from_columns(table, sources.T)
+
+
+def _from_columns(table: pd.DataFrame, sources: Iterable[Indices]) -> pd.DataFrame:
     columns = {
-        name: pd.Series(cells.array.take(sources[:, position]), dtype=cells.dtype, copy=False)
-        for position, (name, cells) in enumerate(table.items())
+        name: pd.Series(cells.array.take(own), dtype=cells.dtype, copy=False)
+        for (name, cells), own in zip(table.items(), sources, strict=True)
     }
     return pd.DataFrame(columns, copy=False)

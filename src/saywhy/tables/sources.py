@@ -1,7 +1,7 @@
 """A user's model: what to call for its scores, and what it says of its columns and classes."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from saywhy.errors import ModelError
 from saywhy.tables import pipelines
 from saywhy.tables.boosters import as_booster
+from saywhy.tables.threads import in_threads, is_serial
 
 Output = Literal["probability", "margin", "value"]
 
@@ -37,6 +38,8 @@ class Source:
         self.front, self.rest = pipelines.halves(self.estimator)
         if self.rest is not self.estimator:
             self.function = getattr(self.rest, self.function.__name__)
+        if is_serial(self.rest):
+            self.function = partial(in_threads, self.function)
         self.classes = None if self.output == "value" else getattr(self.estimator, "classes_", None)
         if self.classes is not None and np.ndim(self.classes[0]):
             raise ModelError("The model predicts several targets. Explain one model per target.")
