@@ -156,7 +156,11 @@ def test_a_mistake_exits_2_with_one_message_and_no_file(run, tmp_path, customers
 
 @pytest.mark.parametrize(
     ("out", "message"),
-    [("five.csv", "also an input"), ("r.docx", ".jsonl, .csv or .html"), ("no/r.csv", "folder")],
+    [
+        ("five.csv", "also an input"),
+        ("r.docx", ".jsonl, .csv, .parquet or .html"),
+        ("no/r.csv", "folder"),
+    ],
 )
 def test_a_wrong_output_is_refused(run, out, message):
     code, _, err = run(f"{EXPLAIN} --out {out}")

@@ -8,7 +8,7 @@ import pytest
 from saywhy import SaywhyError
 from saywhy.files.cells import Notation
 from saywhy.files.disk import read_text
-from saywhy.files.tables import Expected, read_table
+from saywhy.files.tables import Expected, TextTable
 
 CLEAN = """id,town,income,rate,joined,member
 007,Zürich,1200,0.5,2024-03-25,True
@@ -43,7 +43,7 @@ FORMS = {
 def read(tmp_path, content, expected=EXPECTED, header=None, **notation):
     path = tmp_path / "table.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_table(path, expected, Notation(**notation), header)
+    return TextTable(path, expected, Notation(**notation), header).take()
 
 
 @pytest.mark.parametrize("cell", ["−0.18193", "37 ℃", "§¶†‡•", "👨‍🎨 ✅", "勾剿", "Ã©"])

@@ -15,6 +15,7 @@ from saywhy.files.glossaries import as_glossary
 from saywhy.glossary import Glossary
 from saywhy.narrators import choice
 from saywhy.plan import Length
+from saywhy.streaming import Job
 from saywhy.tables.decisions import require_list
 from saywhy.tables.examiner import Examiner
 from saywhy.telling import Teller, in_batches
@@ -71,7 +72,25 @@ class Explainer:
         self._signature = self._teller.signature(method, *settings)
 
     def explain(self, rows: Any, on_error: Literal["raise", "record"] = "raise") -> Explanations:
-        """One explanation for each row. With "record", a row that fails gives one with an error."""
+        """One explanation for each row. With "record", a row that fails gives one with an error.
+
+        A Dask frame is explained only when the result is saved or read, as docs/clusters.md tells.
+        """
+        if hasattr(rows, "npartitions"):
+            from saywhy.cluster import Partitioned
+
+            return Partitioned(self._job(on_error), rows)
+        return self._explain(rows, on_error)
+
+    def _job(self, on_error: str) -> Job:
+        """For explaining a table in parts."""
+        require_choice("on_error", on_error, ("raise", "record"))
+        examiner = self._examiner
+        explain = partial(self._explain, on_error=on_error, is_quiet=True)
+        identity = {"model": examiner.behaviour, "settings": f"{self._signature}|{examiner.id}"}
+        return Job(explain, identity, examiner.labels or (0.0,))
+
+    def _explain(self, rows: Any, on_error: str, is_quiet: bool = False) -> Explanations:
         frame, ids = self._examiner.read(rows)
         teller = self._teller
         select = partial(selection.select, length=teller.length, reasons=teller.reasons)
@@ -81,4 +100,6 @@ class Explainer:
             checkers = [self._checker] * len(found)
             return teller.tell(ids[batch], found, checkers, self._signature, self._context)
 
-        return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="table")
+        return in_batches(
+            explain, ids, size=BATCH, on_error=on_error, kind="table", is_quiet=is_quiet
+        )

@@ -49,7 +49,7 @@ class Explanations(Sequence[Explanation]):
         return results.as_table(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write whole records to .jsonl, a summary to .csv, or a page to browse to .html."""
+        """Write whole records to .jsonl or .parquet, a summary to .csv, or a page to .html."""
         if Path(path).suffix.lower() in results.PAGES:
             with replacing(Path(path)) as file:
                 file.write(report.page(self))
@@ -61,7 +61,7 @@ class Explanations(Sequence[Explanation]):
 
 
 def load(path: str | os.PathLike[str]) -> Explanations:
-    """Open explanations that were saved as .jsonl."""
+    """Open explanations that were saved as .jsonl or .parquet."""
     return Explanations(results.read(Path(path)))
 
 

@@ -78,8 +78,19 @@ class Teller:
         )
 
 
+def progress(rows: int, *, is_quiet: bool = False) -> tqdm:
+    """A bar for a long run, if standard error is a terminal."""
+    return tqdm(total=rows, unit="row", delay=PROGRESS_DELAY, leave=False, disable=is_quiet or None)
+
+
 def in_batches(
-    explain: Explain, ids: Sequence[str], *, size: int, on_error: str, kind: str
+    explain: Explain,
+    ids: Sequence[str],
+    *,
+    size: int,
+    on_error: str,
+    kind: str,
+    is_quiet: bool = False,
 ) -> Explanations:
     """A model fails on a whole batch, so that is halved until the rows at fault are found."""
 
@@ -97,7 +108,7 @@ def in_batches(
 
     require_choice("on_error", on_error, ("raise", "record"))
     explanations: list[Explanation] = []
-    with tqdm(total=len(ids), unit="row", delay=PROGRESS_DELAY, leave=False, disable=None) as bar:
+    with progress(len(ids), is_quiet=is_quiet) as bar:
         for start in range(0, len(ids), size):
             explanations += isolating_failures(start, min(start + size, len(ids)))
             bar.update(len(explanations) - start)

@@ -12,7 +12,8 @@ def explain(
     context: typer.Context,
     model: options.Model,
     data: Annotated[
-        Path, typer.Argument(help="A table or an event log as CSV or TSV, or sequences as .jsonl.")
+        Path,
+        typer.Argument(help="A table or event log as CSV, TSV or Parquet, or sequences as .jsonl."),
     ],
     background: Annotated[
         Path | None, typer.Option(help="The table to compare rows with. By default, DATA.")
@@ -34,6 +35,15 @@ def explain(
     time: options.Time = None,
     seed: options.Seed = 0,
     on_error: options.OnError = "raise",
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Start a local cluster of N processes.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Join a running Dask cluster.")
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with a run that was interrupted.")
+    ] = False,
     trust: options.Trust = False,
     columns: options.Columns = None,
     decimal: options.Decimal = None,
@@ -41,18 +51,20 @@ def explain(
 ) -> None:
     """Explain a model's prediction for each row of a table, or each sequence."""
     from saywhy.cli import jobs
+    from saywhy.cli.tables import Manner, explain_table
 
-    jobs.require_output(out, [Path(model), data, background, glossary])
+    manner = Manner(out, workers, scheduler, resume)
+    manner.require_output([Path(model), data, background, glossary])
     read, settings = jobs.Reader(columns, decimal, day_first), options.keywords(context.params)
     opened, is_of_sequences = jobs.opened(model, trust, method, top)
     if is_of_sequences or case or event or time or data.suffix.lower() in options.JSON_LINES:
         from saywhy.cli.sequences import explain_sequences, sequence_explainer
         from saywhy.sequences.event_logs import Layout
 
+        manner.require_plain("Sequences are explained in one process, all at once.")
         layout = Layout(case=case, event=event, time=time, target=target, id=id)
         settings |= {"case": case, "event": event, "time": time}
         explainer = sequence_explainer(opened, background, top, **settings)
-        explanations = explain_sequences(explainer, data, layout, read, on_error)
+        jobs.deliver(explain_sequences(explainer, data, layout, read, on_error), out)
     else:
-        explanations = jobs.explain_files(opened, data, background, read, on_error, **settings)
-    jobs.deliver(explanations, out)
+        explain_table(opened, Path(model), data, background, read, manner, on_error, **settings)

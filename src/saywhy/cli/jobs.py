@@ -19,6 +19,7 @@ from saywhy.errors import (
     ModelError,
     SaywhyError,
     SettingError,
+    require_whole,
 )
 from saywhy.explainer import Explainer
 from saywhy.explanations import Explanations
@@ -26,10 +27,14 @@ from saywhy.files import results
 from saywhy.files.cells import Notation
 from saywhy.files.glossaries import as_glossary
 from saywhy.files.models import open_model
-from saywhy.files.tables import Expected, read_table
+from saywhy.files.parquet import ParquetTable, is_parquet
+from saywhy.files.tables import Expected, TextTable
+from saywhy.streaming import Tally
+from saywhy.tables.background import sample
 from saywhy.tables.sources import Source
 
 FEWEST_TO_COMPARE = 30
+_MOST_CELLS = 2_000_000  # of a background that is read whole
 
 
 class Reader:
@@ -42,7 +47,19 @@ class Reader:
         self.notation = Notation(decimal, day_first)
 
     def __call__(self, path: Path, expected: Expected) -> pd.DataFrame:
-        return read_table(path, expected, self.notation, self._header)
+        return self.open(path, expected).take()
+
+    def open(self, path: Path, expected: Expected) -> TextTable | ParquetTable:
+        if is_parquet(path):
+            return ParquetTable(path, expected)
+        return TextTable(path, expected, self.notation, self._header)
+
+    def background(self, path: Path, expected: Expected, seed: int) -> pd.DataFrame:
+        """Of a very large file, only the rows that the explainer would sample from it."""
+        require_whole("seed", seed, least=0)
+        table = self.open(path, expected)
+        is_small = table.rows * len(table.columns) <= _MOST_CELLS
+        return table.take(None if is_small else sample(table.rows, seed))
 
 
 def opened(model: str, trust: bool, method: str, top: int | None) -> tuple[Any, bool]:
@@ -56,19 +73,6 @@ def opened(model: str, trust: bool, method: str, top: int | None) -> tuple[Any, 
     return open_model(model, trust=trust), is_of_sequences
 
 
-def explain_files(
-    model: Any, data: Path, background: Path | None, read: Reader, on_error: Any, **settings: Any
-) -> Explanations:
-    explainer, table, expected = table_explainer(
-        model, background or data, read, is_data=background is None, **settings
-    )
-    if background is None:
-        tell(f"No --background was given, so the background is sampled from {data}.")
-    rows = table if background is None else read(data, _like(table, expected))
-    with naming(data, DataError, ModelError):
-        return explainer.explain(rows, on_error)
-
-
 def table_explainer(
     model: Any, background: Path, read: Reader, *, is_data: bool = False, **settings: Any
 ) -> tuple[Explainer, pd.DataFrame, Expected]:
@@ -77,7 +81,7 @@ def table_explainer(
     settings["glossary"] = glossary_file and as_glossary(glossary_file)
     labels = [name for name in (settings["id"], settings["target"]) if name]
     expected = Expected(source.names or (), source.categories, labels)
-    table = read(background, expected)
+    table = read.background(background, expected, settings["seed"])
     if is_data:
         _require_enough(table, background)
     with naming(background, BackgroundError, ModelError), naming(glossary_file, GlossaryError):
@@ -88,7 +92,7 @@ def table_explainer(
                 raise
             # A file does not say whether the model was fitted on dates or on their text.
             read.notation = replace(read.notation, dates_as_text=True)
-            table = read(background, expected)
+            table = read.background(background, expected, settings["seed"])
             try:
                 return Explainer(model, table, **settings), table, expected
             except ModelError:
@@ -103,13 +107,15 @@ def _require_enough(table: pd.DataFrame, data: Path) -> None:
         )
 
 
-def _like(background: pd.DataFrame, expected: Expected) -> Expected:
+def like(background: pd.DataFrame, expected: Expected) -> Expected:
     """A few rows cannot show that "007" is a category; the background can."""
     inputs = expected.columns or [
         name for name in background.columns if name not in expected.labels
     ]
     text = background.select_dtypes(["object", "string"])
-    seen = {str(name): list(cells.dropna().unique()) for name, cells in text.items()}
+    seen = {
+        str(name): list(cells.dropna().unique()) for name, cells in text.items() if name in inputs
+    }
     known = {name: [*seen.get(name, ()), *expected.categories.get(name, ())] for name in inputs}
     return replace(expected, columns=inputs, categories=known)
 
@@ -132,15 +138,19 @@ def require_output(out: Path | None, inputs: Sequence[Path | None]) -> None:
 
 
 def deliver(explanations: Explanations, out: Path | None) -> None:
-    failed = sum(explanation.error is not None for explanation in explanations)
     if out is None:
         show(explanations)
     else:
         explanations.save(out)
-        tell(f"Wrote {out}: {len(explanations) - failed:,} explained and checked.")
-    fallbacks = sum(explanation._is_fallback for explanation in explanations)
+    report(Tally.of(explanations), out)
+
+
+def report(tally: Tally, out: Path | None) -> None:
+    rows, failed, fallbacks = tally
+    if out is not None:
+        tell(f"Wrote {out}: {rows - failed:,} explained and checked.")
     if fallbacks:
         tell(f"The grammar wrote {fallbacks:,}, where the transformer had no text that passed.")
     if failed:
-        tell(f"{failed:,} of {len(explanations):,} rows failed; each has an error in its place.")
+        tell(f"{failed:,} of {rows:,} rows failed; each has an error in its place.")
         raise typer.Exit(3)

@@ -46,7 +46,7 @@ OnError = Annotated[
     str, typer.Option(metavar="raise|record", help="Stop at a row that fails, or go on.")
 ]
 Trust = Annotated[bool, typer.Option("--trust", help="Open a model file that can run code.")]
-Out = Annotated[Path | None, typer.Option(help="Write to a .jsonl, .csv or .html file.")]
+Out = Annotated[Path | None, typer.Option(help="Write to a .jsonl, .csv, .parquet or .html file.")]
 Glossary = Annotated[Path | None, typer.Option(help="A TOML file of your own wording.")]
 Length = Annotated[str, typer.Option(metavar="brief|standard|full", help="How much to say.")]
 Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names rows.")]
@@ -89,9 +89,14 @@ def keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
     return {name: flags[name] for name in names.split() if name in flags} | {"labels": given}
 
 
-def require_writable(out: Path, inputs: Sequence[Path | None]) -> None:
-    """Refuse now, not after a long run."""
-    if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
-        raise SettingError(f"{out} is also an input, and would be lost. Give --out another name.")
-    if out.is_dir() or not out.parent.is_dir():
+def require_writable(out: Path, inputs: Sequence[Path | None], *, in_parts: bool = False) -> None:
+    """Refuse now, not after a long run. What is written `in_parts` may be a folder."""
+    for path in (path.resolve() for path in inputs if path and path.exists()):
+        if out.exists() and (out.samefile(path) or out.resolve() in path.parents):
+            raise SettingError(
+                f"{out} is also an input, and would be lost. Give --out another name."
+            )
+        if path in out.resolve().parents and out.suffix.lower() == ".parquet":
+            raise SettingError(f"{out} would become part of the input {path}. Give another --out.")
+    if (out.is_dir() and not in_parts) or not out.parent.is_dir():
         raise SettingError(f"{out} is not a file in a folder that exists. Give another --out.")

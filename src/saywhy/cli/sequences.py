@@ -21,7 +21,7 @@ _REMEDY = (
 
 def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
     suffix = path.suffix.lower()
-    if suffix in JSON_LINES or not (suffix in (".csv", ".tsv") or layout.case):
+    if suffix in JSON_LINES or not (suffix in (".csv", ".tsv", ".parquet") or layout.case):
         return [record for _, record in objects(path, _REMEDY)]
     # Only these are read as numbers or dates: an event "007" or "NA" is just that.
     typed = [*filter(None, [layout.time]), layout.target or "label"]

@@ -4,8 +4,9 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -37,30 +38,42 @@ class Notation:
     decimal: str | None = None
     day_first: bool | None = None
     dates_as_text: bool = False
+    # The ways in which all of a column can be read, which a part of it may leave open.
+    marks: Mapping[str, list[str]] = field(default_factory=dict)
+    layouts: Mapping[str, list[str]] = field(default_factory=dict)
 
 
-def settled(notation: Notation, raw: pd.DataFrame, delimiter: str) -> Notation:
+def settled(notation: Notation, blocks: Iterable[pd.DataFrame], delimiter: str) -> Notation:
     """One column that can be read only one way settles the decimal mark for the others."""
-    if notation.decimal:
-        return notation
-    marks = {found[0] for _, column in raw.items() if len(found := _decimal_marks(column)) == 1}
+    marks: dict[str, list[str]] = {}
+    layouts: dict[str, list[str]] = {}
+    for name, column in ((str(name), one) for block in blocks for name, one in block.items()):
+        if possible := marks.get(name, list(_NUMBERS)):
+            marks[name] = [mark for mark in _decimal_marks(column) if mark in possible]
+        if not marks[name] and layouts.get(name) != []:
+            present = _without_gaps(pd.Series(column.unique(), dtype=object)).dropna()
+            if len(present):
+                known = layouts.get(name) or _date_layouts(present.iloc[0], notation.day_first)
+                layouts[name] = list(_date_readings(present, known))
+    sure = {own[0] for own in marks.values() if len(own) == 1}
     # Where commas part the cells, a comma inside a number marks its thousands.
-    decimal = marks.pop() if len(marks) == 1 else "." if delimiter == "," else None
-    return replace(notation, decimal=decimal)
+    decimal = sure.pop() if len(sure) == 1 else "." if delimiter == "," else None
+    return replace(notation, decimal=notation.decimal or decimal, marks=marks, layouts=layouts)
 
 
 def typed(raw: "pd.Series[Any]", notation: Notation, known: Sequence[Any]) -> "pd.Series[Any]":
     if any(isinstance(category, str) for category in known):
         return _categories(raw, [category for category in known if isinstance(category, str)])
-    text = raw.str.strip()
-    if marks := _decimal_marks(raw):
-        return _numbers(text, marks, notation.decimal)
-    text = text.mask(text.str.lower().isin(_GAPS))
+    name = str(raw.name)
+    if marks := notation.marks[name] if name in notation.marks else _decimal_marks(raw):
+        return _numbers(raw.str.strip(), marks, notation.decimal)
+    text = _without_gaps(raw)
     present = text.dropna()
     if present.str.lower().isin(("true", "false")).all():
         return text.str.lower().map({"true": True, "false": False})
     if not notation.dates_as_text and present.str.match(_DATE_LIKE).all():
-        return _dates(text, notation.day_first)
+        own = _date_layouts(present.iloc[0], notation.day_first)
+        return _dates(text, notation.layouts.get(name, own))
     words = present[~_bare(present).str.fullmatch("|".join(_NUMBERS.values()))]
     if 0 < len(words) <= len(present) / 10:
         warn(
@@ -99,6 +112,11 @@ def _categories(raw: "pd.Series[Any]", known: Sequence[str]) -> "pd.Series[Any]"
     return raw.map({text: np.nan if said in gaps else said for text, said in read.items()})
 
 
+def _without_gaps(raw: "pd.Series[Any]") -> "pd.Series[Any]":
+    text = raw.str.strip()
+    return text.mask(text.str.lower().isin(_GAPS))
+
+
 def _bare(text: "pd.Series[Any]") -> "pd.Series[Any]":
     plain = text.str.replace("−", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
     return plain.str.replace(r"^(-?)[$€£]\s?|\s?[$€£]$|(?<=\d)['’\s](?=\d{3}\b)", r"\1", regex=True)
@@ -126,14 +144,8 @@ def _numbers(text: "pd.Series[Any]", marks: list[str], decimal: str | None) -> "
     return digits.astype(float) if numbers.dtype.kind == "f" else numbers
 
 
-def _dates(text: "pd.Series[Any]", day_first: bool | None) -> "pd.Series[Any]":
-    present = text.dropna()
-    readings = []
-    for layout in _date_layouts(present.iloc[0], day_first):
-        try:
-            readings.append(pd.to_datetime(text, format=layout))
-        except ValueError:
-            continue
+def _dates(text: "pd.Series[Any]", layouts: Sequence[str]) -> "pd.Series[Any]":
+    present, readings = text.dropna(), list(_date_readings(text, layouts).values())
     if len(readings) > 1 and not readings[0].equals(readings[1]):
         raise DataError(
             f"in column {text.name!r}, {present.iloc[0]!r} on line {present.index[0]} may give the "
@@ -142,7 +154,17 @@ def _dates(text: "pd.Series[Any]", day_first: bool | None) -> "pd.Series[Any]":
     return readings[0] if readings else text
 
 
+def _date_readings(text: "pd.Series[Any]", layouts: Sequence[str]) -> "dict[str, pd.Series[Any]]":
+    readings = {}
+    for layout in layouts:
+        with suppress(ValueError):
+            readings[layout] = pd.to_datetime(text, format=layout)
+    return readings
+
+
 def _date_layouts(example: str, day_first: bool | None) -> list[str]:
+    if not re.match(_DATE_LIKE, example):
+        return []
     if re.match(r"\d{4}-", example):
         return ["ISO8601"]
     orders = (

@@ -1,6 +1,7 @@
-"""Explanations as JSON Lines, which hold whole records, and as CSV, which holds a summary."""
+"""Explanations as whole records in JSON Lines, as a summary in CSV, and as both in Parquet."""
 
 import json
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,22 +9,36 @@ from typing import Any
 import pandas as pd
 
 from saywhy.errors import DataError, SettingError
+from saywhy.evidence import Value
 from saywhy.explanation import Explanation
-from saywhy.files.disk import replacing
+from saywhy.files import parquet
+from saywhy.files.disk import draft_of, replacing
 from saywhy.files.json_lines import objects
 
 PAGES = (".html", ".htm")
 
+_COLUMNS = ["id", "prediction", "score", "text", "for", "against", "uncertain"]
+_COLUMNS += ["narrator", "verdict", "error"]
+
 
 def require_format(path: Path) -> None:
-    if path.suffix.lower() not in (".jsonl", ".csv", *PAGES):
+    if path.suffix.lower() not in (".jsonl", ".csv", ".parquet", *PAGES):
         raise SettingError(
-            f"{path} has no format that saywhy writes. End it in .jsonl, .csv or .html."
+            f"{path} has no format that saywhy writes. End it in .jsonl, .csv, .parquet or .html."
         )
 
 
-def write(explanations: Sequence[Explanation], path: Path) -> None:
+def write(
+    explanations: Sequence[Explanation], path: Path, outcomes: Sequence[Value] | None = None
+) -> None:
+    """`outcomes` are examples of predictions, so that all parts of a run have one schema."""
     require_format(path)
+    if path.suffix.lower() == ".parquet":
+        summaries = [_summary(one) | {"record": json.dumps(one.to_dict())} for one in explanations]
+        parquet.write(
+            summaries, _COLUMNS, outcomes or [s.get("prediction") for s in summaries], path
+        )
+        return
     with replacing(path) as file:
         if path.suffix.lower() == ".csv":
             as_table(explanations).map(_as_text).to_csv(file, index=False)
@@ -31,8 +46,23 @@ def write(explanations: Sequence[Explanation], path: Path) -> None:
             file.writelines(json.dumps(one.to_dict()) + "\n" for one in explanations)
 
 
+def join(parts: Sequence[Path], path: Path) -> None:
+    """Into one file, a part at a time."""
+    if path.suffix.lower() == ".parquet":
+        parquet.join(parts, path)
+        return
+    with draft_of(path) as draft, draft.open("wb") as whole:
+        for part in parts:
+            with part.open("rb") as file:
+                if path.suffix.lower() == ".csv" and part != parts[0]:
+                    file.readline()
+                shutil.copyfileobj(file, whole)
+
+
 def read(path: Path) -> Iterator[Explanation]:
-    for number, record in objects(path, "Open a file saved as .jsonl."):
+    remedy = "Open a file that was saved as .jsonl or .parquet."
+    records = parquet.records(path, remedy) if parquet.is_parquet(path) else objects(path, remedy)
+    for number, record in records:
         try:
             yield Explanation._from_record(record)
         except DataError as error:
@@ -40,9 +70,7 @@ def read(path: Path) -> Iterator[Explanation]:
 
 
 def as_table(explanations: Sequence[Explanation]) -> pd.DataFrame:
-    columns = ["id", "prediction", "score", "text", "for", "against", "uncertain"]
-    columns += ["narrator", "verdict", "error"]
-    rows = pd.DataFrame(map(_summary, explanations), columns=columns, dtype=object)
+    rows = pd.DataFrame(map(_summary, explanations), columns=_COLUMNS, dtype=object)
     # One failed row must not turn the class 1 into 1.0.
     return rows if rows["error"].notna().any() else rows.infer_objects()
 

@@ -17,8 +17,8 @@ REFERENCE_ROWS = 100
 class Background:
     def __init__(self, table: pd.DataFrame, model: Model, glossary: Glossary, seed: int) -> None:
         table = model.inputs_of(table)
-        if len(table) > MOST_ROWS:
-            table = table.iloc[np.random.default_rng(seed).choice(len(table), MOST_ROWS, False)]
+        if (kept := sample(len(table), seed)) is not None:
+            table = table.iloc[kept]
         self.table = table.reset_index(drop=True)
         self.names = [str(column) for column in table.columns]
         self.profiles = [
@@ -46,6 +46,11 @@ class Background:
     def bins(self, rows: pd.DataFrame) -> Indices:
         pairs = zip(self.profiles, rows.items(), strict=True)
         return np.column_stack([profile.bins(cells) for profile, (_, cells) in pairs])
+
+
+def sample(rows: int, seed: int) -> Indices | None:
+    """Which of so many rows make the background; None for all."""
+    return np.random.default_rng(seed).choice(rows, MOST_ROWS, False) if rows > MOST_ROWS else None
 
 
 def _representatives(bins: Indices, amounts: Floats, scores: Floats) -> Indices:

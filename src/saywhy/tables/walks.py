@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from saywhy.tables.background import REFERENCE_ROWS, Background
 from saywhy.tables.frames import Floats, Indices, Mixer
@@ -59,7 +60,7 @@ class Walker:
         return totals
 
     def _credits(
-        self, mixer: Mixer, marks: Indices, row: Indices, walk: Indices, ends: Floats
+        self, mixer: Mixer, marks: NDArray[np.uint64], row: Indices, walk: Indices, ends: Floats
     ) -> Floats:
         """A state that comes up again, in the same walk or in another, is scored only once."""
         starts, orders, steps = (part[walk] for part in self._routes[:3])
@@ -82,5 +83,5 @@ class Walker:
             )
             mixed = mixer.switching(donor, row, switch - before[:, None], after[:, None] - switch)
             scores[first_new:] = self._model.scores(mixed)
-        changes = np.diff(scores.take(path, axis=0), axis=1)
+        changes: Floats = np.diff(scores.take(path, axis=0), axis=1)
         return changes.reshape(-1, ends.shape[1]).take(steps + width * each, axis=0)

@@ -1,0 +1,148 @@
+"""saywhy explain, for a table of any size: in chunks, here or on a cluster."""
+
+import hashlib
+import math
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from saywhy import streaming
+from saywhy.cli import jobs, options
+from saywhy.cli.terminal import show, tell
+from saywhy.errors import DataError, ModelError, SettingError, require_extra
+from saywhy.explainer import BATCH
+from saywhy.explanation import Explanation
+from saywhy.files import results, unfinished
+from saywhy.files.disk import read_bytes
+from saywhy.files.tables import TextTable
+from saywhy.streaming import Chunk, Job, Runner, Tally
+from saywhy.telling import progress
+
+PARTS = 64  # aimed for, between chunks of one batch and of:
+MOST_CELLS = 200_000
+
+
+@dataclass(frozen=True)
+class Manner:
+    """Where the explanations go, and who makes them."""
+
+    out: Path | None
+    workers: int | None
+    scheduler: str | None
+    resume: bool
+
+    @property
+    def is_distributed(self) -> bool:
+        return self.workers is not None or self.scheduler is not None
+
+    @property
+    def is_in_parts(self) -> bool:
+        return self.out is not None and self.out.suffix.lower() not in results.PAGES
+
+    @property
+    def as_folder(self) -> bool:
+        return self.is_distributed and str(self.out).lower().endswith(".parquet")
+
+    def require_output(self, inputs: Sequence[Path | None]) -> None:
+        if self.workers is not None and self.scheduler is not None:
+            raise SettingError(
+                "--workers starts a cluster and --scheduler joins one. Give just one."
+            )
+        if not self.is_in_parts:
+            self.require_plain("Parts are written only for an --out of .parquet, .jsonl or .csv.")
+        if self.is_distributed:
+            require_extra("A cluster", "cluster", "dask", "distributed")
+        if self.out is not None:
+            results.require_format(self.out)
+            options.require_writable(self.out, inputs, in_parts=self.as_folder)
+            unfinished.require_replaceable(self.out, as_folder=self.as_folder)
+
+    def require_plain(self, reason: str) -> None:
+        if self.is_distributed or self.resume:
+            raise SettingError(f"{reason} Otherwise leave out --workers, --scheduler and --resume.")
+
+
+def explain_table(
+    model: Any,
+    model_file: Path,
+    data: Path,
+    background: Path | None,
+    read: jobs.Reader,
+    manner: Manner,
+    on_error: Any,
+    **settings: Any,
+) -> None:
+    explainer, compared, expected = jobs.table_explainer(
+        model, background or data, read, is_data=background is None, **settings
+    )
+    if background is None:
+        tell(f"No --background was given, so the background is sampled from {data}.")
+    table, job = read.open(data, jobs.like(compared, expected)), explainer._job(on_error)
+    job = job._replace(explain=partial(_naming, data, job))
+    if model_file.is_file():  # two models may agree on all of the background
+        digest = hashlib.sha256(read_bytes(model_file)).hexdigest()
+        job = job._replace(identity={**job.identity, "model": job.identity["model"] + digest})
+    # The same for any number of workers, so that any can resume a run.
+    batches = min(math.ceil(table.rows / PARTS), MOST_CELLS // len(table.columns)) // BATCH
+    chunks = partial(table.chunks, BATCH * max(1, batches))
+    out = manner.out
+    if out is None:
+        jobs.report(_shown(job, chunks(), table.rows), out)
+    elif not manner.is_in_parts:
+        with jobs.naming(data, DataError, ModelError):
+            explanations = explainer.explain(table.take(), on_error)
+        jobs.deliver(explanations, out)
+    else:
+        with (
+            _runner(job, manner, holds_rows=isinstance(table, TextTable)) as runner,
+            _resumable(out),
+        ):
+            tally = streaming.save(
+                runner, chunks, out, resume=manner.resume, as_folder=manner.as_folder
+            )
+        jobs.report(tally, out)
+
+
+def _naming(data: Path, job: Job, rows: pd.DataFrame) -> Sequence[Explanation]:
+    with jobs.naming(data, DataError, ModelError):
+        return job.explain(rows)
+
+
+def _shown(job: Job, chunks: Iterable[Chunk], rows: int) -> Tally:
+    tallies = []
+    with progress(rows, is_quiet=sys.stdout.isatty()) as bar:  # there the texts show it
+        for chunk in chunks:
+            show(explanations := job.explain(streaming.frame_of(chunk)))
+            tallies.append(Tally.of(explanations))
+            bar.update(len(explanations))
+    return Tally.total(tallies)
+
+
+@contextmanager
+def _runner(job: Job, manner: Manner, *, holds_rows: bool) -> Iterator[Runner]:
+    if not manner.is_distributed:
+        yield Runner(job)
+        return
+    from saywhy import cluster
+
+    with cluster.connected(manner.workers, manner.scheduler) as client:
+        threads = sum(client.nthreads().values())
+        waiting = "" if threads else " It has no workers yet, so this run waits for one."
+        tell(f"The scheduler is at {client.scheduler.address}.{waiting}")
+        yield cluster.Cluster(job, client, ahead=2 * max(threads, 4) if holds_rows else None)
+
+
+@contextmanager
+def _resumable(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if unfinished.folder_of(out).is_dir() and not isinstance(error, SettingError):
+            tell(f"The finished parts are in {unfinished.folder_of(out)}. Add --resume to go on.")
+        raise
