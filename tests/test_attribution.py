@@ -9,7 +9,7 @@ import pytest
 import shap
 from lightgbm import LGBMClassifier, LGBMRegressor
 from lime.lime_tabular import LimeTabularExplainer
-from pipelines import factor, fitted, record, records, total, weights
+from pipelines import factor, fitted, preprocessor, record, records, total, weights
 from scipy.special import expit, logit
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
@@ -22,6 +22,8 @@ from xgboost import XGBClassifier
 
 import saywhy
 from saywhy.tables import threads
+from saywhy.tables.lineage import Lineage
+from saywhy.tables.model_check import Replacer
 
 
 def matrix(found, columns):
@@ -196,6 +198,23 @@ def test_one_hot_weights_are_summed_for_their_column(customers):
 def test_a_pipeline_that_mixes_columns_is_sampled(numbers, mixer):
     model = make_pipeline(mixer, LinearRegression()).fit(numbers, additive(numbers))
     assert record(model, numbers, numbers.iloc[0])["method"] == "shapley"
+
+
+@pytest.mark.parametrize("method", ["auto", "lime"])
+def test_the_model_check_is_the_same_past_the_transformers(customers, method, monkeypatch):
+    stock = preprocessor().set_params(**{"pipeline-2": "drop"})  # no function of the user's
+    model = make_pipeline(stock, LGBMClassifier(verbose=-1)).fit(customers, customers["churn"])
+    rows, made = customers[:40].assign(region=["East", "West"] * 20), []
+    scores = Replacer.scores
+    monkeypatch.setattr(
+        Replacer, "scores", lambda *a: made.append((a[0], scores(*a))) or made[-1][1]
+    )
+    found = records(model, customers, rows, method=method)
+    monkeypatch.setattr(Lineage, "is_certain", False)
+    assert records(model, customers, rows, method=method) == found
+    (quick, first), (plain, second) = made
+    assert (quick._made is None, plain._made is None) == (False, True)
+    assert (first.scores == second.scores).all()
 
 
 def test_a_link_function_is_sampled_rather_than_misread(numbers):

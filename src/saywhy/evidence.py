@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, Self
 
 Value = bool | int | float | str | None
@@ -94,7 +95,7 @@ class Trials:
     empty: Prediction | None = None  # from none
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Evidence:
     """A prediction and its factors, strongest first.
 
@@ -124,7 +125,7 @@ class Evidence:
         """Attributions made elsewhere may come without their prediction."""
         return self.prediction.label is not None or self.prediction.value is not None
 
-    @property
+    @cached_property
     def has_base(self) -> bool:
         """Whether there is both a score and a base to set beside it."""
         if self.is_regression:
@@ -149,7 +150,7 @@ class Evidence:
         """The class that negative weights favour, if there is just one."""
         return self.other_than(self.toward) if self.is_binary else self.versus
 
-    @property
+    @cached_property
     def gap(self) -> float:
         """How far the prediction lies from `base`, on the scale of the weights."""
         output = self.prediction.value if self.is_regression else self.score_of(self.toward)
@@ -157,19 +158,19 @@ class Evidence:
             return output - self.base
         return sum(factor.weight for factor in self.factors)
 
-    @property
+    @cached_property
     def outcome_side(self) -> int:
         """The sign of the weights that support the prediction."""
         if self.is_regression:
             return sign(self.gap) or 1
         return 1 if self.scale == "share" else self.side_of(self.prediction.label)
 
-    @property
+    @cached_property
     def lean(self) -> int:
         """The outcome's side or, with no outcome, the side that the weights favour as a whole."""
         return self.outcome_side or (-1 if self.gap < -self.negligible else 1)
 
-    @property
+    @cached_property
     def drift(self) -> Literal["with", "level", "against"]:
         """Where the prediction lies from its base: on the outcome's side, or not."""
         if self.sequence or self.is_unsigned:
@@ -210,7 +211,7 @@ class Evidence:
         score = self.score_of(self.prediction.label)
         return score is not None and score <= 0.5
 
-    @property
+    @cached_property
     def is_close(self) -> bool | None:
         """Whether the decision nearly went another way; None if the record cannot say."""
         score = self.score_of(self.toward if self.is_binary else self.prediction.label)

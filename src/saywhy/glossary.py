@@ -93,7 +93,7 @@ class Feature(Target):
         return list(dict.fromkeys([*self.values.values(), *in_bands]))
 
     def band_of(self, value: Value) -> Band | None:
-        if not isinstance(value, int | float):
+        if not self.bands or not isinstance(value, int | float):
             return None
         return next((band for band in self.bands if band.holds(value)), None)
 

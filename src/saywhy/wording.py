@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from saywhy.english.names import humanized, is_reserved
@@ -33,7 +34,7 @@ _QUALITIES = word_set(
 _RATINGS = word_set("high low normal elevated raised average healthy long short large small")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Term:
     """A column's name in a sentence."""
 
@@ -71,7 +72,7 @@ class Term:
             return f"at most {edge(high)}" if low is None else f"above {edge(low)}"
         return f"between {edge(low, self.short_unit)} and {edge(high)}"
 
-    @property
+    @cached_property
     def counted(self) -> str:
         """The label of a count: from "total rooms" to "total number of rooms"."""
         return re.sub(r"^(total |average |maximum )?", r"\1number of ", self.label, count=1)

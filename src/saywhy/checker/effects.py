@@ -1,11 +1,10 @@
 """Reads the ways of saying what a factor does, and leaves one EFFECT token for each."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal
 
 from saywhy.checker.outcomes import CHANCE_OF
-from saywhy.checker.tokens import Match, Pattern, Token
+from saywhy.checker.tokens import Match, Pattern, Rules, Token
 from saywhy.checker.vocabulary import Level
 from saywhy.evidence import Value
 
@@ -47,7 +46,7 @@ _FORMS: list[tuple[str, Anchor, int]] = [
     ("SAME", "last", 1),
     ("NO_EFFECT", "focus", 0),
 ]
-_RULES = [(Pattern(source), anchor, sign) for source, anchor, sign in _FORMS]
+_RULES = Rules(*((source, (anchor, sign)) for source, anchor, sign in _FORMS))
 _PUSHES_TOWARD = Pattern(
     "PUSH (?: ESTIMATE | CHANCE )? TO? (?= OUTCOME (?! CHANCE | RISK | WAY ) )"
 )
@@ -55,12 +54,11 @@ _PUSHES_TOWARD = Pattern(
 
 def read_effects(tokens: list[Token]) -> list[Token]:
     tokens = _PUSHES_TOWARD.rewrite(tokens, lambda match: [match.as_token("FAVOURS", 1)])
-    for pattern, anchor, sign in _RULES:
-        tokens = pattern.rewrite(tokens, partial(_effect, anchor, sign))
-    return tokens
+    return _RULES.rewrite(tokens, _effect)
 
 
-def _effect(anchor: Anchor, sign: int, match: Match) -> list[Token]:
+def _effect(form: tuple[Anchor, int], match: Match) -> list[Token]:
+    anchor, sign = form
     ways = [token.meaning for token in (*match["first"], *match["way"])]
     is_lower = ways == [Level(-1, 0)]
     first = match.tokens[0].kind

@@ -87,14 +87,21 @@ class Lexicon:
         return [replace(t, kind="UNKNOWN") if is_alias(t) else t for t in self.tokens(text)]
 
     def _phrase(self, words: list[str], start: int) -> tuple[int, str, Any]:
+        word = words[start]
         common = longest(self._vocabulary, words, start)
         # In "a lot size", the name must not lose its first word to "a lot".
         for inner in range(1, common[0]):
             if inner + longest(self._names, words, start + inner)[0] > common[0]:
                 common = longest(self._vocabulary, words[start : start + inner], 0)
                 break
-        name, weak_name = (longest(trie, words, start) for trie in (self._names, self._weak_names))
-        return max(name, common, weak_name, key=lambda entry: entry[0])
+        if word in self._names and (name := longest(self._names, words, start))[0] >= common[0]:
+            common = name
+        if (
+            word in self._weak_names
+            and (weak := longest(self._weak_names, words, start))[0] > common[0]
+        ):
+            return weak
+        return common
 
     def _is_name(self, quote: str, before: list[Token], after: list[str]) -> bool:
         """Words in quotes are a value, unless their place shows that they name a column."""

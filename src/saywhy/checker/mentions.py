@@ -1,10 +1,9 @@
 """Reads each feature with what is said of its value, and leaves one MENTION token in its place."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from saywhy.checker.claims import Reading, negated
-from saywhy.checker.tokens import Match, Pattern, Token, rules, spelled
+from saywhy.checker.tokens import Match, Rules, Token, spelled
 from saywhy.checker.values import (
     has,
     is_at_level,
@@ -22,27 +21,21 @@ _FEATURES = "(?: FEATURE COMMA ){0,20} FEATURE COMMA? AND FEATURE"
 _ON_ITS_OWN = "(?! CUTOFF | CHANCE | BASE | COMPARE | LEVEL (?! CHANCE | ESTIMATE ) | AND NUMBER )"
 
 # Several features that share one value or level.
-_SHARED_BEFORE = Pattern(f"stated:(VALUE) FOR BOTH features:({_FEATURES})")
-_SHARED_AFTER = Pattern(
-    f"""(?<! LEVEL | FOR | VALUE | VALUE_OF ) features:({_FEATURES})
+_SHARED_BEFORE = f"stated:(VALUE) FOR BOTH features:({_FEATURES})"
+_SHARED_AFTER = f"""(?<! LEVEL | FOR | VALUE | VALUE_OF ) features:({_FEATURES})
     (?= be:(BE) BOTH? NOT? (?: {_VALUE} {_ON_ITS_OWN} | LEVEL | COMPARE TYPICAL ) )"""
-)
-_BEFORE = Pattern(
-    """(?: not:(NOT)? having:(HAVE | (?<= NOT ) BE) )?
+_BEFORE = """(?: not:(NOT)? having:(HAVE | (?<= NOT ) BE) )?
     (?: no:(NO) | level:(LEVEL) | stated:(MISSING | VALUE FOR? | NUMBER OF?) )?
     VALUE_OF? features:(FEATURE | PHRASE) ITS_VALUE?"""
-)
-_AFTER_ITS_VALUE = Pattern("^ AT stated:(NUMBER) COMMA features:(FEATURE)")
-_OF_TYPICAL = Pattern(f"(?: TYPICAL | BASE HAVE ) feature:(FEATURE) (?: BE | OF ) {_STATED}")
+_AFTER_ITS_VALUE = "^ AT stated:(NUMBER) COMMA features:(FEATURE)"
+_OF_TYPICAL = f"(?: TYPICAL | BASE HAVE ) feature:(FEATURE) (?: BE | OF ) {_STATED}"
 
 _LEAD = "(?: COMMA | SEMICOLON | OPEN )?"
 _IS = "(?: COMMA? BE+ BOTH? | OPEN BE? | COLON )"
 
 
 def read_mentions(tokens: list[Token], reading: Reading) -> list[Token]:
-    tokens = _OF_TYPICAL.rewrite(tokens, partial(_typical_of, reading))
-    for pattern in (_SHARED_BEFORE, _SHARED_AFTER, _AFTER_ITS_VALUE, _BEFORE):
-        tokens = pattern.rewrite(tokens, partial(_mention, reading))
+    tokens = _MENTIONS.rewrite(tokens, lambda read, match: read(reading, match))
     letters, read, position = spelled(tokens), [], 0
     while position < len(tokens):
         token = tokens[position]
@@ -96,15 +89,14 @@ def _read_details(
         if is_open and tokens[position].kind == "SHUT":
             position, is_open = position + 1, False
             continue
-        for pattern, check in _IN_BRACKETS + _DETAILS if is_open else _DETAILS:
-            if match := pattern.at(tokens, letters, position):
-                for factor in factors:
-                    check(reading, factor, match)
-                is_open = is_open or match.tokens[0].kind == "OPEN"
-                position += len(match.tokens)
-                break
-        else:
+        found = (_IN_BRACKETS if is_open else _DETAILS).first_at(tokens, letters, position)
+        if found is None:
             break
+        match, check = found
+        for factor in factors:
+            check(reading, factor, match)
+        is_open = is_open or match.tokens[0].kind == "OPEN"
+        position += len(match.tokens)
     return position
 
 
@@ -182,7 +174,11 @@ def _bound(reading: Reading, factor: Factor, match: Match) -> None:
     _claim_value(reading, factor, match.tokens, negated(holds, match["not"]))
 
 
-_DETAILS = rules(
+_MENTIONS = Rules(
+    (_OF_TYPICAL, _typical_of),
+    *((form, _mention) for form in (_SHARED_BEFORE, _SHARED_AFTER, _AFTER_ITS_VALUE, _BEFORE)),
+)
+_DETAILS = Rules(
     (f"(?: {_LEAD} WHERE | OPEN ) {_STATED} BE not:(NOT)? TYPICAL", _typical),
     (f"{_LEAD} AGAINST TYPICAL OF? {_STATED}", _typical),
     (f"{_LEAD} AGAINST {_STATED} TYPICAL", _typical),
@@ -210,7 +206,10 @@ _DETAILS = rules(
         _typical,
     ),
 )
-_IN_BRACKETS = rules(
-    (f"(?: COMMA | SEMICOLON ) {_STATED} BE not:(NOT)? TYPICAL", _typical),
-    (f"(?: COMMA | SEMICOLON ) TYPICAL (?: BE | COLON )? {_STATED}", _typical),
+_IN_BRACKETS = (
+    Rules(
+        (f"(?: COMMA | SEMICOLON ) {_STATED} BE not:(NOT)? TYPICAL", _typical),
+        (f"(?: COMMA | SEMICOLON ) TYPICAL (?: BE | COLON )? {_STATED}", _typical),
+    )
+    + _DETAILS
 )

@@ -6,7 +6,7 @@ from functools import partial
 
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.statements import AMOUNT, is_amount
-from saywhy.checker.tokens import Match, Pattern, Token, rules
+from saywhy.checker.tokens import Match, Rules, Token
 from saywhy.evidence import Prediction
 from saywhy.parts import Part, is_independent, share, support
 
@@ -179,7 +179,7 @@ _RESULT = f"""COMMA? ESTIMATE? WOULD?
     result:( same:(UNCHANGED) | changed:(CHANGED)
         | (?: turns:(CHANGES) | PREDICT | BE ) outcome:(OUTCOME) )
     (?: open:(OPEN) (?: BUT? CHANCE (?: OF | falls:(FALLS) ) )? amount:({AMOUNT}) CHANCE? SHUT )?"""
-_FORMS: list[tuple[Pattern, Check]] = rules(
+_FORMS: Rules[Check] = Rules(
     (f"ESTIMATE? not:(NOT)? relied:(RELIED) {_SEGMENTS}", _relied),
     (f"leads:(LEADS) {_SEGMENTS} (?: COMMA? BUT doubt:(UNCONFIRMED) )?", _leads),
     (

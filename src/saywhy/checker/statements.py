@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from saywhy.checker.claims import Reading, negated
 from saywhy.checker.figures import Figure
 from saywhy.checker.outcomes import CHANCE_OF, NO_SUCH_CLASS
-from saywhy.checker.tokens import Match, Token, in_order, rules
+from saywhy.checker.tokens import Match, Rules, Token
 from saywhy.evidence import Value, sign
 
 AMOUNT = "ONLY? JUST? (?: COMPARE | ABOUT )? (?: PERCENT | NUMBER )"
@@ -17,7 +17,7 @@ def read_statements(tokens: list[Token], reading: Reading) -> list[Token]:
     """Each statement becomes a SAID token, which ends a clause."""
     read, position = list[Token](), 0
     forms = _OF_ESTIMATES if reading.evidence.is_regression else _OF_CLASSES
-    for start, match, check in in_order(forms, tokens):
+    for start, match, check in forms.matches(tokens):
         if start >= position:
             check(reading, match)
             read += [
@@ -204,7 +204,7 @@ def is_amount(
     return figure.stands_for(truth, hedged=qualifier.kind == "ABOUT")
 
 
-_OF_BASES = rules(
+_OF_BASES = Rules(
     (f"AGAINST amount:({AMOUNT}) FOR? base:(BASE)", _base),
     (f"{_IS} way:(COMPARE) amount:(ABOUT? (?: PERCENT | NUMBER )) FOR? base:(BASE)", _beside_base),
     ("amount:(ABOUT? (?: PERCENT | NUMBER )) FOR? base:(BASE)", _base),
@@ -212,7 +212,7 @@ _OF_BASES = rules(
     (f"base:(BASE) CHANCE? BE amount:({AMOUNT})", _base),
     (f"{_IS} (?: way:(COMPARE) | SAME_AS ) {_BASE}", _beside_base),
 )
-_OF_ESTIMATES = _OF_BASES + rules(
+_OF_ESTIMATES = _OF_BASES + Rules(
     (
         f"""not:(NOT)? (?: PREDICT VALUE_OF? TARGET? | ESTIMATE (?: (?: FOR | OF ) TARGET )?
         | TARGET BE PREDICT ) (?: OF | AT | TO? BE )? amount:({AMOUNT}) (?! COMPARE )""",
@@ -221,7 +221,7 @@ _OF_ESTIMATES = _OF_BASES + rules(
     ("(?: ESTIMATE | PREDICT? TARGET ) (?= BE NOT? (?: NUMBER? COMPARE | SAME_AS ) )", _subject),
     (f"BE? gap:(ABOUT? NUMBER) way:(COMPARE) {_BASE}", _distance),
 )
-_OF_CLASSES = _OF_BASES + rules(
+_OF_CLASSES = _OF_BASES + Rules(
     (
         f"""(?: PREDICT | {_IS} ) just:(JUST)? (?: way:(COMPARE) | RIGHT_AT )
         (?: amount:(PERCENT | NUMBER) CUTOFF | CUTOFF (?: OF after:(PERCENT | NUMBER) )? )""",

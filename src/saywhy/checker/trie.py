@@ -2,21 +2,23 @@
 
 from typing import Any
 
-# From a word to the node for the words after it. Under None, what the phrase so far means.
+# From a word to the node for the words after it. Under None, the phrase so far: its length,
+# its kind and its meaning.
 Trie = dict[str | None, Any]
 
 
 def insert(trie: Trie, words: list[str], kind: str, meaning: Any) -> None:
     for word in words:
         trie = trie.setdefault(word, {})
-    trie[None] = (kind, meaning)
+    trie[None] = (len(words), kind, meaning)
 
 
 def longest(trie: Trie, words: list[str], start: int) -> tuple[int, str, Any]:
     best: tuple[int, str, Any] = (0, "UNKNOWN", None)
-    end = start
-    while end < len(words) and words[end] in trie:
-        trie, end = trie[words[end]], end + 1
+    for end in range(start, len(words)):
+        if words[end] not in trie:
+            break
+        trie = trie[words[end]]
         if None in trie:
-            best = (end - start, trie[None][0], trie[None][1])
+            best = trie[None]
     return best

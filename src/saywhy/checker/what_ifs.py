@@ -15,7 +15,7 @@ from saywhy.checker.figures import Figure
 from saywhy.checker.mentions import read_mentions
 from saywhy.checker.outcomes import CHANCE_OF, read_outcomes
 from saywhy.checker.statements import AMOUNT, is_amount, read_statements
-from saywhy.checker.tokens import Match, Pattern, Token, rules, spelled
+from saywhy.checker.tokens import Match, Pattern, Rules, Token, spelled
 from saywhy.checker.values import has, names_value, side_of
 from saywhy.evidence import Factor, WhatIf
 
@@ -204,7 +204,7 @@ def _goal(reading: Reading, match: Match) -> None:
 
 
 _QUANTITY = f"quantity:({CHANCE_OF} | ESTIMATE )"
-_CHANGES = rules(
+_CHANGES = Rules(
     (f"{_QUANTITY} way:(REACHES) (?= {AMOUNT} )", _moves),
     (f"way:(MOVES) {_QUANTITY} TO (?= {AMOUNT} )", _moves),
     ("ESTIMATE? (?: to:(CHANGES | CHANGED TO? (?= OUTCOME ) ) | CHANGED )", _changes),

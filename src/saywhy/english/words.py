@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 LONGEST_QUOTE = 80
 LONGEST_EXCERPT = 200  # of a sequence
@@ -26,7 +27,10 @@ _THIRD_PERSON = {"is": "be", "has": "have"} | {
 }
 _DOUBLES_ITS_END = re.compile(r"((?<!li)mit|[ens]fer|cur|[^aeiou][eo]l|gret|rget|set|gin|quit)$")
 
+_remembered = lru_cache(4096)  # every text asks about the same few names
 
+
+@_remembered
 def is_plural(word: str) -> bool:
     if word in _IRREGULAR_PLURALS:
         return True
@@ -38,6 +42,7 @@ def is_participle(word: str) -> bool:
     return irregular or (word.endswith("ed") and word not in _NOT_PARTICIPLES)
 
 
+@_remembered
 def head_of(phrase: str) -> str:
     """The noun that a verb agrees with: "days" in "days since the last visit"."""
     words = re.findall(r"[^\W\d_][\w'-]*", re.sub(r"\(.*?\)|\b\d\w*", "", phrase))
@@ -55,6 +60,7 @@ def starts_with_gerund(phrase: str) -> bool:
     return first.endswith("ing") and first not in _NOT_GERUNDS
 
 
+@_remembered
 def is_plural_phrase(phrase: str) -> bool:
     first = phrase.removeprefix("not ").split()[0].lower()
     if first in ("a", "an", "one") or starts_with_gerund(phrase):
@@ -62,6 +68,7 @@ def is_plural_phrase(phrase: str) -> bool:
     return is_plural(head_of(phrase))
 
 
+@_remembered
 def is_clause(phrase: str) -> bool:
     """Whether a phrase has a verb of its own, as "her glucose is high" does."""
     main_part = re.split(r"\b(?:that|who|which|where|when|to)\b", phrase)[0]
@@ -105,6 +112,7 @@ def as_noun_phrase(phrase: str) -> str:
     return gerund(f"{_THIRD_PERSON[first]} {rest}") if rest and first in _THIRD_PERSON else phrase
 
 
+@_remembered
 def singular(unit: str) -> str:
     first, space, rest = unit.partition(" ")
     if len(first) > 3 and first.endswith("s") and is_plural(first):

@@ -13,29 +13,27 @@ import pandas as pd
 from scipy import sparse, special
 
 from saywhy.evidence import Scale
-from saywhy.tables import lineage, pipelines
 from saywhy.tables.attribution import Attribution, Attributor
 from saywhy.tables.background import Background
 from saywhy.tables.boosters import as_booster
 from saywhy.tables.contributions import TREES, Contributions, of_linear, of_trees
 from saywhy.tables.frames import Floats
+from saywhy.tables.lineage import Lineage
 from saywhy.tables.models import Model
 
 TRIAL_ROWS = 10
 TOLERANCE = 1e-5
 
 
-def exact_or(fallback: Attributor, model: Model, background: Background) -> Attributor:
-    *steps, estimator = model.source.steps
+def exact_or(
+    fallback: Attributor, model: Model, background: Background, traced: Lineage
+) -> Attributor:
+    estimator = model.source.steps[-1]
     booster = as_booster(estimator)
     is_known = isinstance(estimator, TREES) or hasattr(estimator, "coef_")
     if not (booster.has_trees if booster else is_known):
         return fallback
-    # Resamplers act only in training, and have no transform.
-    steps = [step for step in steps if hasattr(step, "transform")]
-    inner = [step for step in pipelines.steps_of(model.source.rest)[:-1] if step in steps]
-    transform = partial(model.run, partial(pipelines.transformed, inner))
-    origins = lineage.trace(transform, steps, background.table, model.source.categories)
+    transform, origins = traced.transform, traced.origins
     if origins is None:
         return fallback
     try:

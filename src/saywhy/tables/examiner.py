@@ -19,6 +19,7 @@ from saywhy.tables.exact import exact_or
 from saywhy.tables.frames import Floats
 from saywhy.tables.glossary_fit import require_fit
 from saywhy.tables.lime import Lime
+from saywhy.tables.lineage import Lineage
 from saywhy.tables.model_check import Replacer, judged
 from saywhy.tables.models import Model
 from saywhy.tables.profiles import as_id
@@ -62,8 +63,9 @@ class Examiner:
         self._decider = Decider(self._model, labels, positive, threshold)
         require_fit(glossary, table, source.categories, self._decider.labels)
         self.background = Background(table, self._model, glossary, seed)
-        self._attribute = _attributor(method, self._model, self.background, seed)
-        self._replacer = Replacer(self._model, self.background)
+        lineage = Lineage(self._model, self.background.table)
+        self._attribute = _attributor(method, self._model, self.background, lineage, seed)
+        self._replacer = Replacer(self._model, self.background, lineage)
         self._what_ifs = None
         if are_sought(glossary, self._decider):
             self._what_ifs = WhatIfs(self._model, self._decider, self.background, glossary)
@@ -203,23 +205,33 @@ class Examiner:
             for factor in evidence.factors
             if factor.told
         ]
-        trials = iter(self._replacer.scores(rows, told))
+        if not told:
+            return found
+        (row, column), effects = np.array(told).T, np.empty(len(told))
+        replaced = self._replacer.scores(rows, row, column)
+        kinds = [
+            (one.scale or self._model.output, own) for one, own in zip(found, sides, strict=True)
+        ]
+        for scale, (toward, away) in set(kinds):
+            own = explained(on_scale(scores, scale, self._model), toward, away)[row]
+            others = explained(on_scale(replaced.scores, scale, self._model), toward, away)
+            is_so = np.array([kind == (scale, (toward, away)) for kind in kinds])[row]
+            effects[is_so] = (own - replaced.means(others))[is_so]
+        left = iter(effects.tolist())
 
-        def checked(factor: Factor, row: int) -> Factor:
-            replaced, shares = next(trials)
-            scale = found[row].scale or self._model.output
-            outputs = on_scale(np.vstack([scores[row], replaced]), scale, self._model)
-            own, *others = explained(outputs, *sides[row])
-            return replace(factor, model_check=judged(factor.weight, own - shares @ others))
+        def checked(factor: Factor) -> Factor:
+            return replace(factor, model_check=judged(factor.weight, next(left)))
 
         return [
-            replace(one, factors=tuple(checked(f, row) if f.told else f for f in one.factors))
-            for row, one in enumerate(found)
+            replace(one, factors=tuple([checked(f) if f.told else f for f in one.factors]))
+            for one in found
         ]
 
 
-def _attributor(method: str, model: Model, background: Background, seed: int) -> Attributor:
+def _attributor(
+    method: str, model: Model, background: Background, lineage: Lineage, seed: int
+) -> Attributor:
     if method == "lime":
         return Lime(model, background, seed)
     sampled = SampledShapley(model, background, seed)
-    return sampled if method == "shapley" else exact_or(sampled, model, background)
+    return sampled if method == "shapley" else exact_or(sampled, model, background, lineage)

@@ -1,17 +1,41 @@
 """Which original column each input of a pipeline's estimator comes from."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from saywhy.tables import pipelines
 from saywhy.tables.frames import Indices, conformed
+from saywhy.tables.models import Model
 
 PROBE_ROWS = 500
 UNKNOWN = -1
 _GAP = -1e38
+
+
+class Lineage:
+    def __init__(self, model: Model, background: pd.DataFrame) -> None:
+        source, self._background = model.source, background
+        self._categories = source.categories
+        # Resamplers act only in training, and have no transform.
+        self._steps = [step for step in source.steps[:-1] if hasattr(step, "transform")]
+        inner = [step for step in pipelines.steps_of(source.rest)[:-1] if step in self._steps]
+        self.transform = partial(model.run, partial(pipelines.transformed, inner))
+        self._is_known = not inner and all(map(pipelines.keeps_columns_apart, source.front))
+
+    @cached_property
+    def origins(self) -> Indices | None:
+        return trace(self.transform, self._steps, self._background, self._categories)
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the model's last step gets inputs that each come from one known cell."""
+        is_traced = self._is_known and bool(self._steps) and self.origins is not None
+        return is_traced and bool(np.all(self.origins != UNKNOWN))
 
 
 def trace(

@@ -16,6 +16,8 @@ from saywhy.tables.sources import Output, Source
 
 _MOST_KEPT = 256  # rows
 
+Table = pd.DataFrame | Floats  # an array is what the Pipeline's transformers have already made
+
 
 class Model:
     """A source bound to the columns of a table. Scores are (rows, classes), or (rows, 1)."""
@@ -69,7 +71,7 @@ class Model:
             frame = frame.reindex(columns=self._inputs)
         return frame.to_numpy() if self._takes_array else frame
 
-    def scores(self, frame: pd.DataFrame) -> Floats:
+    def scores(self, frame: Table) -> Floats:
         scores = self._numbers(frame)
         if not np.isfinite(scores).all():
             raise ModelError(
@@ -88,7 +90,7 @@ class Model:
             _require_probabilities(scores)
         return scores
 
-    def run(self, function: Callable[[Any], Any], frame: pd.DataFrame) -> Any:
+    def run(self, function: Callable[[Any], Any], frame: Table) -> Any:
         """Calls `function` on what a Pipeline's last step would get, or any other model itself."""
         try:
             with warnings.catch_warnings():
@@ -102,8 +104,10 @@ class Model:
                 "values that it was fitted on."
             ) from error
 
-    def _transformed(self, frame: pd.DataFrame) -> Any:
+    def _transformed(self, frame: Table) -> Any:
         """A batch is scored, decided and weighed in turn, and most of each is the transformers."""
+        if isinstance(frame, np.ndarray):
+            return frame
         if (latest := self._latest) and latest[0] is frame:
             return copy.deepcopy(latest[1])
         table = pipelines.transformed(self.source.front, self._as_input(frame.copy()))
@@ -111,7 +115,7 @@ class Model:
             self._latest = frame, copy.deepcopy(table)
         return table
 
-    def _numbers(self, frame: pd.DataFrame) -> Floats:
+    def _numbers(self, frame: Table) -> Floats:
         returned = self.run(self.source.function, frame)
         try:
             numbers = np.asarray(returned, dtype=float)

@@ -4,10 +4,17 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn import preprocessing
 from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 
 _THRESHOLD_WRAPPERS = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
+_CELL_BY_CELL = (
+    *(preprocessing.OneHotEncoder, preprocessing.OrdinalEncoder, preprocessing.TargetEncoder),
+    *(preprocessing.StandardScaler, preprocessing.MinMaxScaler, preprocessing.RobustScaler),
+    *(preprocessing.PowerTransformer, preprocessing.QuantileTransformer, SimpleImputer),
+)
 
 
 def steps_of(model: Any) -> list[Any]:
@@ -35,6 +42,17 @@ def transformed(steps: Sequence[Any], table: Any) -> Any:
     for step in steps:
         table = step.transform(table)
     return table
+
+
+def keeps_columns_apart(step: Any) -> bool:
+    """Whether each output is known, from the step's kind, to depend on one cell alone."""
+    if type(step) is Pipeline:
+        return all(keeps_columns_apart(inner) for _, inner in step.steps)
+    if type(step) is ColumnTransformer:
+        return all(keeps_columns_apart(inner) for _, inner, _ in step.transformers_)
+    if type(step) is preprocessing.FunctionTransformer:
+        return step.func is None
+    return type(step) in _CELL_BY_CELL or step in (None, "passthrough", "drop")
 
 
 def first_step(model: Any) -> Any:

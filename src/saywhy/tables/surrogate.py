@@ -84,7 +84,7 @@ def _mixtures(background: Background, seed: int) -> Indices:
     is_first = np.empty((SAMPLES, width), dtype=bool)
     is_first[:, background.by_name] = random.random((SAMPLES, width)) < random.random((SAMPLES, 1))
     first, second = random.integers(size, size=(2, SAMPLES, 1))
-    return np.where(is_first, first, second)
+    return np.asarray(np.where(is_first, first, second))
 
 
 def _fitted(samples: Floats, outputs: Floats, weights: Floats) -> Floats:

@@ -83,5 +83,6 @@ class Walker:
             )
             mixed = mixer.switching(donor, row, switch - before[:, None], after[:, None] - switch)
             scores[first_new:] = self._model.scores(mixed)
-        changes: Floats = np.diff(scores.take(path, axis=0), axis=1)
-        return changes.reshape(-1, ends.shape[1]).take(steps + width * each, axis=0)
+        changes = np.diff(scores.take(path, axis=0), axis=1)
+        credits: Floats = changes.reshape(-1, ends.shape[1]).take(steps + width * each, axis=0)
+        return credits

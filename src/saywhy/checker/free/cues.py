@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from saywhy.checker.free.forms import FORMS, Saying
 from saywhy.checker.free.sides import Cue, Force, Sides
-from saywhy.checker.tokens import Match, Token, in_order
+from saywhy.checker.tokens import Match, Token
 
 _DENIALS = ("NOT", "NO")
 _ENDS_DENIAL = ("COMMA", "MENTION", "BUT", "WHICH")
@@ -13,7 +13,7 @@ _ENDS_DENIAL = ("COMMA", "MENTION", "BUT", "WHICH")
 
 def read_cues(tokens: Sequence[Token], sides: Sides) -> list[Token]:
     read, position = list[Token](), 0
-    for start, match, form in in_order(FORMS, tokens):
+    for start, match, form in FORMS.matches(tokens):
         if start < position:
             continue
         end = start + len(match.tokens)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from saywhy.checker.free.aims import Aim
 from saywhy.checker.free.sides import UNKNOWN, Cue, Force, Sides
-from saywhy.checker.tokens import Match, Token, rules
+from saywhy.checker.tokens import Match, Rules, Token
 
 _IT, _DECISION = Aim("IT"), Aim("DECISION")
 
@@ -175,7 +175,7 @@ _AS_A_VERB = "(?<= MAY | TO | MENTION | SHUT | EACH )"  # "lower" is one, as wel
 _AMOUNT = "(?: ABOUT | COMPARE | WAY ){0,2} NUMBER"
 
 # At each place, the first form that fits and claims something is taken.
-FORMS = rules(
+FORMS = Rules(
     (
         f"""{_POLARS} {_ADJECTIVES}
         (?: sum:(CONTRIBUTES FACTOR? | SHARE) | EFFECT | FACTOR | REASON | POINTS )""",

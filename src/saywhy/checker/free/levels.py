@@ -8,7 +8,7 @@ from saywhy.checker.free.profiles import legend
 from saywhy.checker.free.subjects import Subjects
 from saywhy.checker.free.tagging import Sentence
 from saywhy.checker.free.words import MEASURES
-from saywhy.checker.tokens import Match, rules
+from saywhy.checker.tokens import Match, Rules
 from saywhy.checker.values import has, is_at_level, side_of
 from saywhy.checker.vocabulary import Level
 from saywhy.evidence import Factor
@@ -101,7 +101,7 @@ def _own_category(match: Match, factor: Factor, text: str) -> Found:
     return ("value", True, True) if own and own <= said - stems_of(factor.name) else None
 
 
-_FORMS = rules(
+_FORMS = Rules(
     ("(?<! NOT | NO ) mention:(MENTION)", _own_category),
     (
         """(?: not:(NOT) BE? DEGREE? | (?<! NOT ) ) (?: level:(COMPARE) | plain:(LEVEL) VERSUS )

@@ -8,7 +8,7 @@ from saywhy.checker.free.aims import Aim
 from saywhy.checker.free.findings import Findings, figure
 from saywhy.checker.free.sides import Sides
 from saywhy.checker.free.words import Number
-from saywhy.checker.tokens import Match, Token, in_order, rules
+from saywhy.checker.tokens import Match, Rules, Token
 from saywhy.evidence import Value
 
 _HEDGES = ("NOT", "USUALLY", "IF", "WOULD", "TO", "MAY")
@@ -31,7 +31,7 @@ def check_prediction(tokens: Sequence[Token], sides: Sides, findings: Findings) 
     """The tokens, with SAID in place of each statement."""
     forms = _OF_ESTIMATES if findings.evidence.is_regression else _OF_CLASSES
     read, position = list[Token](), 0
-    for start, match, check in in_order(forms, tokens):
+    for start, match, check in forms.matches(tokens):
         end = start + len(match.tokens)
         one = _Statement(match, tokens[max(0, start - _NEAR) : start], tokens[end : end + _NEAR])
         if start >= position and (said := check(one, sides, findings)):
@@ -128,14 +128,14 @@ _NUMBER = """hedged:(ABOUT)? number:(NUMBER)
 _HEAD = "head:(CLASS? (?: CHANCE | CONFIDENCE | RISK ))"
 _END = "(?= STOP | COMMA | OPEN | WITH | BUT | BECAUSE | SINCE | $ )"
 
-_OF_ESTIMATES = rules(
+_OF_ESTIMATES = Rules(
     (
         f"""(?: PREDICT PREDICTION? | PREDICTION ) (?: BE PREDICT )?
         (?: BE | OF | AT | COLON | TO BE | (?<= PREDICT ) ) {_NUMBER}""",
         _estimate,
     ),
 )
-_OF_CLASSES = rules(
+_OF_CLASSES = Rules(
     (f"(?<! BY | COMPARE | VERSUS | AGAINST | FROM | ABOUT ) {_NUMBER} PREDICT? {_HEAD}", _score),
     (
         f"""(?<! TYPICAL | BASE | CLASS ) {_HEAD}
