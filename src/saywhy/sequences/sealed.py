@@ -126,10 +126,8 @@ class Sealed(nn.Module):
             size = len(prompt.segments)
             reads = newest_first[:, :size][:, ::-1]
             unread = np.maximum(1 - reads.sum(1, keepdims=True), 0)
-            yield (
-                sparse.eye_array(size, size + 1, format="csr"),
-                np.hstack([reads, unread])[:, None],
-            )
+            diagonal = np.ones(size), np.arange(size), np.arange(size + 1)  # eye_array is slower
+            yield sparse.csr_array(diagonal, (size, size + 1)), np.hstack([reads, unread])[:, None]
 
     def _read(
         self, prompts: Sequence[Prompt], noise: float

@@ -1,0 +1,37 @@
+"""The peak memory of saywhy explain on Telco-like rows, with default settings. It needs Linux.
+
+python benchmarks/million.py FOLDER [--rows N] [--data csv|parquet] [--out jsonl|csv|parquet]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import skops.io
+from workloads import like, telco
+
+# A process that is started straight from this one would inherit its peak.
+WATCH = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+seconds = used.ru_utime + used.ru_stime
+print(f"{used.ru_maxrss / 1024:,.0f} MB at most, and {seconds:,.0f} processor seconds")
+"""
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds telco.csv")
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--data", choices=["csv", "parquet"], default="csv")
+    parser.add_argument("--out", choices=["jsonl", "csv", "parquet"], default="parquet")
+    arguments = parser.parse_args()
+    model, table = telco(arguments.folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        names = "model.skops", f"rows.{arguments.data}", f"out.{arguments.out}"
+        saved, data, out = (Path(scratch, name) for name in names)
+        skops.io.dump(model, saved)
+        getattr(like(table, arguments.rows), f"to_{arguments.data}")(data, index=False)
+        command = [sys.executable, "-m", "saywhy", "explain", saved, data, "--out", out]
+        subprocess.run([sys.executable, "-c", WATCH, *command], check=True)
