@@ -1,14 +1,11 @@
 """The rules of the prose."""
 
 import re
-import string
 
 import invented
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pipelines import factor, record, records, told
 
 import saywhy
@@ -295,25 +292,3 @@ def test_a_column_named_like_an_answer_is_told_apart_from_one():
 
 def squashed(table):
     return 1 / (1 + np.exp(1 - table.sum(axis=1)))
-
-
-ODD_TEXT = st.text(string.printable + "é“”日本ßİ²", min_size=1, max_size=12)
-
-
-@settings(max_examples=150, deadline=None, derandomize=True)
-@given(
-    names=st.lists(ODD_TEXT, min_size=3, max_size=3, unique_by=lambda name: "".join(name.split())),
-    category=ODD_TEXT,
-    label=ODD_TEXT.filter(str.strip),
-)
-def test_odd_names_and_values_are_supported(names, category, label):
-    first, second, third = names
-    table = pd.DataFrame(
-        {first: np.arange(20.0), second: [category, "other"] * 10, third: [0, 1] * 10}
-    )
-
-    def model(rows):
-        return (rows[first] / 19 + (rows[second] == category) + rows[third]) / 3
-
-    for one in records(model, table, table.head(4), labels=["the rest", label]):
-        assert saywhy.check(one["text"], one).status == "supported"

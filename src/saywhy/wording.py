@@ -49,7 +49,7 @@ class Term:
 
     @property
     def takes_article(self) -> bool:
-        has_one = self.label.split()[0].lower() in DETERMINERS
+        has_one = self.label.partition(" ")[0].lower() in DETERMINERS
         return not (self.is_quoted or has_one or is_plural_phrase(self.label))
 
     @property
@@ -112,7 +112,7 @@ class Wording:
             "yes",
             "no",
             *filter(None, [self.unit]),
-            *map(str, labels),
+            *(shown(str(label)) for label in labels),
             *self.terms,
             *(term.label for term in self.terms.values()),
         ]

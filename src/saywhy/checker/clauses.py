@@ -11,6 +11,8 @@ CUES = (
     *("EFFECT", "ASIDE", "HEDGE", "NOT", "MAIN", "CASES", "STRONGEST", "NEXT", "EQUAL", "SHARE"),
     *("IN_VAIN", "NOTHING", "UNCONFIRMED", "CONFIRMED", "FACTOR", "SIZE", "COUNT"),
 )
+# Of a clause, and its repeated subjects too. Each cue is held against each subject.
+MOST_CUES = 16
 _BREAKS = ("BUT", "SEMICOLON", "SAID")
 _JOINS = ("COMMA", "AND", "COLON")
 

@@ -1,7 +1,7 @@
 """Holds what each clause says of its factors, their direction and rank, against the weights."""
 
 from saywhy.checker.claims import Reading, negated
-from saywhy.checker.clauses import Clause
+from saywhy.checker.clauses import MOST_CUES, Clause
 from saywhy.checker.effects import Effect
 from saywhy.checker.outcomes import NO_SUCH_CLASS
 from saywhy.checker.ranks import Ranks
@@ -25,6 +25,11 @@ class Reasons:
         self._doubted = self._doubted if refers_back else {}
 
     def read(self, clause: Clause) -> None:
+        if max(len(clause.cues), len(clause.subjects) - len(self._evidence.factors)) > MOST_CUES:
+            words = [*clause.subjects, *clause.cues]
+            self._reading.claim("other", words, None, "too much is said at once to be read")
+            self._subjects, self._has_subject = [], False
+            return
         if clause.subjects:
             self._earlier, self._subjects, self._has_subject = self._factors, clause.subjects, True
         if clause.cues_of("NOTHING"):

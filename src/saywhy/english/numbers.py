@@ -46,7 +46,9 @@ def written(number: float, prefix: str = "", unit: str = "", *, grouped: bool = 
 
 
 def _digits(size: float, separator: str) -> str:
-    if size >= 1e15 or 0 < size < 1e-7:
+    if 0 < size < 1e-7:
+        return repr(float(f"{size:.15g}"))  # the very smallest hold fewer than 15 digits
+    if size >= 1e15:
         return f"{size:.15g}"
     for word, magnitude in MAGNITUDES.items():
         if size >= magnitude and len(f"{size / magnitude:.15g}") <= 5:
