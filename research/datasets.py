@@ -1,8 +1,8 @@
 """The papers' public data sets, read from the user's own copies, and the mazes."""
 
 import csv
-import io
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +12,9 @@ from typing import Any
 import pandas as pd
 
 from saywhy.errors import DataError
-from saywhy.files.disk import read_text
+from saywhy.files.disk import text_lines
+from saywhy.files.expected import Expected, Notation
+from saywhy.files.reader import open_table
 
 Rows = list[dict[str, Any]]
 
@@ -34,13 +36,8 @@ _SOURCES = {
 
 def pima(data: Path) -> pd.DataFrame:
     """The features and `diabetes`. Copies come with and without a header."""
-    with _lines(data, "pima.csv", "pima") as lines:
-        has_header = any(letter.isalpha() for letter in lines[0])
-        sep, decimal = (";", ",") if ";" in lines[-1] else (None, ".")
-        text = io.StringIO("\n".join(lines[has_header:]))
-        table = pd.read_csv(
-            text, sep=sep, decimal=decimal, header=None, dtype=float, engine="python"
-        )
+    with _found(data, "pima.csv", "pima") as path, warnings.catch_warnings(action="ignore"):
+        table = open_table(path, Expected(), Notation()).take().astype(float)
         table.columns = [*PIMA_COLUMNS, "diabetes"]
         if table.isna().any(axis=None) or set(table["diabetes"]) != {0, 1}:
             raise ValueError("it has gaps, or its last column is not 0 and 1")
@@ -113,18 +110,25 @@ def t_maze(mazes: int, length: int, seed: int) -> Rows:
 
 @contextmanager
 def _lines(data: Path, name: str, source: str) -> Iterator[list[str]]:
-    """Of the file `name`, in the folder `data` or in one directly below it."""
+    with _found(data, name, source) as path:
+        lines = [line.rstrip() for line in text_lines(path) if line.strip(",; \t\r\n")]
+        if not lines:
+            raise ValueError("it is empty")
+        yield lines
+
+
+@contextmanager
+def _found(data: Path, name: str, source: str) -> Iterator[Path]:
+    """The file `name`, in the folder `data` or in one directly below it."""
     path = next(
         (one for one in (data / name, *sorted(data.glob(f"*/{name}"))) if one.is_file()), None
     )
     if path is None:
         raise DataError(f"{data / name} is missing. It should be {_SOURCES[source]}.")
     try:
-        lines = [line.rstrip() for line in read_text(path).splitlines() if line.strip(",; \t")]
-        if not lines:
-            raise ValueError("it is empty")
-        yield lines
-    except (ValueError, LookupError, TypeError, csv.Error) as error:
+        yield path
+    except (DataError, ValueError, LookupError, TypeError, csv.Error) as error:
+        cause = str(error).removeprefix(f"{path}: ").rstrip(".")
         raise DataError(
-            f"{path} is not laid out as expected ({error!r}). It should be {_SOURCES[source]}."
+            f"{path} is not laid out as expected ({cause}). It should be {_SOURCES[source]}."
         ) from None

@@ -158,7 +158,7 @@ def test_a_mistake_exits_2_with_one_message_and_no_file(run, tmp_path, customers
     ("out", "message"),
     [
         ("five.csv", "also an input"),
-        ("r.docx", ".jsonl, .csv, .parquet or .html"),
+        ("r.docx", ".parquet, .xlsx or .html"),
         ("no/r.csv", "folder"),
     ],
 )

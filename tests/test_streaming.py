@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 
 import saywhy
-from saywhy.cli import jobs, tables
+from saywhy.cli import reading, tables
 from saywhy.files import disk
 from saywhy.files import tables as text_tables
-from saywhy.files.cells import Notation
-from saywhy.files.tables import Expected, TextTable
+from saywhy.files.expected import Expected, Notation
+from saywhy.files.reader import open_table
 from saywhy.tables import background
 
 FLAGS = "--background usual.csv --id key --narrator grammar --trust"
@@ -147,8 +147,8 @@ def test_a_rejected_row_stops_the_run_until_it_may_be_recorded(run, expected):
 
 
 def test_a_large_file_gives_the_background_that_the_library_samples(run, model, monkeypatch):
-    monkeypatch.setattr(jobs, "_MOST_CELLS", 10)
-    monkeypatch.setattr(text_tables, "_HEAD_LINES", 8)
+    monkeypatch.setattr(reading, "_MOST_CELLS", 10)
+    monkeypatch.setattr(text_tables, "_BLOCK_LINES", 8)
     monkeypatch.setattr(background, "MOST_ROWS", 35)
     ROWS.to_parquet("rows.parquet")
     expected = saywhy.Explainer(model, ROWS, id="key", seed=3).explain(ROWS)
@@ -159,11 +159,11 @@ def test_a_large_file_gives_the_background_that_the_library_samples(run, model, 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_last_line_settles_how_the_first_chunk_is_read(tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(text_tables, "_HEAD_LINES", 4)
+    monkeypatch.setattr(text_tables, "_BLOCK_LINES", 4)
     monkeypatch.setattr(disk, "_BLOCK", 64)
     lines = ["price;day;code;town", *["1,200;03/04/2025;007;Lyon"] * 11, "2,5;25/04/2025;X;Orléans"]
     (tmp_path / "rows.csv").write_text("\r\n".join(lines), encoding=encoding)
-    table = TextTable(tmp_path / "rows.csv", Expected(), Notation(), None)
+    table = open_table(tmp_path / "rows.csv", Expected(), Notation())
     first, *_, last = table.chunks(2)
     assert first.iloc[0].tolist() == [1.2, pd.Timestamp("2025-04-03"), "007", "Lyon"]
     assert last["town"].to_dict() == {10: "Lyon", 11: "Orléans"}
@@ -178,8 +178,8 @@ def test_a_letter_that_a_block_cuts_is_still_read(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("rows.csv --resume", "only for an --out of"),
-        ("rows.csv --workers 2 --out out.html", "only for an --out of"),
+        ("rows.csv --resume", "Only an --out of"),
+        ("rows.csv --workers 2 --out out.html", "Only an --out of"),
         ("rows.csv --workers 2 --scheduler here --out out.csv", "Give just one"),
         ("rows.csv --workers 2 --out mine.parquet", "its files would be lost"),
         ("rows.csv --out mine.csv", "is in the way"),

@@ -1,14 +1,17 @@
-"""CSV files as people save them."""
+"""Table files as people save them, cell by cell."""
 
+import io
+import os
 import unicodedata
 
+import openpyxl
 import pandas as pd
 import pytest
 
 from saywhy import SaywhyError
-from saywhy.files.cells import Notation
 from saywhy.files.disk import read_text
-from saywhy.files.tables import Expected, TextTable
+from saywhy.files.expected import Expected, Known, Notation
+from saywhy.files.reader import open_table
 
 CLEAN = """id,town,income,rate,joined,member
 007,Zürich,1200,0.5,2024-03-25,True
@@ -17,7 +20,7 @@ CLEAN = """id,town,income,rate,joined,member
 """
 EXPECTED = Expected(
     columns=["town", "income", "rate", "joined", "member"],
-    categories={"town": ["Zürich", "None", "Málaga"]},
+    known={"town": Known(categories=["Zürich", "None", "Málaga"])},
     labels=["id"],
 )
 FORMS = {
@@ -40,10 +43,10 @@ FORMS = {
 }
 
 
-def read(tmp_path, content, expected=EXPECTED, header=None, **notation):
+def read(tmp_path, content, expected=EXPECTED, **notation):
     path = tmp_path / "table.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return TextTable(path, expected, Notation(**notation), header).take()
+    return open_table(path, expected, Notation(**notation)).take()
 
 
 @pytest.mark.parametrize("cell", ["−0.18193", "37 ℃", "§¶†‡•", "👨‍🎨 ✅", "勾剿", "Ã©"])
@@ -70,6 +73,7 @@ def test_each_form_reads_as_the_clean_file(tmp_path, form):
     [
         ("a;b\nx;1,200\ny;3,400\n", "--decimal", {"decimal": ","}, 1.2),
         ("a;b\nx;1.200\ny;3.400\n", "--decimal", {"decimal": ","}, 1200),
+        ('a,b\nx,"1,200"\ny,950\n', "--decimal", {"decimal": "."}, 1200),
         ("a,b\nx,03/04/2025\n", "--day-first", {"day_first": True}, pd.Timestamp("2025-04-03")),
         ("a,b\nx,03/04/2025\n", "--month-first", {"day_first": False}, pd.Timestamp("2025-03-04")),
     ],
@@ -98,6 +102,54 @@ def test_a_row_of_totals_is_left_out_aloud(tmp_path):
         assert len(read(tmp_path, CLEAN + "Total,,35200,,,\n")) == 3
 
 
+@pytest.mark.parametrize("first", ["Adelie,Dream,male,39.1", "Adelie;Dream;male;39,1"])
+def test_a_first_row_of_categories_is_no_header_if_they_come_again(tmp_path, first):
+    with pytest.warns(UserWarning, match="no header"):
+        assert len(read(tmp_path, f"{first}\n{first.replace('39', '41')}\n", Expected())) == 2
+
+
+def test_where_nothing_is_known_codes_keep_their_zeros_and_their_na(tmp_path):
+    with pytest.warns(UserWarning, match="'NA' is read as a code, like 'DE'"):
+        table = read(tmp_path, "zip,country,sex\n01234,NA,NA\n54321,DE,F\n", Expected())
+    assert table.iloc[0].fillna("gap").tolist() == ["01234", "NA", "gap"]
+
+
+def test_na_is_the_category_that_the_model_knows(tmp_path):
+    expected = Expected(["market"], {"market": Known(categories=["NA", "EMEA"])})
+    assert read(tmp_path, "market,n\nNA,1\nna,2\n", expected)["market"].tolist() == ["NA", "NA"]
+
+
+def test_a_background_of_whole_numbers_settles_a_comma(tmp_path):
+    expected = Expected(["b"], {"b": Known("whole")})
+    assert read(tmp_path, 'a,b\nx,"1,200"\n', expected)["b"][0] == 1200
+
+
+def test_times_on_both_sides_of_summer_time(tmp_path):
+    table = read(tmp_path, "at\n2024-03-30T12:00+01:00\n2024-03-31T12:00+02:00\n", Expected())
+    assert table["at"].dt.hour.tolist() == [11, 10]
+
+
+def test_a_workbooks_own_numbers_are_never_in_doubt_and_keep_the_zeros_that_it_shows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["id", "rate"], [7, 1.234], [8, "2,5"]:
+        book.active.append(row)
+    book.active["A2"].number_format = "000"
+    book.save(content := io.BytesIO())
+    table = read(tmp_path, content.getvalue(), Expected(labels=["id"]))
+    assert table.to_dict("list") == {"id": ["007", "8"], "rate": [1.234, 2.5]}
+
+
+def test_a_pipe_is_refused_since_a_table_is_read_twice(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(SaywhyError, match="Save its content as a file"):
+        open_table(tmp_path / "pipe", Expected(), Notation())
+
+
+def test_a_very_long_address_is_only_text(tmp_path):
+    address = "http://" + "a." * 40_000
+    assert read(tmp_path, f"a,b\n1,{address}\n", Expected())["b"][0] == address
+
+
 def test_a_nul_character_is_only_text(tmp_path):
     assert read(tmp_path, CLEAN.replace("008", "0\0x"))["id"][1] == "0\0x"
 
@@ -120,7 +172,8 @@ def test_one_word_among_numbers_is_pointed_out(tmp_path):
         ("a,b\n1,2\n3,4\n5,6,7\n", "line 4 has 3 cells"),
         ("a,b,c\n1,2,3\n4,5\n", "line 3 has 2 cells"),
         ("a,a\n1,2\n", "more than one column is named 'a'"),
-        (b"PK\x03\x04" + bytes(range(256)), "not a text file"),
+        (b"\x89PNG" + bytes(range(256)), "not a text file"),
+        (b"PK\x03\x04" + bytes(range(256)), "cannot be read as an Excel workbook"),
     ],
 )
 def test_a_broken_file(tmp_path, content, message):

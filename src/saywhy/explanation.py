@@ -1,12 +1,13 @@
 """One row's text with its evidence, and the record that stores it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sized
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Self
 
 from pydantic import TypeAdapter, ValidationError
 
+from saywhy import limits
 from saywhy.context import Context
 from saywhy.errors import DataError
 from saywhy.evidence import Evidence
@@ -68,6 +69,9 @@ class Explanation:
 
 def read_evidence(record: Mapping[str, Any]) -> Evidence:
     _require_known_format(record)
+    if isinstance(given := record.get("factors"), Sized):
+        remedy = "Keep the strongest."
+        limits.require_within("The record", len(given), "factors", limits.MOST_COLUMNS, remedy)
     try:
         evidence = _schema().validate_python(dict(record))
     except ValidationError as error:

@@ -10,7 +10,7 @@ from typing import Any, overload
 
 import pandas as pd
 
-from saywhy import report
+from saywhy import limits, report
 from saywhy.checker import Checker, Verdict
 from saywhy.errors import DataError, nearest
 from saywhy.evidence import Evidence
@@ -49,7 +49,7 @@ class Explanations(Sequence[Explanation]):
         return results.as_table(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write whole records to .jsonl or .parquet, a summary to .csv, or a page to .html."""
+        """Whole records go to .jsonl or .parquet, a summary to .csv or .xlsx, a page to .html."""
         if Path(path).suffix.lower() in results.PAGES:
             with replacing(Path(path)) as file:
                 file.write(report.page(self))
@@ -74,6 +74,7 @@ def check(
     record = record.to_dict() if isinstance(record, Explanation) else record
     if not isinstance(text, str) or not isinstance(record, Mapping):
         raise DataError("Pass the text as a string, and then its record as a dict.")
+    limits.require_within("The text", len(text), "characters", limits.LONGEST_TEXT, "Split it.")
     evidence = _checkable(read_evidence({k: v for k, v in record.items() if v is not None}))
     return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence, freely=True)
 

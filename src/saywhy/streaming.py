@@ -11,7 +11,7 @@ import pandas as pd
 
 from saywhy.evidence import Value
 from saywhy.explanation import Explanation
-from saywhy.files import results
+from saywhy.files import results, spreadsheets
 from saywhy.files.disk import replacing
 from saywhy.files.unfinished import Unfinished, require_replaceable
 from saywhy.telling import progress
@@ -79,6 +79,7 @@ def save(
     """`chunks` is gone through twice: first to know the data, so that no other run is resumed."""
     require_replaceable(out, as_folder=as_folder)
     sizes, digests = zip(*runner.in_order((_digest, chunk) for chunk in chunks()), strict=True)
+    spreadsheets.require_room(out, sum(sizes))
     data = hashlib.sha256(b"".join(digests)).hexdigest()
     run = Unfinished(out, {**runner.job.identity, "data": data}, resume=resume)
     parts = list(map(run.part, range(len(digests))))

@@ -1,6 +1,11 @@
 """The command line. Commands import the library when they run, so that --help is quick."""
 
+import errno
+import io
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
@@ -42,7 +47,26 @@ def run(commands: typer.Typer, name: str) -> None:
     with warnings.catch_warnings():
         warnings.showwarning = show_once
         try:
-            commands(prog_name=name)
+            with _faults_of_the_machine():
+                commands(prog_name=name)
         except SaywhyError as error:
             tell(f"Error: {error}")
             raise SystemExit(2) from None
+
+
+@contextmanager
+def _faults_of_the_machine() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except MemoryError:
+        raise SaywhyError("The memory ran out. Give a smaller file, or free some.") from None
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        sys.stdout = io.StringIO()  # or Python would try the rest again as it exits
+        if error.errno == errno.EPIPE:
+            raise SystemExit(1) from None
+        raise SaywhyError(f"The output cannot be written: {error.strerror}. Make room.") from None

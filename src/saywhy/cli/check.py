@@ -35,7 +35,7 @@ def check(
     from saywhy.files.disk import replacing
 
     if out is not None:
-        if out.suffix.lower() not in options.JSON_LINES:
+        if out.suffix.lower() not in (".jsonl", ".ndjson", ".json"):
             raise SettingError(
                 f"{out} has no format that verdicts are written in. End it in .jsonl."
             )

@@ -22,13 +22,15 @@ def demo(
     glossary: options.Glossary = None,
     length: options.Length = "standard",
     columns: options.Columns = None,
+    sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
 ) -> None:
     """Fit a stock model and explain it: five rows, or all of them with --out."""
     from saywhy.cli import jobs, loans, stock
+    from saywhy.cli.reading import Reader
     from saywhy.explainer import Explainer
-    from saywhy.files.tables import Expected
+    from saywhy.files.expected import Expected
 
     jobs.require_output(out, [table, glossary])
     if table is None:
@@ -37,7 +39,7 @@ def demo(
         raise SettingError(f"Say which column of {table} to predict, with --target COLUMN.")
     else:
         expected = Expected(labels=[id] if id else [], target=target)
-        rows = jobs.Reader(columns, decimal, day_first)(table, expected)
+        rows = Reader(columns, sheet, decimal, day_first)(table, expected)
     with jobs.naming(table, DataError):
         model, note = stock.fitted(rows, target, id)
     tell(note + ("" if table else " The loans are made up."))

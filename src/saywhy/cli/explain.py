@@ -13,7 +13,7 @@ def explain(
     model: options.Model,
     data: Annotated[
         Path,
-        typer.Argument(help="A table or event log as CSV, TSV or Parquet, or sequences as .jsonl."),
+        typer.Argument(help="A table, event log or sequences: CSV, TSV, Excel, Parquet or .jsonl."),
     ],
     background: Annotated[
         Path | None, typer.Option(help="The table to compare rows with. By default, DATA.")
@@ -46,21 +46,22 @@ def explain(
     ] = False,
     trust: options.Trust = False,
     columns: options.Columns = None,
+    sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
 ) -> None:
     """Explain a model's prediction for each row of a table, or each sequence."""
     from saywhy.cli import jobs
+    from saywhy.cli.reading import Reader
+    from saywhy.cli.sequences import explain_sequences, holds_sequences, sequence_explainer
     from saywhy.cli.tables import Manner, explain_table
+    from saywhy.sequences.event_logs import Layout
 
     manner = Manner(out, workers, scheduler, resume)
     manner.require_output([Path(model), data, background, glossary])
-    read, settings = jobs.Reader(columns, decimal, day_first), options.keywords(context.params)
+    read, settings = Reader(columns, sheet, decimal, day_first), options.keywords(context.params)
     opened, is_of_sequences = jobs.opened(model, trust, method, top)
-    if is_of_sequences or case or event or time or data.suffix.lower() in options.JSON_LINES:
-        from saywhy.cli.sequences import explain_sequences, sequence_explainer
-        from saywhy.sequences.event_logs import Layout
-
+    if is_of_sequences or case or event or time or holds_sequences(data, opened, background):
         manner.require_plain("Sequences are explained in one process, all at once.")
         layout = Layout(case=case, event=event, time=time, target=target, id=id)
         settings |= {"case": case, "event": event, "time": time}

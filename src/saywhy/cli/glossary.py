@@ -11,18 +11,20 @@ from saywhy.errors import DataError, SettingError
 
 
 def glossary(
-    data: Annotated[Path, typer.Argument(help="The table to describe, as CSV or TSV.")],
+    data: Annotated[Path, typer.Argument(help="The table to describe.")],
     target: options.Target = None,
     id: options.Id = None,
     out: Annotated[Path | None, typer.Option(help="Write to a new .toml file.")] = None,
     columns: options.Columns = None,
+    sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
 ) -> None:
     """Draft a glossary to edit."""
     from saywhy.cli import jobs
+    from saywhy.cli.reading import Reader
     from saywhy.files.disk import replacing
-    from saywhy.files.tables import Expected
+    from saywhy.files.expected import Expected
     from saywhy.tables.drafts import draft
 
     if out is not None:
@@ -30,7 +32,7 @@ def glossary(
         if out.exists():
             raise SettingError(f"{out} exists, and may hold your edits. Give --out another name.")
     expected = Expected(labels=[id] if id else [], target=target)
-    table = jobs.Reader(columns, decimal, day_first)(data, expected)
+    table = Reader(columns, sheet, decimal, day_first)(data, expected)
     with jobs.naming(data, DataError):
         text = draft(table, target, id)
     if out is None:

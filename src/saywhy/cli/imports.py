@@ -2,14 +2,14 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from saywhy.cli.jobs import Reader, naming
+from saywhy.cli.jobs import naming
+from saywhy.cli.reading import Reader, known_to
 from saywhy.errors import (
     AttributionError,
     BackgroundError,
@@ -20,11 +20,11 @@ from saywhy.errors import (
     SettingError,
 )
 from saywhy.explanations import Explanations
-from saywhy.files.cells import respeller
-from saywhy.files.disk import read_text
+from saywhy.files.categories import respeller
+from saywhy.files.expected import Expected
 from saywhy.files.glossaries import as_glossary
 from saywhy.files.models import open_model
-from saywhy.files.tables import Expected
+from saywhy.files.toml import read_toml
 from saywhy.narration import narrate
 from saywhy.tables.imports import headers
 from saywhy.tables.imports.conditions import condition
@@ -46,7 +46,7 @@ def narrate_files(files: Files, read: Reader, trust: bool, **settings: Any) -> E
     settings["glossary"] = glossary and as_glossary(glossary)
     groups = files.groups and _groups(files.groups, trust)
     categories = as_groups(groups).categories if hasattr(groups, "transform") else {}
-    expected = Expected(categories=categories, labels=labels, target=settings["target"])
+    expected = Expected(known=known_to(categories), labels=labels, target=settings["target"])
     attributions = read(files.attributions, Expected(labels=labels, mixed=_values_by_feature))
     spelling = respeller(_names(attributions))
     rows, background = (
@@ -79,13 +79,8 @@ def narrate_files(files: Files, read: Reader, trust: bool, **settings: Any) -> E
 def _groups(source: str, trust: bool) -> Any:
     if not source.lower().endswith(".toml"):
         return open_model(source, trust=trust)
-    try:
-        return tomllib.loads(read_text(Path(source)))
-    except tomllib.TOMLDecodeError as error:
-        raise SettingError(
-            f"{source} is not valid TOML: {error}. Give each column a line, as in "
-            'plan = ["plan_basic", "plan_plus"].'
-        ) from None
+    remedy = 'Give each column a line, as in plan = ["plan_basic", "plan_plus"].'
+    return read_toml(Path(source), SettingError, remedy)
 
 
 def _values_by_feature(header: Sequence[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from saywhy.cli import options
 
 def narrate(
     context: typer.Context,
-    attributions: Annotated[Path, typer.Argument(help="A CSV or TSV file, wide or long.")],
+    attributions: Annotated[Path, typer.Argument(help="A table of weights, wide or long.")],
     data: Annotated[
         Path | None, typer.Option(help="The rows that were explained, in their original units.")
     ] = None,
@@ -52,15 +52,17 @@ def narrate(
     seed: options.Seed = 0,
     on_error: options.OnError = "raise",
     trust: options.Trust = False,
+    sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
 ) -> None:
     """Put attributions that were made elsewhere into words."""
     from saywhy.cli import imports, jobs
+    from saywhy.cli.reading import Reader
 
     files = imports.Files(attributions, data, background, predictions, groups)
     named = [Path(name) for name in (predictions, groups) if name]
     jobs.require_output(out, [attributions, data, background, glossary, *named])
     settings = options.keywords(context.params) | {"scale": scale, "on_error": on_error}
-    read = jobs.Reader(None, decimal, day_first)
+    read = Reader(None, sheet, decimal, day_first)
     jobs.deliver(imports.narrate_files(files, read, trust, **settings), out)

@@ -8,8 +8,6 @@ import typer
 
 from saywhy.errors import SettingError
 
-JSON_LINES = (".jsonl", ".ndjson", ".json")
-
 Model = Annotated[
     str,
     typer.Argument(
@@ -46,7 +44,7 @@ OnError = Annotated[
     str, typer.Option(metavar="raise|record", help="Stop at a row that fails, or go on.")
 ]
 Trust = Annotated[bool, typer.Option("--trust", help="Open a model file that can run code.")]
-Out = Annotated[Path | None, typer.Option(help="Write to a .jsonl, .csv, .parquet or .html file.")]
+Out = Annotated[Path | None, typer.Option(help="Write to .jsonl, .csv, .parquet, .xlsx or .html.")]
 Glossary = Annotated[Path | None, typer.Option(help="A TOML file of your own wording.")]
 Length = Annotated[str, typer.Option(metavar="brief|standard|full", help="How much to say.")]
 Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names rows.")]
@@ -66,6 +64,9 @@ Restart = Annotated[
 TrainingSeed = Annotated[int, typer.Option(min=0, max=2**31, help="Seeds the training.")]
 Columns = Annotated[
     str | None, typer.Option(metavar="A,B,C", help="Column names, for a file with no header.")
+]
+Sheet = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The sheet, if a workbook leaves it open.")
 ]
 Decimal = Annotated[
     str | None, typer.Option(metavar=".|,", help="The decimal mark, if the file leaves it open.")

@@ -3,15 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from saywhy.cli.jobs import Reader, naming
-from saywhy.cli.options import JSON_LINES
+from saywhy.cli.jobs import naming
+from saywhy.cli.reading import Reader
 from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, listed
 from saywhy.explanations import Explanations
+from saywhy.files.expected import Expected
 from saywhy.files.glossaries import as_glossary
 from saywhy.files.json_lines import objects
-from saywhy.files.tables import Expected
+from saywhy.files.reader import is_json
 from saywhy.sequence_explainer import SequenceExplainer
 from saywhy.sequences.event_logs import Layout
+from saywhy.tables.sources import Source
 
 _REMEDY = (
     'Put one sequence on each line, as in {"id": "a", "segments": ["First.", "Second."]}. For an '
@@ -19,9 +21,17 @@ _REMEDY = (
 )
 
 
+def holds_sequences(path: Path, model: Any, background: Path | None) -> bool:
+    """JSON Lines may also hold a table, even one with a column "text"."""
+    if not is_json(path):
+        return False
+    _, first = next(objects(path, _REMEDY), (0, {}))
+    keys = {key.strip().lower() for key in first}
+    return "segments" in keys or ("text" in keys and not (background or Source(model).width))
+
+
 def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
-    suffix = path.suffix.lower()
-    if suffix in JSON_LINES or not (suffix in (".csv", ".tsv", ".parquet") or layout.case):
+    if not layout.case and is_json(path):
         return [record for _, record in objects(path, _REMEDY)]
     # Only these are read as numbers or dates: an event "007" or "NA" is just that.
     typed = [*filter(None, [layout.time]), layout.target or "label"]
@@ -32,6 +42,8 @@ def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
             f"{path} has no column 'text', among {listed(table)}. If it is an event log, name its "
             "columns with --case and --event."
         )
+    if layout.event in table and table[layout.event].dtype.kind == "O":
+        table[layout.event] = table[layout.event].str.normalize("NFC")
     return table
 
 

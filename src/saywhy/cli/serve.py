@@ -43,12 +43,14 @@ def serve(
     seed: options.Seed = 0,
     trust: options.Trust = False,
     columns: options.Columns = None,
+    sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
 ) -> None:
     """Answer POST /explain with a checked explanation of each row."""
     require_extra("The service", "serve", "fastapi", "uvicorn")
     from saywhy.cli import jobs
+    from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import sequence_explainer
     from saywhy.service.server import Server
 
@@ -63,7 +65,7 @@ def serve(
             "Pass --background, the table to compare rows with. For a model of sequences, pass "
             "--method occlusion instead."
         )
-    read = jobs.Reader(columns, decimal, day_first)
+    read = Reader(columns, sheet, decimal, day_first)
     explainer, table, _ = jobs.table_explainer(opened, background, read, **settings)
     _warm_up(explainer, table if id is None or id in table else table.assign(**{id: ""}))
     server.run(explainer, tell)

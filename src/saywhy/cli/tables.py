@@ -14,13 +14,13 @@ import pandas as pd
 
 from saywhy import streaming
 from saywhy.cli import jobs, options
+from saywhy.cli.reading import Reader
 from saywhy.cli.terminal import show, tell
 from saywhy.errors import DataError, ModelError, SettingError, require_extra
 from saywhy.explainer import BATCH
 from saywhy.explanation import Explanation
 from saywhy.files import results, unfinished
-from saywhy.files.disk import read_bytes
-from saywhy.files.tables import TextTable
+from saywhy.files.tables import LineTable
 from saywhy.streaming import Chunk, Job, Runner, Tally
 from saywhy.telling import progress
 
@@ -55,7 +55,7 @@ class Manner:
                 "--workers starts a cluster and --scheduler joins one. Give just one."
             )
         if not self.is_in_parts:
-            self.require_plain("Parts are written only for an --out of .parquet, .jsonl or .csv.")
+            self.require_plain("Only an --out of .parquet, .jsonl, .csv or .xlsx has parts.")
         if self.is_distributed:
             require_extra("A cluster", "cluster", "dask", "distributed")
         if self.out is not None:
@@ -73,20 +73,21 @@ def explain_table(
     model_file: Path,
     data: Path,
     background: Path | None,
-    read: jobs.Reader,
+    read: Reader,
     manner: Manner,
     on_error: Any,
     **settings: Any,
 ) -> None:
-    explainer, compared, expected = jobs.table_explainer(
+    explainer, _, expected = jobs.table_explainer(
         model, background or data, read, is_data=background is None, **settings
     )
     if background is None:
         tell(f"No --background was given, so the background is sampled from {data}.")
-    table, job = read.open(data, jobs.like(compared, expected)), explainer._job(on_error)
+    table, job = read.open(data, expected), explainer._job(on_error)
     job = job._replace(explain=partial(_naming, data, job))
     if model_file.is_file():  # two models may agree on all of the background
-        digest = hashlib.sha256(read_bytes(model_file)).hexdigest()
+        with model_file.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
         job = job._replace(identity={**job.identity, "model": job.identity["model"] + digest})
     # The same for any number of workers, so that any can resume a run.
     batches = min(math.ceil(table.rows / PARTS), MOST_CELLS // len(table.columns)) // BATCH
@@ -100,7 +101,7 @@ def explain_table(
         jobs.deliver(explanations, out)
     else:
         with (
-            _runner(job, manner, holds_rows=isinstance(table, TextTable)) as runner,
+            _runner(job, manner, holds_rows=isinstance(table, LineTable)) as runner,
             _resumable(out),
         ):
             tally = streaming.save(

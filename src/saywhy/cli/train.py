@@ -18,7 +18,7 @@ from saywhy.errors import (
 )
 
 if TYPE_CHECKING:
-    from saywhy.cli.jobs import Reader
+    from saywhy.cli.reading import Reader
     from saywhy.explanation import Explanation
     from saywhy.glossary import Glossary
     from saywhy.sequences.sizes import Kind
@@ -47,6 +47,7 @@ def narrator(
     target: options.Target = None,
     id: options.Id = None,
     columns: options.Columns = None,
+    sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
 ) -> None:
@@ -54,6 +55,7 @@ def narrator(
     if not dry_run:
         require_torch("Training")
     from saywhy.cli import jobs
+    from saywhy.cli.reading import Reader
     from saywhy.explanations import load
     from saywhy.files.glossaries import as_glossary
     from saywhy.training import references
@@ -62,13 +64,13 @@ def narrator(
 
     _require_folder(out)
     wording = as_glossary(glossary)
-    if target is None and data.suffix.lower() in (".csv", ".tsv"):
+    if target is None and data.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls"):
         raise SettingError(
             f"To train from the table {data}, say which column is predicted, with --target. To "
             "train from your own texts, give the .jsonl records that hold them."
         )
     with jobs.naming(glossary, GlossaryError):
-        read = jobs.Reader(columns, decimal, day_first)
+        read = Reader(columns, sheet, decimal, day_first)
         records = (
             load(data) if target is None else _explained(data, target, id, wording, read, seed)
         )
@@ -90,7 +92,7 @@ def narrator(
 @train.command()
 def memory(
     data: Annotated[
-        Path, typer.Argument(help="Labelled sequences as .jsonl, or an event log as CSV or TSV.")
+        Path, typer.Argument(help="Labelled sequences as .jsonl, or an event log as a table.")
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the network.")],
     network: Annotated[
@@ -112,17 +114,19 @@ def memory(
     event: options.Event = None,
     time: options.Time = None,
     columns: options.Columns = None,
+    sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
 ) -> None:
     """Train a network to classify sequences, answer queries about them, or choose endings."""
     from saywhy.cli import jobs
+    from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import read_sequences
     from saywhy.sequences.event_logs import Layout
     from saywhy.training.memory import train_memory
 
     layout = Layout(case=case, event=event, time=time, target=target, id=id)
-    read = jobs.Reader(columns, decimal, day_first)
+    read = Reader(columns, sheet, decimal, day_first)
     rows = read_sequences(data, layout, read)
     held = None if validation is None else read_sequences(validation, layout, read)
     with jobs.naming(validation, ValidationSetError), jobs.naming(data, TrainingSetError):
@@ -146,7 +150,7 @@ def _explained(
     """As in the paper: fit a model to the table, and explain it with LIME."""
     from saywhy.cli import jobs, stock
     from saywhy.explainer import Explainer
-    from saywhy.files.tables import Expected
+    from saywhy.files.expected import Expected
     from saywhy.plan import LENGTHS
 
     table = read(data, Expected(labels=[id] if id else [], target=target))

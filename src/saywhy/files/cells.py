@@ -1,175 +1,140 @@
 """A column of text from a file, read as numbers, dates, truth values or categories."""
 
-import re
-import unicodedata
-import warnings
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time
+from decimal import Decimal
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
+from pandas.api import types
 
-from saywhy.errors import DataError, warn
-
-# What pandas reads as a gap, since most models were fitted on tables that it read.
-_GAPS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
-_NUMBER_GAPS = (*_GAPS, "-", "–", "—", "?", ".", "n.a.")
-_DATE_LIKE = (
-    r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}\.?[- ]\d\d|[A-Za-z]{3,9}\.? \d\d?, \d"
-)
+from saywhy.errors import warn
+from saywhy.files import categories, dates, numbers
+from saywhy.files.expected import Expected, Known, Notation
 
 
-def _number(decimal: str, thousands: str) -> str:
-    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}|\d+)"
-    return rf"[-+]?(?:(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?|[iI]nf)"
+@dataclass
+class Survey:
+    """The ways in which all of a column can be read, which a part of it may leave open."""
 
+    notation: Notation
+    has_decimal_points: bool  # by its format, as when commas part its cells
+    keeps_zeros: bool = False
+    marks: dict[str, list[str]] = field(default_factory=dict)
+    layouts: dict[str, list[str] | None] = field(default_factory=dict)
 
-_NUMBERS = {".": _number(".", ","), ",": _number(",", ".")}
+    def see(self, raw: "pd.Series[Any]", known: Known) -> None:
+        name = str(raw.name)
+        if known.texts and known.kind is None:
+            return
+        is_code = self.keeps_zeros and not known.kind and _has_leading_zeros(raw)
+        possible = [] if known.kind == "date" or is_code else self.marks.get(name, numbers.MARKS)
+        own = numbers.decimal_marks(raw, is_numeric=known.is_numeric) if possible else []
+        self.marks[name] = [mark for mark in own if mark in possible]
+        so_far = self.layouts.get(name)
+        if not (self.marks[name] or known.is_numeric or so_far == []):
+            self.layouts[name] = dates.layouts_of(raw, known, self.notation.day_first, so_far)
+        elif not raw.str.strip().str.lower().isin(numbers.ALL_GAPS).all():
+            self.layouts[name] = []
 
+    def see_all(self, blocks: Iterable[pd.DataFrame], expected: Expected) -> None:
+        """A column that can be read only one way settles the decimal mark for the others."""
+        for name, raw in ((str(name), one) for block in blocks for name, one in block.items()):
+            if name in expected.columns or name not in expected.labels:
+                self.see(raw, expected.of(name))
+        sure = {marks[0] for marks in self.marks.values() if len(marks) == 1}
+        if self.notation.decimal is None and len(sure) == 1:
+            self.notation = replace(self.notation, decimal=sure.pop())
 
-@dataclass(frozen=True)
-class Notation:
-    """How the file writes numbers and dates. None leaves it to be seen from the file."""
+    def typed_alone(self, raw: "pd.Series[Any]", known: Known) -> "pd.Series[Any]":
+        """Of cells that were not surveyed."""
+        alone = replace(self, marks={}, layouts={})
+        alone.see(raw, known)
+        return alone.typed(raw, known)
 
-    decimal: str | None = None
-    day_first: bool | None = None
-    dates_as_text: bool = False
-    # The ways in which all of a column can be read, which a part of it may leave open.
-    marks: Mapping[str, list[str]] = field(default_factory=dict)
-    layouts: Mapping[str, list[str]] = field(default_factory=dict)
-
-
-def settled(notation: Notation, blocks: Iterable[pd.DataFrame], delimiter: str) -> Notation:
-    """One column that can be read only one way settles the decimal mark for the others."""
-    marks: dict[str, list[str]] = {}
-    layouts: dict[str, list[str]] = {}
-    for name, column in ((str(name), one) for block in blocks for name, one in block.items()):
-        if possible := marks.get(name, list(_NUMBERS)):
-            marks[name] = [mark for mark in _decimal_marks(column) if mark in possible]
-        if not marks[name] and layouts.get(name) != []:
-            present = _without_gaps(pd.Series(column.unique(), dtype=object)).dropna()
-            if len(present):
-                known = layouts.get(name) or _date_layouts(present.iloc[0], notation.day_first)
-                layouts[name] = list(_date_readings(present, known))
-    sure = {own[0] for own in marks.values() if len(own) == 1}
-    # Where commas part the cells, a comma inside a number marks its thousands.
-    decimal = sure.pop() if len(sure) == 1 else "." if delimiter == "," else None
-    return replace(notation, decimal=notation.decimal or decimal, marks=marks, layouts=layouts)
-
-
-def typed(raw: "pd.Series[Any]", notation: Notation, known: Sequence[Any]) -> "pd.Series[Any]":
-    if any(isinstance(category, str) for category in known):
-        return _categories(raw, [category for category in known if isinstance(category, str)])
-    name = str(raw.name)
-    if marks := notation.marks[name] if name in notation.marks else _decimal_marks(raw):
-        return _numbers(raw.str.strip(), marks, notation.decimal)
-    text = _without_gaps(raw)
-    present = text.dropna()
-    if present.str.lower().isin(("true", "false")).all():
-        return text.str.lower().map({"true": True, "false": False})
-    if not notation.dates_as_text and present.str.match(_DATE_LIKE).all():
-        own = _date_layouts(present.iloc[0], notation.day_first)
-        return _dates(text, notation.layouts.get(name, own))
-    words = present[~_bare(present).str.fullmatch("|".join(_NUMBERS.values()))]
-    if 0 < len(words) <= len(present) / 10:
-        warn(
-            f"Column {raw.name!r} is read as text, because line {words.index[0]} holds "
-            f"{words.iloc[0]!r} among its numbers. Correct that cell, or leave it empty."
-        )
-    return _categories(raw, ())
-
-
-def respeller(known: Iterable[str]) -> Callable[[str], str]:
-    """Gives the known spelling of a text that differs only in spacing, case or Unicode form."""
-    known = list(dict.fromkeys(known))
-    uses = Counter(map(_loosely, known))
-    spellings = {_loosely(text): text for text in known if uses[_loosely(text)] == 1}
-    return lambda text: spellings.get(_loosely(text), unicodedata.normalize("NFC", text.strip()))
-
-
-def _loosely(text: str) -> str:
-    letters = unicodedata.normalize("NFKC", text).casefold().replace("_", " ")
-    return " ".join(letters.split()).removesuffix(".")
-
-
-def _categories(raw: "pd.Series[Any]", known: Sequence[str]) -> "pd.Series[Any]":
-    exact, spelling = set(known), respeller(known)
-    read = {text: text if text in exact else spelling(text) for text in raw.unique()}
-    firsts: dict[str, str] = {}
-    for said in dict.fromkeys(said for said in read.values() if said not in exact):
-        if (first := firsts.setdefault(_loosely(said), said)) != said:
+    def typed(self, raw: "pd.Series[Any]", known: Known) -> "pd.Series[Any]":
+        marks, layouts = self.marks.get(str(raw.name)), self.layouts.get(str(raw.name))
+        if known.kind == "date" or (layouts and not self.notation.dates_as_text):
+            return dates.read(raw, layouts or (), known)
+        if known.texts:
+            return categories.read(raw, known.texts)
+        if known.kind in ("truth", "flag"):
+            return _truths(raw, bool if known.kind == "truth" else int)
+        if marks or known.is_numeric:
+            plain = (".," if known.kind == "whole" else ".") * self.has_decimal_points
+            return numbers.read(raw, marks or (), self.notation.decimal, plain=plain)
+        present = raw[~raw.str.strip().str.lower().isin(numbers.GAPS)]
+        truths = categories.TRUTHS if self.notation.reads_yes_no else ("true", "false")
+        if present.str.strip().str.lower().isin(truths).all():
+            return _truths(raw, bool)
+        words = present[~numbers.are_numbers(present)]
+        if 0 < len(words) <= len(present) / 10:
             warn(
-                f"Column {raw.name!r} holds both {first!r} and {said!r}, which are read as "
-                "different categories. If they are one, spell them alike."
+                f"Column {raw.name!r} is read as text, because line {words.index[0]} holds "
+                f"{words.iloc[0]!r:.60} among its numbers. Correct that cell, or leave it empty."
             )
-            break
-    # "None" is a gap to pandas, but "none" is a category.
-    gaps = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"} - exact
-    return raw.map({text: np.nan if said in gaps else said for text, said in read.items()})
+        return categories.read(raw, ())
 
 
-def _without_gaps(raw: "pd.Series[Any]") -> "pd.Series[Any]":
-    text = raw.str.strip()
-    return text.mask(text.str.lower().isin(_GAPS))
+def retyped(cells: "pd.Series[Any]", known: Known, notation: Notation) -> "pd.Series[Any]":
+    """A column that has a type is read again as text, if that is not the type expected."""
+    content = types.infer_dtype(cells.dropna().astype(object).head(100))
+    if known.texts:
+        is_right = content == "mixed" or cells.dropna().isin(known.texts).all()
+    elif known.kind == "date":
+        is_right = content in ("datetime", "date") and known.layout is None
+    else:
+        is_right = content != "string" and (content != "boolean" or known.kind != "flag")
+    if is_right:
+        return cells
+    raw = pd.Series(list(map(as_text, cells)), cells.index, object, cells.name)
+    typed = Survey(notation, has_decimal_points=True).typed_alone(raw, known)
+    # Where nothing is known, text that may be codes stays text.
+    is_amounts = types.is_float_dtype(typed) and (typed % 1 > 0).any()
+    is_dates = types.is_datetime64_any_dtype(typed)
+    return typed if known.kind or known.texts or is_amounts or is_dates else cells
 
 
-def _bare(text: "pd.Series[Any]") -> "pd.Series[Any]":
-    plain = text.str.replace("−", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
-    return plain.str.replace(r"^(-?)[$€£]\s?|\s?[$€£]$|(?<=\d)['’\s](?=\d{3}\b)", r"\1", regex=True)
+def known_of(values: "pd.Series[Any]", of_model: Sequence[Any] = ()) -> Known:
+    """From a column of the background, and any categories that the model has for it."""
+    present = values.dropna()
+    if types.is_datetime64_any_dtype(values):
+        return Known("date", year=int(present.dt.year.median()) if len(present) else None)
+    distinct = pd.Series([*present.unique(), *of_model], dtype=object).dropna().drop_duplicates()
+    content = types.infer_dtype(distinct)
+    if content == "boolean":
+        return Known("truth")
+    if content in ("integer", "floating", "mixed-integer-float"):
+        is_whole = (distinct.astype(float) % 1 == 0).all()
+        return Known("flag" if set(distinct) == {0, 1} else "whole" if is_whole else "number")
+    if content == "string" and (layout := dates.layout_in(distinct)):
+        year = pd.to_datetime(distinct, format=layout, utc=True).dt.year.median()
+        return Known("date", year=int(year), layout=layout)
+    return Known(categories=distinct.tolist())
 
 
-def _decimal_marks(raw: "pd.Series[Any]") -> list[str]:
-    """The decimal marks with which the whole column reads as numbers."""
-    distinct = pd.Series(raw.unique(), dtype=object).str.strip()
-    present = _bare(distinct[~distinct.str.lower().isin(_NUMBER_GAPS)])
-    return [mark for mark, number in _NUMBERS.items() if present.str.fullmatch(number).all()]
+def as_text(cell: Any) -> str:
+    """A cell of a file that has types, as a clean CSV file would spell it."""
+    if isinstance(cell, str):
+        return cell
+    if types.is_scalar(cell) and pd.isna(cell):
+        return ""
+    if types.is_float(cell) or isinstance(cell, Decimal):
+        return numbers.Stored(cell)
+    if isinstance(cell, datetime) and cell.time() == time() and not cell.tzinfo:
+        return cell.date().isoformat()
+    return cell.isoformat() if isinstance(cell, date | time) else str(cell)
 
 
-def _numbers(text: "pd.Series[Any]", marks: list[str], decimal: str | None) -> "pd.Series[Any]":
-    bare = _bare(text).mask(text.str.lower().isin(_NUMBER_GAPS))
-    marked = text[bare.str.contains("[.,]", na=False)]
-    if len(marks) > 1 and decimal is None and len(marked):
-        raise DataError(
-            f"in column {text.name!r}, {marked.iloc[0]!r} on line {marked.index[0]} may have a "
-            "decimal mark or a thousands separator. Pass --decimal . or --decimal , to say which."
-        )
-    mark = decimal if decimal in marks else marks[0]
-    digits = bare.str.replace("," if mark == "." else ".", "").str.replace(",", ".")
-    numbers = pd.to_numeric(digits)
-    # Python's own reading of a float is exact to the last digit, which a tree's split may need.
-    return digits.astype(float) if numbers.dtype.kind == "f" else numbers
+def _has_leading_zeros(raw: "pd.Series[Any]") -> bool:
+    return bool(pd.Series(raw.unique(), dtype=object).str.fullmatch(r"\s*0\d+\s*").any())
 
 
-def _dates(text: "pd.Series[Any]", layouts: Sequence[str]) -> "pd.Series[Any]":
-    present, readings = text.dropna(), list(_date_readings(text, layouts).values())
-    if len(readings) > 1 and not readings[0].equals(readings[1]):
-        raise DataError(
-            f"in column {text.name!r}, {present.iloc[0]!r} on line {present.index[0]} may give the "
-            "day or the month first. Pass --day-first or --month-first to say which."
-        )
-    return readings[0] if readings else text
-
-
-def _date_readings(text: "pd.Series[Any]", layouts: Sequence[str]) -> "dict[str, pd.Series[Any]]":
-    readings = {}
-    for layout in layouts:
-        with suppress(ValueError):
-            readings[layout] = pd.to_datetime(text, format=layout)
-    return readings
-
-
-def _date_layouts(example: str, day_first: bool | None) -> list[str]:
-    if not re.match(_DATE_LIKE, example):
-        return []
-    if re.match(r"\d{4}-", example):
-        return ["ISO8601"]
-    orders = (
-        [False] if example[:4].isdigit() else [False, True] if day_first is None else [day_first]
-    )
-    with warnings.catch_warnings(action="ignore"):
-        layouts = [guess_datetime_format(example, dayfirst=order) for order in orders]
-    return [layout for layout in dict.fromkeys(layouts) if layout]
+def _truths(raw: "pd.Series[Any]", kind: type) -> "pd.Series[Any]":
+    """A flag may still hold another number. A word stays, so that only its own row fails."""
+    said = {text: text.strip().lower() for text in raw.unique()}
+    read = {text: kind(categories.TRUTHS[s]) for text, s in said.items() if s in categories.TRUTHS}
+    rest = pd.Series([text for text in said if text not in read], dtype=object, name=raw.name)
+    others = zip(rest, numbers.read(rest, ".", None, plain=""), strict=True)
+    return raw.map(read | dict(others))

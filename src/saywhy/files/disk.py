@@ -6,29 +6,34 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import charset_normalizer
 
 from saywhy.errors import DataError
+from saywhy.limits import LONGEST_LINE, MOST_TEXT_BYTES
 
 # The first that fits is taken: going by the look of the letters misreads some valid UTF-8.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 2**20  # bytes
 
 
-def read_bytes(path: Path) -> bytes:
-    with _reading(path):
-        return path.read_bytes()
+def first_bytes(path: Path) -> bytes:
+    with _reading(path), _reopenable(path) as file:
+        return file.read(64)
 
 
 def read_text(path: Path) -> str:
-    return str(_decoded(read_bytes(path), path))
+    with _reading(path), path.open("rb") as file:
+        content = file.read(MOST_TEXT_BYTES + 1)
+    if len(content) > MOST_TEXT_BYTES:
+        raise DataError(f"{path} has over {MOST_TEXT_BYTES:,} bytes, the limit. Shorten it.")
+    return str(_decoded(content, path))
 
 
 def text_lines(path: Path) -> Iterator[str]:
     """For a file of any size. Its first block that is not plain ASCII shows how it is encoded."""
-    with _reading(path), path.open("rb") as file:
+    with _reading(path), _reopenable(path) as file:
         block = next(
             (one for one in iter(lambda: file.read(_BLOCK), b"") if not one.isascii()), b""
         )
@@ -37,8 +42,13 @@ def text_lines(path: Path) -> Iterator[str]:
         encoding = _decoded(block, path).encoding
     with _reading(path), path.open(encoding=encoding, newline="") as text:
         try:
-            yield text.readline().removeprefix("\ufeff")
-            yield from text
+            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+                if len(line) > LONGEST_LINE:
+                    raise DataError(
+                        f"{path}: line {number} has over {LONGEST_LINE:,} characters, the limit. "
+                        "Give each row a line of its own."
+                    )
+                yield line.removeprefix("\ufeff")  # files that were joined have several
         except UnicodeError:
             raise DataError(f"{path} mixes several encodings. Save it again, in UTF-8.") from None
 
@@ -50,6 +60,12 @@ def _decoded(content: bytes, path: Path) -> charset_normalizer.CharsetMatch:
     if not readings:
         raise DataError(f"{path} is not a text file. Save it as text, in UTF-8.")
     return min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
+
+
+def _reopenable(path: Path) -> BinaryIO:
+    if path.is_fifo() or path.is_char_device():
+        raise DataError(f"{path} can be read only once. Save its content as a file, and give that.")
+    return path.open("rb")
 
 
 @contextmanager
@@ -68,7 +84,10 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    with draft_of(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with (
+        draft_of(path) as draft,
+        draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
         yield file
 
 

@@ -1,12 +1,11 @@
 """Glossary files."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
 from saywhy.errors import GlossaryError
-from saywhy.files.disk import read_text
+from saywhy.files.toml import read_toml
 from saywhy.glossary import Glossary
 
 
@@ -21,12 +20,9 @@ def as_glossary(source: object) -> Glossary:
         raise GlossaryError(
             f"A {type(source).__name__} is not a glossary. Pass a path, a dict or a Glossary."
         )
+    remedy = 'Put text, and keys with spaces, in straight quotes, as in label = "monthly charge".'
+    keys = read_toml(Path(source), GlossaryError, remedy)
     try:
-        return Glossary(**tomllib.loads(read_text(Path(source))))
-    except tomllib.TOMLDecodeError as error:
-        raise GlossaryError(
-            f"{source} is not valid TOML: {error}. Put text, and keys with spaces, in straight "
-            'quotes, as in label = "monthly charge".'
-        ) from None
+        return Glossary(**keys)
     except GlossaryError as error:
         raise GlossaryError(f"{source}: {error}") from None

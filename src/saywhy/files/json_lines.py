@@ -1,25 +1,54 @@
 """Files with one JSON object on each line."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from saywhy import limits
 from saywhy.errors import DataError
-from saywhy.files.disk import read_text
+from saywhy.files.cells import as_text
+from saywhy.files.disk import text_lines
+from saywhy.files.expected import Expected
+
+_REMEDY = 'Put one row on each line, as in {"age": 41, "plan": "Basic"}.'
 
 
 def objects(path: Path, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each with its line number."""
-    # Not splitlines, which also breaks at characters that a JSON string may hold.
-    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(path)), 1):
+    for number, line in enumerate(text_lines(path), 1):
         if not line.strip():
             continue
+        place = f"{path}, line {number},"
         try:
             found = json.loads(line)
-        except (ValueError, RecursionError):
+        except RecursionError:
+            raise limits.too_deep(place) from None
+        except ValueError:
             found = None
         if not isinstance(found, dict):
-            raise DataError(f"{path}, line {number}, is not a JSON record. {remedy}")
+            raise DataError(f"{place} is not a JSON record. {remedy}")
+        limits.require_shallow(place, found)
         yield number, found
+
+
+class Objects:
+    """As the lines of a table. A key that a line lacks is a gap."""
+
+    has_decimal_points = True
+
+    def __init__(self, path: Path, expected: Expected) -> None:
+        self._path, self._expected, keys = path, expected, dict[str, None]()
+        for _, row in objects(path, _REMEDY):
+            keys |= dict.fromkeys(row)
+            limits.require_narrow(path, len(keys))
+        self.header = list(keys)
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+        for number, row in objects(self._path, _REMEDY):
+            for key in self._expected.columns:
+                if isinstance(row.get(key), list | dict):
+                    raise DataError(
+                        f"{self._path}, line {number}, has several values for {key!r}. Give one."
+                    )
+            yield number, [as_text(row.get(key)) for key in self.header]

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from saywhy.errors import ModelError, SaywhyError, listed, summary
-from saywhy.files.disk import read_bytes
+from saywhy.files.archives import unpacked_size
+from saywhy.files.disk import first_bytes
+from saywhy.limits import MOST_MODEL_BYTES, require_within
 
 # Stock parts of a model that skops does not trust by default.
 _TRUSTED = frozenset(
@@ -69,18 +71,23 @@ def _imported(source: str) -> Any:
 
 
 def _from_file(path: Path, trust: bool) -> Any:
-    content = read_bytes(path)
-    if content.startswith(b"PK"):
+    start = first_bytes(path)
+    is_archive = start.startswith(b"PK")
+    if not trust:
+        size = unpacked_size(path, MOST_MODEL_BYTES) if is_archive else path.stat().st_size
+        remedy = "Pass --trust if you trust where it came from."
+        require_within(path, size, "bytes unpacked", MOST_MODEL_BYTES, remedy)
+    if is_archive:
         return _from_skops(path, trust)
-    if content.startswith((b"tree\n", b"tree\r\n")):
+    if start.startswith((b"tree\n", b"tree\r\n")):
         import lightgbm
 
-        return lightgbm.Booster(model_str=content.decode().replace("\r\n", "\n"))
-    if content.lstrip().startswith(b"{"):
+        return lightgbm.Booster(model_str=path.read_text(encoding="utf-8"))
+    if start.lstrip().startswith(b"{"):
         import xgboost
 
-        return xgboost.Booster(model_file=bytearray(content))
-    if not (content.startswith(b"\x80") or path.suffix in (".pkl", ".pickle", ".joblib", ".gz")):
+        return xgboost.Booster(model_file=bytearray(path.read_bytes()))
+    if not (start.startswith(b"\x80") or path.suffix in (".pkl", ".pickle", ".joblib", ".gz")):
         raise ModelError(
             f"{path} is not a model file. Give a .skops file, a LightGBM or XGBoost model file, "
             "a pickle or joblib file with --trust, or module:attribute."

@@ -15,17 +15,23 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from saywhy import limits
 from saywhy.errors import DataError, summary
 from saywhy.evidence import Value
-from saywhy.files.disk import draft_of
-from saywhy.files.tables import Expected, Indices, spellings
+from saywhy.files import headers
+from saywhy.files.categories import spellings
+from saywhy.files.cells import retyped
+from saywhy.files.disk import draft_of, first_bytes
+from saywhy.files.expected import Expected, Notation
+from saywhy.files.tables import Indices, in_file
 
 _BATCH = 8_192  # rows
 _NULL_KEY = "__HIVE_DEFAULT_PARTITION__"
 
 
 def is_parquet(path: Path) -> bool:
-    return path.suffix.lower() in (".parquet", ".pq") or path.is_dir()
+    is_named_so = path.suffix.lower() in (".parquet", ".pq")
+    return is_named_so or path.is_dir() or first_bytes(path).startswith(b"PAR1\x15")
 
 
 class _File(NamedTuple):
@@ -38,20 +44,21 @@ class _File(NamedTuple):
 class ParquetTable:
     """Only the files' footers are read until rows are asked for."""
 
-    def __init__(self, path: Path, expected: Expected) -> None:
-        paths, self._names = _files(path), expected.names
+    def __init__(self, path: Path, expected: Expected, notation: Notation) -> None:
+        paths, self._expected, self._notation = _files(path), expected, notation
         sizes = []
         for one in paths:
             with _opened(one) as file:
                 sizes.append(file.metadata.num_rows)
                 self.columns = file.schema_arrow.names
+            limits.require_narrow(one, len(self.columns))
         self.rows = sum(sizes)
         if not self.rows:
             raise DataError(f"{path}: the table is empty. Give Parquet with at least one row.")
         keys = [_keys(one.relative_to(path)) for one in paths]
         # As pyarrow has it, a key is a whole number if every folder's is.
         self._whole = {n for n in keys[0] if all(_is_whole(own.get(n)) for own in keys)}
-        self._whole -= {n for n in keys[0] if str in map(type, expected.categories.get(n, ()))}
+        self._whole -= {n for n in keys[0] if expected.of(n).texts}
         self._files = list(
             map(_File, map(Path.absolute, paths), keys, accumulate([0, *sizes]), sizes)
         )
@@ -69,7 +76,7 @@ class ParquetTable:
         for file in self._files:
             for start in range(0, file.rows, rows):
                 stop = min(start + rows, file.rows)
-                yield partial(_read, file, start, stop, self._names, self._whole)
+                yield partial(_read, file, start, stop, self._whole, self._expected, self._notation)
 
 
 def write(
@@ -98,6 +105,12 @@ def join(parts: Sequence[Path], path: Path) -> None:
                 writer.write_table(own.read())
 
 
+def summaries(parts: Sequence[Path], columns: Sequence[str]) -> Iterator[list[Any]]:
+    for part in parts:
+        with _opened(part) as file:
+            yield from (list(row.values()) for row in file.read(columns).to_pylist())
+
+
 def records(path: Path, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each with its number in its file."""
     for part in _files(path):
@@ -105,7 +118,7 @@ def records(path: Path, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
             try:
                 texts = file.read(["record"])["record"].to_pylist()
                 yield from enumerate((dict(json.loads(text)) for text in texts), 1)
-            except (KeyError, TypeError, ValueError):
+            except (KeyError, TypeError, ValueError, RecursionError):
                 raise DataError(f"{part} has no column of records. {remedy}") from None
 
 
@@ -131,7 +144,7 @@ def _is_whole(key: str | None) -> bool:
 
 
 def _read(
-    file: _File, start: int, stop: int, names: Sequence[str], whole: set[str]
+    file: _File, start: int, stop: int, whole: set[str], expected: Expected, notation: Notation
 ) -> pd.DataFrame:
     with _opened(file.path) as opened:
         sizes = (opened.metadata.row_group(n).num_rows for n in range(opened.num_row_groups))
@@ -148,7 +161,12 @@ def _read(
     frame = frame.reset_index(named) if named else frame
     for name, key in file.keys.items():
         frame[name] = np.nan if key is None else int(key) if name in whole else key
-    frame.columns = pd.Index(spellings(list(map(str, frame.columns)), names))
+    names = spellings(list(map(str, frame.columns)), expected.names)
+    frame = frame.set_axis(names, axis=1).set_axis(range(start + 1, stop + 1))
+    with in_file(file.path):
+        headers.require_distinct(names)
+        for name in filter(expected.is_typed, names):
+            frame[name] = retyped(frame[name], expected.of(name), notation)
     return frame.set_axis(range(file.first + start, file.first + stop))
 
 

@@ -1,4 +1,4 @@
-"""Explanations as whole records in JSON Lines, as a summary in CSV, and as both in Parquet."""
+"""Explanations as whole records in JSON Lines, a summary in CSV or Excel, and both in Parquet."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ import pandas as pd
 from saywhy.errors import DataError, SettingError
 from saywhy.evidence import Value
 from saywhy.explanation import Explanation
-from saywhy.files import parquet
+from saywhy.files import parquet, spreadsheets
 from saywhy.files.disk import draft_of, replacing
 from saywhy.files.json_lines import objects
 
@@ -22,9 +22,10 @@ _COLUMNS += ["narrator", "verdict", "error"]
 
 
 def require_format(path: Path) -> None:
-    if path.suffix.lower() not in (".jsonl", ".csv", ".parquet", *PAGES):
+    if path.suffix.lower() not in (".jsonl", ".csv", ".parquet", ".xlsx", *PAGES):
         raise SettingError(
-            f"{path} has no format that saywhy writes. End it in .jsonl, .csv, .parquet or .html."
+            f"{path} has no format that saywhy writes. End it in .jsonl, .csv, .parquet, .xlsx or "
+            ".html."
         )
 
 
@@ -39,6 +40,11 @@ def write(
             summaries, _COLUMNS, outcomes or [s.get("prediction") for s in summaries], path
         )
         return
+    if path.suffix.lower() == ".xlsx":
+        spreadsheets.require_room(path, len(explanations))
+        rows = ([*map(summary.get, _COLUMNS)] for summary in map(_summary, explanations))
+        spreadsheets.write(rows, _COLUMNS, path)
+        return
     with replacing(path) as file:
         if path.suffix.lower() == ".csv":
             as_table(explanations).map(_as_text).to_csv(file, index=False)
@@ -46,10 +52,17 @@ def write(
             file.writelines(json.dumps(one.to_dict()) + "\n" for one in explanations)
 
 
+def part_suffix(path: Path) -> str:
+    return ".parquet" if path.suffix.lower() == ".xlsx" else path.suffix
+
+
 def join(parts: Sequence[Path], path: Path) -> None:
     """Into one file, a part at a time."""
     if path.suffix.lower() == ".parquet":
         parquet.join(parts, path)
+        return
+    if path.suffix.lower() == ".xlsx":
+        spreadsheets.write(parquet.summaries(parts, _COLUMNS), _COLUMNS, path)
         return
     with draft_of(path) as draft, draft.open("wb") as whole:
         for part in parts:

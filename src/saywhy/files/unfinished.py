@@ -40,7 +40,7 @@ class Unfinished:
         write_bytes(self.folder / _RUN, content)
 
     def part(self, number: int) -> Path:
-        return (self.folder / f"{number}-{self._mark}{self._out.suffix}").absolute()
+        return (self.folder / f"{number}-{self._mark}{results.part_suffix(self._out)}").absolute()
 
     def finish(self, parts: int, *, as_folder: bool) -> None:
         paths = list(map(self.part, range(parts)))

@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 
 from saywhy.errors import GlossaryError, NarratorError
 from saywhy.glossary import Glossary
+from saywhy.limits import MOST_MODEL_BYTES, require_within
 from saywhy.narrators.architecture import Architecture, Floats
 from saywhy.narrators.linearization import Vocabulary
 from saywhy.plan import LENGTHS, Length
@@ -118,6 +119,7 @@ def _settings(path: Path) -> _Settings:
 
 def _bytes(path: Path) -> bytes:
     try:
+        require_within(path, path.stat().st_size, "bytes", MOST_MODEL_BYTES, _REMEDY)
         return path.read_bytes()
     except OSError as error:
         raise NarratorError(

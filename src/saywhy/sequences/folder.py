@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from saywhy.errors import ModelError
 from saywhy.evidence import Value
+from saywhy.limits import MOST_MODEL_BYTES, require_within
 from saywhy.sequences.sizes import Sizes, Task
 
 FORMAT = 1
@@ -39,6 +40,8 @@ def checksum(content: dict[str, Any], weights: bytes) -> str:
 def read(folder: Path) -> tuple[Settings, bytes]:
     path = folder / SETTINGS
     try:
+        size = sum((folder / name).stat().st_size for name in (SETTINGS, WEIGHTS))
+        require_within(folder, size, "bytes", MOST_MODEL_BYTES, REMEDY)
         content, weights = json.loads(path.read_bytes()), (folder / WEIGHTS).read_bytes()
         format, stated = content.pop("format"), content.pop("checksum", None)
     except OSError as error:

@@ -14,10 +14,7 @@ import sentencex
 
 from saywhy.errors import DataError, listed
 from saywhy.evidence import Unit, Value
-
-MOST_SEGMENTS = 2_000
-MOST_CHARACTERS = 500_000
-MOST_CHOICES = 100
+from saywhy.limits import MOST_CHARACTERS, MOST_CHOICES, MOST_SEGMENTS
 
 Record = Mapping[str, Any]
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pandas.api import types
 
 from saywhy.errors import DataError, listed, nearest, summary
+from saywhy.limits import require_narrow
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -28,13 +29,14 @@ def as_frame(table: Any, *layouts: Sequence[Hashable]) -> pd.DataFrame:
     """A table without names takes the first of `layouts` that is as wide as it."""
     try:
         frame = _converted(table)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise DataError(
             f"A {type(table).__name__} cannot be read as a table ({summary(error)}). "
             "Pass a pandas or polars frame, a 2-D array, a Series, a dict or a list of dicts."
         ) from error
     if frame.empty:
         raise DataError("The table is empty. Pass at least one row.")
+    require_narrow("The table", frame.shape[1])
     if not has_names(table):
         width = frame.shape[1]
         unnamed = [f"x{position}" for position in range(width)]
@@ -117,7 +119,11 @@ def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     rows = rows[like.columns].reset_index(drop=True)
     for name, own, wanted in zip(like.columns, rows.dtypes, like.dtypes, strict=True):
         if own != wanted or types.is_object_dtype(own) or isinstance(own, pd.CategoricalDtype):
-            rows[name] = _conformed(rows[name], like[name])
+            try:
+                rows[name] = _conformed(rows[name], like[name])
+            except OverflowError:
+                message = f"Column {name!r} holds too large a number. Correct it."
+                raise DataError(message, column=str(name)) from None
     return rows
 
 
@@ -155,8 +161,8 @@ def _all_read(read: "pd.Series[Any]", cells: "pd.Series[Any]", kind: str) -> "pd
     unread = cells[read.isna() & ~is_blank(cells)]
     if len(unread):
         raise DataError(
-            f"Column {cells.name!r} holds {unread.iloc[0]!r}, where the background has {kind}. "
-            "Correct the value, or leave it empty.",
+            f"Column {cells.name!r} holds {unread.tolist()[0]!r:.60}, where the background has "
+            f"{kind}. Correct the value, or leave it empty.",
             column=str(cells.name),
         )
     return read

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from saywhy.errors import SettingError, summary
+from saywhy.errors import SettingError, require_extra, summary
 from saywhy.sequences.layers import DEVIATION
 from saywhy.sequences.vocabulary import words_of
 
@@ -41,6 +41,7 @@ def pretrained(source: str, words: Sequence[str]) -> Pretrained:
 
 def _opened(source: str) -> tuple[Any, Tensor]:
     """Only safetensors and stock architectures, so that opening a model runs none of its code."""
+    require_extra("Starting from embeddings", "train", "transformers")
     try:
         from transformers import AutoModel, AutoTokenizer
 

@@ -1,0 +1,58 @@
+"""What the flags, the model and the background say of a table before it is read."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How the file is written. None leaves it to be seen from the file."""
+
+    decimal: str | None = None
+    day_first: bool | None = None
+    header: Sequence[str] | None = None  # for a file that has none
+    sheet: str | None = None
+    # A file does not say whether the model was fitted on these or on their text.
+    dates_as_text: bool = False
+    reads_yes_no: bool = False
+
+
+@dataclass(frozen=True)
+class Known:
+    """What a column holds. A flag is a number that is 0 or 1."""
+
+    kind: Literal["number", "whole", "flag", "truth", "date"] | None = None
+    categories: Sequence[Any] = ()
+    year: int | None = None  # a usual one, which gives a two-digit year its century
+    layout: str | None = None  # of dates that the model takes as text
+
+    @property
+    def texts(self) -> list[str]:
+        return [category for category in self.categories if isinstance(category, str)]
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind not in (None, "date")
+
+
+@dataclass(frozen=True)
+class Expected:
+    columns: Sequence[str] = ()
+    known: Mapping[str, Known] = field(default_factory=dict)
+    labels: Collection[str] = ()  # columns such as the id, whose text is kept as it is
+    target: str | None = None
+    unnamed: Sequence[Sequence[str]] = ()  # what a file with no header may hold, in order
+    keeps_zeros: bool = True  # "007" is a code, but a model fitted through pandas had 7
+    # From the header: any column whose kind of value varies, with the column that it varies by.
+    mixed: Callable[[Sequence[str]], Mapping[str, str]] = lambda _: {}
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.columns, *self.labels, *filter(None, [self.target])]
+
+    def of(self, name: str) -> Known:
+        return self.known.get(name, Known())
+
+    def is_typed(self, name: str) -> bool:
+        return name in self.columns or not (self.columns or name in self.labels)

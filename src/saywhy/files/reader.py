@@ -1,0 +1,35 @@
+"""The one reader of tables. A file's content shows its format, whatever it is called."""
+
+from pathlib import Path
+
+from saywhy.files.delimited import Delimited
+from saywhy.files.disk import first_bytes, text_lines
+from saywhy.files.expected import Expected, Notation
+from saywhy.files.json_lines import Objects
+from saywhy.files.parquet import ParquetTable, is_parquet
+from saywhy.files.tables import LineTable
+from saywhy.files.workbooks import OLD_EXCEL, ZIP, Workbook
+
+Table = LineTable | ParquetTable
+
+
+def open_table(path: Path, expected: Expected, notation: Notation) -> Table:
+    if is_parquet(path):
+        return ParquetTable(path, expected, notation)
+    lines: Delimited | Objects | Workbook
+    if _is_workbook(path):
+        lines = Workbook(path, expected, notation.sheet)
+    else:
+        lines = Objects(path, expected) if is_json(path) else Delimited(path)
+    return LineTable(path, lines, expected, notation)
+
+
+def is_json(path: Path) -> bool:
+    if is_parquet(path) or _is_workbook(path):
+        return False
+    start = next(filter(None, map(str.strip, text_lines(path))), "")
+    return path.suffix.lower() in (".jsonl", ".ndjson", ".json") or start.startswith('{"')
+
+
+def _is_workbook(path: Path) -> bool:
+    return first_bytes(path).startswith((ZIP, OLD_EXCEL))

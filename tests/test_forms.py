@@ -1,0 +1,209 @@
+"""However a table was saved, the commands give the same explanations."""
+
+import json
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from forms import FORMS, as_csv, as_excel, as_json
+from pipelines import as_days
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+
+import saywhy
+
+QUICK = "--trust --narrator grammar"
+
+
+@pytest.fixture(scope="module")
+def members():
+    random, size = np.random.default_rng(0), 40
+    table = pd.DataFrame(
+        {
+            "member": ["NA", *(f"{number:05}" for number in range(1, size))],
+            "Town": random.choice(["Zürich", "Málaga", "Le Havre"], size),
+            "market": random.choice(["EU", "APAC", "US"], size),
+            "zip": random.choice(["01234", "09876", "54321"], size),
+            "income": random.integers(900, 90_000, size),
+            "balance": random.uniform(-50, 3000, size).round(2),
+            "insured": random.choice(["Yes", "No"], size),
+            "autopay": random.random(size) < 0.5,
+            "joined": pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(size) * 17, "D"),
+        }
+    )
+    table.loc[::7, "balance"] = np.nan
+    table.loc[::9, "Town"] = np.nan
+    return table
+
+
+@pytest.fixture(scope="module")
+def model(members):
+    encoder = make_column_transformer(
+        (OneHotEncoder(handle_unknown="ignore"), ["Town", "market", "zip", "insured"]),
+        (SimpleImputer(), ["income", "balance"]),
+        ("passthrough", ["autopay"]),
+        (FunctionTransformer(as_days), ["joined"]),
+    )
+    spending = np.random.default_rng(1).normal(100, 20, len(members))
+    return make_pipeline(encoder, LinearRegression()).fit(members.iloc[:, 1:], spending)
+
+
+@pytest.fixture(scope="module")
+def expected(model, members):
+    return said(saywhy.Explainer(model, members, id="member", narrator="grammar").explain(members))
+
+
+@pytest.fixture
+def explain(run, model, members):
+    joblib.dump(model, "model.joblib")
+    as_csv(members, Path("clean.csv"))
+
+    def explain(arguments, model="model.joblib"):
+        code, _, err = run(f"explain {model} {arguments} {QUICK} --out out.jsonl")
+        assert code == 0, err
+        return said(saywhy.load("out.jsonl"))
+
+    return explain
+
+
+def said(explanations):
+    """Each id and text, and every value, told or not."""
+    return [
+        (one.id, one.text, {f["name"]: f["value"] for f in one.to_dict()["factors"]})
+        for one in explanations
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_table_that_is_its_own_background(explain, members, expected, form):
+    FORMS[form](members, Path("table"))
+    assert explain("table --id member") == expected
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_few_rows_beside_a_clean_background(explain, members, expected, form):
+    FORMS[form](members.head(4), Path("table"))
+    assert explain("table --background clean.csv --id member") == expected[:4]
+
+
+def alarm(rows):
+    return [0.9 if "réinitialisé" in str(row["segments"][-1:]).lower() else 0.2 for row in rows]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_an_event_log(explain, form):
+    log = pd.DataFrame(
+        {
+            "account": ["007", "007", "NA", "007", "NA", "NA"],
+            "event": ["réinitialisé", "login", "login", "payee", "réinitialisé", "NA"],
+            "at": pd.Timestamp("2024-03-30 09:30") + pd.to_timedelta([5, 0, 9, 3, 1, 2], "D"),
+        }
+    )
+    FORMS[form](log, Path("log"))
+    columns = {"case": "account", "event": "event", "time": "at"}
+    explainer = saywhy.SequenceExplainer(alarm, labels=["a", "b"], narrator="grammar", **columns)
+    flags = " ".join(f"--{flag} {name}" for flag, name in columns.items())
+    found = explain(f"log {flags} --labels a,b", "test_forms:alarm")
+    # A function says nothing of how events are spelled, so they are quoted as the file has them.
+    assert [(id, str(values).lower()) for id, _, values in found] == [
+        (id, str(values).lower()) for id, _, values in said(explainer.explain(log))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "change"),
+    [
+        ("zip", lambda cells: cells.astype(int)),
+        ("insured", lambda cells: (cells == "Yes").astype(int)),
+        ("autopay", lambda cells: cells.astype(int)),
+        ("joined", lambda cells: (cells - pd.Timestamp("1899-12-30")).dt.days),
+        ("joined", lambda cells: cells.dt.strftime("%Y%m%d")),
+        ("joined", lambda cells: (cells - pd.Timestamp(0)) // pd.Timedelta("1s")),
+        ("joined", lambda cells: (cells - pd.Timestamp(0)) // pd.Timedelta("1ms")),
+    ],
+)
+@pytest.mark.parametrize("save", [as_csv, as_json])
+def test_the_background_says_what_numbers_stand_for(
+    explain, members, expected, column, change, save
+):
+    save(members.assign(**{column: change(members[column])}), Path("table"))
+    assert explain("table --background clean.csv --id member") == expected
+
+
+def days_since(table):
+    return pd.to_datetime(table["joined"].str.strip(), format="%d/%m/%Y").dt.dayofyear
+
+
+def test_a_model_that_takes_dates_as_text_gets_them_as_the_background_has_them(explain, members):
+    as_csv(members[["joined"]], Path("background"), date_format="%d/%m/%Y")
+    as_excel(members[["joined"]][1:3], Path("table"))
+    found = explain("table --background background", "test_forms:days_since")
+    assert [values["joined"] for *_, values in found] == ["18/01/2020", "04/02/2020"]
+
+
+def test_the_background_gives_a_short_year_its_century(explain, members):
+    as_csv(members.assign(joined=members["joined"] - pd.DateOffset(years=60)), Path("old.csv"))
+    as_csv(members[:1].assign(joined="25/03/61"), Path("table"))
+    assert explain("table --background old.csv")[0][2]["joined"] == "1961-03-25"
+
+
+def test_a_word_among_numbers_fails_its_own_row_and_misleads_no_other(run, explain, members):
+    rows = members.head(3).assign(income=["1.200", "twelve", "2.500,5"], balance="0,5")
+    as_csv(rows.assign(joined=["soon", "25/03/2021", "01/04/2021"]), Path("table"), sep=";")
+    command = f"explain model.joblib table --background clean.csv {QUICK} --on-error record"
+    assert run(f"{command} --out out.jsonl")[0] == 3
+    first, second, third = saywhy.load("out.jsonl")
+    assert "'soon'" in first.error and "'twelve'" in second.error
+    assert said([third])[0][2].items() >= {"income": 2500.5, "joined": "2021-04-01"}.items()
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": ";", "decimal": ","}, {"index": True}])
+def test_a_model_with_no_column_names_needs_no_header(explain, members, options):
+    table = members[["income", "balance"]].fillna(0.5) + 0.5
+    joblib.dump(model := LinearRegression().fit(table.to_numpy(), range(40)), "array.joblib")
+    as_csv(table, Path("table"), header="index" in options, **options)
+    explain("table", "array.joblib")
+    found = [one.to_dict()["prediction"]["value"] for one in saywhy.load("out.jsonl")]
+    assert found == pytest.approx(model.predict(table.to_numpy()))
+    as_csv(table, Path("named.csv"))
+    assert list(explain("table --background named.csv", "array.joblib")[0][2]) != ["x0", "x1"]
+
+
+def test_a_workbook_that_leaves_the_sheet_open_asks_for_it(run, explain, members, expected):
+    with pd.ExcelWriter("book.xlsx") as book:
+        members[:2].to_excel(book, sheet_name="March", index=False)
+        members[2:4].to_excel(book, sheet_name="April", index=False)
+    rows = "book.xlsx --background clean.csv --id member"
+    assert "'March', 'April'. Pass --sheet" in run(f"explain model.joblib {rows} {QUICK}")[2]
+    assert "Did you mean 'April'" in run(f"explain model.joblib {rows} {QUICK} --sheet Apil")[2]
+    assert explain(f"{rows} --sheet April") == expected[2:4]
+
+
+@pytest.mark.parametrize("form", ["Excel with a title and notes", "JSON Lines", "Parquet"])
+def test_the_other_commands_read_them_too(run, members, form):
+    weights = members[["member", "income", "balance"]].fillna(0).assign(income=-0.25)
+    for command, table in {
+        "demo {} --target insured --id member": members,
+        "glossary {} --target insured --id member": members,
+        "narrate {} --id member --scale value --narrator grammar --sheet Rows": weights,
+    }.items():
+        as_csv(table, Path("clean"))
+        FORMS[form](table, Path("table"))
+        clean, found = run(command.format("clean")), run(command.format("table"))
+        assert (found[0], found[1]) == (0, clean[1]), found[2]
+
+
+def test_json_lines_with_a_column_of_text_is_a_table_if_the_model_says_so(explain, members):
+    as_json(members.assign(text="Called twice."), Path("table.jsonl"))
+    assert len(explain("table.jsonl")) == len(members)
+
+
+def test_several_values_in_a_cell_are_refused(run, explain):
+    Path("table.jsonl").write_text(json.dumps({"Town": ["Zürich"]}))
+    code, _, err = run(f"explain model.joblib table.jsonl --background clean.csv {QUICK}")
+    assert code == 2 and "line 1, has several values for 'Town'" in err
