@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint narrator
+.PHONY: demo test lint wheel narrator
 
 demo: .venv/installed
 	$(BIN)/saywhy demo
@@ -16,6 +16,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: | $(BIN)/python
+	$(BIN)/python .ci/wheel.py
 
 narrator: .venv/installed-dev
 	$(BIN)/python -m saywhy.training.pretraining
