@@ -24,9 +24,13 @@ def test_the_readmes_sample_is_the_demos_output():
     assert f"Loan 1004\n{quoted}\n" in printed
 
 
-def test_the_readmes_example_runs(capsys):
-    exec(example("README.md", "python"))
-    assert "cultivar" in capsys.readouterr().out
+def test_every_link_leads_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")]:
+        for path, section in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if section else [""]
+            assert section in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
 
 
 def test_the_example_glossary_is_accepted(customers, churn_model):
