@@ -66,8 +66,9 @@ class Lime:
         width, pool = match.shape
         # One product gives every weighted sum that the fit needs.
         terms = np.empty((width + 1 + len(self._gains), pool))
-        terms[:width], terms[width], terms[width + 1 :] = match, 1, self._gains
-        terms *= self._roots.take(match.sum(axis=0, dtype=np.int16))
+        roots = terms[width] = self._roots.take(match.sum(axis=0, dtype=np.int16))
+        np.multiply(match, roots, out=terms[:width])
+        np.multiply(self._gains, roots, out=terms[width + 1 :])
         sums = terms @ terms.T
         centred = sums[:width] - sums[:width, width, None] * sums[width] / sums[width, width]
         gram = centred[:, :width] + RIDGE * np.eye(width)
