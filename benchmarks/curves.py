@@ -21,7 +21,7 @@ def works(folder):
     model, background = workloads.telco(folder)
     rows = {
         n: _explaining(model, background, workloads.like(background, n))
-        for n in (1_000, 3_000, 10_000)
+        for n in (500, 1_500, 5_000)
     }
     features = {"exact": {}, "lime": {}, "shapley": {}}
     for size in (20, 60, 200):
