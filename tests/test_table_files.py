@@ -150,6 +150,51 @@ def test_a_very_long_address_is_only_text(tmp_path):
     assert read(tmp_path, f"a,b\n1,{address}\n", Expected())["b"][0] == address
 
 
+WHOLE = Expected(["w"], {"w": Known("whole")})
+MARCH_25 = pd.Timestamp("2024-03-25 13:05")
+
+
+@pytest.mark.filterwarnings("ignore::saywhy.errors.SaywhyWarning")
+@pytest.mark.parametrize(
+    ("content", "expected", "values"),
+    [
+        ('tags,w\n"1,2",1.250\n3,2.375\n', Expected(["w"]), [1.25, 2.375]),
+        ('a, w\n1, "x, y"\n', Expected(), ["x, y"]),
+        ('a,w\n1,"two\nlines"\n', Expected(), ["two\nlines"]),
+        ('a,w\n1,"$(1,200.50)"\n2,$-\n', Expected(), [-1200.5, "gap"]),
+        ("a,w\n1,3/25/2024 1:05 PM\n", Expected(), [MARCH_25]),
+        ("a,w\n1,25-MAR-24 13:05\n", Expected(), [MARCH_25]),
+        ("a,b,w\n0,x,1\n1,Total,1\nSource: the books\n", Expected(), [1]),
+        ("a,b,w\n0,Total,1\n1,x,2\n", Expected(), [1, 2]),
+        ("1,2,,\n2,3,4,5\n", Expected(unnamed=[["a", "w", "c", "d"]]), [2, 3]),
+        ('{ "w": null}\n{"w": 2}\n', Expected(), ["gap", 2]),
+    ],
+)
+def test_no_value_changes_and_no_row_is_lost(tmp_path, content, expected, values):
+    assert read(tmp_path, content, expected)["w"].astype(object).fillna("gap").tolist() == values
+
+
+def test_one_slip_does_not_turn_thousands_into_fractions_unnoticed(tmp_path):
+    content = 'a,w\n1,"1,200"\n2,"12,50"\n'
+    with pytest.raises(SaywhyError, match="'1,200' on line 2"):
+        read(tmp_path, content, WHOLE)
+    with pytest.warns(UserWarning, match="despite --decimal"):
+        read(tmp_path, content, WHOLE, decimal=".")
+    with pytest.warns(UserWarning, match="month first, despite"):
+        read(tmp_path, "a,w\n1,03/25/2024\n", Expected(), day_first=True)
+
+
+def test_parquets_text_is_not_read_as_numbers_if_codes_would_merge(tmp_path):
+    content = pd.DataFrame({"code": ["250.10", "250.1"]}).to_parquet()
+    assert read(tmp_path, content, Expected())["code"].tolist() == ["250.10", "250.1"]
+
+
+def test_a_delta_table_is_refused(tmp_path):
+    (tmp_path / "_delta_log").mkdir()
+    with pytest.raises(SaywhyError, match="deleted rows"):
+        open_table(tmp_path, Expected(), Notation())
+
+
 def test_a_nul_character_is_only_text(tmp_path):
     assert read(tmp_path, CLEAN.replace("008", "0\0x"))["id"][1] == "0\0x"
 
@@ -171,6 +216,8 @@ def test_one_word_among_numbers_is_pointed_out(tmp_path):
         ("a,b\n", "empty"),
         ("a,b\n1,2\n3,4\n5,6,7\n", "line 4 has 3 cells"),
         ("a,b,c\n1,2,3\n4,5\n", "line 3 has 2 cells"),
+        ('a,b\n1,ok\n2,"big\n3,ok\n', "line 3 has a quote that is not closed"),
+        ('a\tb\n"hello\t1\nx\t2\n12" pizza\t3\n', "line 2 has a quote that is not closed"),
         ("a,a\n1,2\n", "more than one column is named 'a'"),
         (b"\x89PNG" + bytes(range(256)), "not a text file"),
         (b"PK\x03\x04" + bytes(range(256)), "cannot be read as an Excel workbook"),

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from pandas.api import types
 
-from saywhy.errors import warn
+from saywhy.errors import DataError, warn
 from saywhy.files import categories, dates, numbers
 from saywhy.files.expected import Expected, Known, Notation
 
@@ -39,31 +39,27 @@ class Survey:
             self.layouts[name] = []
 
     def see_all(self, blocks: Iterable[pd.DataFrame], expected: Expected) -> None:
-        """A column that can be read only one way settles the decimal mark for the others."""
         for name, raw in ((str(name), one) for block in blocks for name, one in block.items()):
-            if name in expected.columns or name not in expected.labels:
+            if expected.is_typed(name):
                 self.see(raw, expected.of(name))
-        sure = {marks[0] for marks in self.marks.values() if len(marks) == 1}
-        if self.notation.decimal is None and len(sure) == 1:
-            self.notation = replace(self.notation, decimal=sure.pop())
 
     def typed_alone(self, raw: "pd.Series[Any]", known: Known) -> "pd.Series[Any]":
         """Of cells that were not surveyed."""
-        alone = replace(self, marks={}, layouts={})
+        alone = replace(self, marks=self.marks | {str(raw.name): [*numbers.MARKS]}, layouts={})
         alone.see(raw, known)
         return alone.typed(raw, known)
 
     def typed(self, raw: "pd.Series[Any]", known: Known) -> "pd.Series[Any]":
         marks, layouts = self.marks.get(str(raw.name)), self.layouts.get(str(raw.name))
         if known.kind == "date" or (layouts and not self.notation.dates_as_text):
+            dates.warn_if_against(self.notation.day_first, raw.name, layouts or ())
             return dates.read(raw, layouts or (), known)
         if known.texts:
             return categories.read(raw, known.texts)
         if known.kind in ("truth", "flag"):
             return _truths(raw, bool if known.kind == "truth" else int)
         if marks or known.is_numeric:
-            plain = (".," if known.kind == "whole" else ".") * self.has_decimal_points
-            return numbers.read(raw, marks or (), self.notation.decimal, plain=plain)
+            return numbers.read(raw, self._mark(raw, marks or (), known))
         present = raw[~raw.str.strip().str.lower().isin(numbers.GAPS)]
         truths = categories.TRUTHS if self.notation.reads_yes_no else ("true", "false")
         if present.str.strip().str.lower().isin(truths).all():
@@ -75,6 +71,33 @@ class Survey:
                 f"{words.iloc[0]!r:.60} among its numbers. Correct that cell, or leave it empty."
             )
         return categories.read(raw, ())
+
+    def _mark(self, raw: "pd.Series[Any]", marks: Sequence[str], known: Known) -> str:
+        """The column's own goes before the flag, which may be meant for another file."""
+        flag, is_whole = self.notation.decimal, known.kind == "whole"
+        sure = {own[0] for own in self.marks.values() if len(own) == 1}
+        own = marks[0] if len(marks) == 1 else None
+        shown = own or flag or (sure.pop() if len(sure) == 1 else None)
+        mark = shown or "."
+        for sign in numbers.MARKS:
+            if (unsure := numbers.unsure(raw, sign)).empty or flag == mark:
+                continue
+            cell = f"{unsure.iloc[0]!r} on line {unsure.index[0]}"
+            if flag:
+                warn(f"Column {raw.name!r} shows the decimal mark {mark!r}, despite --decimal.")
+                continue
+            if self.has_decimal_points and sign == ".":
+                is_settled = mark == "." or own is not None
+            elif is_whole:
+                is_settled = sign != mark and (shown is not None or self.has_decimal_points)
+            else:
+                is_settled = shown is not None
+            if not is_settled:
+                raise DataError(
+                    f"in column {raw.name!r}, {cell} may have a decimal mark or a thousands "
+                    "separator. Pass --decimal . or --decimal , to say which."
+                )
+        return mark
 
 
 def retyped(cells: "pd.Series[Any]", known: Known, notation: Notation) -> "pd.Series[Any]":
@@ -89,9 +112,10 @@ def retyped(cells: "pd.Series[Any]", known: Known, notation: Notation) -> "pd.Se
     if is_right:
         return cells
     raw = pd.Series(list(map(as_text, cells)), cells.index, object, cells.name)
-    typed = Survey(notation, has_decimal_points=True).typed_alone(raw, known)
+    typed = Survey(notation, has_decimal_points=False).typed_alone(raw, known)
     # Where nothing is known, text that may be codes stays text.
     is_amounts = types.is_float_dtype(typed) and (typed % 1 > 0).any()
+    is_amounts = is_amounts and typed.nunique() == raw[typed.notna()].nunique()
     is_dates = types.is_datetime64_any_dtype(typed)
     return typed if known.kind or known.texts or is_amounts or is_dates else cells
 
@@ -136,5 +160,5 @@ def _truths(raw: "pd.Series[Any]", kind: type) -> "pd.Series[Any]":
     said = {text: text.strip().lower() for text in raw.unique()}
     read = {text: kind(categories.TRUTHS[s]) for text, s in said.items() if s in categories.TRUTHS}
     rest = pd.Series([text for text in said if text not in read], dtype=object, name=raw.name)
-    others = zip(rest, numbers.read(rest, ".", None, plain=""), strict=True)
+    others = zip(rest, numbers.read(rest, "."), strict=True)
     return raw.map(read | dict(others))

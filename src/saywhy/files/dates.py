@@ -19,6 +19,7 @@ _MONTH = r"[A-Za-z]{3,9}\.?"
 _DATE = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[- ]{_MONTH}[- ]\d\d|{_MONTH} \d\d?,? \d"
 # Not 24-03-25, whose year may come first, or 1.2.10, which may be a version.
 _SHORT_YEAR = rf"^(\d\d?/\d\d?/|\d\d\.\d\d\.|\d\d?[- ]{_MONTH}[- ])(\d\d)(?= |$)"
+_CLOCKS = [" %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 _USUAL_YEAR = 2019  # so that two digits stand for 1969 to 2068, as in C and in pandas
 _LONGEST = 64  # characters
 
@@ -52,6 +53,16 @@ def read(raw: "pd.Series[Any]", layouts: Sequence[str], known: Known) -> "pd.Ser
     dates = dates.dt.strftime(known.layout).astype(object) if known.layout else dates
     is_word = dates.isna() & text.notna()
     return dates.astype(object).mask(is_word, text) if is_word.any() else dates
+
+
+def warn_if_against(day_first: bool | None, name: object, layouts: Sequence[str]) -> None:
+    """The flag may be meant for another file."""
+    if (
+        day_first is not None
+        and layouts
+        and re.match("%m.%d" if day_first else "%d.%m", layouts[0])
+    ):
+        warn(f"Column {name!r} has the {'month' if day_first else 'day'} first, despite the flag.")
 
 
 def layout_in(texts: "pd.Series[Any]") -> str | None:
@@ -89,16 +100,17 @@ def _parsed(
 def _from_numbers(text: "pd.Series[Any]") -> "pd.Series[Any]":
     """The size of the numbers tells what they count."""
     numbers = pd.to_numeric(text, errors="coerce").astype(float)
-    largest, dates = numbers.abs().max(), pd.Series(pd.NaT, text.index, "M8[us]", text.name)
-    if 1e4 <= largest < 1e5:
+    usual, dates = numbers.abs().median(), pd.Series(pd.NaT, text.index, "M8[us]", text.name)
+    numbers = numbers.where(numbers.abs() < (1e5 if usual < 1e5 else 9e9 if usual < 9e9 else 9e12))
+    if 1e4 <= usual < 1e5:
         days = numbers.where(numbers > 60)  # Excel takes 1900 for a leap year
         meaning, dates = "Excel's days", pd.to_datetime(days, unit="D", origin="1899-12-30")
         dates = dates.dt.round("s")
-    elif 1e7 <= largest < 1e8:
+    elif 1e7 <= usual < 1e8:
         meaning, dates = "YYYYMMDD", pd.to_datetime(text, format="%Y%m%d", errors="coerce")
-    elif 1e8 <= largest < 9e9:
+    elif 1e8 <= usual < 9e9:
         meaning, dates = "seconds since 1970", pd.to_datetime(numbers, unit="s")
-    elif 1e10 <= largest < 9e12:
+    elif 1e10 <= usual < 9e12:
         meaning, dates = "milliseconds since 1970", pd.to_datetime(numbers, unit="ms")
     if dates.notna().any():
         warn(f"Column {text.name!r} holds numbers in place of dates. They are read as {meaning}.")
@@ -118,13 +130,15 @@ def _readings(text: "pd.Series[Any]", layouts: Sequence[str]) -> "dict[str, pd.S
 def _guessed(example: str, day_first: bool | None, *, is_exact: bool = False) -> list[str]:
     if re.match(r"\d{4}-", example) and not is_exact:
         return [ISO]
+    day, *clock = re.split(r" (?=\d\d?:\d\d)", example, maxsplit=1)
     orders = [False, True] if day_first is None else [day_first]
+    orders = [False] if example[:4].isdigit() else orders
     with warnings.catch_warnings(action="ignore"):
-        found = [
-            guess_datetime_format(example, dayfirst=order)
-            for order in ([False] if example[:4].isdigit() else orders)
-        ]
-    layouts = [layout for layout in found if layout]
+        found = [guess_datetime_format(example, dayfirst=order) for order in orders]
+        days = [guess_datetime_format(day.title(), dayfirst=order) for order in orders]
+    # pandas finds no layout for "1:05 PM", or for "MAR".
+    times = _CLOCKS if clock else [""]
+    layouts = [*filter(None, found), *(one + own for one in days if one for own in times)]
     # "May" does not show whether the other months are cut short.
     layouts += [one.replace(a, b) for one in layouts for a, b in (("%B", "%b"), ("%b", "%B"))]
     return list(dict.fromkeys(layouts))

@@ -3,7 +3,8 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
+from itertools import islice, tee
 from pathlib import Path
 
 import clevercsv
@@ -29,11 +30,18 @@ class Delimited:
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         csv.field_size_limit(LONGEST_CELL)
-        reader = csv.reader(text_lines(self._path), delimiter=self._delimiter)
+        parse = partial(csv.reader, delimiter=self._delimiter, skipinitialspace=True)
+        lines, again = tee(text_lines(self._path))
+        reader, done = parse(lines), 0
         try:
-            yield from ((reader.line_num, row) for row in reader)
+            for row in reader:
+                own = list(islice(again, reader.line_num - done))
+                if len(own) > 1:  # a stray quote would swallow the rows below it
+                    next(parse(own, strict=True))
+                yield done + 1, row
+                done = reader.line_num
         except csv.Error:
             raise DataError(
-                f"{self._path}: line {reader.line_num} has a cell of over {LONGEST_CELL:,} "
-                "characters, the limit. Shorten it, or look for a quote that is not closed."
+                f"{self._path}: line {done + 1} has a quote that is not closed, or a cell of over "
+                f"{LONGEST_CELL:,} characters, the limit. Correct the line."
             ) from None

@@ -29,11 +29,12 @@ def head(
     is_named = matches > min(len(top), len(set(known))) / 2
     if is_named or not (given or _is_data(top, rows)):
         first += 1
-    elif given:
-        named, rows = spellings(given, expected.names), [top, *rows]
     else:
+        # With no header, a line of few numbers above the first full one is a row with gaps.
+        alike = (n for n, row in lines.items() if n < first and len(row) == len(top))
+        first = next((n for n in alike if are_numbers(pd.Series(lines[n])).any()), first)
         rows = [top, *rows]
-        named = _by_place(_width(rows), expected)
+        named = spellings(given, expected.names) if given else _by_place(_width(rows), expected)
     if not rows:
         raise DataError(EMPTY)
     width = max(_width([named]), min(len(named), _width(rows)))

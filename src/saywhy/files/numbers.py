@@ -1,12 +1,9 @@
 """Numbers as people write them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from saywhy.errors import DataError
 
 # What pandas reads as a gap, since most models were fitted on tables that it read, and then
 # what else stands for one where a number or a date should be.
@@ -38,23 +35,16 @@ def are_numbers(cells: "pd.Series[Any]") -> "pd.Series[bool]":
 def decimal_marks(raw: "pd.Series[Any]", *, is_numeric: bool) -> list[str]:
     """Those with which all cells read as numbers. In a numeric column, words do not count."""
     written = pd.Series([cell for cell in raw.unique() if type(cell) is not Stored], dtype=object)
-    present = written[~written.str.strip().str.lower().isin(MORE_GAPS)]
-    bare = _bare(present[are_numbers(present)] if is_numeric else present)
+    bare = _bare(written[are_numbers(written)] if is_numeric else written)
+    bare = bare[~bare.str.lower().isin(MORE_GAPS)]
     return [mark for mark, number in _PATTERNS.items() if bare.str.fullmatch(number).all()]
 
 
-def read(
-    raw: "pd.Series[Any]", marks: Sequence[str], decimal: str | None, *, plain: str
-) -> "pd.Series[Any]":
-    """A word stays as it is, so that only its own row fails.
-
-    `plain` has the signs that leave no doubt: a point is decimal, and a comma marks thousands.
-    """
+def read(raw: "pd.Series[Any]", mark: str) -> "pd.Series[Any]":
+    """A word stays as it is, so that only its own row fails."""
     is_stored = np.array([type(cell) is Stored for cell in raw], dtype=bool)
-    bare = _bare(raw).mask(raw.str.strip().str.lower().isin(ALL_GAPS))
-    if len(marks) != 1 and decimal is None:
-        _require_one_reading(raw[~is_stored], bare[~is_stored], plain)
-    mark = marks[0] if len(marks) == 1 else decimal or "."
+    bare = _bare(raw)
+    bare = bare.mask(bare.str.lower().isin(ALL_GAPS))
     is_word = ~(is_stored | bare.str.fullmatch(_PATTERNS[mark], na=True).to_numpy(dtype=bool))
     digits = bare.str.replace("," if mark == "." else ".", "").str.replace(",", ".")
     digits = digits.mask(is_stored, raw).mask(is_word)
@@ -64,17 +54,15 @@ def read(
     return numbers.astype(object).mask(is_word, raw.str.strip()) if is_word.any() else numbers
 
 
-def _require_one_reading(raw: "pd.Series[Any]", bare: "pd.Series[Any]", plain: str) -> None:
-    for sign in (sign for sign in MARKS if sign not in plain):
-        unsure = raw[bare.str.fullmatch(rf"[-+]?[1-9]\d?\d?[{sign}]\d{{3}}", na=False).astype(bool)]
-        if len(unsure):
-            raise DataError(
-                f"in column {raw.name!r}, {unsure.iloc[0]!r} on line {unsure.index[0]} may have a "
-                "decimal mark or a thousands separator. Pass --decimal . or --decimal , to say "
-                "which."
-            )
+def unsure(raw: "pd.Series[Any]", sign: str) -> "pd.Series[Any]":
+    """The cells, such as 1,200, in which `sign` may be a decimal mark or may mark thousands."""
+    marked = raw[[sign in cell and type(cell) is not Stored for cell in raw]]
+    return marked[_bare(marked).str.fullmatch(rf"[-+]?[1-9]\d?\d?[{sign}]\d{{3}}").astype(bool)]
 
 
 def _bare(cells: "pd.Series[Any]") -> "pd.Series[Any]":
-    plain = cells.str.strip().str.replace("−", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
-    return plain.str.replace(r"^(-?)[$€£]\s?|\s?[$€£]$|(?<=\d)['’\s](?=\d{3}\b)", r"\1", regex=True)
+    plain = cells.str.strip().str.replace("−", "-")
+    decoration = r"^([-(]?)[$€£]\s*|\s?[$€£]$|(?<=\d)['’\s](?=\d{3}\b)"
+    return plain.str.replace(decoration, r"\1", regex=True).str.replace(
+        r"^\((.*)\)$", r"-\1", regex=True
+    )

@@ -126,6 +126,10 @@ def _files(path: Path) -> list[Path]:
     """In the order of their numbers, so that part.10 follows part.9. Marker files are left out."""
     if not path.is_dir():
         return [path]
+    if (path / "_delta_log").is_dir():
+        raise DataError(
+            f"{path} is a Delta table, whose files also hold deleted rows. Export it as Parquet."
+        )
     names = (one.relative_to(path) for one in path.rglob("*") if one.is_file())
     shown = [name for name in names if not any(part[0] in "._" for part in name.parts)]
     if not shown:

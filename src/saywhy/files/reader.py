@@ -1,5 +1,6 @@
-"""The one reader of tables. A file's content shows its format, whatever it is called."""
+"""The one reader of tables. A file's content shows its format."""
 
+import re
 from pathlib import Path
 
 from saywhy.files.delimited import Delimited
@@ -28,7 +29,7 @@ def is_json(path: Path) -> bool:
     if is_parquet(path) or _is_workbook(path):
         return False
     start = next(filter(None, map(str.strip, text_lines(path))), "")
-    return path.suffix.lower() in (".jsonl", ".ndjson", ".json") or start.startswith('{"')
+    return path.suffix.lower() in (".jsonl", ".ndjson", ".json") or bool(re.match(r'{\s*"', start))
 
 
 def _is_workbook(path: Path) -> bool:

@@ -1,9 +1,9 @@
 """A table that is read line by line: CSV, TSV, a sheet of a workbook, or JSON Lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, count, islice, pairwise
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ Indices = NDArray[np.intp]
 Line = tuple[int, list[str]]
 
 _BLOCK_LINES, _BLOCK_CELLS = 8_192, 1_000_000
+_FOOTER_LINES = 5
 _TOTALS = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 
@@ -101,17 +102,14 @@ class LineTable:
 
     def _body(self) -> Iterator[Line]:
         width, lines = len(self.columns), (one for one in self._lines() if one[0] >= self._first)
-        for (number, row), (following, _) in pairwise(chain(lines, [(0, [])])):
-            if not following and _TOTALS.fullmatch(row[0].strip()):
-                warn(f"Line {number} is a row of totals, and is left out.")
-            elif len(row) < width or "".join(row[width:]).strip():
+        for number, row in _without_footer(lines, width):
+            if len(row) < width or "".join(row[width:]).strip():
                 raise DataError(
                     f"{self._path}: line {number} has {len(row)} cells, and the header has "
                     f"{width}. Correct or remove the line, and put quotes around any cell that "
                     "holds the separator."
                 )
-            else:
-                yield number, row[:width]
+            yield number, row[:width]
 
     def _start(self) -> Iterator[Line]:
         cells = 0
@@ -128,8 +126,21 @@ class LineTable:
                 place = f"{self._path}: line {number}"
                 limits.require_narrow(place, len(row))
                 limits.require_short(place, longest)
-            if any(map(str.strip, row)):
+            if isinstance(self._source, Objects) or any(map(str.strip, row)):
                 yield number, row
+
+
+def _without_footer(lines: Iterable[Line], width: int) -> Iterator[Line]:
+    held: list[Line] = []
+    for number, row in lines:
+        held.append((number, row))
+        is_note = width > 2 and " " in row[0].strip() and not any(row[1:])
+        is_total = any(_TOTALS.fullmatch(cell.strip()) for cell in row[:2])
+        if not (is_note or is_total) or len(held) > _FOOTER_LINES:
+            yield from held
+            held.clear()
+    for number, _ in held:
+        warn(f"Line {number} is a row of totals or a note, and is left out.")
 
 
 @contextmanager

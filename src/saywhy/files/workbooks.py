@@ -41,8 +41,8 @@ class Workbook:
             raise
         except Exception as error:  # each damage fails in its own way
             raise DataError(
-                f"{path} cannot be read as an Excel workbook ({summary(error)}). Save it again, "
-                "as .xlsx with no password, or as CSV."
+                f"{path} cannot be read as an Excel workbook ({summary(error)}). Save it as "
+                ".xlsx with no password or as CSV, or unzip it if it holds other files."
             ) from None
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
