@@ -1,10 +1,12 @@
 """The readers of the papers' data, and the docs that are made from the experiments' figures."""
 
+import shutil
+
 import pandas as pd
 import pytest
 from experiments import CLOZE_HEADER, patients, research, write
 
-from research import datasets
+from research import datasets, pages
 from research.markdown import interval
 
 
@@ -66,3 +68,14 @@ def test_a_missing_or_wrong_file_is_named_with_its_source(tmp_path, command, fil
 def test_an_interval_is_students():
     assert interval([1, 2, 3], 2) == "2.00 ± 2.48"  # 4.303 / √3
     assert interval([1, None], 1) == "1.0"
+
+
+def test_the_papers_pages_show_the_saved_figures(tmp_path):
+    docs = shutil.copytree(pages.DOCS, tmp_path / "docs")
+    papers = sorted(docs.glob("*-paper.md"))
+    for page in papers:
+        page.write_text(page.read_text().replace("|--:|", "| stale |"))
+    pages.refresh(tmp_path, docs)
+    assert len(papers) == 2
+    for page in papers:
+        assert page.read_text() == (pages.DOCS / page.name).read_text()

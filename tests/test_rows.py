@@ -116,3 +116,16 @@ def test_numbered_columns(numbers):
     table = pd.DataFrame(numbers.to_numpy())
     found = record(LinearRegression().fit(table, table[2]), table, table.iloc[1])
     assert "column 2" in found["text"].lower()
+
+
+def test_times_with_different_offsets_and_with_none_share_a_batch():
+    background = pd.DataFrame({"at": pd.date_range("2024-03-01", periods=50, freq="7h", tz="CET")})
+    times = ["2024-03-30T12:00+01:00", "2024-03-31T12:00+02:00", "2024-03-31T10:00Z"]
+    rows = {"at": [*times, "2024-03-31 12:00"]}
+    found = records(lambda table: table["at"].dt.hour, background, rows)
+    assert [one["prediction"]["value"] for one in found] == [12] * 4
+
+
+def test_a_float32_threshold_is_recorded_as_it_was_written(customers, churn_model):
+    [found] = records(churn_model, customers, customers[:1], threshold=np.float32(0.3))
+    assert found["prediction"]["threshold"] == 0.3

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from saywhy.checker import Claim, Verdict
+    from saywhy.checking import check
     from saywhy.errors import SaywhyError
     from saywhy.explainer import Explainer
     from saywhy.explanation import Explanation
-    from saywhy.explanations import Explanations, check, load
+    from saywhy.explanations import Explanations, load
     from saywhy.glossary import Glossary
     from saywhy.narration import narrate
     from saywhy.sequence_explainer import SequenceExplainer
@@ -45,7 +46,7 @@ _MODULES = {
     "SequenceExplainer": "sequence_explainer",
     "Trace": "trace",
     "Verdict": "checker",
-    "check": "explanations",
+    "check": "checking",
     "load": "explanations",
     "narrate": "narration",
     "train_memory": "training.memory",

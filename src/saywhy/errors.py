@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
-from numbers import Integral
+from numbers import Integral, Rational, Real
 
 
 class SaywhyError(Exception):
@@ -110,6 +110,12 @@ def require_choice(name: str, value: object, choices: Sequence[str]) -> None:
 def require_whole(name: str, value: object, least: int) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise SettingError(f"{name!r} cannot be {value!r}. Give a whole number, {least} or more.")
+
+
+def as_threshold(value: object) -> float:
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise SettingError(f"The threshold is {value!r}. Give a number between 0 and 1.")
+    return float(value if isinstance(value, Rational) else str(value))  # a float32 0.3 stays 0.3
 
 
 def require_extra(job: str, extra: str, *modules: str) -> None:

@@ -230,7 +230,7 @@ class Evidence:
         return abs(score - threshold) <= min(CLOSE_TO_THRESHOLD, threshold / 4, (1 - threshold) / 4)
 
     def by_strength(self) -> Self:
-        """For a record made by others, whose factors may be in any order."""
+        """Strongest first. Ties keep their order."""
         return replace(self, factors=tuple(sorted(self.factors, key=lambda f: -abs(f.weight))))
 
     def other_than(self, label: Value) -> Value:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Literal
 
 from saywhy import selection
+from saywhy.batches import in_batches
 from saywhy.checker import Checker
 from saywhy.context import Context
 from saywhy.errors import require_choice
@@ -18,7 +19,7 @@ from saywhy.plan import Length
 from saywhy.streaming import Job
 from saywhy.tables.decisions import require_list
 from saywhy.tables.examiner import Examiner
-from saywhy.telling import Teller, in_batches
+from saywhy.telling import Teller
 from saywhy.wording import Wording
 
 BATCH = 256

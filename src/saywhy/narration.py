@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args
 
 from saywhy import selection
-from saywhy.checker import Checker
+from saywhy.batches import in_batches
+from saywhy.checker import Checkers
 from saywhy.context import Context
 from saywhy.errors import require_choice
-from saywhy.evidence import Evidence, Scale
+from saywhy.evidence import Scale
 from saywhy.explanation import Explanation
 from saywhy.explanations import Explanations
 from saywhy.files.glossaries import as_glossary
@@ -17,8 +18,7 @@ from saywhy.narrators import choice
 from saywhy.plan import Length
 from saywhy.tables.decisions import require_list
 from saywhy.tables.imports.importer import Importer
-from saywhy.telling import Teller, in_batches
-from saywhy.wording import Wording
+from saywhy.telling import Teller
 
 BATCH = 256
 
@@ -71,12 +71,7 @@ def narrate(
         )
     context, settings = Context(words, importer.spreads), (target, words.model_dump())
     signature = teller.signature("imported", *settings, importer.fingerprint)
-    checkers: dict[str, Checker] = {}  # rows may have weights for different features
-
-    def checker_for(evidence: Evidence) -> Checker:
-        if (key := Wording.key(evidence)) not in checkers:
-            checkers[key] = Checker(Wording.of(evidence, words))
-        return checkers[key]
+    checker_for = Checkers(words)
 
     def tell(batch: slice) -> list[Explanation]:
         found = [

@@ -46,6 +46,11 @@ def parts(evidence: Evidence) -> list[Part]:
     return sorted(found, key=lambda part: (-abs(part.weight), min(part.positions)))
 
 
+def told_in_favour(found: Iterable[Part]) -> list[Part]:
+    """Those that the trials give alone, and remove."""
+    return [part for part in found if part.first.told and part.weight > 0]
+
+
 def support(evidence: Evidence, first: Prediction, second: Prediction) -> int:
     """1 if `first` is noticeably more for the prediction than `second`, -1 if less, or else 0."""
     label = evidence.prediction.label

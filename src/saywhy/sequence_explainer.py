@@ -9,7 +9,8 @@ from typing import Any, Literal, get_args
 import pandas as pd
 
 from saywhy import selection
-from saywhy.checker import Checker
+from saywhy.batches import in_batches
+from saywhy.checker import Checker, Checkers
 from saywhy.context import Context
 from saywhy.errors import (
     GlossaryError,
@@ -32,9 +33,8 @@ from saywhy.sequences.functions import FunctionModel
 from saywhy.sequences.memory import MemoryNetwork, NetworkModel
 from saywhy.sequences.predictor import Predictor
 from saywhy.sequences.rows import Row, read_row, scalar
-from saywhy.telling import Teller, in_batches
+from saywhy.telling import Teller
 from saywhy.trace import TOP
-from saywhy.wording import Wording
 
 BATCH = 64
 
@@ -113,12 +113,9 @@ class SequenceExplainer:
 
     def _checkers(self, found: Sequence[Evidence]) -> list[Checker]:
         """Rows differ in their unit, and with choices, in their outcomes."""
-        keys = list(map(Wording.key, found))
-        checkers = {}
-        for key, evidence in dict(zip(keys, found, strict=True)).items():
-            require_outcomes(self._glossary, evidence.labels or ())
-            checkers[key] = Checker(Wording.of(evidence, self._glossary))
-        return [checkers[key] for key in keys]
+        for labels in dict.fromkeys(evidence.labels or () for evidence in found):
+            require_outcomes(self._glossary, labels)
+        return list(map(Checkers(self._glossary), found))
 
 
 def _as_model(model: object, labels: tuple[Value, ...] | None) -> NetworkModel | FunctionModel:

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import pandas as pd
 
+from saywhy.batches import progress
 from saywhy.evidence import Value
 from saywhy.explanation import Explanation
 from saywhy.files import results, spreadsheets
 from saywhy.files.disk import replacing
 from saywhy.files.unfinished import Unfinished, require_replaceable
-from saywhy.telling import progress
 
 Result = TypeVar("Result")
 Chunk = Any  # a frame, a function that reads one, or a partition of a Dask frame

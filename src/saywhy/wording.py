@@ -62,11 +62,15 @@ class Term:
             re.search(r"\b(year|yr)\b", self.label, re.IGNORECASE)
         )
 
+    def written(self, number: float, unit: str | None = None) -> str:
+        unit = self.unit if unit is None else unit
+        return written(number, self.prefix, unit, grouped=not self.is_year(number))
+
     def range_of(self, bin: Bin) -> str:
         low, high = bin
 
         def edge(number: float | None, unit: str = self.unit) -> str:
-            return written(number or 0, self.prefix, unit, grouped=not self.is_year(number or 0))
+            return self.written(number or 0, unit)
 
         if low is None or high is None:
             return f"at most {edge(high)}" if low is None else f"above {edge(low)}"

@@ -18,6 +18,6 @@ so a text is `supported` only if all of it was read.
 """
 
 from saywhy.checker.claims import Claim, Verdict
-from saywhy.checker.reader import Checker
+from saywhy.checker.reader import Checker, Checkers
 
-__all__ = ["Checker", "Claim", "Verdict"]
+__all__ = ["Checker", "Checkers", "Claim", "Verdict"]

@@ -138,7 +138,7 @@ class Lexicon:
 
 def _has_no_object(before: list[Token], after: list[str]) -> bool:
     """In "the debt has increased", it is the feature that moved, and not the prediction."""
-    subjects = [token.kind for token in before[-3:] if token.kind not in ("HAVE", "DEGREE")]
+    subjects = [token.kind for token in before[-3:] if token.kind not in ("HAVE", "SIZE")]
     return not {"FEATURE", "PHRASE", "SHUT"}.isdisjoint(subjects[-1:]) and _ENDS.issuperset(after)
 
 

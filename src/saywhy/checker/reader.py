@@ -22,6 +22,7 @@ from saywhy.checker.statements import read_statements
 from saywhy.checker.tokens import Token
 from saywhy.checker.what_ifs import WHAT_IF, is_what_if, read_what_if
 from saywhy.evidence import Evidence, sign
+from saywhy.glossary import Glossary
 from saywhy.parts import is_independent
 from saywhy.wording import Wording
 
@@ -94,6 +95,18 @@ class Checker:
                 reasons.begin_sentence(refers_back=bool(_PRONOUN.match(text, start)))
                 _read_sentence(sentence, reading, reasons)
         return reading
+
+
+class Checkers:
+    """One for each wording, since rows may have other features, units or outcomes."""
+
+    def __init__(self, glossary: Glossary) -> None:
+        self._glossary, self._made = glossary, dict[str, Checker]()
+
+    def __call__(self, evidence: Evidence) -> Checker:
+        if (key := Wording.key(evidence)) not in self._made:
+            self._made[key] = Checker(Wording.of(evidence, self._glossary))
+        return self._made[key]
 
 
 def _read_sentence(sentence: list[Token], reading: Reading, reasons: Reasons) -> None:

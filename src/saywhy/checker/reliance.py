@@ -8,7 +8,7 @@ from saywhy.checker.claims import Reading, negated
 from saywhy.checker.statements import AMOUNT, is_amount
 from saywhy.checker.tokens import Match, Rules, Token
 from saywhy.evidence import Prediction
-from saywhy.parts import Part, is_independent, share, support
+from saywhy.parts import Part, is_independent, share, support, told_in_favour
 
 INDEPENDENCE = "that the prediction does not depend on the sequence"
 
@@ -27,8 +27,7 @@ def read_reliance(tokens: list[Token], reading: Reading) -> list[Token]:
             reading.supposed_from = min(reading.supposed_from, match.tokens[0].start)
         return [match.as_token("SAID")]
 
-    for pattern, check in _FORMS:
-        tokens = pattern.rewrite(tokens, partial(said, check))
+    tokens = _FORMS.rewrite(tokens, said)
     # After a trial, a chance may be the trial's or the prediction's own.
     return [
         replace(t, kind="UNKNOWN")
@@ -92,7 +91,7 @@ def _trial(name: str, reading: Reading, match: Match) -> None:
     evidence = reading.evidence
     name = "removed" if match["them"] and reading.pointed else name
     trial: Prediction | None = getattr(evidence.trials, name)
-    told = {part.positions for part in reading.parts if part.first.told and part.weight > 0}
+    told = {part.positions for part in told_in_favour(reading.parts)}
     if trial is None or (name != "empty" and told != {p.positions for p in _these(reading, match)}):
         reading.claim("what_if", match.tokens, None, "the record holds no such trial")
         return

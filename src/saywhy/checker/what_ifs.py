@@ -7,7 +7,6 @@ holds only the what-if that was scored, so a different one is unverified, never 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
 from saywhy.checker.claims import Reading
@@ -160,8 +159,7 @@ def _is_pinned(factor: Factor, tokens: Sequence[Token], then: Reading) -> bool:
 
 def _read_result(tokens: list[Token], now: Reading, then: Reading) -> list[Token]:
     tokens = read_outcomes([token for token in tokens if token.kind != "WOULD"], then)
-    for pattern, check in _CHANGES:
-        tokens = pattern.rewrite(tokens, partial(check, now, then))
+    tokens = _CHANGES.rewrite(tokens, lambda check, match: check(now, then, match))
     return read_statements(tokens, then)
 
 

@@ -63,10 +63,10 @@ def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Ver
     """Each record's id, text and verdict. A record with no id goes by its line number."""
     from tqdm import tqdm
 
-    from saywhy import explanations
+    from saywhy import checking
+    from saywhy.batches import PROGRESS_DELAY
     from saywhy.files.glossaries import as_glossary
     from saywhy.files.json_lines import objects
-    from saywhy.telling import PROGRESS_DELAY
 
     words, records = as_glossary(glossary), list(objects(path, _REMEDY))
     for number, record in tqdm(
@@ -77,7 +77,7 @@ def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Ver
         if not isinstance(text := record.get("text"), str):
             raise DataError(f"{path}, line {number}, has no text. {_REMEDY}")
         try:
-            verdict = explanations.check(text, record, words)
+            verdict = checking.check(text, record, words)
         except DataError as error:
             raise DataError(f"{path}, line {number}: {error}") from None
         yield str(number if record.get("id") is None else record["id"]), text, verdict

@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from saywhy import streaming
+from saywhy.batches import progress
 from saywhy.cli import jobs, options
 from saywhy.cli.reading import Reader
 from saywhy.cli.terminal import show, tell
@@ -22,7 +23,6 @@ from saywhy.explanation import Explanation
 from saywhy.files import results, unfinished
 from saywhy.files.tables import LineTable
 from saywhy.streaming import Chunk, Job, Runner, Tally
-from saywhy.telling import progress
 
 PARTS = 64  # aimed for, between chunks of one batch and of:
 MOST_CELLS = 200_000

@@ -104,7 +104,7 @@ def retyped(cells: "pd.Series[Any]", known: Known, notation: Notation) -> "pd.Se
     """A column that has a type is read again as text, if that is not the type expected."""
     content = types.infer_dtype(cells.dropna().astype(object).head(100))
     if known.texts:
-        is_right = content == "mixed" or cells.dropna().isin(known.texts).all()
+        is_right = content == "mixed" or bool(cells.dropna().isin(known.texts).all())
     elif known.kind == "date":
         is_right = content in ("datetime", "date") and known.layout is None
     else:
@@ -114,7 +114,7 @@ def retyped(cells: "pd.Series[Any]", known: Known, notation: Notation) -> "pd.Se
     raw = pd.Series(list(map(as_text, cells)), cells.index, object, cells.name)
     typed = Survey(notation, has_decimal_points=False).typed_alone(raw, known)
     # Where nothing is known, text that may be codes stays text.
-    is_amounts = types.is_float_dtype(typed) and (typed % 1 > 0).any()
+    is_amounts = types.is_float_dtype(typed) and bool((typed % 1 > 0).any())
     is_amounts = is_amounts and typed.nunique() == raw[typed.notna()].nunique()
     is_dates = types.is_datetime64_any_dtype(typed)
     return typed if known.kind or known.texts or is_amounts or is_dates else cells

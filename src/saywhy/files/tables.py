@@ -82,13 +82,14 @@ class LineTable:
         expected, survey, mixed = self._expected, self._survey, self._expected.mixed(self.columns)
 
         def typed(name: str) -> "pd.Series[Any]":
+            cells: pd.Series[Any] = raw[name]
             if name in mixed:
-                parts = (part for _, part in raw[name].groupby(raw[mixed[name]]))
+                parts = (part for _, part in cells.groupby(raw[mixed[name]]))
                 alone = (survey.typed_alone(part, Known()).astype(object) for part in parts)
                 return pd.concat(alone).sort_index()
             if expected.is_typed(name):
-                return survey.typed(raw[name], expected.of(name))
-            return raw[name].str.strip()
+                return survey.typed(cells, expected.of(name))
+            return cells.str.strip()
 
         with in_file(self._path):
             columns = {name: typed(name) for name in self.columns}

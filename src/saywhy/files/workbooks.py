@@ -62,7 +62,7 @@ class Workbook:
 
 def _chosen(path: Path, sheets: Mapping[str, Sheet], expected: Expected, name: str | None) -> Sheet:
     """Of several, the one that has the columns."""
-    if name in sheets:
+    if name is not None and name in sheets:
         return sheets[name]
     heads = {own: list(islice(sheet(), _HEAD_LINES)) for own, sheet in sheets.items()}
     filled = [own for own, rows in heads.items() if any(map(any, rows))]

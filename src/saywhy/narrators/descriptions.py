@@ -215,7 +215,7 @@ def _figure(bare: Description, number: float, slack: float, unit: str) -> str:
         return abs(short - number) <= slack and band_of(short) == band_of(number)
 
     short = rounded(number, is_true, prefix=term.prefix)
-    return written(short, term.prefix, unit, grouped=not term.is_year(short))
+    return term.written(short, unit)
 
 
 def _value_name(factor: Factor, term: Term) -> str:

@@ -46,7 +46,7 @@ def amount(number: float | None, evidence: Evidence, term: Term) -> str:
     exact = number or 0.0
     slack = math.inf if evidence.drift == "level" else abs(evidence.gap) / 20
     short = rounded(exact, lambda n: abs(n - exact) <= slack, prefix=term.prefix, coarse=True)
-    return written(short, term.prefix, term.unit, grouped=not term.is_year(short))
+    return term.written(short)
 
 
 def fraction(share: float) -> str:

@@ -1,6 +1,6 @@
 """What there is to say of a what-if, before either narrator puts it into a sentence."""
 
-from saywhy.english.numbers import percent, rounded, written
+from saywhy.english.numbers import percent, rounded
 from saywhy.evidence import Evidence, sign
 from saywhy.wording import Outcome, Wording
 
@@ -17,7 +17,7 @@ class Supposition:
         self.is_unlikely = False
         rules, self._measure = wording.glossary.what_if, wording.measure
         if evidence.is_regression and rules.goal is not None:
-            self.goal = self._amount(rules.goal)
+            self.goal = self._measure.written(rules.goal)
         if not evidence.what_if:
             sought = None if evidence.is_binary else rules.sought(evidence.labels or ())
             self.outcome = wording.outcomes.get(sought)
@@ -34,7 +34,9 @@ class Supposition:
             keeps_side = goal is None or sign(short - goal) == sign(value - goal)
             return keeps_side and abs(short - value) <= abs(value - now) / 20
 
-        self.score = self._amount(rounded(value, is_true, prefix=self._measure.prefix, coarse=True))
+        self.score = self._measure.written(
+            rounded(value, is_true, prefix=self._measure.prefix, coarse=True)
+        )
 
     def _decision(self, evidence: Evidence, wording: Wording) -> None:
         assert evidence.what_if
@@ -51,7 +53,3 @@ class Supposition:
             self.way, self.score = -1, percent(left, now, evidence.threshold_of(label))
         else:
             self.score = percent(reached, evidence.threshold_of(then.label))
-
-    def _amount(self, number: float) -> str:
-        term = self._measure
-        return written(number, term.prefix, term.unit, grouped=not term.is_year(number))

@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from saywhy.checker import Checker
 from saywhy.context import Context
-from saywhy.english.numbers import percent, rounded, written
+from saywhy.english.numbers import percent, rounded
 from saywhy.english.words import capitalized
 from saywhy.evidence import Evidence, Value
 from saywhy.explanation import Explanation
@@ -114,7 +114,7 @@ def _score(evidence: Evidence, wording: Wording) -> tuple[float | None, str, str
     if (value := evidence.prediction.value) is not None:
         term = wording.measure
         short = rounded(value, lambda _: True, prefix=term.prefix, coarse=True)
-        return value, written(short, term.prefix, term.unit, grouped=not term.is_year(short)), ""
+        return value, term.written(short), ""
     # Of two classes, one chance puts every case on the same scale.
     is_shared = evidence.is_binary and not evidence.trials.choices
     label = evidence.toward if is_shared else evidence.prediction.label

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from saywhy.evidence import Evidence, Factor, ModelCheck, Prediction, Trials
-from saywhy.parts import NOTICEABLE, Part, parts, support
+from saywhy.parts import NOTICEABLE, Part, parts, support, told_in_favour
 from saywhy.sequences.occlusion import NEGLIGIBLE, Weights, occlusion
 from saywhy.sequences.predictor import Predictor
 from saywhy.sequences.rows import Row
@@ -119,7 +119,7 @@ class SequenceExaminer:
         """The told segments that favour the prediction are given alone, and removed, together."""
         subsets = []
         for evidence in found:
-            told = [p.positions for p in parts(evidence) if p.first.told and p.weight > 0]
+            told = [p.positions for p in told_in_favour(parts(evidence))]
             subsets.append([frozenset[int]().union(*told)] if told else [])
         verified = []
         for evidence, results in zip(found, self._trials(rows, found, subsets), strict=True):

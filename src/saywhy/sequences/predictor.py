@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from numbers import Real
 from typing import Any, Protocol
 
-from saywhy.errors import ModelError, SettingError, nearest, warn
+from saywhy.errors import ModelError, SettingError, as_threshold, nearest, warn
 from saywhy.evidence import Prediction, Value, stands_for
 from saywhy.sequences.functions import Scores
 from saywhy.sequences.rows import Row
@@ -22,9 +21,8 @@ class Model(Protocol):
 
 class Predictor:
     def __init__(self, model: Model, positive: Any, threshold: float | None) -> None:
-        if threshold is not None and not (isinstance(threshold, Real) and 0 < float(threshold) < 1):
-            raise SettingError(f"The threshold is {threshold!r}. Give a number between 0 and 1.")
-        self._model, self._positive, self._threshold = model, positive, threshold
+        self._model, self._positive = model, positive
+        self._threshold = None if threshold is None else as_threshold(threshold)
 
     def labels(self, row: Row) -> tuple[Value, ...]:
         """Of a row that has been predicted."""
@@ -72,7 +70,7 @@ class Predictor:
     def _decide(self, row: Row, scores: Scores) -> Prediction:
         decided, positive, threshold = int(scores.argmax()), self.positive(row), None
         if positive is not None and not row.choices:
-            threshold = float(str(self._threshold or 0.5))  # a float32 0.3 stays 0.3
+            threshold = self._threshold or 0.5
             # At an exact tie the model's own rule is the first class, as with argmax.
             if self._threshold or scores[0] != scores[1]:
                 decided = positive if scores[positive] >= threshold else 1 - positive

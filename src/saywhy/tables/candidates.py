@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from saywhy.evidence import MOST_CHANGES, Value
-from saywhy.tables.frames import Floats, Indices, changed
+from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.levers import UNORDERED, Lever, Link
+from saywhy.tables.mixtures import changed
 
 NONE = -1  # in place of a pick
 STEPS = 12  # values that are tried at once, of a column that has more

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.errors import ModelError, SettingError, listed, nearest
+from saywhy.errors import ModelError, SettingError, as_threshold, listed, nearest
 from saywhy.evidence import Prediction, Scale, Value, stands_for
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.models import Model
@@ -36,7 +36,8 @@ class Decider:
         self.positive = own_positive if positive is None else self._position(positive)
         self._follows_model = threshold is None
         if threshold is not None:
-            _require_usable(threshold, model)
+            _require_probabilities(model)
+            threshold = as_threshold(threshold)
         elif own is not None and self._is_binary and model.output == "probability":
             threshold = own if self.positive == own_positive else 1 - own
         self.threshold = None if threshold is None else float(threshold)
@@ -102,18 +103,12 @@ class Decider:
         raise SettingError(f"The model has no class {label!r}. {nearest(label, self.labels)}")
 
 
-def _require_usable(threshold: float, model: Model) -> None:
+def _require_probabilities(model: Model) -> None:
     if model.output != "probability":
         raise SettingError(
             "A threshold is a probability, and this model gives none. Leave it out, or wrap the "
             "model in CalibratedClassifierCV."
         )
-    require_threshold(threshold)
-
-
-def require_threshold(threshold: float) -> None:
-    if not isinstance(threshold, float | np.floating) or not 0 < threshold < 1:
-        raise SettingError(f"The threshold is {threshold!r}. Give a number between 0 and 1.")
 
 
 def require_list(labels: object) -> None:

@@ -14,7 +14,8 @@ from scipy import stats
 
 from saywhy.tables.attribution import CELLS_PER_CALL, Attribution
 from saywhy.tables.background import Background
-from saywhy.tables.frames import Floats, Indices, Mixer, taken
+from saywhy.tables.frames import Floats, Indices
+from saywhy.tables.mixtures import Mixer, taken
 from saywhy.tables.models import Model
 
 POOLS = (4_096, 8_192, 16_384)  # the first with this many samples for each column:

@@ -8,8 +8,9 @@ import pandas as pd
 from saywhy.evidence import ModelCheck
 from saywhy.tables.attribution import CELLS_PER_CALL
 from saywhy.tables.background import Background
-from saywhy.tables.frames import Floats, Indices, changed
+from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.lineage import Lineage
+from saywhy.tables.mixtures import changed
 from saywhy.tables.models import Model, Table
 
 NO_EFFECT = 0.01  # of the factor's weight

@@ -6,7 +6,8 @@ from scipy import special
 from scipy.sparse.linalg import LinearOperator, lsqr
 
 from saywhy.tables.background import Background
-from saywhy.tables.frames import Floats, Indices, taken
+from saywhy.tables.frames import Floats, Indices
+from saywhy.tables.mixtures import taken
 from saywhy.tables.models import Model
 from saywhy.tables.walks import Routes
 

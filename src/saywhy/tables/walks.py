@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from saywhy.tables.background import REFERENCE_ROWS, Background
-from saywhy.tables.frames import Floats, Indices, Mixer
+from saywhy.tables.frames import Floats, Indices
+from saywhy.tables.mixtures import Mixer
 from saywhy.tables.models import Model
 
 ROUNDS = 4

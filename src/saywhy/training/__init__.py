@@ -1,1 +1,1 @@
-"""Training narrators. The network and its loops need torch, which is the `train` extra."""
+"""Training narrators and memory networks. Only the networks and their loops need torch."""

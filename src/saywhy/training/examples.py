@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from saywhy import selection
-from saywhy.checker import Checker, Claim
+from saywhy.checker import Checker, Checkers, Claim
 from saywhy.english.words import quoted
 from saywhy.evidence import Evidence, Value
 from saywhy.explanation import Explanation
@@ -40,18 +40,16 @@ class Example:
 
 def examples(records: Sequence[Explanation], glossary: Glossary) -> Iterator[Example]:
     """Records of rows that failed have no evidence, and are passed over."""
-    readers: dict[str, tuple[Wording, Checker]] = {}
+    checker_for = Checkers(glossary)
     for record in records:
         if record._evidence is None:
             continue
         evidence = record._evidence.by_strength()
-        if (table := Wording.key(evidence)) not in readers:
-            wording = Wording.of(evidence, glossary)
-            readers[table] = wording, Checker(wording)
-        yield _example(record, selection.plan(evidence, _length(record)), *readers[table])
+        yield _example(record, selection.plan(evidence, _length(record)), checker_for(evidence))
 
 
-def _example(record: Explanation, plan: Plan, wording: Wording, checker: Checker) -> Example:
+def _example(record: Explanation, plan: Plan, checker: Checker) -> Example:
+    wording = checker.wording
     text, evidence = _unwrapped(record.text), plan.evidence
     versions = dict.fromkeys((_with_quotes(text, evidence), text))
     doubts, text = min(

@@ -6,7 +6,7 @@ from random import Random
 from saywhy import selection
 from saywhy.evidence import Evidence, Factor, ModelCheck, Prediction, Trials, Value
 from saywhy.glossary import Glossary
-from saywhy.parts import parts
+from saywhy.parts import parts, told_in_favour
 from saywhy.plan import Length, Plan
 from saywhy.wording import Wording
 
@@ -51,7 +51,7 @@ def plan(draw: Random, task: Task) -> Plan:
     length, reasons = draw.choice(_LENGTHS), draw.choice([1, 2, 3, 4, 4, 4, 4, 6, 8])
     evidence = _checked(draw, _weighed(draw, task.blank), reasons)
     evidence = selection.borne_out(evidence, length, reasons)
-    if any(part.first.told and part.weight > 0 for part in parts(evidence)):
+    if told_in_favour(parts(evidence)):
         trials = replace(
             evidence.trials,
             alone=_trial(draw, evidence, same=0.6),

@@ -2,15 +2,14 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
 from pandas.api.types import is_list_like
 
-from saywhy.errors import DataError, TrainingSetError, ValidationSetError, listed, nearest
+from saywhy.errors import DataError, TrainingSetError, ValidationSetError, blaming, listed, nearest
 from saywhy.evidence import Value, stands_for
 from saywhy.sequences.event_logs import Layout
 from saywhy.sequences.rows import Record, Row, read_row, scalar
@@ -37,7 +36,7 @@ class Course:
 
 
 def course(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int) -> Course:
-    with _blaming(TrainingSetError):
+    with blaming(TrainingSetError):
         labelled = _labelled(rows, layout, network, None)
         task = task_of(labelled[0][0])
         if task != "choices":
@@ -47,7 +46,7 @@ def course(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int)
                 f"There are {len(labelled)} sequences, and training needs at least {FEWEST}; "
                 "hundreds or thousands work well. Add more."
             )
-    with _blaming(ValidationSetError):
+    with blaming(ValidationSetError):
         held = [] if validation is None else _labelled(validation, layout, network, task)
         labels = None if task == "choices" else _classes([label for _, label in labelled + held])
     numbers = {str(label): number for number, label in enumerate(labels or ())}
@@ -58,14 +57,6 @@ def course(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int)
     if held:
         return Course(task, labels, lessons[: len(labelled)], lessons[len(labelled) :])
     return Course(task, labels, *_split(lessons, seed))
-
-
-@contextmanager
-def _blaming(kind: type[DataError]) -> Iterator[None]:
-    try:
-        yield
-    except DataError as error:
-        raise kind(str(error)) from None
 
 
 def _labelled(

@@ -29,6 +29,7 @@ def pretrain(
     texts: Annotated[int, typer.Option(help="The size of the corpus.")] = 168_000,
     steps: int = 28_000,
     architecture: Annotated[str, typer.Option(help="Settings to change, as JSON.")] = "{}",
+    restart: Annotated[bool, typer.Option(help="Discard an unfinished run.")] = False,
 ) -> None:
     """Train a narrator on the grammar's texts. An interrupted run resumes."""
     settings = TypeAdapter(Architecture).validate_json(architecture)
@@ -40,6 +41,8 @@ def pretrain(
     torch.manual_seed(seed)
     schedule = Schedule(steps=steps, batch=32, rate=6e-3, final_rate=1e-4, warm_up=300, seed=seed)
     run = Run(CopyTransformer(settings, vocabulary), schedule, out, (texts, vocabulary))
+    if restart:
+        run.checkpoint.discard()
     run.resume()
     for figures in run.rounds(training, validation):
         print(figures, file=sys.stderr)

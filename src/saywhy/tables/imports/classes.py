@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.errors import AttributionError, PredictionError, SettingError
+from saywhy.errors import AttributionError, PredictionError, SettingError, as_threshold
 from saywhy.evidence import Evidence, Prediction, Scale, Value
-from saywhy.tables.decisions import explained, require_threshold
+from saywhy.tables.decisions import explained
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.imports import fits
 from saywhy.tables.imports.fits import SAME_ROWS, Fit, Guess
@@ -67,8 +67,8 @@ class Classes(Outcomes):
                 "A 'threshold' needs the probabilities of two classes. Pass them as "
                 "'predictions', or leave it out."
             )
-        require_threshold(threshold)
-        self._threshold, reached = float(threshold), self._scores[:, self._positive] >= threshold
+        self._threshold = as_threshold(threshold)
+        reached = self._scores[:, self._positive] >= self._threshold
         self._decided = np.where(reached, self._positive, 1 - self._positive)
 
     def _find_fit(self) -> Fit | None:
