@@ -104,7 +104,7 @@ def speed(folder: Path) -> None:
     words = sum(len(record["text"].split()) for record in thousand) / len(thousand)
     print(f"1,000 texts of {words:.0f} words: {_seconds(thousand):.1f} s")
     for name, text in ("sentences", records[0]["text"]), ("one sentence", _run_on(records[0])):
-        texts = (records[0] | {"text": f"{text} " * copies} for copies in (20, 200))
+        texts = (records[0] | {"text": f"{text} " * copies} for copies in (7, 70))
         short, long = (min(_seconds([record]) for _ in range(5)) for record in texts)
         print(f"Ten times the text, as {name}: {long / short:.1f} times the time")
 

@@ -89,7 +89,7 @@ class LineTable:
                 return pd.concat(alone).sort_index()
             if expected.is_typed(name):
                 return survey.typed(cells, expected.of(name))
-            return cells.str.strip()
+            return cells.str.strip()  # type: ignore[no-any-return]
 
         with in_file(self._path):
             columns = {name: typed(name) for name in self.columns}
