@@ -72,8 +72,10 @@ def dates(layout, save=as_csv):
     return changed(save, spelled, "datetime")
 
 
-def all_text(table, path):
-    table.astype(object).map(lambda cell: " " if pd.isna(cell) else str(cell)).to_parquet(path)
+def fractions_as_text(table, path):
+    """Whole numbers as text may be codes, so without a background they would stay text."""
+    own = table.select_dtypes(["float", "datetime"]).astype(object)
+    table.assign(**own.map(lambda cell: " " if pd.isna(cell) else str(cell))).to_parquet(path)
 
 
 def grouped(thousands, decimal):
@@ -119,5 +121,5 @@ FORMS = {
     "JSON Lines": as_json,
     "Parquet": as_parquet,
     "Parquet in capitals": changed(as_parquet, str.upper, TEXT),
-    "Parquet of text": all_text,
+    "Parquet with fractions and dates as text": fractions_as_text,
 }

@@ -119,6 +119,12 @@ def test_na_is_the_category_that_the_model_knows(tmp_path):
     assert read(tmp_path, "market,n\nNA,1\nna,2\n", expected)["market"].tolist() == ["NA", "NA"]
 
 
+@pytest.mark.parametrize(("known", "value"), [(["DSL", "No"], "No"), (["M", "F"], "FALSE")])
+def test_false_is_the_no_that_the_model_knows(tmp_path, known, value):
+    expected = Expected(["a"], {"a": Known(categories=known)})
+    assert read(tmp_path, "a,b\nFALSE,1\n", expected)["a"][0] == value
+
+
 def test_a_background_of_whole_numbers_settles_a_comma(tmp_path):
     expected = Expected(["b"], {"b": Known("whole")})
     assert read(tmp_path, 'a,b\nx,"1,200"\n', expected)["b"][0] == 1200
@@ -187,6 +193,11 @@ def test_one_slip_does_not_turn_thousands_into_fractions_unnoticed(tmp_path):
 def test_parquets_text_is_not_read_as_numbers_if_codes_would_merge(tmp_path):
     content = pd.DataFrame({"code": ["250.10", "250.1"]}).to_parquet()
     assert read(tmp_path, content, Expected())["code"].tolist() == ["250.10", "250.1"]
+
+
+def test_parquets_text_is_read_as_numbers_if_it_has_blanks(tmp_path):
+    content = pd.DataFrame({"mass": ["3750", " "]}).to_parquet()
+    assert read(tmp_path, content, Expected())["mass"].fillna(0).tolist() == [3750, 0]
 
 
 def test_a_delta_table_is_refused(tmp_path):

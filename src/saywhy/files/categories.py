@@ -49,10 +49,12 @@ def _matcher(known: Sequence[str]) -> Callable[[str], str]:
     # Among three categories, 0 and 1 may be codes for any.
     words = {word: truth for word, truth in TRUTHS.items() if len(exact) == 2 or word.isalpha()}
     truths = _by(lambda text: words.get(text.lower()), known)
+    if len(truths) == 1:  # a lone "F" is not false, but a lone "No" is
+        truths = {truth: text for truth, text in truths.items() if text[1:].isalpha()}
 
     def match(text: str) -> str:
         said = spelling(text)
-        if said not in exact and len(truths) == 2 and said.lower() in words:
+        if said not in exact and words.get(said.lower()) in truths:
             return truths[words[said.lower()]]
         return said if said in exact else codes.get(_as_code(said), said)
 

@@ -114,7 +114,7 @@ def retyped(cells: "pd.Series[Any]", known: Known, notation: Notation) -> "pd.Se
     raw = pd.Series(list(map(as_text, cells)), cells.index, object, cells.name)
     typed = Survey(notation, has_decimal_points=False).typed_alone(raw, known)
     # Where nothing is known, text that may be codes stays text.
-    is_amounts = types.is_float_dtype(typed) and bool((typed % 1 > 0).any())
+    is_amounts = types.is_float_dtype(typed) and bool(raw.str.contains(r"[.,]|^\s+$").any())
     is_amounts = is_amounts and typed.nunique() == raw[typed.notna()].nunique()
     is_dates = types.is_datetime64_any_dtype(typed)
     return typed if known.kind or known.texts or is_amounts or is_dates else cells
