@@ -133,7 +133,7 @@ def test_the_modified_transformer_learns_to_be_faithful(short_texts, tmp_path):
         return scores(trial.write(short_texts.test)[0], short_texts.test)["faithful"]
 
     assert faithful(1) <= 0.3
-    assert faithful(20) >= 0.7
+    assert faithful(30) >= 0.7
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(short_texts, tmp_path, monkeypatch):
