@@ -40,6 +40,7 @@ class Server:
             raise SettingError(f"Other machines could reach {host}, so it needs a token. {remedy}")
 
     def run(self, explainer: Explainer | SequenceExplainer, tell: Callable[[str], None]) -> None:
+        listener = self._listening()  # first, because uvicorn's Config closes all log handlers
         hosts = {"localhost", "127.0.0.1", "::1", self._host.lower()}
         config = uvicorn.Config(
             create_app(explainer, self._token, hosts),
@@ -49,7 +50,7 @@ class Server:
         )
         warnings.showwarning = _without_words
         # A request's matrices are tiny, and idle BLAS threads would spin against the model's own.
-        with self._listening() as listener, threadpool_limits(1, "blas"):
+        with listener, threadpool_limits(1, "blas"):
             address, port = listener.getsockname()[:2]
             tell(f"Listening on http://{f'[{address}]' if ':' in address else address}:{port}")
             uvicorn.Server(config).run([listener])
