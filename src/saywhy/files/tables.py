@@ -86,10 +86,10 @@ class LineTable:
             if name in mixed:
                 parts = (part for _, part in cells.groupby(raw[mixed[name]]))
                 alone = (survey.typed_alone(part, Known()).astype(object) for part in parts)
-                return pd.concat(alone).sort_index()
+                return pd.Series(pd.concat(alone).sort_index())
             if expected.is_typed(name):
                 return survey.typed(cells, expected.of(name))
-            return cells.str.strip()  # type: ignore[no-any-return]
+            return cells.str.strip()
 
         with in_file(self._path):
             columns = {name: typed(name) for name in self.columns}
