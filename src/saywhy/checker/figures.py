@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
 
 from saywhy.english.numbers import MAGNITUDES, MONTHS
 from saywhy.english.words import singular
@@ -53,18 +54,22 @@ def number_pattern(prefixes: Iterable[str], units: Iterable[str]) -> str:
 
 
 def read_figure(found: re.Match[str]) -> Figure:
-    digits = Decimal(found["digits"].replace(",", ""))
-    magnitude = MAGNITUDES.get((found["magnitude"] or "").lower(), 1)
-    magnitude *= 1000 if found["thousands"] else 1
+    parts = found.group("minus", "prefix", "digits", "magnitude", "thousands", "unit")
+    return _figure(*((part or "").casefold() for part in parts))
+
+
+@lru_cache(4096)  # scores and typical values come again and again
+def _figure(minus: str, prefix: str, number: str, word: str, thousands: str, unit: str) -> Figure:
+    digits = Decimal(number.replace(",", ""))
+    magnitude = MAGNITUDES.get(word, 1) * (1000 if thousands else 1)
     place = int(digits.as_tuple().exponent)
     if place >= 0:
         # Zeros that end a whole number are rounding only after three digits: 453,000 but not 30.
         place = max(place, min(int(digits.normalize().as_tuple().exponent), digits.adjusted() - 2))
-    unit = (found["unit"] or "").casefold()
     return Figure(
-        value=float(digits) * magnitude * (-1 if found["minus"] else 1),
+        value=float(digits) * magnitude * (-1 if minus else 1),
         step=float(Decimal(10) ** place) * magnitude,
-        prefix=(found["prefix"] or "").casefold(),
+        prefix=prefix,
         unit="%" if unit in ("percent", "per cent") else unit,
     )
 

@@ -211,11 +211,12 @@ def _vocabulary(of_sequences: bool) -> Trie:
 
 def _splitter(prefixes: frozenset[str], units: frozenset[str]) -> re.Pattern[str]:
     return re.compile(
-        rf"""(?P<quote>{QUOTE})
+        # Most places hold a space between words, at which no other form need be tried.
+        rf"""(?! (?<=[^\n])\ ) (?: (?P<quote>{QUOTE})
         | (?P<paragraph>\n\s*\n) | (?P<bullet>(?<![^\n])[ \t]*[-*•](?=\ ))
         | (?P<date>{figures.DATE})
         | (?P<number>{figures.number_pattern(prefixes, units)})
-        | ['’]s\b | \w+(?:-\w+)*(?:['’]t\b)? | \S""",
+        | ['’]s\b | \w+(?:-\w+)*(?:['’]t\b)? | \S )""",
         re.VERBOSE | re.IGNORECASE,
     )
 

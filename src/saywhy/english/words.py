@@ -76,6 +76,7 @@ def is_clause(phrase: str) -> bool:
     return bool(re.search(verb, main_part) or re.match(r"(?:he|she|they|you|it) ", phrase))
 
 
+@_remembered
 def with_article(phrase: str) -> str:
     word = (phrase.lstrip('"“').split() or [phrase])[0]
     if word[0].isdigit():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from saywhy.english.words import capitalized, with_article
@@ -63,6 +64,7 @@ def _ends_line(part: str | Slot) -> bool:
     return isinstance(part, str) and part.endswith("\n")
 
 
+@lru_cache(4096)
 def _is_spaced(previous: str | Slot, part: str | Slot) -> bool:
     clings = isinstance(part, str) and _CLINGS.match(part)
     return not (clings or previous in ("(", "[", JOIN) or _ends_line(previous))

@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -60,11 +61,11 @@ class Transformer:
 
     def _decode(self, sources: Iterable[Tokens]) -> list[list[_Draft]]:
         vocabulary = self._vocabulary
-        inputs = list(map(vocabulary.known, sources))
+        inputs = list(map(cache(vocabulary.known), sources))
         if len(self._decoded) > _REMEMBERED:
             self._decoded = {}
         decoded = self._decoded  # another thread may start afresh meanwhile
-        keys = {source: _key(source) for source in inputs}
+        keys = {source: _key(source) for source in set(inputs)}
         new = sorted(
             (s for s, key in keys.items() if key not in decoded), key=lambda s: (len(s), s)
         )
