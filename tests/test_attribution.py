@@ -21,7 +21,7 @@ from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
 import saywhy
-from saywhy.tables import threads
+from saywhy.tables import lineage, threads
 from saywhy.tables.lineage import Lineage
 from saywhy.tables.model_check import Replacer
 
@@ -263,3 +263,26 @@ def test_lime_weighs_a_category_that_the_background_lacks(numbers):
     row = table.head(1).assign(grade="Z")
     found = record(lambda t: t["speed"] + 9 * (t["grade"] == "Z"), table, row, method="lime")
     assert factor(found, "grade")["weight"] == pytest.approx(9)
+
+
+@pytest.mark.parametrize("width", [1, 2, 5, 64, 300])
+def test_each_input_is_traced_to_its_column_in_few_trials(width):
+    table, calls = pd.DataFrame(np.random.default_rng(0).normal(size=(20, width))), []
+
+    def transform(rows):
+        calls.append(len(rows))
+        return np.hstack([rows.to_numpy()[:, ::-1], np.ones((len(rows), 1))])
+
+    origins = lineage.trace(transform, [object()], table, {})
+    assert origins.tolist() == [*reversed(range(width)), lineage.UNKNOWN]
+    assert len(calls) <= 19
+
+
+@pytest.mark.parametrize("pair", [(0, 1), (1, 2), (3, 7), (0, 8)])
+def test_an_input_of_two_columns_has_no_origin(pair):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 9)))
+
+    def product(rows):
+        return rows[list(pair)].prod(axis=1).to_frame()
+
+    assert lineage.trace(product, [object()], table, {}) is None

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from saywhy.tables import pipelines
@@ -46,30 +47,48 @@ def trace(
 ) -> Indices | None:
     """Each output's column; None if an output depends on several.
 
-    It is found by trial, changing one column at a time, so it holds for users' own transformers.
+    It is found by trial, so it holds for users' own transformers. For each bit of a column's
+    number, the columns that have it are changed, and then the others: only one half may matter.
     """
     if not steps:
         return np.arange(table.shape[1])
     random = np.random.default_rng(0)
     probe = table.iloc[random.integers(len(table), size=PROBE_ROWS)].reset_index(drop=True)
     before = _comparable(transform(probe))
-    origins = np.full(before.shape[1], UNKNOWN)
-    for column, (name, cells) in enumerate(table.items()):
-        known = categories.get(str(name))
-        values = cells.drop_duplicates() if known is None else pd.Series(known)
-        values = values.iloc[np.resize(random.permutation(len(values)), PROBE_ROWS)]
-        changed = probe.copy()
-        changed[name] = conformed(values.to_frame(name), table[[name]])[name]
-        after = _comparable(transform(changed))
-        moved = np.asarray((before != after).sum(axis=0)).ravel() > 0
-        if (origins[moved] != UNKNOWN).any():
-            return None
-        origins[moved] = column
+    others = _other_values(table, categories, random)
+    columns = np.arange(width := table.shape[1])
+    both = pd.concat([probe, others], axis=1)
+
+    def moves(is_changed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        after = _comparable(transform(both.iloc[:, columns + width * is_changed]))
+        return np.asarray((before != after).sum(axis=0)).ravel() > 0
+
+    bits = 1 << np.arange(max(1, width - 1).bit_length())
+    with_bit = np.array([moves(columns & bit > 0) for bit in bits])
+    without = np.array([moves(columns & bit == 0) for bit in bits])
+    has_moved = (with_bit | without).any(axis=0)
+    origins: Indices = np.where(has_moved, bits @ with_bit, UNKNOWN)
+    if (with_bit == without)[:, has_moved].any() or origins.max(initial=0) >= width:
+        return None
     # An output that never moved is usually a word or a gap that the background lacks.
+    names = list(map(str, table.columns))
     for output, name in enumerate(output_names(steps)[: len(origins)]):
         if origins[output] == UNKNOWN:
-            origins[output] = named_in(name, list(map(str, table.columns)))
+            origins[output] = named_in(name, names)
     return origins
+
+
+def _other_values(
+    table: pd.DataFrame, categories: Mapping[str, list[Any]], random: np.random.Generator
+) -> pd.DataFrame:
+    """Each column runs through all that it may hold."""
+    columns = {}
+    for name, cells in table.items():
+        known = categories.get(str(name))
+        values = cells.drop_duplicates() if known is None else pd.Series(known)
+        order = np.resize(random.permutation(len(values)), PROBE_ROWS)
+        columns[name] = values.iloc[order].reset_index(drop=True)
+    return conformed(pd.DataFrame(columns), table)
 
 
 def _comparable(matrix: Any) -> Any:
