@@ -220,6 +220,47 @@ def test_one_word_among_numbers_is_pointed_out(tmp_path):
         read(tmp_path, "a,b\n" + "x,1\n" * 20 + "x,twelve\n", Expected())
 
 
+DATED = Expected(["w"], {"w": Known("date", year=2024)})
+
+
+@pytest.mark.parametrize("expected", [Expected(), DATED])
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["25/03/2024", "03/04/2024 13:05", "04/04/2024 09:00:30"],
+        ["3/25/2024", "4/3/2024 1:05 PM", "4/4/2024 9:00:30 AM"],
+        ["2024-03-25", "2024-04-03 13:05", "2024-04-04T09:00:30"],
+    ],
+)
+def test_only_some_dates_need_have_a_time(tmp_path, cells, step, expected):
+    table = read(tmp_path, "a,w\n" + "".join(f"1,{cell}\n" for cell in cells[::step]), expected)
+    moments = ["2024-03-25", "2024-04-03 13:05", "2024-04-04 09:00:30"]
+    assert table["w"].tolist() == list(map(pd.Timestamp, moments[::step]))
+
+
+@pytest.mark.parametrize(
+    ("slip", "date"),
+    [("31/02/2024", "25/03/2024"), ("2024-02-31", "2024-03-25"), ("1/2/2024 25:61", "3/25/2024")],
+)
+def test_an_impossible_date_spoils_only_its_own_cell_or_is_pointed_out(tmp_path, slip, date):
+    content = f"a,w\n1,{slip}\n" + f"1,{date}\n" * 20
+    assert read(tmp_path, content, DATED)["w"][:2].tolist() == [slip, pd.Timestamp("2024-03-25")]
+    with pytest.warns(UserWarning, match=f"line 2 holds '{slip}' among its dates"):
+        read(tmp_path, content, Expected())
+
+
+def test_a_column_with_both_orders_of_day_and_month_is_not_guessed(tmp_path):
+    cells = ["25/03/2024", "03/25/2024", "03/04/2024"]
+    content = "a,w\n" + "".join(f"1,{cell}\n" for cell in cells)
+    assert read(tmp_path, content, DATED)["w"].tolist() == cells
+
+
+def test_a_flag_may_have_a_decimal_comma(tmp_path):
+    expected = Expected(["w"], {"w": Known("flag")})
+    assert read(tmp_path, "a;w\nx;1,0\ny;0,5\nz;no\n", expected)["w"].tolist() == [1, 0.5, 0]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

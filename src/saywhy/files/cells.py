@@ -1,9 +1,11 @@
 """A column of text from a file, read as numbers, dates, truth values or categories."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -35,7 +37,7 @@ class Survey:
         so_far = self.layouts.get(name)
         if not (self.marks[name] or known.is_numeric or so_far == []):
             self.layouts[name] = dates.layouts_of(raw, known, self.notation.day_first, so_far)
-        elif not raw.str.strip().str.lower().isin(numbers.ALL_GAPS).all():
+        elif any(cell.strip().lower() not in numbers.ALL_GAPS for cell in raw):
             self.layouts[name] = []
 
     def see_all(self, blocks: Iterable[pd.DataFrame], expected: Expected) -> None:
@@ -57,32 +59,35 @@ class Survey:
         if known.texts:
             return categories.read(raw, known.texts)
         if known.kind in ("truth", "flag"):
-            return _truths(raw, bool if known.kind == "truth" else int)
+            kind = bool if known.kind == "truth" else int
+            return _truths(raw, kind, self._mark(raw, marks or (), known))
         if marks or known.is_numeric:
             return numbers.read(raw, self._mark(raw, marks or (), known))
         present = raw[~raw.str.strip().str.lower().isin(numbers.GAPS)]
         truths = categories.TRUTHS if self.notation.reads_yes_no else ("true", "false")
         if present.str.strip().str.lower().isin(truths).all():
-            return _truths(raw, bool)
-        words = present[~numbers.are_numbers(present)]
-        if 0 < len(words) <= len(present) / 10:
-            warn(
-                f"Column {raw.name!r} is read as text, because line {words.index[0]} holds "
-                f"{words.iloc[0]!r:.60} among its numbers. Correct that cell, or leave it empty."
-            )
+            return _truths(raw, bool, ".")
+        _warn_of_slip(present, "numbers", present[~numbers.are_numbers(present)])
+        if not layouts:
+            _warn_of_slip(present, "dates", dates.misfit(present))
         return categories.read(raw, ())
+
+    @cached_property
+    def _common_mark(self) -> str | None:
+        """That of every column which shows its own. It is asked for only after the survey."""
+        sure = {own[0] for own in self.marks.values() if len(own) == 1}
+        return sure.pop() if len(sure) == 1 else None
 
     def _mark(self, raw: "pd.Series[Any]", marks: Sequence[str], known: Known) -> str:
         """The column's own goes before the flag, which may be meant for another file."""
         flag, is_whole = self.notation.decimal, known.kind == "whole"
-        sure = {own[0] for own in self.marks.values() if len(own) == 1}
         own = marks[0] if len(marks) == 1 else None
-        shown = own or flag or (sure.pop() if len(sure) == 1 else None)
+        shown = own or flag or self._common_mark
         mark = shown or "."
         for sign in numbers.MARKS:
-            if (unsure := numbers.unsure(raw, sign)).empty or flag == mark:
+            if flag == mark or not (unsure := numbers.unsure(raw, sign)):
                 continue
-            cell = f"{unsure.iloc[0]!r} on line {unsure.index[0]}"
+            line, cell = unsure
             if flag:
                 warn(f"Column {raw.name!r} shows the decimal mark {mark!r}, despite --decimal.")
                 continue
@@ -94,8 +99,8 @@ class Survey:
                 is_settled = shown is not None
             if not is_settled:
                 raise DataError(
-                    f"in column {raw.name!r}, {cell} may have a decimal mark or a thousands "
-                    "separator. Pass --decimal . or --decimal , to say which."
+                    f"in column {raw.name!r}, {cell!r} on line {line} may have a decimal mark or "
+                    "a thousands separator. Pass --decimal . or --decimal , to say which."
                 )
         return mark
 
@@ -151,14 +156,22 @@ def as_text(cell: Any) -> str:
     return cell.isoformat() if isinstance(cell, date | time) else str(cell)
 
 
+def _warn_of_slip(cells: "pd.Series[Any]", kind: str, others: "pd.Series[Any]") -> None:
+    if 0 < len(others) <= len(cells) / 10:
+        warn(
+            f"Column {cells.name!r} is read as text, because line {others.index[0]} holds "
+            f"{others.iloc[0]!r:.60} among its {kind}. Correct that cell, or leave it empty."
+        )
+
+
 def _has_leading_zeros(raw: "pd.Series[Any]") -> bool:
-    return bool(pd.Series(raw.unique(), dtype=object).str.fullmatch(r"\s*0\d+\s*").any())
+    return any(re.fullmatch(r"\s*0\d+\s*", cell) for cell in raw.unique())
 
 
-def _truths(raw: "pd.Series[Any]", kind: type) -> "pd.Series[Any]":
+def _truths(raw: "pd.Series[Any]", kind: type, mark: str) -> "pd.Series[Any]":
     """A flag may still hold another number. A word stays, so that only its own row fails."""
     said = {text: text.strip().lower() for text in raw.unique()}
     read = {text: kind(categories.TRUTHS[s]) for text, s in said.items() if s in categories.TRUTHS}
     rest = pd.Series([text for text in said if text not in read], dtype=object, name=raw.name)
-    others = zip(rest, numbers.read(rest, "."), strict=True)
+    others = zip(rest, numbers.read(rest, mark), strict=True)
     return raw.map(read | dict(others))

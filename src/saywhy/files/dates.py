@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -29,17 +28,18 @@ def are_dates(cells: "pd.Series[Any]") -> "pd.Series[bool]":
 
 
 def layouts_of(
-    raw: "pd.Series[Any]", known: Known, day_first: bool | None, so_far: Sequence[str] | None
+    raw: "pd.Series[Any]", known: Known, day_first: bool | None, so_far: list[str] | None
 ) -> list[str] | None:
     """Those in which all cells read as dates, of any `so_far`. None until there is a date."""
     present = _present(pd.Series(raw.unique(), dtype=object), known).dropna()
     is_date = are_dates(present)
     if known.kind != "date" and not is_date.all():
         return []
-    if not is_date.any():
-        return None if so_far is None else list(so_far)
-    layouts = _guessed(present[is_date].iloc[0], day_first) if so_far is None else so_far
-    return list(_readings(present[is_date], layouts))
+    if (example := next(filter(_is_possible, present[is_date]), None)) is None:
+        return [] if is_date.any() and known.kind != "date" else so_far
+    layouts = _guessed(example, day_first) if so_far is None else so_far
+    readings = _readings(present[is_date], layouts)
+    return [one for one, dates in readings.items() if known.kind == "date" or dates.notna().all()]
 
 
 def read(raw: "pd.Series[Any]", layouts: Sequence[str], known: Known) -> "pd.Series[Any]":
@@ -53,6 +53,15 @@ def read(raw: "pd.Series[Any]", layouts: Sequence[str], known: Known) -> "pd.Ser
     dates = dates.dt.strftime(known.layout).astype(object) if known.layout else dates
     is_word = dates.isna() & text.notna()
     return dates.astype(object).mask(is_word, text) if is_word.any() else dates
+
+
+def misfit(raw: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Of cells that are nearly all dates in one layout, the others."""
+    text = _present(raw, Known()).dropna()
+    example = next(filter(_is_possible, text[are_dates(text)].head(100)), None)
+    layouts = _guessed(example, None) if example else []
+    unread = (text[_moments(text, layout).isna()] for layout in layouts)
+    return min(unread, key=len, default=text)
 
 
 def warn_if_against(day_first: bool | None, name: object, layouts: Sequence[str]) -> None:
@@ -69,7 +78,8 @@ def layout_in(texts: "pd.Series[Any]") -> str | None:
     """The one layout in which these can be written again, if there is one."""
     if texts.empty or not are_dates(texts).all():
         return None
-    layouts = list(_readings(texts, _guessed(texts.iloc[0], None, is_exact=True)))
+    guessed = _guessed(texts.iloc[0], None, is_exact=True)
+    layouts = [layout for layout in guessed if _moments(texts, layout).notna().all()]
     return layouts[0] if len(layouts) == 1 else None
 
 
@@ -118,13 +128,43 @@ def _from_numbers(text: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _readings(text: "pd.Series[Any]", layouts: Sequence[str]) -> "dict[str, pd.Series[Any]]":
-    # Summer time gives one column two offsets, which pandas reads only into UTC.
-    offsets = text.dropna().astype(object).str.extract(r":\d\d.*?(Z|[-+]\d\d:?\d\d)$")[0]
+    """In each layout that leaves only dates such as 31 February unread."""
     readings = {}
     for layout in layouts:
-        with suppress(ValueError):
-            readings[layout] = pd.to_datetime(text, format=layout, utc=offsets.nunique() > 1)
+        dates = _moments(text, layout)
+        if (dates.isna() & text.notna()).any() and layout != ISO:
+            dates = _with_any_clock(text, layout)
+        if not any(map(_is_possible, text[dates.isna()].dropna().unique())):
+            readings[layout] = dates
     return readings
+
+
+def _moments(text: "pd.Series[Any]", layout: str) -> "pd.Series[Any]":
+    # Summer time gives one column two offsets, which pandas reads only into UTC.
+    offsets = text.dropna().astype(object).str.extract(r":\d\d.*?(Z|[-+]\d\d:?\d\d)$")[0]
+    try:
+        dates = pd.to_datetime(text, format=layout, utc=offsets.nunique() > 1, errors="coerce")
+    except ValueError:  # only some have an offset
+        return pd.Series(pd.NaT, text.index, "M8[us]", text.name)
+    return dates
+
+
+def _with_any_clock(text: "pd.Series[Any]", layout: str) -> "pd.Series[Any]":
+    """Spreadsheets leave out a time of midnight, and seconds of zero."""
+    parts = text.astype(object).str.extract(r"(.*?)( \d\d?:\d\d[\d:.]*(?: ?[AaPp][Mm])?)?$")
+    days = _moments(parts[0], re.split(" %[HI]", layout)[0])
+    clocks = parts[1].fillna(" 0:00")
+    times = {
+        clock: pd.to_datetime(f"1970-01-01{clock}", errors="coerce") for clock in clocks.unique()
+    }
+    dates = days + (pd.to_datetime(clocks.map(times)) - pd.Timestamp(1970, 1, 1))
+    return pd.Series(dates, name=text.name)
+
+
+def _is_possible(text: str) -> bool:
+    """With either the day or the month first."""
+    with warnings.catch_warnings(action="ignore"):
+        return not pd.isna(pd.to_datetime(text, format="mixed", errors="coerce"))
 
 
 def _guessed(example: str, day_first: bool | None, *, is_exact: bool = False) -> list[str]:

@@ -1,8 +1,10 @@
 """Numbers as people write them."""
 
+import math
+import re
+from collections.abc import Hashable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 # What pandas reads as a gap, since most models were fitted on tables that it read, and then
@@ -12,16 +14,21 @@ MORE_GAPS = (*GAPS, "-", "--", "–", "—", "?", ".", "n.a.", "n.a", "#na", "-n
 ALL_GAPS = (*MORE_GAPS, "missing", "unknown")
 
 
-def _number(decimal: str, thousands: str) -> str:
+def _number(decimal: str, thousands: str) -> re.Pattern[str]:
     whole = (
         rf"(?:[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{2,3}}){{0,9}}[{thousands}][0-9]{{3}}|[0-9]+)"
     )
     digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
-    return rf"[-+]?(?:{digits}|(?i:inf|infinity))"
+    return re.compile(rf"[-+]?(?:{digits}|(?i:inf|infinity))")
 
 
 _PATTERNS = {".": _number(".", ","), ",": _number(",", ".")}
 MARKS = tuple(_PATTERNS)
+
+_INTEGER = re.compile("[-+]?[0-9]{1,18}")
+_UNSURE = re.compile(r"[-+]?[1-9]\d?\d?[.,]\d{3}")
+_DECORATION = re.compile(r"^([-(]?)[$€£]\s*|\s?[$€£]$|(?<=\d)['’\s](?=\d{3}\b)")
+_BRACKETED = re.compile(r"^\((.*)\)$")
 
 
 class Stored(str):
@@ -29,40 +36,50 @@ class Stored(str):
 
 
 def are_numbers(cells: "pd.Series[Any]") -> "pd.Series[bool]":
-    return _bare(cells).str.fullmatch("|".join(_PATTERNS.values()))
+    return pd.Series([_is_number(_bare(cell)) for cell in cells.tolist()], cells.index, bool)
 
 
 def decimal_marks(raw: "pd.Series[Any]", *, is_numeric: bool) -> list[str]:
     """Those with which all cells read as numbers. In a numeric column, words do not count."""
-    written = pd.Series([cell for cell in raw.unique() if type(cell) is not Stored], dtype=object)
-    bare = _bare(written[are_numbers(written)] if is_numeric else written)
-    bare = bare[~bare.str.lower().isin(MORE_GAPS)]
-    return [mark for mark, number in _PATTERNS.items() if bare.str.fullmatch(number).all()]
+    bare = {_bare(cell) for cell in raw.unique() if type(cell) is not Stored}
+    counted = [
+        cell for cell in bare if (_is_number(cell) if is_numeric else cell.lower() not in MORE_GAPS)
+    ]
+    return [mark for mark, number in _PATTERNS.items() if all(map(number.fullmatch, counted))]
 
 
 def read(raw: "pd.Series[Any]", mark: str) -> "pd.Series[Any]":
     """A word stays as it is, so that only its own row fails."""
-    is_stored = np.array([type(cell) is Stored for cell in raw], dtype=bool)
-    bare = _bare(raw)
-    bare = bare.mask(bare.str.lower().isin(ALL_GAPS))
-    is_word = ~(is_stored | bare.str.fullmatch(_PATTERNS[mark], na=True).to_numpy(dtype=bool))
-    digits = bare.str.replace("," if mark == "." else ".", "").str.replace(",", ".")
-    digits = digits.mask(is_stored, raw).mask(is_word)
-    is_integer = digits.str.fullmatch(r"[-+]?[0-9]{1,18}", na=False).all()
+    cells = [_read(cell, mark) for cell in raw.tolist()]
+    kinds = set(map(type, cells))
+    kind = object if str in kinds else float if float in kinds else "int64"
+    return pd.Series(cells, raw.index, kind, raw.name)
+
+
+def unsure(raw: "pd.Series[Any]", sign: str) -> "tuple[Hashable, str] | None":
+    """The first cell, such as 1,200, in which `sign` may be a decimal mark or mark thousands."""
+    cells = zip(raw.index, raw.tolist(), strict=True)
+    marked = ((line, cell) for line, cell in cells if sign in cell and type(cell) is not Stored)
+    return next((one for one in marked if _UNSURE.fullmatch(_bare(one[1]))), None)
+
+
+def _read(cell: str, mark: str) -> int | float | str:
+    digits = cell
+    if type(cell) is not Stored:
+        bare = _bare(cell)
+        if not _PATTERNS[mark].fullmatch(bare):
+            return math.nan if bare.lower() in ALL_GAPS else cell.strip()
+        digits = bare.replace("," if mark == "." else ".", "").replace(",", ".")
     # Python's own reading of a float is exact to the last digit, which a tree's split may need.
-    numbers = digits.astype("int64" if is_integer else float)
-    return numbers.astype(object).mask(is_word, raw.str.strip()) if is_word.any() else numbers
+    return int(digits) if _INTEGER.fullmatch(digits) else float(digits)
 
 
-def unsure(raw: "pd.Series[Any]", sign: str) -> "pd.Series[Any]":
-    """The cells, such as 1,200, in which `sign` may be a decimal mark or may mark thousands."""
-    marked = raw[[sign in cell and type(cell) is not Stored for cell in raw]]
-    return marked[_bare(marked).str.fullmatch(rf"[-+]?[1-9]\d?\d?[{sign}]\d{{3}}").astype(bool)]
+def _is_number(bare: str) -> bool:
+    return any(number.fullmatch(bare) for number in _PATTERNS.values())
 
 
-def _bare(cells: "pd.Series[Any]") -> "pd.Series[Any]":
-    plain = cells.str.strip().str.replace("−", "-")
-    decoration = r"^([-(]?)[$€£]\s*|\s?[$€£]$|(?<=\d)['’\s](?=\d{3}\b)"
-    return plain.str.replace(decoration, r"\1", regex=True).str.replace(
-        r"^\((.*)\)$", r"-\1", regex=True
-    )
+def _bare(cell: str) -> str:
+    plain = cell.strip().replace("−", "-")
+    if plain.strip("0123456789.,-"):
+        plain = _BRACKETED.sub(r"-\1", _DECORATION.sub(r"\1", plain))
+    return plain
