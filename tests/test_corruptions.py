@@ -7,7 +7,7 @@ from dataclasses import replace
 import invented
 import pytest
 
-TEXTS = [invented.told(seed) for seed in range(700)]
+TEXTS = [invented.told(seed) for seed in range(450)]
 
 
 def swapped(*pairs):

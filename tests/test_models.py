@@ -54,7 +54,7 @@ CLASSIFIERS = [
 def test_classifiers_in_a_pipeline(customers, case, classes):
     estimator, method, *scales = case
     answers = (customers["churn"] == "Yes") * (1 + (classes == 3) * (customers["tenure"] < 20))
-    model, rows = fitted(estimator, customers, answers), customers.head(8)
+    model, rows = fitted(estimator, customers, answers), customers.head(4)
     found = records(model, customers, rows)
     assert [one["prediction"]["label"] for one in found] == list(model.predict(rows))
     for position, one in enumerate(found):

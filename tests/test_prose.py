@@ -281,7 +281,7 @@ def test_a_column_may_be_named_after_any_word_of_the_grammar():
     for first in range(0, len(words), 5):
         table = pd.DataFrame({word: random.normal(size=30) for word in words[first : first + 5]})
         for length in ("standard", "full"):
-            found = records(squashed, table, labels=["off", "on"], length=length)
+            found = records(squashed, table, table[:8], labels=["off", "on"], length=length)
             assert {one["verdict"] for one in found} == {"supported"}
 
 

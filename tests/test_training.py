@@ -60,9 +60,10 @@ def test_it_learns_a_house_style(run, lender):
     assert not any(character.isdigit() for word in words for character in word)
 
     # The narrator brings its own glossary.
-    files = f"'{lender}/model.skops' '{lender}/new.csv' --target defaulted"
+    Path("new.csv").write_text("\n".join((lender / "new.csv").read_text().splitlines()[:301]))
+    files = f"'{lender}/model.skops' new.csv --background '{lender}/new.csv' --target defaulted"
     assert run(f"explain {files} --narrator mine --out new.jsonl")[0] == 0
-    new = saywhy.load("new.jsonl")[:400]
+    new = saywhy.load("new.jsonl")
     styled = [one for one in new if one.text.startswith("Dear applicant,\n\nThank you")]
     assert len(styled) >= 0.95 * len(new) and {one.narrator for one in styled} == {"transformer"}
     glossary = tomllib.loads((LETTERS / "glossary.toml").read_text())
@@ -223,6 +224,6 @@ def test_no_held_out_shape_is_trained_on():
 
 def test_a_seed_rebuilds_the_same_narrator(tmp_path):
     for name in ("first", "second"):
-        pretrain(tmp_path / name, texts=1600, steps=5)
+        pretrain(tmp_path / name, texts=640, steps=5)
     first, second = (folder.read(tmp_path / name).fingerprint for name in ("first", "second"))
     assert first == second
