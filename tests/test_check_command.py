@@ -1,6 +1,7 @@
 """saywhy check, run as a user runs it."""
 
 import json
+import os
 import re
 import sys
 
@@ -107,3 +108,12 @@ def test_a_mistake_gets_one_message(run, write, records, flags, message):
     code, out, err = run(f"check texts.jsonl {flags}")
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_records_may_come_through_a_pipe(run):
+    reading, writing = os.pipe()
+    os.write(writing, json.dumps(RECORD | {"text": FALSE}).encode("utf-16"))
+    os.close(writing)
+    code, out, _ = run(f"check /dev/fd/{reading}")
+    os.close(reading)
+    assert (code, json.loads(out)["verdict"]) == (1, "contradicted")

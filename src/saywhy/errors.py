@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from numbers import Integral, Rational, Real
+from pathlib import Path
 
 
 class SaywhyError(Exception):
@@ -78,6 +79,17 @@ def blaming(kind: type[DataError]) -> Iterator[None]:
         yield
     except DataError as error:
         raise kind(str(error), row=error.row, column=error.column) from None
+
+
+@contextmanager
+def naming(path: Path | None, *kinds: type[SaywhyError]) -> Iterator[None]:
+    """Add the name of the file at fault, where the code that finds the fault knows no file."""
+    try:
+        yield
+    except kinds as error:
+        if path is None:
+            raise
+        raise type(error)(f"{path}: {error}") from error
 
 
 def listed(names: Iterable[object], most: int = 8) -> str:

@@ -7,7 +7,7 @@ import typer
 
 from saywhy.cli import options
 from saywhy.cli.terminal import tell
-from saywhy.errors import DataError, SettingError
+from saywhy.errors import DataError, SettingError, naming
 
 SHOWN = 5
 
@@ -40,7 +40,7 @@ def demo(
     else:
         expected = Expected(labels=[id] if id else [], target=target)
         rows = Reader(columns, sheet, decimal, day_first)(table, expected)
-    with jobs.naming(table, DataError):
+    with naming(table, DataError):
         model, note = stock.fitted(rows, target, id)
     tell(note + ("" if table else " The loans are made up."))
     wording = glossary or (None if table else loans.GLOSSARY)

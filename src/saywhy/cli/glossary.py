@@ -7,7 +7,7 @@ import typer
 
 from saywhy.cli import options
 from saywhy.cli.terminal import tell
-from saywhy.errors import DataError, SettingError
+from saywhy.errors import DataError, SettingError, naming
 
 
 def glossary(
@@ -21,7 +21,6 @@ def glossary(
     day_first: options.DayFirst = None,
 ) -> None:
     """Draft a glossary to edit."""
-    from saywhy.cli import jobs
     from saywhy.cli.reading import Reader
     from saywhy.files.disk import replacing
     from saywhy.files.expected import Expected
@@ -33,7 +32,7 @@ def glossary(
             raise SettingError(f"{out} exists, and may hold your edits. Give --out another name.")
     expected = Expected(labels=[id] if id else [], target=target)
     table = Reader(columns, sheet, decimal, day_first)(data, expected)
-    with jobs.naming(data, DataError):
+    with naming(data, DataError):
         text = draft(table, target, id)
     if out is None:
         typer.echo(text, nl=False)

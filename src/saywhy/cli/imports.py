@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from saywhy.cli.jobs import naming
 from saywhy.cli.reading import Reader, known_to
 from saywhy.errors import (
     AttributionError,
@@ -18,6 +17,7 @@ from saywhy.errors import (
     RowsError,
     SaywhyError,
     SettingError,
+    naming,
 )
 from saywhy.explanations import Explanations
 from saywhy.files.categories import respeller

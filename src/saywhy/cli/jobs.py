@@ -1,8 +1,7 @@
 """The work behind the commands: from files to the library, and back."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,7 @@ import typer
 from saywhy.cli import options
 from saywhy.cli.reading import Reader, like
 from saywhy.cli.terminal import show, tell
-from saywhy.errors import (
-    BackgroundError,
-    DataError,
-    GlossaryError,
-    ModelError,
-    SaywhyError,
-)
+from saywhy.errors import BackgroundError, DataError, GlossaryError, ModelError, naming
 from saywhy.explainer import Explainer
 from saywhy.explanations import Explanations
 from saywhy.files import results
@@ -70,17 +63,6 @@ def _require_enough(table: pd.DataFrame, data: Path) -> None:
             f"{data} has too few rows to compare with ({len(table)}; {FEWEST_TO_COMPARE} are "
             "needed). Pass --background with a larger table, such as the training data."
         )
-
-
-@contextmanager
-def naming(path: Path | None, *kinds: type[SaywhyError]) -> Iterator[None]:
-    """The library knows nothing of files, so add the name of the one at fault."""
-    try:
-        yield
-    except kinds as error:
-        if path is None:
-            raise
-        raise type(error)(f"{path}: {error}") from error
 
 
 def require_output(out: Path | None, inputs: Sequence[Path | None]) -> None:

@@ -13,9 +13,9 @@ from saywhy.errors import SettingError, require_whole
 from saywhy.files.categories import TRUTHS
 from saywhy.files.cells import known_of
 from saywhy.files.expected import Expected, Known, Notation
-from saywhy.files.headers import INDEX
 from saywhy.files.reader import Table, open_table
 from saywhy.tables.background import sample
+from saywhy.tables.frames import UNNAMED
 from saywhy.tables.sources import Source
 
 _MOST_CELLS = 2_000_000  # of a background that is read whole
@@ -64,8 +64,8 @@ class Reader:
         is_small = table.rows * len(table.columns) <= _MOST_CELLS
         rows = table.take(None if is_small else sample(table.rows, seed))
         inputs = [name for name in rows if name not in expected.labels]
-        is_used = INDEX in expected.names or (not source.names and len(inputs) == source.width)
-        return rows if is_used else rows.drop(columns=INDEX, errors="ignore")
+        is_used = UNNAMED in expected.names or (not source.names and len(inputs) == source.width)
+        return rows if is_used else rows.drop(columns=UNNAMED, errors="ignore")
 
 
 def known_to(categories: Mapping[str, Sequence[Any]]) -> dict[str, Known]:

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from saywhy.cli.jobs import naming
 from saywhy.cli.reading import Reader
-from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, listed
+from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, listed, naming
 from saywhy.explanations import Explanations
 from saywhy.files.expected import Expected
 from saywhy.files.glossaries import as_glossary

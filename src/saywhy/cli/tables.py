@@ -17,7 +17,7 @@ from saywhy.batches import progress
 from saywhy.cli import jobs, options
 from saywhy.cli.reading import Reader
 from saywhy.cli.terminal import show, tell
-from saywhy.errors import DataError, ModelError, SettingError, require_extra
+from saywhy.errors import DataError, ModelError, SettingError, naming, require_extra
 from saywhy.explainer import BATCH
 from saywhy.explanation import Explanation
 from saywhy.files import results, unfinished
@@ -96,7 +96,7 @@ def explain_table(
     if out is None:
         jobs.report(_shown(job, chunks(), table.rows), out)
     elif not manner.is_in_parts:
-        with jobs.naming(data, DataError, ModelError):
+        with naming(data, DataError, ModelError):
             explanations = explainer.explain(table.take(), on_error)
         jobs.deliver(explanations, out)
     else:
@@ -111,7 +111,7 @@ def explain_table(
 
 
 def _naming(data: Path, job: Job, rows: pd.DataFrame) -> Sequence[Explanation]:
-    with jobs.naming(data, DataError, ModelError):
+    with naming(data, DataError, ModelError):
         return job.explain(rows)
 
 

@@ -14,6 +14,7 @@ from saywhy.errors import (
     SettingError,
     TrainingSetError,
     ValidationSetError,
+    naming,
     require_torch,
 )
 
@@ -54,7 +55,6 @@ def narrator(
     """Fine-tune the shipped narrator on your own texts, or on a table with a glossary."""
     if not dry_run:
         require_torch("Training")
-    from saywhy.cli import jobs
     from saywhy.cli.reading import Reader
     from saywhy.explanations import load
     from saywhy.files.glossaries import as_glossary
@@ -69,7 +69,7 @@ def narrator(
             f"To train from the table {data}, say which column is predicted, with --target. To "
             "train from your own texts, give the .jsonl records that hold them."
         )
-    with jobs.naming(glossary, GlossaryError):
+    with naming(glossary, GlossaryError):
         read = Reader(columns, sheet, decimal, day_first)
         records = (
             load(data) if target is None else _explained(data, target, id, wording, read, seed)
@@ -119,7 +119,6 @@ def memory(
     day_first: options.DayFirst = None,
 ) -> None:
     """Train a network to classify sequences, answer queries about them, or choose endings."""
-    from saywhy.cli import jobs
     from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import read_sequences
     from saywhy.sequences.event_logs import Layout
@@ -129,7 +128,7 @@ def memory(
     read = Reader(columns, sheet, decimal, day_first)
     rows = read_sequences(data, layout, read)
     held = None if validation is None else read_sequences(validation, layout, read)
-    with jobs.naming(validation, ValidationSetError), jobs.naming(data, TrainingSetError):
+    with naming(validation, ValidationSetError), naming(data, TrainingSetError):
         train_memory(
             rows,
             out,
@@ -148,13 +147,13 @@ def _explained(
     data: Path, target: str, id: str | None, glossary: "Glossary", read: "Reader", seed: int
 ) -> "list[Explanation]":
     """As in the paper: fit a model to the table, and explain it with LIME."""
-    from saywhy.cli import jobs, stock
+    from saywhy.cli import stock
     from saywhy.explainer import Explainer
     from saywhy.files.expected import Expected
     from saywhy.plan import LENGTHS
 
     table = read(data, Expected(labels=[id] if id else [], target=target))
-    with jobs.naming(data, DataError):
+    with naming(data, DataError):
         model, note = stock.fitted(table, target, id)
     tell(note)
     rows = table.sample(min(ROWS, len(table)), random_state=seed)

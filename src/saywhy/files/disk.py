@@ -1,12 +1,13 @@
 """Reading and writing text files, with errors that a user can act on."""
 
+import io
 import math
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import TextIO
 
 import charset_normalizer
 
@@ -19,7 +20,9 @@ _BLOCK = 2**20  # bytes
 
 
 def first_bytes(path: Path) -> bytes:
-    with _reading(path), _reopenable(path) as file:
+    if _is_pipe(path):
+        raise DataError(f"{path} can be read only once. Save its content as a file, and give that.")
+    with _reading(path), path.open("rb") as file:
         return file.read(64)
 
 
@@ -33,7 +36,10 @@ def read_text(path: Path) -> str:
 
 def text_lines(path: Path) -> Iterator[str]:
     """For a file of any size. Its first block that is not plain ASCII shows how it is encoded."""
-    with _reading(path), _reopenable(path) as file:
+    if _is_pipe(path):
+        yield from io.StringIO(read_text(path), newline="")
+        return
+    with _reading(path), path.open("rb") as file:
         block = next(
             (one for one in iter(lambda: file.read(_BLOCK), b"") if not one.isascii()), b""
         )
@@ -62,10 +68,9 @@ def _decoded(content: bytes, path: Path) -> charset_normalizer.CharsetMatch:
     return min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
 
 
-def _reopenable(path: Path) -> BinaryIO:
-    if path.is_fifo() or path.is_char_device():
-        raise DataError(f"{path} can be read only once. Save its content as a file, and give that.")
-    return path.open("rb")
+def _is_pipe(path: Path) -> bool:
+    with _reading(path):
+        return path.is_fifo() or path.is_char_device()
 
 
 @contextmanager

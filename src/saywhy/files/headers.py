@@ -12,7 +12,6 @@ from saywhy.files.expected import Expected
 from saywhy.files.numbers import are_numbers
 
 EMPTY = "the table is empty. Give a header and at least one row."
-INDEX = "Unnamed: 0"  # as pandas names the index that it saved
 
 
 def head(

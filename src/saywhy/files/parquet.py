@@ -16,14 +16,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from saywhy import limits
-from saywhy.errors import DataError, summary
+from saywhy.errors import DataError, naming, summary
 from saywhy.evidence import Value
 from saywhy.files import headers
 from saywhy.files.categories import spellings
 from saywhy.files.cells import retyped
 from saywhy.files.disk import draft_of, first_bytes
 from saywhy.files.expected import Expected, Notation
-from saywhy.files.tables import Indices, in_file
+from saywhy.files.tables import Indices
 
 _BATCH = 8_192  # rows
 _NULL_KEY = "__HIVE_DEFAULT_PARTITION__"
@@ -167,7 +167,7 @@ def _read(
         frame[name] = np.nan if key is None else int(key) if name in whole else key
     names = spellings(list(map(str, frame.columns)), expected.names)
     frame = frame.set_axis(names, axis=1).set_axis(range(start + 1, stop + 1))
-    with in_file(file.path):
+    with naming(file.path, DataError):
         headers.require_distinct(names)
         for name in filter(expected.is_typed, names):
             frame[name] = retyped(frame[name], expected.of(name), notation)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from saywhy import limits
-from saywhy.errors import DataError, warn
+from saywhy.errors import DataError, naming, warn
 from saywhy.files import headers
 from saywhy.files.categories import spellings
 from saywhy.files.cells import Survey
@@ -44,9 +43,9 @@ class LineTable:
             self._first, self.columns = 0, spellings(lines.header, expected.names)
         else:
             start = dict(self._start())
-            with in_file(path):
+            with naming(path, DataError):
                 self._first, self.columns = headers.head(start, expected, notation.header)
-        with in_file(path):
+        with naming(path, DataError):
             headers.require_distinct(self.columns)
         self._size = min(_BLOCK_LINES, _BLOCK_CELLS // max(1, len(self.columns)))
         self._survey = Survey(notation, lines.has_decimal_points, expected.keeps_zeros)
@@ -91,7 +90,7 @@ class LineTable:
                 return survey.typed(cells, expected.of(name))
             return cells.str.strip()
 
-        with in_file(self._path):
+        with naming(self._path, DataError):
             columns = {name: typed(name) for name in self.columns}
         return pd.DataFrame(columns).set_axis(range(first, first + len(raw)))
 
@@ -142,11 +141,3 @@ def _without_footer(lines: Iterable[Line], width: int) -> Iterator[Line]:
             held.clear()
     for number, _ in held:
         warn(f"Line {number} is a row of totals or a note, and is left out.")
-
-
-@contextmanager
-def in_file(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except DataError as error:
-        raise DataError(f"{path}: {error}") from None

@@ -1,11 +1,12 @@
 """The page's data: each case as it is listed and drawn, and what the cases share."""
 
 from collections.abc import Hashable, Sequence
+from functools import cache
 from typing import Any
 
 from tqdm import tqdm
 
-from saywhy.checker import Checker
+from saywhy.checker import Checker, Checkers
 from saywhy.context import Context
 from saywhy.english.numbers import percent, rounded
 from saywhy.english.words import capitalized
@@ -32,24 +33,21 @@ class Shared:
 
 def contents(explanations: Sequence[Explanation]) -> dict[str, Any]:
     share, cases = Shared(), []
-    checkers: dict[Hashable, Checker] = {}
+    checkers_of, targets = cache(lambda context: Checkers(context.glossary)), set[str]()
     for one in tqdm(explanations, unit="case", delay=2, leave=False, disable=None):
         if (evidence := one._evidence) is None:
             cases.append({"id": one.id, "outcome": share("Not explained"), "error": one.error})
             continue
         context = one._context or _LOADED
-        if (key := (context, Wording.key(evidence))) not in checkers:
-            checkers[key] = Checker(Wording.of(evidence, context.glossary))
-        checker, evidence = checkers[key], evidence.by_strength()
+        checker, evidence = checkers_of(context)(evidence), evidence.by_strength()
+        if checker.wording.target:
+            targets.add(checker.wording.target.label)
         chart = (
             segments(evidence, share)
             if evidence.sequence
             else bars(evidence, checker.wording, context, share)
         )
         cases.append(_case(one, evidence, checker, chart, share))
-    targets = {
-        checker.wording.target.label for checker in checkers.values() if checker.wording.target
-    }
     return {
         "target": targets.pop() if len(targets) == 1 else None,
         "shared": list(share.numbers),

@@ -15,6 +15,8 @@ from saywhy.limits import require_narrow
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+UNNAMED = "Unnamed: 0"  # as pandas names the index that it saved
+
 _TRUTH = {"true": True, "yes": True, "1": True, "1.0": True}
 _TRUTH |= {"false": False, "no": False, "0": False, "0.0": False}
 

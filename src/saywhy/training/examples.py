@@ -31,11 +31,14 @@ class Example:
     id: str
     text: str
     plan: Plan
-    wording: Wording
     checker: Checker
     pairs: Sequence[Pair] = ()
     doubts: Sequence[Claim] = ()  # its claims that are not supported
     fault: str | None = None
+
+    @property
+    def wording(self) -> Wording:
+        return self.checker.wording
 
 
 def examples(records: Sequence[Explanation], glossary: Glossary) -> Iterator[Example]:
@@ -55,7 +58,7 @@ def _example(record: Explanation, plan: Plan, checker: Checker) -> Example:
     doubts, text = min(
         ((_doubts(v, evidence, checker), v) for v in versions), key=lambda v: len(v[0])
     )
-    example = partial(Example, id=record.id, text=text, plan=plan, wording=wording, checker=checker)
+    example = partial(Example, id=record.id, text=text, plan=plan, checker=checker)
     if not _is_whole(evidence):
         return example(
             fault="the record is not whole; change only the text of one that saywhy saved"

@@ -41,7 +41,7 @@ _QUALITIES = [
     f"{start}{end}" for start in "bcdfglmnprstv" for end in ("olish", "endal", "urby", "azzy")
 ]
 _CATEGORIES = ["Basic", "North east", "<=50K", "Yes"]
-_VERBS: dict[Value, str] = {"Yes": "cancel", "No": "not cancel", "Later": "be undecided"}
+VERBS: dict[Value, str] = {"Yes": "cancel", "No": "not cancel", "Later": "be undecided"}
 _CLASSES: list[tuple[Value, ...]] = [("No", "Yes")] * 3 + [(0, 1), (False, True), (2, 4)]
 _TARGETS = ["Churn", "Renewed", "net_sales", "price", "x1", None]
 _WHAT_IFS = 0.4  # the share of tables that have them
@@ -108,7 +108,7 @@ def _glossary(draw: Random, kinds: dict[str, Kind], labels: tuple[Value, ...]) -
             keys = (1, 0) if kind == "yes_no" else _CATEGORIES[:2]
             entry["values"] = dict(zip(keys, (first, second), strict=True))
         features[name] = entry
-    verbs = {label: _VERBS[label] for label in labels if label in _VERBS}
+    verbs = {label: VERBS[label] for label in labels if label in VERBS}
     return Glossary(
         subject=draw.choice([None, "member", "member", "you"]),
         outcomes=draw.choice([{}, verbs, verbs]),

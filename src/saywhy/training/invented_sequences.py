@@ -8,13 +8,13 @@ from saywhy.evidence import Evidence, Factor, ModelCheck, Prediction, Trials, Va
 from saywhy.glossary import Glossary
 from saywhy.parts import parts, told_in_favour
 from saywhy.plan import Length, Plan
+from saywhy.training.invented import VERBS
 from saywhy.wording import Wording
 
 _TEXTS = ["The pump stopped.", 'She said "no" and left.', "E17", "Is it late?", "ok"]
 _TEXTS += [f"Note {letter}." for letter in "abcdefghij"]
 _CHOICES = ("It rained.", "They went home.", "Nobody came")
 _CLASSES: list[tuple[Value, ...]] = [("No", "Yes"), ("No", "Yes"), (0, 1), ("No", "Yes", "Later")]
-_VERBS = {"Yes": "cancel", "No": "not cancel", "Later": "be undecided"}
 _LENGTHS: list[Length] = ["brief", "standard", "standard", "standard", "full", "full"]
 _DOUBTS: list[ModelCheck] = ["no_effect", "no_effect", "opposes"]
 
@@ -42,7 +42,7 @@ def task(draw: Random) -> Task:
     )
     glossary = Glossary(
         subject=draw.choice([None, None, "member"]),
-        outcomes=draw.choice([{}, {}, {key: _VERBS[key] for key in _VERBS if key in labels}]),
+        outcomes=draw.choice([{}, {}, {key: VERBS[key] for key in VERBS if key in labels}]),
     )
     return Task(blank, Wording.of(blank, glossary))
 

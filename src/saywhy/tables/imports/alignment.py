@@ -7,10 +7,9 @@ import pandas as pd
 from pandas.api import types
 
 from saywhy.errors import DataError, listed
+from saywhy.tables.frames import UNNAMED
 from saywhy.tables.imports import headers
 from saywhy.tables.profiles import as_id
-
-UNNAMED = "Unnamed: 0"  # what becomes of an index in a file
 
 
 def by_id(frame: pd.DataFrame, id: str | None) -> pd.DataFrame:

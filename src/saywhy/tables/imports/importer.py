@@ -19,9 +19,10 @@ from saywhy.errors import (
 from saywhy.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.glossary import Glossary, require_outcomes
 from saywhy.tables import frames
+from saywhy.tables.frames import UNNAMED
 from saywhy.tables.glossary_fit import require_fit
 from saywhy.tables.imports import cells, columns, forms
-from saywhy.tables.imports.alignment import UNNAMED, by_id, is_labelled, matched
+from saywhy.tables.imports.alignment import by_id, is_labelled, matched
 from saywhy.tables.imports.arrays import unwrapped
 from saywhy.tables.imports.groups import as_groups, summed
 from saywhy.tables.imports.held import Held
