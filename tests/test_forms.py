@@ -207,3 +207,49 @@ def test_several_values_in_a_cell_are_refused(run, explain):
     Path("table.jsonl").write_text(json.dumps({"Town": ["Zürich"]}))
     code, _, err = run(f"explain model.joblib table.jsonl --background clean.csv {QUICK}")
     assert code == 2 and "line 1, has several values for 'Town'" in err
+
+
+@pytest.mark.parametrize("placeholder", ["9999-12-31", "0001-01-01"])
+def test_a_databases_placeholder_for_a_date_is_a_date(run, members, placeholder):
+    joined = [placeholder, *members["joined"].dt.strftime("%Y-%m-%d")[1:]]
+    as_csv(members.assign(joined=joined), Path("table"))
+    assert run("glossary table")[0] == 0
+    assert run("demo table --target insured --id member --out out.jsonl")[0] == 0
+    assert said(saywhy.load("out.jsonl"))[0][2]["joined"] == placeholder
+
+
+def test_a_zone_that_the_background_lacks_is_pointed_out(run, explain, members):
+    as_csv(members[:1].assign(joined="2021-06-01 21:00-04:00"), Path("table"))
+    err = run(f"explain model.joblib table --background clean.csv {QUICK}")[2]
+    assert "'joined' has a time zone and the background has none" in err
+
+
+@pytest.mark.parametrize(
+    "times", [("1:00 PM", "9:05 am"), ("1700000000000000002", "1700000000000000001")]
+)
+def test_events_are_put_in_order(explain, times):
+    Path("log").write_text("case,event,at\nA,second,{}\nA,first,{}\n".format(*times))
+    explain("log --case case --event event --time at --labels a,b", "test_forms:alarm")
+    segments = saywhy.load("out.jsonl")[0].to_dict()["factors"]
+    assert {one["position"]: one["value"] for one in segments} == {0: "first", 1: "second"}
+
+
+def test_narrate_keeps_a_codes_zeros_and_doubts_whole_weights(run):
+    Path("long").write_text("id,feature,value,shap_value\n1,zip,01067,0.8\n2,zip,80331,-0.3\n")
+    assert '"01067"' in run("narrate long --scale log-odds")[1]
+    Path("wide").write_text("account,income,rate\n1001,0.8,-0.2\n1002,-0.3,0.1\n")
+    assert "those in 'account' are whole numbers" in run("narrate wide --scale log-odds")[2]
+
+
+def test_labels_in_another_order_and_letter_case_do_not_swap_the_outcomes(run):
+    command = "explain model.joblib five.csv --background customers.csv --trust"
+    assert run(f"{command} --labels yes,no")[1].lower() == run(command)[1].lower()
+
+
+def test_check_reads_saved_parquet(run):
+    run("explain model.joblib five.csv --background customers.csv --trust --out out.parquet")
+    assert "5 supported" in run("check out.parquet --strict")[2]
+
+
+def test_a_misspelt_function_gets_the_nearest_name(run):
+    assert "Did you mean 'alarm'" in run("explain test_forms:alram five.csv")[2]

@@ -1,5 +1,6 @@
 """Table files as people save them, cell by cell."""
 
+import gzip
 import io
 import os
 import unicodedata
@@ -170,6 +171,14 @@ MARCH_25 = pd.Timestamp("2024-03-25 13:05")
         ('a,w\n1,"$(1,200.50)"\n2,$-\n', Expected(), [-1200.5, "gap"]),
         ("a,w\n1,3/25/2024 1:05 PM\n", Expected(), [MARCH_25]),
         ("a,w\n1,25-MAR-24 13:05\n", Expected(), [MARCH_25]),
+        ("a,w\n1,25MAR2024 13:05\n", Expected(), [MARCH_25]),
+        ("a,w\n1,Monday 25th March 2024 13:05\n", Expected(), [MARCH_25]),
+        ("a,w\n1,2024-03-25 13:05:00 UTC\n", Expected(), [MARCH_25.tz_localize("UTC")]),
+        ('a,w\n1,"Mon, 25 Mar 2024 13:05:00 GMT"\n', Expected(), [MARCH_25.tz_localize("UTC")]),
+        ('a,w\n1,"Sept 5, 2023"\n', Expected(), [pd.Timestamp("2023-09-05")]),
+        ("a,w\n1,1700000000000000001\n", Expected(), [1700000000000000001]),
+        ('{"w": 1}\n{"W ": 2}\n', Expected(["w"]), [1, 2]),
+        ("a,b,w\n0,x,1\nSumme,,1\n", Expected(), [1]),
         ("a,b,w\n0,x,1\n1,Total,1\nSource: the books\n", Expected(), [1]),
         ("a,b,w\n0,Total,1\n1,x,2\n", Expected(), [1, 2]),
         ("1,2,,\n2,3,4,5\n", Expected(unnamed=[["a", "w", "c", "d"]]), [2, 3]),
@@ -253,7 +262,26 @@ def test_an_impossible_date_spoils_only_its_own_cell_or_is_pointed_out(tmp_path,
 def test_a_column_with_both_orders_of_day_and_month_is_not_guessed(tmp_path):
     cells = ["25/03/2024", "03/25/2024", "03/04/2024"]
     content = "a,w\n" + "".join(f"1,{cell}\n" for cell in cells)
-    assert read(tmp_path, content, DATED)["w"].tolist() == cells
+    with pytest.raises(SaywhyError, match="'w' writes its dates in several ways, as line 3"):
+        read(tmp_path, content, DATED)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected", "warning"),
+    [
+        ("a,b,w\n1,x,2\n2,y,3\n,,5\n", Expected(), "Line 4 looks like a row of totals"),
+        ("a,b,w\n1,x,2\nSubtotal,,2\n2,y,3\n", Expected(), "Line 3 looks like a row of totals"),
+        ("a,w\n1,12%\n2,7.5%\n", Expected(), "'w' holds amounts with a unit, such as '12%'"),
+        ("a,w\n1,1200 EUR\n", WHOLE, "'w' holds amounts with a unit"),
+        ("a,w\n1,Pro\n2,None\n", Expected(), "'None' is read as a gap"),
+        ("a,w\n1,Prro\n", Expected(["w"], {"w": Known(categories=["Pro"])}), "stands for 'Pro'"),
+        ("a,w\n1,Łódź\n".encode("cp1250"), Expected(), "is read as Windows-1252"),
+        ("w\n2024-03-30T12:00+01:00\n2024-03-31T12:00+02:00\n", Expected(), "read in UTC"),
+    ],
+)
+def test_a_reading_that_may_be_wrong_is_said_aloud(tmp_path, content, expected, warning):
+    with pytest.warns(UserWarning, match=warning):
+        read(tmp_path, content, expected)
 
 
 def test_a_flag_may_have_a_decimal_comma(tmp_path):
@@ -270,6 +298,8 @@ def test_a_flag_may_have_a_decimal_comma(tmp_path):
         ("a,b,c\n1,2,3\n4,5\n", "line 3 has 2 cells"),
         ('a,b\n1,ok\n2,"big\n3,ok\n', "line 3 has a quote that is not closed"),
         ('a\tb\n"hello\t1\nx\t2\n12" pizza\t3\n', "line 2 has a quote that is not closed"),
+        (gzip.compress(b"a,b\n1,2\n", mtime=0), "is compressed"),
+        (b"ARROW1\0\0", "is a Feather file"),
         ("a,a\n1,2\n", "more than one column is named 'a'"),
         (b"\x89PNG" + bytes(range(256)), "not a text file"),
         (b"PK\x03\x04" + bytes(range(256)), "cannot be read as an Excel workbook"),

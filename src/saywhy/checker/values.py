@@ -1,5 +1,7 @@
 """Whether what a text says of a feature's value is so."""
 
+from datetime import UTC
+
 from saywhy.checker.figures import Figure, date_stands_for
 from saywhy.checker.tokens import Token
 from saywhy.checker.vocabulary import Level
@@ -104,7 +106,8 @@ def side_of(value: Value, other: Value) -> int | None:
     first, second = as_date(value), as_date(other)
     if first is None or second is None:
         return None
-    return sign(first.timestamp() - second.timestamp())
+    first, second = (one.replace(tzinfo=one.tzinfo or UTC) for one in (first, second))
+    return sign((first - second).total_seconds())
 
 
 def _is_number(

@@ -22,7 +22,7 @@ _REMEDY = 'Give one record a line, each with a "text" and its "factors".'
 
 def check(
     records: Annotated[
-        Path, typer.Argument(help="A .jsonl file of records, each with a text and its factors.")
+        Path, typer.Argument(help="Records in .jsonl or .parquet, each with a text and factors.")
     ],
     glossary: options.Glossary = None,
     strict: Annotated[
@@ -65,10 +65,10 @@ def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Ver
 
     from saywhy import checking
     from saywhy.batches import PROGRESS_DELAY
+    from saywhy.files import results
     from saywhy.files.glossaries import as_glossary
-    from saywhy.files.json_lines import objects
 
-    words, records = as_glossary(glossary), list(objects(path, _REMEDY))
+    words, records = as_glossary(glossary), list(results.records(path, _REMEDY))
     for number, record in tqdm(
         records, unit="text", delay=PROGRESS_DELAY, leave=False, disable=None
     ):

@@ -6,7 +6,7 @@ from typing import Any
 from saywhy.cli.reading import Reader
 from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, listed, naming
 from saywhy.explanations import Explanations
-from saywhy.files.expected import Expected
+from saywhy.files.expected import Expected, Known
 from saywhy.files.glossaries import as_glossary
 from saywhy.files.json_lines import objects
 from saywhy.files.reader import is_json
@@ -24,7 +24,7 @@ def holds_sequences(path: Path, model: Any, background: Path | None) -> bool:
     """JSON Lines may also hold a table, even one with a column "text"."""
     if not is_json(path):
         return False
-    _, first = next(objects(path, _REMEDY), (0, {}))
+    _, first = next(objects(path, "Put one row or sequence on each line, as an object."), (0, {}))
     keys = {key.strip().lower() for key in first}
     return "segments" in keys or ("text" in keys and not (background or Source(model).width))
 
@@ -35,7 +35,8 @@ def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
     # Only these are read as numbers or dates: an event "007" or "NA" is just that.
     typed = [*filter(None, [layout.time]), layout.target or "label"]
     texts = [layout.case, layout.event] if layout.case else [layout.id or "id", "text", "query"]
-    table = read(path, Expected(columns=typed, labels=list(filter(None, texts))))
+    known = {layout.time: Known(only_orders=True)} if layout.time else {}
+    table = read(path, Expected(typed, known, labels=list(filter(None, texts))))
     if not layout.case and "text" not in table:
         raise DataError(
             f"{path} has no column 'text', among {listed(table)}. If it is an event log, name its "

@@ -40,7 +40,7 @@ def fitted(table: pd.DataFrame, target: str, id: str | None) -> tuple[Any, str]:
     kind = HistGradientBoostingRegressor if is_regression else HistGradientBoostingClassifier
     trees = kind(max_depth=3, learning_rate=0.08, min_samples_leaf=10, random_state=0)
     note = f"Fitted gradient-boosted trees to predict {target!r} from {len(table):,} rows."
-    note += f" Left out: {listed(unused)}." if unused else ""
+    note += f" Left out, as ids, free text or empty: {listed(unused)}." if unused else ""
     return make_pipeline(_encoder(inputs), trees).fit(inputs, answers), note
 
 
@@ -54,7 +54,7 @@ def _encoder(inputs: pd.DataFrame) -> Any:
 
 
 def _as_days(dates: pd.DataFrame) -> pd.DataFrame:
-    epoch, day = pd.Timestamp(0, tz="UTC"), pd.Timedelta(days=1)
+    epoch, day = pd.Timestamp(0, tz="UTC").as_unit("s"), pd.Timedelta(days=1).as_unit("s")
     return pd.DataFrame(
         {name: (pd.to_datetime(c, utc=True) - epoch) / day for name, c in dates.items()}
     )

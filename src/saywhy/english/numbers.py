@@ -89,5 +89,5 @@ def as_date(value: object) -> datetime | None:
 
 
 def written_date(moment: datetime, *, with_time: bool = False) -> str:
-    day = f"{moment.day} {MONTHS[moment.month - 1]} {moment.year}"
+    day = f"{moment.day} {MONTHS[moment.month - 1]} {moment.year:04}"
     return f"{day} at {moment:%H:%M}" if with_time and moment.time() != time() else day

@@ -1,5 +1,6 @@
 """Names and categories, matched to the spelling that the model knows."""
 
+import difflib
 import re
 import unicodedata
 from collections import Counter
@@ -17,6 +18,7 @@ TRUTHS |= dict.fromkeys(["false", "no", "f", "n", "0", "0.0"], False)
 
 # Where nothing is known of a column, as pandas has it: "None" is a gap, but "none" is a category.
 _GAPS = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"])
+_MOST_COMPARED = 50  # more categories than these are names or codes, where new ones are no news
 
 
 def respeller(known: Iterable[str]) -> Callable[[str], str]:
@@ -39,7 +41,10 @@ def read(raw: "pd.Series[Any]", known: Sequence[str]) -> "pd.Series[Any]":
         said |= zip(others, map(_matcher(known), others), strict=True)
     unknown = list(dict.fromkeys(text for text in said.values() if text not in exact))
     gaps = {t for t in unknown if t.lower() in MORE_GAPS} if known else _gaps(unknown, raw.name)
-    _warn_of_twins([text for text in unknown if text not in gaps], raw.name)
+    unknown = [text for text in unknown if text not in gaps]
+    _warn_of_twins(unknown, raw.name)
+    if 0 < len(known) <= _MOST_COMPARED:
+        _warn_of_typo(unknown[:_MOST_COMPARED], known, raw.name)
     return raw.map({text: np.nan if own in gaps else str(own) for text, own in said.items()})
 
 
@@ -86,7 +91,22 @@ def _gaps(texts: Sequence[str], name: object) -> frozenset[str]:
             "leave those cells empty."
         )
         return _GAPS - {"NA"}
+    if "None" in texts and not _GAPS.issuperset(texts):
+        warn(
+            f"In column {name!r}, 'None' is read as a gap, as in pandas. If it is a category, "
+            "save the table as Parquet."
+        )
     return _GAPS
+
+
+def _warn_of_typo(texts: Sequence[str], known: Sequence[str], name: object) -> None:
+    for text in texts:
+        for meant in difflib.get_close_matches(text[:100], known, n=1, cutoff=0.8):
+            warn(
+                f"Column {name!r} holds {text!r:.60}, which is read as a new category. If it "
+                f"stands for {meant!r:.60}, correct it."
+            )
+            return
 
 
 def _warn_of_twins(texts: Sequence[str], name: object) -> None:

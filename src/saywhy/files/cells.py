@@ -58,6 +58,7 @@ class Survey:
             return dates.read(raw, layouts or (), known)
         if known.texts:
             return categories.read(raw, known.texts)
+        _warn_of_units(raw)
         if known.kind in ("truth", "flag"):
             kind = bool if known.kind == "truth" else int
             return _truths(raw, kind, self._mark(raw, marks or (), known))
@@ -154,6 +155,16 @@ def as_text(cell: Any) -> str:
     if isinstance(cell, datetime) and cell.time() == time() and not cell.tzinfo:
         return cell.date().isoformat()
     return cell.isoformat() if isinstance(cell, date | time) else str(cell)
+
+
+def _warn_of_units(raw: "pd.Series[Any]") -> None:
+    """The model may take 12% as 0.12 or as 12."""
+    filled = [cell for cell in raw.head(20) if cell.strip()]
+    if filled and all(re.fullmatch(r"\s*[-+]?[\d.,]{1,30}(\s?%|\s[A-Z]{3})\s*", c) for c in filled):
+        warn(
+            f"Column {raw.name!r} holds amounts with a unit, such as {filled[0]!r}, which are read "
+            "as text. Save them as plain numbers, on the scale that the model takes."
+        )
 
 
 def _warn_of_slip(cells: "pd.Series[Any]", kind: str, others: "pd.Series[Any]") -> None:

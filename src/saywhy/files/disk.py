@@ -11,7 +11,7 @@ from typing import TextIO
 
 import charset_normalizer
 
-from saywhy.errors import DataError
+from saywhy.errors import DataError, warn
 from saywhy.limits import LONGEST_LINE, MOST_TEXT_BYTES
 
 # The first that fits is taken: going by the look of the letters misreads some valid UTF-8.
@@ -20,7 +20,7 @@ _BLOCK = 2**20  # bytes
 
 
 def first_bytes(path: Path) -> bytes:
-    if _is_pipe(path):
+    if is_pipe(path):
         raise DataError(f"{path} can be read only once. Save its content as a file, and give that.")
     with _reading(path), path.open("rb") as file:
         return file.read(64)
@@ -36,7 +36,7 @@ def read_text(path: Path) -> str:
 
 def text_lines(path: Path) -> Iterator[str]:
     """For a file of any size. Its first block that is not plain ASCII shows how it is encoded."""
-    if _is_pipe(path):
+    if is_pipe(path):
         yield from io.StringIO(read_text(path), newline="")
         return
     with _reading(path), path.open("rb") as file:
@@ -65,10 +65,13 @@ def _decoded(content: bytes, path: Path) -> charset_normalizer.CharsetMatch:
     )
     if not readings:
         raise DataError(f"{path} is not a text file. Save it as text, in UTF-8.")
-    return min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
+    reading = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
+    if reading.encoding == "cp1252":
+        warn(f"{path} is read as Windows-1252. If its letters come out wrong, save it in UTF-8.")
+    return reading
 
 
-def _is_pipe(path: Path) -> bool:
+def is_pipe(path: Path) -> bool:
     with _reading(path):
         return path.is_fifo() or path.is_char_device()
 

@@ -26,6 +26,7 @@ class Known:
     categories: Sequence[Any] = ()
     year: int | None = None  # a usual one, which gives a two-digit year its century
     layout: str | None = None  # of dates that the model takes as text
+    only_orders: bool = False  # the rows, so that its time zone does not matter
 
     @property
     def texts(self) -> list[str]:

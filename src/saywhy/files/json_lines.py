@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from saywhy import limits
-from saywhy.errors import DataError
+from saywhy.errors import DataError, naming
+from saywhy.files.categories import spellings
 from saywhy.files.cells import as_text
 from saywhy.files.disk import text_lines
 from saywhy.files.expected import Expected
+from saywhy.files.headers import require_distinct
 
 _REMEDY = 'Put one row on each line, as in {"age": 41, "plan": "Basic"}.'
 
@@ -39,16 +42,24 @@ class Objects:
 
     def __init__(self, path: Path, expected: Expected) -> None:
         self._path, self._expected, keys = path, expected, dict[str, None]()
-        for _, row in objects(path, _REMEDY):
+        for _, row in self._rows():
             keys |= dict.fromkeys(row)
             limits.require_narrow(path, len(keys))
         self.header = list(keys)
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
-        for number, row in objects(self._path, _REMEDY):
+        for number, row in self._rows():
             for key in self._expected.columns:
                 if isinstance(row.get(key), list | dict):
                     raise DataError(
                         f"{self._path}, line {number}, has several values for {key!r}. Give one."
                     )
             yield number, [as_text(row.get(key)) for key in self.header]
+
+    def _rows(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each line may spell its keys in its own way."""
+        spelled = lru_cache(64)(partial(spellings, known=self._expected.names))
+        for number, row in objects(self._path, _REMEDY):
+            with naming(self._path, DataError):
+                require_distinct(names := spelled(tuple(row)))
+            yield number, dict(zip(names, row.values(), strict=True))

@@ -7,7 +7,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from saywhy.errors import ModelError, SaywhyError, listed, summary
+from saywhy.errors import ModelError, SaywhyError, listed, nearest, summary
 from saywhy.files.archives import unpacked_size
 from saywhy.files.disk import first_bytes
 from saywhy.limits import MOST_MODEL_BYTES, require_within
@@ -67,7 +67,11 @@ def _imported(source: str) -> Any:
     module, _, attribute = source.partition(":")
     _allow_local_imports()
     imported = importlib.import_module(module.removesuffix(".py"))
-    return reduce(getattr, attribute.split("."), imported)
+    try:
+        return reduce(getattr, attribute.split("."), imported)
+    except AttributeError as error:
+        names = (name for name in dir(error.obj) if not name.startswith("_"))
+        raise ModelError(f"{source} does not exist. {nearest(error.name, names)}") from None
 
 
 def _from_file(path: Path, trust: bool) -> Any:

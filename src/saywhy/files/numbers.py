@@ -25,9 +25,9 @@ def _number(decimal: str, thousands: str) -> re.Pattern[str]:
 _PATTERNS = {".": _number(".", ","), ",": _number(",", ".")}
 MARKS = tuple(_PATTERNS)
 
-_INTEGER = re.compile("[-+]?[0-9]{1,18}")
+_INTEGER = re.compile("[-+]?[0-9]{1,19}")
 _UNSURE = re.compile(r"[-+]?[1-9]\d?\d?[.,]\d{3}")
-_DECORATION = re.compile(r"^([-(]?)[$€£]\s*|\s?[$€£]$|(?<=\d)['’\s](?=\d{3}\b)")
+_DECORATION = re.compile(r"^([-(]?)[$€£¥₹]\s*|\s?[$€£¥₹]$|(?<=\d)['’\s](?=\d{3}\b)")
 _BRACKETED = re.compile(r"^\((.*)\)$")
 
 
@@ -71,7 +71,7 @@ def _read(cell: str, mark: str) -> int | float | str:
             return math.nan if bare.lower() in ALL_GAPS else cell.strip()
         digits = bare.replace("," if mark == "." else ".", "").replace(",", ".")
     # Python's own reading of a float is exact to the last digit, which a tree's split may need.
-    return int(digits) if _INTEGER.fullmatch(digits) else float(digits)
+    return int(digits) if _INTEGER.fullmatch(digits) and abs(int(digits)) < 2**63 else float(digits)
 
 
 def _is_number(bare: str) -> bool:

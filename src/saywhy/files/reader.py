@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from saywhy.errors import DataError
 from saywhy.files.delimited import Delimited
 from saywhy.files.disk import first_bytes, text_lines
 from saywhy.files.expected import Expected, Notation
@@ -12,6 +13,12 @@ from saywhy.files.tables import LineTable
 from saywhy.files.workbooks import OLD_EXCEL, ZIP, Workbook
 
 Table = LineTable | ParquetTable
+
+_UNREAD = {
+    (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "compressed",
+    (b"ARROW1", b"FEA1"): "a Feather file",
+    (b"SQLite format 3",): "a database",
+}
 
 
 def open_table(path: Path, expected: Expected, notation: Notation) -> Table:
@@ -28,6 +35,9 @@ def open_table(path: Path, expected: Expected, notation: Notation) -> Table:
 def is_json(path: Path) -> bool:
     if is_parquet(path) or _is_workbook(path):
         return False
+    for signature, kind in _UNREAD.items():
+        if first_bytes(path).startswith(signature):
+            raise DataError(f"{path} is {kind}. Give the table as plain CSV, or as Parquet.")
     start = next(filter(None, map(str.strip, text_lines(path))), "")
     return path.suffix.lower() in (".jsonl", ".ndjson", ".json") or bool(re.match(r'{\s*"', start))
 

@@ -12,7 +12,7 @@ from saywhy.errors import DataError, SettingError
 from saywhy.evidence import Value
 from saywhy.explanation import Explanation
 from saywhy.files import parquet, spreadsheets
-from saywhy.files.disk import draft_of, replacing
+from saywhy.files.disk import draft_of, is_pipe, replacing
 from saywhy.files.json_lines import objects
 
 PAGES = (".html", ".htm")
@@ -72,10 +72,14 @@ def join(parts: Sequence[Path], path: Path) -> None:
                 shutil.copyfileobj(file, whole)
 
 
+def records(path: Path, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each with its line number."""
+    is_parquet = not is_pipe(path) and parquet.is_parquet(path)
+    return parquet.records(path, remedy) if is_parquet else objects(path, remedy)
+
+
 def read(path: Path) -> Iterator[Explanation]:
-    remedy = "Open a file that was saved as .jsonl or .parquet."
-    records = parquet.records(path, remedy) if parquet.is_parquet(path) else objects(path, remedy)
-    for number, record in records:
+    for number, record in records(path, "Open a file that was saved as .jsonl or .parquet."):
         try:
             yield Explanation._from_record(record)
         except DataError as error:

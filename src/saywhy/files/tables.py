@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from saywhy import limits
 from saywhy.errors import DataError, naming, warn
 from saywhy.files import headers
-from saywhy.files.categories import spellings
 from saywhy.files.cells import Survey
 from saywhy.files.delimited import Delimited
 from saywhy.files.expected import Expected, Known, Notation
 from saywhy.files.json_lines import Objects
+from saywhy.files.numbers import are_numbers
 from saywhy.files.workbooks import Workbook
 
 Indices = NDArray[np.intp]
@@ -25,7 +25,8 @@ Line = tuple[int, list[str]]
 
 _BLOCK_LINES, _BLOCK_CELLS = 8_192, 1_000_000
 _FOOTER_LINES = 5
-_TOTALS = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+_TOTALS = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_SUMMARY = re.compile(rf"{_TOTALS.pattern}|(average|mean|median):?|", re.IGNORECASE)
 
 
 class LineTable:
@@ -40,7 +41,7 @@ class LineTable:
     ) -> None:
         self._path, self._source, self._expected = path, lines, expected
         if isinstance(lines, Objects):
-            self._first, self.columns = 0, spellings(lines.header, expected.names)
+            self._first, self.columns = 0, lines.header
         else:
             start = dict(self._start())
             with naming(path, DataError):
@@ -132,12 +133,26 @@ class LineTable:
 
 def _without_footer(lines: Iterable[Line], width: int) -> Iterator[Line]:
     held: list[Line] = []
-    for number, row in lines:
-        held.append((number, row))
+    last = None
+    for line in lines:
+        held.append(line)
+        row = line[1]
         is_note = width > 2 and " " in row[0].strip() and not any(row[1:])
         is_total = any(_TOTALS.fullmatch(cell.strip()) for cell in row[:2])
         if not (is_note or is_total) or len(held) > _FOOTER_LINES:
+            for between in held[:-1]:
+                _warn_if_summary(*between)
             yield from held
-            held.clear()
+            last, held = line, []
+    if last:
+        _warn_if_summary(*last)
     for number, _ in held:
         warn(f"Line {number} is a row of totals or a note, and is left out.")
+
+
+def _warn_if_summary(number: int, row: list[str]) -> None:
+    """It may also be a case with many gaps, so it is kept."""
+    filled = pd.Series([cell for cell in row[1:] if cell.strip()], dtype=object)
+    is_bare = 0 < len(filled) < len(row) - 1 and are_numbers(filled).all()
+    if is_bare and _SUMMARY.fullmatch(row[0].strip()):
+        warn(f"Line {number} looks like a row of totals. It is kept, so remove it if it is one.")

@@ -44,7 +44,7 @@ class Layout:
                 raise DataError(f"Event {place + 1} has no {self.case!r}. Fill it in, or drop it.")
             cases[str(case)].append(place)
         if self.time:
-            times = _times([record.get(self.time) for record in records], self.time)
+            times = _times(records, self.time, self.case)
             # Events with the same time keep their order.
             cases = {case: sorted(places, key=times.__getitem__) for case, places in cases.items()}
         found = [self._case([records[p] for p in places]) for places in cases.values()]
@@ -62,8 +62,8 @@ class Layout:
         }
 
 
-def _times(cells: Sequence[Any], column: str) -> list[Any]:
-    given = pd.Series(cells)
+def _times(records: Sequence[Record], column: str, case: str) -> list[Any]:
+    given = pd.Series(cells := [record.get(column) for record in records])
     text = given.dropna().astype(str).str.strip()
     # Python's logging writes "10:00:00,123".
     text = text.str.replace(r"(:\d\d),", r"\1.", regex=True).str.replace(" UTC", "Z")
@@ -72,6 +72,8 @@ def _times(cells: Sequence[Any], column: str) -> list[Any]:
         times = given
     elif text.str.fullmatch(r"\d\d?:\d\d(:\d\d(\.\d+)?)?").all():
         times = pd.to_timedelta(text.str.replace(r"^(\d+:\d+)$", r"\1:00", regex=True))
+    elif text.str.fullmatch(r"\d\d?(:\d\d){1,2} ?[AaPp][Mm]").all():
+        times = pd.to_datetime("1970-01-01 " + text, format="mixed", errors="coerce")
     elif (numbers := pd.to_numeric(text, errors="coerce")).notna().mean() > 0.5:
         times = numbers
     else:
@@ -80,7 +82,8 @@ def _times(cells: Sequence[Any], column: str) -> list[Any]:
     if times.isna().any():
         place = int(times.isna().to_numpy().argmax())
         raise DataError(
-            f"Event {place + 1} has {listed([cells[place] or ''])} for {column!r}, which cannot be "
-            "put in order. Give each event a number, or a time such as 2025-03-04 09:30."
+            f"Event {place + 1}, of {scalar(records[place][case])!r}, has "
+            f"{listed([cells[place] or ''])} for {column!r}, which cannot be put in order. Give "
+            "each event a number, or a time such as 2025-03-04 09:30."
         )
-    return list(times.rank(method="dense"))
+    return list(pd.factorize(times, sort=True)[0])

@@ -93,7 +93,9 @@ class Decider:
         # The model's own classes in another order must not swap the outcomes.
         if self._classes and all(any(stands_for(g, c) for g in given) for c in self._classes):
             return tuple(self._classes)
-        return tuple(given)
+        by_spelling = {str(label).casefold(): label for label in given}
+        own = [str(label).casefold() for label in self._classes or ()]
+        return tuple(map(by_spelling.get, own) if sorted(own) == sorted(by_spelling) else given)
 
     def _position(self, label: Any) -> int:
         for names in (self.labels, self._classes or ()):

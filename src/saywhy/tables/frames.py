@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
-from saywhy.errors import DataError, listed, nearest, summary
+from saywhy.errors import DataError, listed, nearest, summary, warn
 from saywhy.limits import require_narrow
 
 Floats = NDArray[np.float64]
@@ -161,6 +161,11 @@ def _moments(cells: "pd.Series[Any]", zone: Any) -> "pd.Series[Any]":
     """Each cell may have an offset of its own, or none, and is then in the background's zone."""
     moments = pd.to_datetime(cells, errors="coerce", format="ISO8601", utc=True)
     has_offset = cells.astype(str).str.contains(r":\d\d.*(?:Z|[-+]\d\d(?::?\d\d)?)\s*$", na=False)
+    if zone is None and (has_offset | isinstance(cells.dtype, pd.DatetimeTZDtype)).any():
+        warn(
+            f"Column {cells.name!r} has a time zone and the background has none, so its times are "
+            "taken in UTC. If the model goes by local time, remove the zone."
+        )
     local = moments.dt.tz_localize(None).dt.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
     return moments.dt.tz_convert(zone).where(has_offset, local)
 

@@ -156,7 +156,8 @@ def _recorded(cells: "pd.Series[Any]", kind: Kind, missing: Sequence[str]) -> "p
 def _positions(recorded: "pd.Series[Any]", kind: Kind) -> Floats:
     if kind == "date":
         moments = pd.to_datetime(recorded, errors="coerce", format="ISO8601", utc=True)
-        recorded = (moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+        # In nanoseconds, a placeholder such as 9999-12-31 would overflow.
+        recorded = (moments - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds()
     return recorded.to_numpy(dtype=float, na_value=np.nan)
 
 

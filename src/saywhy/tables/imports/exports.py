@@ -69,6 +69,7 @@ def _from_wide(frame: pd.DataFrame, features: Collection[str]) -> Held:
     if frame.empty:
         raise AttributionError("The table has no weights. Give one column for each feature.")
     weights = weights_in(frame)
+    _warn_of_ids(frame, weights, features)
     held = Held(
         weights=weights[:, :, None],
         names=list(frame.columns),
@@ -79,6 +80,16 @@ def _from_wide(frame: pd.DataFrame, features: Collection[str]) -> Held:
         return held
     # A row has no weight, or a weight of 0, in the bins that it is not in.
     return by_feature(replace(held, listed=np.nan_to_num(weights) != 0))
+
+
+def _warn_of_ids(frame: pd.DataFrame, weights: Any, features: Collection[str]) -> None:
+    is_whole = ((weights % 1 == 0) & (weights >= 0)).all(axis=0)
+    is_odd = is_whole & (weights.max(axis=0) > 1) & (not is_whole.all())
+    if names := [name for name in frame.columns[is_odd] if name not in features]:
+        warn(
+            f"Unlike the other weights, those in {listed(names)} are whole numbers. If that "
+            "names the rows, pass it as 'id'."
+        )
 
 
 def _predicts(cells: "pd.Series[Any]", features: Collection[str]) -> bool:

@@ -102,6 +102,7 @@ def _typed(cells: "pd.Series[Any]") -> "pd.Series[Any]":
     """One column of text holds the values of all features, of which some are numbers."""
     is_known = are_known(cells)
     with suppress(TypeError, ValueError):
-        if types.infer_dtype(cells[is_known]) == "string":
+        is_text = types.infer_dtype(cells[is_known]) == "string"
+        if is_text and not cells[is_known].str.fullmatch(r"0\d+").any():  # as codes have
             return cells.mask(is_known, pd.to_numeric(cells[is_known]))
     return cells
