@@ -221,7 +221,8 @@ def test_an_event_log_trains_and_is_explained_however_it_is_saved(run):
         for n, step in enumerate(row["segments"])
     )
     log.to_csv("log.csv", index=False)
-    log[::-1].to_csv("other.txt", index=False, sep=";", encoding="utf-16")
+    other = log.assign(Step=log["Step"].mask(log.index % 3 > 0, log["Step"].str.upper()))
+    other[::-1].to_csv("other.txt", index=False, sep=";", encoding="utf-16")
     flags = "--case job --event step --time at"
     code, _, said = run(f"train memory log.csv {flags} --target failed --out net --epochs 1")
     assert code == 0 and "Warning" not in said and "54 sequences; 6 more validate it" in said

@@ -98,6 +98,8 @@ class SequenceExplainer:
 
     def _explain(self, rows: Sequence[Row], ids: Sequence[str]) -> list[Explanation]:
         teller, traces = self._teller, self._model.traces
+        if isinstance(self._model, NetworkModel):
+            rows = list(map(self._model.spelled, rows))
         self._model.require_fit(rows)
         found = self._examiner.examine(
             rows,

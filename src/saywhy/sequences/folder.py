@@ -25,6 +25,7 @@ class Settings(BaseModel):
     labels: tuple[Value, ...] | None
     sizes: Sizes
     words: tuple[str, ...]
+    events: tuple[str, ...] = ()  # as they were spelled in training, commonest first
 
 
 def files(settings: Settings, weights: bytes) -> dict[str, bytes]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
@@ -31,7 +32,9 @@ class MemoryNetwork:
 
         self._settings, self._vocabulary = settings, Vocabulary(settings.words)
         self._runner = Runner(settings.sizes, weights)
-        self._fingerprint = folder.checksum(settings.model_dump(mode="json"), weights)
+        self._fingerprint = folder.checksum(
+            settings.model_dump(mode="json", exclude_unset=True), weights
+        )
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -85,6 +88,14 @@ class NetworkModel:
         self._is_sealed, self.target = network.network == "sealed", self._settings.target
         self.method = "reads" if self._is_sealed else "counts"
         self.labels = network.labels if labels is None else _renamed(network.labels or (), labels)
+        self._events = {tuple(words_of(one)): one for one in reversed(self._settings.events)}
+
+    def spelled(self, row: Row) -> Row:
+        """An event that the network cannot tell from one that it learned is spelled as that was."""
+        if row.unit != "event" or not self._events:
+            return row
+        known = {one: self._events.get(tuple(words_of(one)), one) for one in set(row.segments)}
+        return replace(row, segments=tuple(map(known.__getitem__, row.segments)))
 
     def require_fit(self, rows: Sequence[Row]) -> None:
         for row in rows:

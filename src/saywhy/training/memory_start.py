@@ -13,7 +13,7 @@ from saywhy.sequences.vocabulary import words_of
 from saywhy.training.embeddings import Pretrained, pretrained
 from saywhy.training.lessons import Course
 
-MOST_WORDS = 50_000
+MOST_WORDS, MOST_EVENTS = 50_000, 1_000
 _RARITY = 0.25  # a word seen n times is hidden with a chance of this over (this + n)
 
 
@@ -51,7 +51,13 @@ def untrained(course: Course, kind: Kind, embeddings: str | None, target: str | 
         cells=max(CELLS, 2 * longest + 1),
     )
     known = (*words, *(table.words if table else ()))
+    events = Counter(event for row in rows if row.unit == "event" for event in row.segments)
     settings = Settings(
-        task=course.task, target=target, labels=course.labels, sizes=sizes, words=known
+        task=course.task,
+        target=target,
+        labels=course.labels,
+        sizes=sizes,
+        words=known,
+        events=tuple(event for event, times in events.most_common(MOST_EVENTS) if times > 1),
     )
     return Start(settings, [counts[word] for word in words], table)
