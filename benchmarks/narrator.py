@@ -34,31 +34,25 @@ def share(part: int, whole: int) -> str:
     return f"{part:,} of {whole:,} ({part / whole:.2%})"
 
 
-def explained(case: Case, rows: int | None = None, **settings) -> tuple[saywhy.Explanations, float]:
+def explained(case: Case, rows: int | None = None, **settings) -> saywhy.Explanations:
     explainer = saywhy.Explainer(
         case.model, case.table, target=case.target, **case.settings, **settings
     )
-    start = time.perf_counter()
-    return explainer.explain(case.table[:rows]), time.perf_counter() - start
+    return explainer.explain(case.table[:rows])
 
 
 def tables(data: Path) -> None:
-    print(f"| table | rows | {' | '.join(LENGTHS)} | time, against the grammar |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for case in cases(data):
-        shares, seconds = [], {}
-        for length in LENGTHS:
-            found, seconds[length] = explained(case, length=length)
-            shares.append(f"{sum(one.narrator == 'transformer' for one in found) / len(found):.2%}")
-        ratio = seconds["standard"] / explained(case, narrator="grammar")[1]
-        print(f"| {case.name} | {len(found):,} | {' | '.join(shares)} | {ratio:.1f} |", flush=True)
+    for case, length in product(cases(data), LENGTHS):
+        found = explained(case, length=length)
+        own = sum(one.narrator == "transformer" for one in found)
+        print(f"{case.name}, {length}:", share(own, len(found)), flush=True)
 
 
 def imports(data: Path) -> None:
     """The weights of 200 rows of each table, narrated with more and more left out."""
     written = defaultdict(list)
     for case in cases(data):
-        records = [one.to_dict() for one in explained(case, 200, narrator="grammar")[0]]
+        records = [one.to_dict() for one in explained(case, 200, narrator="grammar")]
         weights = pd.DataFrame({f["name"]: f["weight"] for f in r["factors"]} for r in records)
         first, rows = records[0], case.table[:200]
         is_many = len(first.get("labels", ())) > 2
@@ -106,7 +100,7 @@ def frames(data: Path) -> None:
     names = "|".join(sorted((re.escape(term.label) for term in terms), key=len, reverse=True))
     masked = [
         re.sub(rf'"[^"]*"|\d[\d,.]*(?<![,.])%?|\b(?:{names})\b', "_", one.text, flags=re.IGNORECASE)
-        for one in explained(telco, 1000)[0]
+        for one in explained(telco, 1000)
         if one.narrator == "transformer"
     ]
     sentences = {sentence for text in masked for sentence in text.removesuffix(".").split(". ")}

@@ -25,8 +25,8 @@ Line = tuple[int, list[str]]
 
 _BLOCK_LINES, _BLOCK_CELLS = 8_192, 1_000_000
 _FOOTER_LINES = 5
-_TOTALS = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt):?", re.IGNORECASE)
-_SUMMARY = re.compile(rf"{_TOTALS.pattern}|(average|mean|median):?|", re.IGNORECASE)
+_TOTALS = re.compile(r"((grand |sub-?)?totals?|summe|gesamt):?", re.IGNORECASE)
+_SUMMARY = re.compile(rf"{_TOTALS.pattern}|(sum|average|mean|median):?|", re.IGNORECASE)
 
 
 class LineTable:
@@ -152,7 +152,7 @@ def _without_footer(lines: Iterable[Line], width: int) -> Iterator[Line]:
 
 def _warn_if_summary(number: int, row: list[str]) -> None:
     """It may also be a case with many gaps, so it is kept."""
-    filled = pd.Series([cell for cell in row[1:] if cell.strip()], dtype=object)
-    is_bare = 0 < len(filled) < len(row) - 1 and are_numbers(filled).all()
-    if is_bare and _SUMMARY.fullmatch(row[0].strip()):
+    filled = [cell for cell in row[1:] if cell.strip()]
+    is_bare = _SUMMARY.fullmatch(row[0].strip()) and 0 < len(filled) < len(row) - 1
+    if is_bare and are_numbers(pd.Series(filled)).all():
         warn(f"Line {number} looks like a row of totals. It is kept, so remove it if it is one.")
