@@ -33,6 +33,7 @@ FORMS = {
     "thousands": CLEAN.replace("34000", '"34,000"').replace("1200", '"$1,200"'),
     "title": "Members by town,,,,,\nExported in March\n\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,,,,\n\n"),
+    "a ruler": CLEAN.replace("\n", "\n---,----,-,-,,---\n", 1),
     "empty last column": CLEAN.replace("\n", ",\n"),
     "spaces": CLEAN.replace(",", " , ").replace("007 ", "007"),
     "letter case": CLEAN.upper(),

@@ -120,14 +120,14 @@ class LineTable:
                 return
 
     def _lines(self) -> Iterator[Line]:
-        """The rows that hold anything."""
+        """The rows that hold anything but dashes."""
         for number, row in self._source:
             longest = max(map(len, row), default=0)
             if len(row) > limits.MOST_COLUMNS or longest > limits.LONGEST_CELL:
                 place = f"{self._path}: line {number}"
                 limits.require_narrow(place, len(row))
                 limits.require_short(place, longest)
-            if isinstance(self._source, Objects) or any(map(str.strip, row)):
+            if isinstance(self._source, Objects) or any(c.strip().strip("-") for c in row):
                 yield number, row
 
 
