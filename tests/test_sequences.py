@@ -259,6 +259,17 @@ def test_times_as_logs_write_them(times):
     assert explainer.explain(log)[0].to_dict()["factors"][0]["name"] == "event 2"
 
 
+@pytest.mark.parametrize(("odd", "said"), [(None, "no 'at'"), ("soon", "'soon' for 'at'")])
+@pytest.mark.parametrize("time", ["{}", "{}:00", "{}:00 PM", "2025-03-0{}"])
+def test_a_time_that_cannot_be_read_fails_its_own_case(time, odd, said):
+    times = [time.format(2), time.format(1), time.format(3), odd]
+    log = pd.DataFrame({"case": list("aabb"), "event": ["fail", "start"] * 2, "at": times})
+    explainer = saywhy.SequenceExplainer(urgency, case="case", event="event", time="at")
+    first, second = explainer.explain(log, on_error="record")
+    assert first.to_dict()["factors"][0]["name"] == "event 2"
+    assert f"its event 'start' has {said}" in second.error
+
+
 def test_an_event_log_is_gathered_by_case_and_ordered_by_time():
     log = pd.DataFrame(
         {

@@ -10,6 +10,8 @@ import pandas as pd
 from saywhy.errors import DataError, SettingError, listed, nearest
 from saywhy.sequences.rows import Events, Record, as_records, ids_of, scalar
 
+_UNRANKED = -1  # what pandas' factorize gives a gap
+
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
@@ -43,15 +45,22 @@ class Layout:
             if (case := scalar(record.get(self.case))) is None:
                 raise DataError(f"Event {place + 1} has no {self.case!r}. Fill it in, or drop it.")
             cases[str(case)].append(place)
-        if self.time:
-            times = _times(records, self.time, self.case)
-            # Events with the same time keep their order.
-            cases = {case: sorted(places, key=times.__getitem__) for case, places in cases.items()}
-        found = [self._case([records[p] for p in places]) for places in cases.values()]
+        ranks = _ranks([one.get(self.time) for one in records]) if self.time else [0] * len(records)
+        found = []
+        for places in cases.values():
+            places.sort(key=ranks.__getitem__)  # events with the same time keep their order
+            found.append(self._case([records[p] for p in places], ranks[places[0]] == _UNRANKED))
         return found, list(cases)
 
-    def _case(self, events: Sequence[Record]) -> Record:
+    def _case(self, events: Sequence[Record], is_unordered: bool) -> Record:
         segments = Events(scalar(event.get(self.event or "")) for event in events)
+        if is_unordered and self.time:
+            event, time = segments[0], scalar(events[0].get(self.time))
+            given = f"no {self.time!r}" if time is None else f"{listed([time])} for {self.time!r}"
+            segments.fault = (
+                f"its event {listed([event])} has {given}, so it cannot be put in order. Give each "
+                "event a number, or a time such as 2025-03-04 09:30."
+            )
         if self.target is None or self.target not in events[0]:
             return {"segments": segments}
         labels = list(dict.fromkeys(scalar(event.get(self.target)) for event in events))
@@ -62,28 +71,21 @@ class Layout:
         }
 
 
-def _times(records: Sequence[Record], column: str, case: str) -> list[Any]:
-    given = pd.Series(cells := [record.get(column) for record in records])
+def _ranks(cells: Sequence[Any]) -> list[int]:
+    """Most of the times decide how all are read, so that an odd one fails only its own case."""
+    given = pd.Series(cells)
     text = given.dropna().astype(str).str.strip()
     # Python's logging writes "10:00:00,123".
     text = text.str.replace(r"(:\d\d),", r"\1.", regex=True).str.replace(" UTC", "Z")
     times: pd.Series[Any]
     if given.dtype.kind in "iufmM":
         times = given
-    elif text.str.fullmatch(r"\d\d?:\d\d(:\d\d(\.\d+)?)?").all():
-        times = pd.to_timedelta(text.str.replace(r"^(\d+:\d+)$", r"\1:00", regex=True))
-    elif text.str.fullmatch(r"\d\d?(:\d\d){1,2} ?[AaPp][Mm]").all():
-        times = pd.to_datetime("1970-01-01 " + text, format="mixed", errors="coerce")
+    elif (is_clock := text.str.fullmatch(r"\d\d?:\d\d(:\d\d(\.\d+)?)?")).mean() > 0.5:
+        times = pd.to_timedelta(text[is_clock].str.replace(r"^(\d+:\d+)$", r"\1:00", regex=True))
+    elif (is_clock := text.str.fullmatch(r"\d\d?(:\d\d){1,2} ?[AaPp][Mm]")).mean() > 0.5:
+        times = pd.to_datetime("1970-01-01 " + text[is_clock], format="mixed", errors="coerce")
     elif (numbers := pd.to_numeric(text, errors="coerce")).notna().mean() > 0.5:
         times = numbers
     else:
         times = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
-    times = times.reindex(given.index)
-    if times.isna().any():
-        place = int(times.isna().to_numpy().argmax())
-        raise DataError(
-            f"Event {place + 1}, of {scalar(records[place][case])!r}, has "
-            f"{listed([cells[place] or ''])} for {column!r}, which cannot be put in order. Give "
-            "each event a number, or a time such as 2025-03-04 09:30."
-        )
-    return list(pd.factorize(times, sort=True)[0])
+    return list(pd.factorize(times.reindex(given.index), sort=True)[0])

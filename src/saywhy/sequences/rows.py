@@ -44,6 +44,8 @@ class Row:
 class Events(tuple[Any, ...]):
     """Segments that are known to be events, whatever they look like."""
 
+    fault: str | None = None  # raised when the row is read, so that the other rows go on
+
 
 def as_records(rows: Any) -> list[Record]:
     """A string stands for a text, and a list inside a list for its segments."""
@@ -79,6 +81,8 @@ def read_row(record: Record) -> Row:
     if segments is text is None and (keys := record.keys() & {"segments", "text"}):
         key = min(keys)
         raise DataError(f"its {key!r} is missing. Fill it in, or leave the row out.", column=key)
+    if isinstance(segments, Events) and segments.fault:
+        raise DataError(segments.fault)
     if isinstance(segments, Events) and None in segments:
         raise DataError(f"its event {segments.index(None) + 1} is blank. Fill it in, or drop it.")
     if (segments is None) == (text is None):
