@@ -181,7 +181,7 @@ def test_the_demo_on_a_users_table(run, customers, target):
     customers.assign(signup_date=dates).to_csv("customers.csv", index=False)
     code, out, err = run(f"demo customers.csv --target {target}")
     assert (code, out.count("The model")) == (0, 5)
-    assert "Left out: 'customer'" in err
+    assert "Left out, as ids, free text or empty: 'customer'" in err
 
 
 def test_the_glossary_command_drafts_a_file_and_never_overwrites_one(run, tmp_path):

@@ -241,6 +241,14 @@ def test_narrate_keeps_a_codes_zeros_and_doubts_whole_weights(run):
     assert "those in 'account' are whole numbers" in run("narrate wide --scale log-odds")[2]
 
 
+def test_narrate_doubts_a_column_named_like_the_models_output(run):
+    Path("wide").write_text("income,rate,Score\n0.8,-0.2,0.65\n-0.3,0.1,0.45\n")
+    assert "The numbers in 'Score' are taken" in run("narrate wide --scale log-odds")[2]
+    _, out, err = run("narrate wide --scale log-odds --predictions Score")
+    assert "65%" in out
+    assert "'Score'" not in err
+
+
 def test_labels_in_another_order_and_letter_case_do_not_swap_the_outcomes(run):
     command = "explain model.joblib five.csv --background customers.csv --trust"
     assert run(f"{command} --labels yes,no")[1].lower() == run(command)[1].lower()

@@ -46,6 +46,12 @@ def from_frame(
     spare = [name for name in frame.columns if name not in features]
     bases = [name for name in headers.named("base", spare) if _may_be_base(frame[name])]
     held = _from_wide(frame.drop(columns=[*outcomes, *bases, target], errors="ignore"), features)
+    scores = [name for name in headers.named("score", held.names or ()) if name in spare]
+    if scores and predictions is None and not chosen:
+        warn(
+            f"The numbers in {listed(scores)} are taken as a feature's weights. If they are the "
+            "model's output, pass that column as 'predictions'."
+        )
     return replace(
         held,
         base=weights_in(frame[bases[:1]]) if bases and held.method != "lime" else None,

@@ -8,6 +8,7 @@ _NAMES = {
     "base": r"(shap )?(base|expected) ?values?|base|baseline|bias( ?term)?|intercept",
     "prediction": r"(model |y )?(predictions?|pred|prob|proba|probability)|label|"
     r"predicted( (class|label|value|probability))?",
+    "score": r"(model |risk )?score|(model )?output|estimate|y ?hat|f ?x|logit|log odds|margin",
     "feature": r"(feature|variable|column)( name)?|name|factor|term|condition|rule|bin",
     "weight": r"(shap|shapley|lime) values?|((shap|lime|feature) )?weight|shap|attribution|"
     r"contribution|importance|effect|phi",
