@@ -298,7 +298,7 @@ def test_wrong_training_data(run, change, message):
             "--case job --event step --target end",
             "Row 'a': its event 2 is blank",
         ),
-        ("a,x,noon,ok", "--case job --event step --time at", "'noon' for 'at'"),
+        ("a,x,noon,ok", "--case job --event step --time at --target end", "'noon' for 'at'"),
         ("a,x,1,ok\na,y,2,bad", "--case job --event step --target end", "labels ('ok', 'bad')"),
     ],
 )
