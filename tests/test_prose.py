@@ -47,7 +47,7 @@ def test_at_most_four_factors_by_default():
 
 def test_the_strongest_factor_is_told_even_when_it_counts_against():
     found = tell(-0.25, 0.2, 0.17, 0.15, 0.1, 0.08)
-    assert re.search("strongest single factor[^.]*speed", found["text"])
+    assert re.search("speed[^.]*strongest single factor", found["text"])
     assert "speed" in tell(-0.25, 0.2, 0.17, 0.15, reasons=1)["text"]
 
 

@@ -191,18 +191,20 @@ class _Story:
         in_vain = plan.evidence.drift == "with" and not self._needs_effect
 
         def falls_short(wordings: Sequence[str], plural: bool) -> str:
-            return self._pen.write(wordings, plural=plural) if in_vain else ""
+            return self._pen.write(wordings, plural=plural, several=plural) if in_vain else ""
 
         if against[0] == self._evidence.factors[0] and plan.strongest_stands_out:
             plural = is_plural(self._mentions(against[:1]))
+            needs_turn = self._has_reasons and self._needs_effect
             yield self._with_effect(
                 sentences.STRONGEST_AGAINST,
                 against[:1],
-                in_vain=falls_short(sentences.IN_VAIN, plural=False),
-                in_vain_agreeing=falls_short(sentences.IN_VAIN, plural),
+                turn=self._pen.write(sentences.TURN) if needs_turn else "",
+                in_vain=falls_short(sentences.OUTWEIGHED, plural=False),
+                in_vain_agreeing=falls_short(sentences.OUTWEIGHED, plural),
             )
             if against[1:]:
-                yield self._with_effect(sentences.ALSO_AGAINST, against[1:])
+                yield self._with_effect(sentences.ALSO_AGAINST, against[1:], has_turned=True)
         elif not self._has_reasons:
             yield self._with_effect(sentences.UNRANKED_WITH_EFFECT, against)
         elif self._needs_effect:
@@ -213,7 +215,7 @@ class _Story:
                 sentences.AGAINST,
                 mentions,
                 in_vain=falls_short(sentences.IN_VAIN, is_plural(mentions)),
-                in_vain_clause=falls_short(sentences.IN_VAIN_CLAUSE, plural=False),
+                in_vain_clause=falls_short(sentences.IN_VAIN_CLAUSE, are_several(mentions)),
             )
 
     def _doubts(
@@ -242,9 +244,16 @@ class _Story:
         effect = self._effect(side, plural=plural)
         return self._pen.write(sentences.REST, plural=plural, effect=effect)
 
-    def _with_effect(self, wordings: Sequence[str], factors: Sequence[Factor], **slots: str) -> str:
+    def _with_effect(
+        self,
+        wordings: Sequence[str],
+        factors: Sequence[Factor],
+        *,
+        has_turned: bool = False,
+        **slots: str,
+    ) -> str:
         mentions, side = self._mentions(factors), sign(factors[0].weight)
-        effect = partial(self._effect, side, follows_reasons=self._has_reasons)
+        effect = partial(self._effect, side, follows_reasons=self._has_reasons and not has_turned)
         return self._pen.tell(
             wordings,
             mentions,

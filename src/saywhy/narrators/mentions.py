@@ -62,7 +62,7 @@ class Mentioner:
             case "number":
                 return self._unranked(one)
         before = one.level.replace(" ", "-") if one.is_mild else one.level
-        if noun.words == "age":
+        if noun.words == "age" and one.degree > 1:
             before = "older" if one.is_high else "younger"
         clause = f"{_is(noun)} {one.level}{aside}"
         return Mention(noun.described(before) + aside, clause, noun.plural)

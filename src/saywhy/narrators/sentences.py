@@ -201,14 +201,17 @@ AGAINST_WITH_EFFECT = (
 )
 IN_VAIN = (", but not enough", ", but not by enough", ", but [is|are] outweighed")
 IN_VAIN_CLAUSE = (
-    ", but that is not enough to change the prediction",
-    ", but that is outweighed",
+    ", but <that is|these are> not enough to change the prediction",
+    ", but <that is|these are> outweighed",
 )
+# The direction comes first: straight after "the main reason", "the strongest" sounds like a rival.
 STRONGEST_AGAINST = (
-    "the strongest single factor, {nouns}, {effect_of_one}{in_vain}.",
-    "the strongest single factor is {nouns}, which {effect}{in_vain_agreeing}.",
-    "the strongest single factor is that {clauses}, which {effect_of_one}{in_vain}.",
+    "{turn}{nouns} {effect}; this is the strongest single factor{in_vain}.",
+    "{turn}{nouns} {effect}, and [is|are] the strongest single factor{in_vain_agreeing}.",
+    "{turn}{clauses}, which {effect_of_one}; this is the strongest single factor{in_vain}.",
 )
+TURN = ("on the other hand, ", "by contrast, ")
+OUTWEIGHED = (", but [is|are] outweighed", ", but [is|are] outweighed by the rest")
 OTHER_WAY = ("[counts|count] the other way", "[points|point] the other way")
 ALSO_AGAINST = (
     "{nouns} also {effect}.",
@@ -223,7 +226,6 @@ ANOTHER_REASON = ("be <another reason|further reasons>", "also be <a reason|reas
 UNCERTAIN = (
     "{doubts}, but this is uncertain: a second check did not confirm it.",
     "{doubts}, though a second check leaves this uncertain.",
-    "{doubts}, but a second check did not bear that out, so it is uncertain.",
 )
 UNCERTAIN_BRIEFLY = ("{doubts}, but this is uncertain.", "{doubts}, though this is uncertain.")
 NOTHING = (
