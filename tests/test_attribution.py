@@ -21,7 +21,7 @@ from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
 import saywhy
-from saywhy.tables import lineage, threads
+from saywhy.tables import lime, lineage, threads
 from saywhy.tables.lineage import Lineage
 from saywhy.tables.model_check import Replacer
 
@@ -245,6 +245,16 @@ def test_lime_samples_a_skewed_column_as_the_lime_package_does():
     theirs = oracle.explain_instance(row, lambda rows: rows[:, 0], num_samples=30_000).as_map()[1]
     found = record(lambda rows: rows[:, 0], data, row, method="lime")
     assert factor(found, "x0")["weight"] == pytest.approx(dict(theirs)[0], rel=0.03)
+
+
+def test_merging_limes_samples_changes_no_weight(numbers, monkeypatch):
+    def found():
+        told = records(lambda t: t["speed"] * t.sum(axis=1), numbers, numbers[:9], method="lime")
+        return matrix(told, numbers.columns)
+
+    merged = found()
+    monkeypatch.setattr(lime, "FEW_COLUMNS", 0)
+    assert merged == pytest.approx(found(), abs=1e-9)
 
 
 def test_lime_scores_its_pool_once(numbers):

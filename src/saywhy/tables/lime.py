@@ -24,6 +24,7 @@ KERNEL_WIDTH = 0.75  # times the square root of the number of columns
 RIDGE = 1.0
 FEWEST_MATCHES = 20
 TRIALS = 500
+FEW_COLUMNS = 10  # up to which there are far fewer ways to match than samples
 
 
 class Lime:
@@ -63,13 +64,16 @@ class Lime:
 
     def _fit(self, pattern: NDArray[np.int32]) -> Floats:
         """The weights for one pattern of bins."""
-        match = self._bins == pattern[:, None]
+        match, gains = self._bins == pattern[:, None], self._gains
+        counts: Indices | int = 1
+        if len(match) <= FEW_COLUMNS:
+            match, gains, counts = _merged(match, gains)
         width, pool = match.shape
         # One product gives every weighted sum that the fit needs.
-        terms = np.empty((width + 1 + len(self._gains), pool))
-        roots = terms[width] = self._roots.take(match.sum(axis=0, dtype=np.int16))
+        terms = np.empty((width + 1 + len(gains), pool))
+        roots = terms[width] = self._roots.take(match.sum(axis=0, dtype=np.int16)) * np.sqrt(counts)
         np.multiply(match, roots, out=terms[:width])
-        np.multiply(self._gains, roots, out=terms[width + 1 :])
+        np.multiply(gains, roots, out=terms[width + 1 :])
         sums = terms @ terms.T
         centred = sums[:width] - sums[:width, width, None] * sums[width] / sums[width, width]
         gram = centred[:, :width] + RIDGE * np.eye(width)
@@ -81,6 +85,15 @@ class Lime:
         sources[:, column] = row
         changes = self._model.scores(mixer.mix(sources)) - self._scores[:TRIALS]
         return np.asarray(changes.mean(axis=0))
+
+
+def _merged(match: NDArray[np.bool_], gains: Floats) -> tuple[NDArray[np.bool_], Floats, Indices]:
+    """Samples that match in the same columns are fitted as one, with their mean and count."""
+    bits = 1 << np.arange(len(match), dtype=np.int16)[:, None]
+    ways = (match * bits).sum(axis=0, dtype=np.int16).astype(np.intp)
+    counts = np.bincount(ways)
+    means = np.array([np.bincount(ways, own) for own in gains]) / np.maximum(counts, 1)
+    return (np.arange(len(counts), dtype=np.int16) & bits) > 0, means, counts
 
 
 def _as_lime_draws(bins: Indices, amounts: Floats) -> Indices:
