@@ -142,6 +142,7 @@ def band(**limits):
         ({"what_if": {"linked": [["contract", "regoin"]]}}, "Did you mean 'region'"),
         ({"subjects": "customer"}, "Did you mean 'subject'"),
         ({"format": 2}, "Upgrade saywhy"),
+        ({"format": "2"}, "has format '2'"),
         ("absent.toml", "absent.toml cannot be read"),
         (7, "not a glossary"),
     ],

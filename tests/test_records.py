@@ -68,7 +68,11 @@ def test_a_format_1_narrator_still_writes_what_it_did():
     ("line", "message"),
     [
         ("id,text", "line 1, is not a JSON record"),
+        ('{"id": "7", "text": "It is "no"."}', 'after .*"It is ".*write a quote as'),
+        ('{"text": "Dear Ann,\nIt is no."}', "after .*Dear Ann,.*a new line as"),
+        pytest.param('{"id": ' + "9" * 5000 + "}", "too many digits", id="a long number"),
         ('{"format": 2}', "Upgrade saywhy"),
+        ('{"format": null}', "format None, .* Put back the number"),
         ('{"factors": [{"name": "age"}]}', "line 1: The record is wrong at 'factors.0.weight'"),
     ],
 )
@@ -76,6 +80,12 @@ def test_a_wrong_record_file(tmp_path, line, message):
     (tmp_path / "reasons.jsonl").write_text(line)
     with pytest.raises(saywhy.SaywhyError, match=message):
         saywhy.load(tmp_path / "reasons.jsonl")
+
+
+def test_a_format_in_quotes_is_the_same_format(explanations, tmp_path):
+    record = explanations[0].to_dict() | {"format": "1"}
+    (tmp_path / "reasons.jsonl").write_text(json.dumps(record))
+    assert list(saywhy.load(tmp_path / "reasons.jsonl")) == [explanations[0]]
 
 
 def test_the_csv_file_is_the_frame(explanations, tmp_path):

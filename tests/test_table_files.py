@@ -295,8 +295,8 @@ def test_a_flag_may_have_a_decimal_comma(tmp_path):
     [
         ("", "empty"),
         ("a,b\n", "empty"),
-        ("a,b\n1,2\n3,4\n5,6,7\n", "line 4 has 3 cells"),
-        ("a,b,c\n1,2,3\n4,5\n", "line 3 has 2 cells"),
+        ("a,b\n1,2\n3,4\n5,6,7\n", "2 columns, but line 4 has 3"),
+        ("a,b,c\n1,2,3\n4,5\n", "3 columns, but line 3 has 2"),
         ('a,b\n1,ok\n2,"big\n3,ok\n', "line 3 has a quote that is not closed"),
         ('a\tb\n"hello\t1\nx\t2\n12" pizza\t3\n', "line 2 has a quote that is not closed"),
         (gzip.compress(b"a,b\n1,2\n", mtime=0), "is compressed"),

@@ -124,6 +124,15 @@ def require_whole(name: str, value: object, least: int) -> None:
         raise SettingError(f"{name!r} cannot be {value!r}. Give a whole number, {least} or more.")
 
 
+def require_format(holder: object, found: object, known: int, kind: type[SaywhyError]) -> None:
+    if found not in (known, str(known)):
+        is_newer = isinstance(found, int) and found > known
+        remedy = "Upgrade saywhy" if is_newer else "Put back the number that saywhy wrote there"
+        raise kind(
+            f"{holder} has format {found!r}, and this saywhy reads format {known}. {remedy}."
+        )
+
+
 def as_threshold(value: object) -> float:
     if not isinstance(value, Real) or not 0 < float(value) < 1:
         raise SettingError(f"The threshold is {value!r}. Give a number between 0 and 1.")

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from saywhy import limits
 from saywhy.context import Context
-from saywhy.errors import DataError
+from saywhy.errors import DataError, require_format
 from saywhy.evidence import Evidence
 from saywhy.trace import Trace
 
@@ -108,11 +108,7 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
 
 
 def _require_known_format(record: Mapping[str, Any]) -> None:
-    if record.get("format", FORMAT) != FORMAT:
-        raise DataError(
-            f"The record has format {record['format']!r}, and this saywhy reads format {FORMAT}. "
-            "Upgrade saywhy."
-        )
+    require_format("The record", record.get("format", FORMAT), FORMAT, DataError)
 
 
 def _evidence_record(evidence: Evidence) -> dict[str, Any]:

@@ -27,12 +27,25 @@ def objects(path: Path, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
             found = json.loads(line)
         except RecursionError:
             raise limits.too_deep(place) from None
+        except json.JSONDecodeError as error:
+            raise DataError(f"{place} is not a JSON record. {_typo(error) or remedy}") from None
         except ValueError:
-            found = None
+            raise DataError(f"{place} has a number with too many digits. Shorten it.") from None
         if not isinstance(found, dict):
             raise DataError(f"{place} is not a JSON record. {remedy}")
         limits.require_shallow(place, found)
         yield number, found
+
+
+def _typo(error: json.JSONDecodeError) -> str | None:
+    """For a line that starts as a record does, and so was likely broken by editing."""
+    if not error.doc.lstrip().startswith('{"'):
+        return None
+    before = error.doc[: error.pos].rstrip()[-40:]
+    return (
+        f"It goes wrong after {before!r}. Keep a record whole on one line, with no comma at its "
+        'end. Inside a text, write a quote as \\" and a new line as \\n.'
+    )
 
 
 class Objects:

@@ -106,8 +106,8 @@ class LineTable:
         for number, row in _without_footer(lines, width):
             if len(row) < width or "".join(row[width:]).strip():
                 raise DataError(
-                    f"{self._path}: line {number} has {len(row)} cells, and the header has "
-                    f"{width}. Correct or remove the line, and put quotes around any cell that "
+                    f"{self._path}: the header has {width} columns, but line {number} has "
+                    f"{len(row)}. Correct or remove the line, and put quotes around any cell that "
                     "holds the separator."
                 )
             yield number, row[:width]

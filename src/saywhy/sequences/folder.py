@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from saywhy.errors import ModelError
+from saywhy.errors import ModelError, require_format
 from saywhy.evidence import Value
 from saywhy.limits import MOST_MODEL_BYTES, require_within
 from saywhy.sequences.sizes import Sizes, Task
@@ -52,10 +52,7 @@ def read(folder: Path) -> tuple[Settings, bytes]:
         ) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ModelError(f"{path} is damaged. {REMEDY}") from None
-    if format != FORMAT:
-        raise ModelError(
-            f"{path} has format {format!r}, and this saywhy reads format {FORMAT}. Upgrade saywhy."
-        )
+    require_format(path, format, FORMAT, ModelError)
     if stated != checksum(content, weights):
         raise ModelError(
             f"{path} does not go with {WEIGHTS}: one is damaged, edited, or from another network. "
