@@ -124,7 +124,7 @@ def require_whole(name: str, value: object, least: int) -> None:
         raise SettingError(f"{name!r} cannot be {value!r}. Give a whole number, {least} or more.")
 
 
-def require_format(holder: object, found: object, known: int, kind: type[SaywhyError]) -> None:
+def require_version(holder: object, found: object, known: int, kind: type[SaywhyError]) -> None:
     if found not in (known, str(known)):
         is_newer = isinstance(found, int) and found > known
         remedy = "Upgrade saywhy" if is_newer else "Put back the number that saywhy wrote there"

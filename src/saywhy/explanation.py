@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from saywhy import limits
 from saywhy.context import Context
-from saywhy.errors import DataError, require_format
+from saywhy.errors import DataError, require_version
 from saywhy.evidence import Evidence
 from saywhy.trace import Trace
 
@@ -108,7 +108,7 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
 
 
 def _require_known_format(record: Mapping[str, Any]) -> None:
-    require_format("The record", record.get("format", FORMAT), FORMAT, DataError)
+    require_version("The record", record.get("format", FORMAT), FORMAT, DataError)
 
 
 def _evidence_record(evidence: Evidence) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from saywhy.english.words import as_noun_phrase, printable
-from saywhy.errors import GlossaryError, listed, nearest, require_format
+from saywhy.errors import GlossaryError, listed, nearest, require_version
 from saywhy.evidence import Bin, Value, stands_for
 
 FORMAT = 1
@@ -161,7 +161,7 @@ class Glossary(_Section):
     style: Style = Style()
 
     def __init__(self, /, **keys: Any) -> None:
-        require_format("The glossary", keys.get("format", FORMAT), FORMAT, GlossaryError)
+        require_version("The glossary", keys.get("format", FORMAT), FORMAT, GlossaryError)
         try:
             super().__init__(**keys)
         except ValidationError as error:

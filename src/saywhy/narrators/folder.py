@@ -11,7 +11,7 @@ import safetensors.numpy
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
 
-from saywhy.errors import GlossaryError, NarratorError, require_format
+from saywhy.errors import GlossaryError, NarratorError, require_version
 from saywhy.glossary import Glossary
 from saywhy.limits import MOST_MODEL_BYTES, require_within
 from saywhy.narrators.architecture import Architecture, Floats
@@ -104,7 +104,7 @@ def _checksum(weights: bytes, vocabulary: Vocabulary) -> str:
 def _settings(path: Path) -> _Settings:
     content = _bytes(path)
     try:
-        require_format(path, _Format.model_validate_json(content).format, FORMAT, NarratorError)
+        require_version(path, _Format.model_validate_json(content).format, FORMAT, NarratorError)
         return _Settings.model_validate_json(content)
     except ValidationError as error:
         fault = error.errors()[0]

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from saywhy.errors import ModelError, require_format
+from saywhy.errors import ModelError, require_version
 from saywhy.evidence import Value
 from saywhy.limits import MOST_MODEL_BYTES, require_within
 from saywhy.sequences.sizes import Sizes, Task
@@ -52,7 +52,7 @@ def read(folder: Path) -> tuple[Settings, bytes]:
         ) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ModelError(f"{path} is damaged. {REMEDY}") from None
-    require_format(path, format, FORMAT, ModelError)
+    require_version(path, format, FORMAT, ModelError)
     if stated != checksum(content, weights):
         raise ModelError(
             f"{path} does not go with {WEIGHTS}: one is damaged, edited, or from another network. "
