@@ -21,7 +21,7 @@ wheel: | $(BIN)/python
 	$(BIN)/python .ci/wheel.py
 
 narrator: .venv/installed-dev
-	$(BIN)/python -m saywhy.training.pretraining
+	$(BIN)/python -m saywhy.training.narrator.pretraining
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -18,14 +18,15 @@ import pandas as pd
 from public_tables import Case, cases
 
 import saywhy
-from saywhy.checker import Checker
-from saywhy.narrators import folder, grammar
-from saywhy.narrators.descriptions import describe
-from saywhy.narrators.sheets import STYLES
-from saywhy.narrators.transformer import Transformer
-from saywhy.plan import LENGTHS
-from saywhy.training import corpus
-from saywhy.wording import Wording
+from saywhy.checking import Checker
+from saywhy.language.wording import Wording
+from saywhy.planning.plan import LENGTHS
+from saywhy.training.narrator import corpus
+from saywhy.writing import grammar
+from saywhy.writing.descriptions import describe
+from saywhy.writing.transformer import folder
+from saywhy.writing.transformer.decoding import Transformer
+from saywhy.writing.transformer.sheets import STYLES
 
 LETTERS = Path(__file__).parent.parent / "examples" / "letters"
 

@@ -13,9 +13,9 @@ from captum.attr import FeatureAblation
 from measuring import line, measured
 
 import saywhy
-from saywhy.sequences.memory import NetworkModel
-from saywhy.sequences.rows import read_row
-from saywhy.sequences.sizes import Sizes, steps_of
+from saywhy.sequences.inputs.rows import read_row
+from saywhy.sequences.networks.memory import NetworkModel
+from saywhy.sequences.networks.sizes import Sizes, steps_of
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from research.datasets import t_maze

@@ -11,8 +11,8 @@ from lime.lime_tabular import LimeTabularExplainer
 from measuring import line, measured
 
 import saywhy
-from saywhy import selection
 from saywhy.explainer import BATCH
+from saywhy.planning import selection
 from saywhy.tables.examiner import Examiner
 
 SAMPLE = 20  # rows that the peers are timed on, and that errors are measured on

@@ -18,8 +18,8 @@ from research.runs import Figures, Runs
 from research.study import questionnaire as survey
 from research.study import ratings
 from saywhy.cli import run
-from saywhy.files.disk import write_bytes
-from saywhy.training import memory
+from saywhy.io.disk import write_bytes
+from saywhy.training.memory import train
 
 WORK = Path(__file__).parent / "work"
 
@@ -94,7 +94,7 @@ def cloze(
     data: Data,
     out: Out = WORK,
     seeds: Seeds = 10,
-    epochs: Epochs = memory.EPOCHS,
+    epochs: Epochs = train.EPOCHS,
     embeddings: Annotated[
         str, typer.Option(help="A Hugging Face model's name or folder, or 'none'.")
     ] = story_cloze.EMBEDDINGS,

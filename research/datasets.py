@@ -12,9 +12,9 @@ from typing import Any
 import pandas as pd
 
 from saywhy.errors import DataError
-from saywhy.files.disk import text_lines
-from saywhy.files.expected import Expected, Notation
-from saywhy.files.reader import open_table
+from saywhy.io.disk import text_lines
+from saywhy.io.expected import Expected, Notation
+from saywhy.io.reader import open_table
 
 Rows = list[dict[str, Any]]
 

@@ -10,7 +10,7 @@ from research.memory import tables as memory
 from research.narrative import tables as narrative
 from research.runs import Figures, save
 from research.study import tables as study
-from saywhy.files.disk import replacing
+from saywhy.io.disk import replacing
 
 DOCS = Path(__file__).parent.parent / "docs"
 

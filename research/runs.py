@@ -14,7 +14,7 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from saywhy.errors import SettingError
-from saywhy.files.disk import write_bytes
+from saywhy.io.disk import write_bytes
 from saywhy.training.checkpoints import CHECKPOINT
 
 Figures = dict[str, Any]

@@ -3,10 +3,10 @@
 import random
 from dataclasses import dataclass
 
-from saywhy.checker import Checker
-from saywhy.evidence import Evidence
-from saywhy.narrators import grammar
-from saywhy.training import invented
+from saywhy.checking import Checker
+from saywhy.data.evidence import Evidence
+from saywhy.training.narrator import invented
+from saywhy.writing import grammar
 
 
 @dataclass(frozen=True)

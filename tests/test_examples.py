@@ -42,7 +42,7 @@ TICKETS = [
 @pytest.fixture(scope="module")
 def quick_epochs():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("saywhy.training.memory_loop._MOST_REPEATED", 1)
+        patch.setattr("saywhy.training.memory.loop._MOST_REPEATED", 1)
         yield
 
 

@@ -14,15 +14,15 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 import saywhy
-from saywhy.checker import vocabulary
-from saywhy.plan import LENGTHS
+from saywhy.checking import vocabulary
+from saywhy.planning.plan import LENGTHS
 
 ROWS = 12
 WORDS = sorted(
     {phrase for is_so in (False, True) for phrase, _, _ in vocabulary.entries(of_sequences=is_so)}
 )
 FREE = sorted(
-    {p for p, _, _ in vocabulary.spelled_out(vocabulary.read_sections("free/english.toml"))}
+    {p for p, _, _ in vocabulary.spelled_out(vocabulary.read_sections("english/english.toml"))}
 )
 
 ODD_TEXT = (

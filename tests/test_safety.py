@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import saywhy
-from saywhy.files import spreadsheets
+from saywhy.io import spreadsheets
 
 EXPLAIN = "explain model.joblib customers.csv --trust --background customers.csv"
 IDS = ["=1+1", "+49 30", "-7", "@cmd", "{=A1}", "007", "http://a.example", "<r><t>x</t></r>"]

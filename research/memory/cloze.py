@@ -12,9 +12,9 @@ from research.datasets import Rows
 from research.memory.methods import lime
 from research.memory.subjects import Subject, answers, ranking, trained
 from research.runs import Figures, Runs, once
-from saywhy.sequences import folder
-from saywhy.sequences.memory import MemoryNetwork, NetworkModel
-from saywhy.sequences.rows import Row, read_row
+from saywhy.sequences.inputs.rows import Row, read_row
+from saywhy.sequences.networks import folder
+from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
 
 EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 PARTS = ("train", "dev", "test")

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from research.memory.subjects import Subject, answers
-from saywhy.sequences import folder
-from saywhy.sequences.memory import NetworkModel
-from saywhy.sequences.networks import Runner
-from saywhy.sequences.occlusion import occlusion
+from saywhy.sequences.attribution import occlusion
+from saywhy.sequences.inputs.rows import Row
+from saywhy.sequences.networks import folder
+from saywhy.sequences.networks.memory import NetworkModel
+from saywhy.sequences.networks.runner import Runner
+from saywhy.sequences.networks.vocabulary import Prompt, Vocabulary
 from saywhy.sequences.predictor import Predictor
-from saywhy.sequences.rows import Row
-from saywhy.sequences.vocabulary import Prompt, Vocabulary
 
 LIME_SAMPLES = 500
 GRADIENT_STEPS = 32

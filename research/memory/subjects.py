@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 import saywhy
 from research.datasets import Rows
 from research.runs import Figures, Runs, once, stopwatch
-from saywhy.sequences.memory import MemoryNetwork, NetworkModel
-from saywhy.sequences.rows import Row
+from saywhy.sequences.inputs.rows import Row
+from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from research.datasets import Rows
 from research.memory.methods import methods
 from research.memory.subjects import Subject, answers, ranking, trained
 from research.runs import Figures, Runs, once, stopwatch
-from saywhy.sequences.rows import Row, read_row
-from saywhy.sequences.sizes import KINDS, Kind
+from saywhy.sequences.inputs.rows import Row, read_row
+from saywhy.sequences.networks.sizes import KINDS, Kind
 
 TASKS = (1, 2, 6, 11, 12, 15)
 LENGTHS = (5, 10, 25, 50, 100)

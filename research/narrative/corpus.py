@@ -18,12 +18,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import saywhy
-from saywhy.checker import Checker
+from saywhy.checking import Checker
+from saywhy.data.evidence import Evidence, Factor, Prediction
+from saywhy.data.glossary import Glossary
 from saywhy.errors import DataError
-from saywhy.evidence import Evidence, Factor, Prediction
-from saywhy.glossary import Glossary
-from saywhy.narrators.linearization import Cell, Tokens, linearize
-from saywhy.wording import Wording
+from saywhy.language.wording import Wording
+from saywhy.writing.transformer.linearization import Cell, Tokens, linearize
 
 TOP = 3  # the paper's p
 REFERENCES = 3  # as in its Figure 4

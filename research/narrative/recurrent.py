@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence, pad_packed_sequence
 
-from saywhy.narrators.architecture import Architecture
-from saywhy.narrators.linearization import Ids, Sources, Vocabulary
-from saywhy.training.model import Writer
+from saywhy.training.narrator.model import Writer
+from saywhy.writing.transformer.architecture import Architecture
+from saywhy.writing.transformer.linearization import Ids, Sources, Vocabulary
 
 State = dict[str, Tensor]  # each with a row for every sequence
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from research.narrative.recurrent import CopyNet, Lstm, PointerGenerator, Seq2Seq
-from saywhy.narrators.architecture import Architecture
-from saywhy.narrators.linearization import Vocabulary
-from saywhy.training.model import CopyTransformer, Writer
+from saywhy.training.narrator.model import CopyTransformer, Writer
+from saywhy.writing.transformer.architecture import Architecture
+from saywhy.writing.transformer.linearization import Vocabulary
 
 OURS = Architecture(decoder_layers=2, hidden=128)
 NO_COPIES = replace(OURS, copies=False)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from research.narrative.corpus import Patient
-from saywhy.narrators.linearization import END, PAD, START, Tokens, Vocabulary
-from saywhy.narrators.templates import fill, split
-from saywhy.training.pairs import Pair
+from saywhy.training.narrator.pairs import Pair
+from saywhy.writing.transformer.linearization import END, PAD, START, Tokens, Vocabulary
+from saywhy.writing.transformer.templates import fill, split
 
 UNKNOWN = "<unknown>"  # what a model that cannot copy writes instead
 

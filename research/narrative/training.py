@@ -15,13 +15,13 @@ from research.narrative.recurrent import PointerGenerator, Recurrent, Stepping
 from research.narrative.systems import OURS, System, weights
 from research.narrative.tokens import Input, vocabulary_of
 from research.runs import Figures, Runs, once, stopwatch
-from saywhy.files.disk import write_bytes
-from saywhy.narrators import beam
-from saywhy.narrators.linearization import END, START, Vocabulary
-from saywhy.narrators.network import Decoding, Network
-from saywhy.training.loop import Run, Schedule
-from saywhy.training.model import Writer
-from saywhy.training.pairs import Pair
+from saywhy.io.disk import write_bytes
+from saywhy.training.narrator.loop import Run, Schedule
+from saywhy.training.narrator.model import Writer
+from saywhy.training.narrator.pairs import Pair
+from saywhy.writing.transformer import beam
+from saywhy.writing.transformer.linearization import END, START, Vocabulary
+from saywhy.writing.transformer.network import Decoding, Network
 
 EPOCHS, BATCH = 13, 16  # the paper's
 DECAY = 30  # the rate ends this many times lower; the paper gives no figure

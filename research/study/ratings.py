@@ -14,7 +14,7 @@ from research.narrative.systems import MODIFIED
 from research.runs import Figures
 from research.study.questionnaire import FAITHFULNESS, LIKERT, OF_BOTH, OF_TEXTS, RAW, Key
 from saywhy.errors import DataError
-from saywhy.files.disk import read_text
+from saywhy.io.disk import read_text
 
 Form = TypeVar("Form", bound=BaseModel)
 

@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from saywhy.checker import Claim, Verdict
-    from saywhy.checking import check
+    from saywhy.checking import Claim, Verdict
+    from saywhy.data.explanation import Explanation
+    from saywhy.data.glossary import Glossary
+    from saywhy.data.trace import Trace
     from saywhy.errors import SaywhyError
     from saywhy.explainer import Explainer
-    from saywhy.explanation import Explanation
     from saywhy.explanations import Explanations, load
-    from saywhy.glossary import Glossary
     from saywhy.narration import narrate
     from saywhy.sequence_explainer import SequenceExplainer
-    from saywhy.sequences.memory import MemoryNetwork
-    from saywhy.trace import Trace
-    from saywhy.training.memory import train_memory
+    from saywhy.sequences.networks.memory import MemoryNetwork
+    from saywhy.text_check import check
+    from saywhy.training.memory.train import train_memory
 
 __all__ = [
     "Claim",
@@ -36,20 +36,20 @@ __all__ = [
 
 # Imported on first use, so that `saywhy --help` does not wait for pandas and scikit-learn.
 _MODULES = {
-    "Claim": "checker",
+    "Claim": "checking",
     "Explainer": "explainer",
-    "Explanation": "explanation",
+    "Explanation": "data.explanation",
     "Explanations": "explanations",
-    "Glossary": "glossary",
-    "MemoryNetwork": "sequences.memory",
+    "Glossary": "data.glossary",
+    "MemoryNetwork": "sequences.networks.memory",
     "SaywhyError": "errors",
     "SequenceExplainer": "sequence_explainer",
-    "Trace": "trace",
-    "Verdict": "checker",
-    "check": "checking",
+    "Trace": "data.trace",
+    "Verdict": "checking",
+    "check": "text_check",
     "load": "explanations",
     "narrate": "narration",
-    "train_memory": "training.memory",
+    "train_memory": "training.memory.train",
 }
 
 

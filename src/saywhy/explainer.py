@@ -5,22 +5,22 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from saywhy import selection
-from saywhy.batches import in_batches
-from saywhy.checker import Checker
-from saywhy.context import Context
+from saywhy.checking import Checker
+from saywhy.data.context import Context
+from saywhy.data.explanation import Explanation
+from saywhy.data.glossary import Glossary
 from saywhy.errors import require_choice
-from saywhy.explanation import Explanation
+from saywhy.execution.batches import in_batches
+from saywhy.execution.streaming import Job
 from saywhy.explanations import Explanations
-from saywhy.files.glossaries import as_glossary
-from saywhy.glossary import Glossary
-from saywhy.narrators import choice
-from saywhy.plan import Length
-from saywhy.streaming import Job
-from saywhy.tables.decisions import require_list
+from saywhy.io.glossaries import as_glossary
+from saywhy.language.wording import Wording
+from saywhy.pipeline import Teller
+from saywhy.planning import selection
+from saywhy.planning.plan import Length
 from saywhy.tables.examiner import Examiner
-from saywhy.telling import Teller
-from saywhy.wording import Wording
+from saywhy.tables.models.decisions import require_list
+from saywhy.writing import choice
 
 BATCH = 256
 
@@ -78,7 +78,7 @@ class Explainer:
         A Dask frame is explained only when the result is saved or read, as docs/clusters.md tells.
         """
         if hasattr(rows, "npartitions"):
-            from saywhy.cluster import Partitioned
+            from saywhy.execution.cluster import Partitioned
 
             return Partitioned(self._job(on_error), rows)
         return self._explain(rows, on_error)

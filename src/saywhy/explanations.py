@@ -8,9 +8,9 @@ from typing import overload
 import pandas as pd
 
 from saywhy import report
-from saywhy.explanation import Explanation
-from saywhy.files import results
-from saywhy.files.disk import replacing
+from saywhy.data.explanation import Explanation
+from saywhy.io import results
+from saywhy.io.disk import replacing
 
 
 class Explanations(Sequence[Explanation]):

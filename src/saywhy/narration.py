@@ -4,21 +4,21 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args
 
-from saywhy import selection
-from saywhy.batches import in_batches
-from saywhy.checker import Checkers
-from saywhy.context import Context
+from saywhy.checking import Checkers
+from saywhy.data.context import Context
+from saywhy.data.evidence import Scale
+from saywhy.data.explanation import Explanation
+from saywhy.data.glossary import Glossary
 from saywhy.errors import require_choice
-from saywhy.evidence import Scale
-from saywhy.explanation import Explanation
+from saywhy.execution.batches import in_batches
 from saywhy.explanations import Explanations
-from saywhy.files.glossaries import as_glossary
-from saywhy.glossary import Glossary
-from saywhy.narrators import choice
-from saywhy.plan import Length
-from saywhy.tables.decisions import require_list
-from saywhy.tables.imports.importer import Importer
-from saywhy.telling import Teller
+from saywhy.io.glossaries import as_glossary
+from saywhy.pipeline import Teller
+from saywhy.planning import selection
+from saywhy.planning.plan import Length
+from saywhy.tables.imported.importer import Importer
+from saywhy.tables.models.decisions import require_list
+from saywhy.writing import choice
 
 BATCH = 256
 

@@ -8,10 +8,12 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from saywhy import selection
-from saywhy.batches import in_batches
-from saywhy.checker import Checker, Checkers
-from saywhy.context import Context
+from saywhy.checking import Checker, Checkers
+from saywhy.data.context import Context
+from saywhy.data.evidence import Evidence, Unit, Value
+from saywhy.data.explanation import Explanation
+from saywhy.data.glossary import Glossary, require_outcomes
+from saywhy.data.trace import TOP
 from saywhy.errors import (
     GlossaryError,
     ModelError,
@@ -20,21 +22,19 @@ from saywhy.errors import (
     require_choice,
     require_whole,
 )
-from saywhy.evidence import Evidence, Unit, Value
-from saywhy.explanation import Explanation
+from saywhy.execution.batches import in_batches
 from saywhy.explanations import Explanations
-from saywhy.files.glossaries import as_glossary
-from saywhy.glossary import Glossary, require_outcomes
-from saywhy.narrators import choice
-from saywhy.plan import Length
-from saywhy.sequences.event_logs import Layout
+from saywhy.io.glossaries import as_glossary
+from saywhy.pipeline import Teller
+from saywhy.planning import selection
+from saywhy.planning.plan import Length
 from saywhy.sequences.examiner import SequenceExaminer
 from saywhy.sequences.functions import FunctionModel
-from saywhy.sequences.memory import MemoryNetwork, NetworkModel
+from saywhy.sequences.inputs.event_logs import Layout
+from saywhy.sequences.inputs.rows import Row, read_row, scalar
+from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
 from saywhy.sequences.predictor import Predictor
-from saywhy.sequences.rows import Row, read_row, scalar
-from saywhy.telling import Teller
-from saywhy.trace import TOP
+from saywhy.writing import choice
 
 BATCH = 64
 

@@ -15,7 +15,7 @@ from saywhy.cli.terminal import tell
 from saywhy.errors import DataError, SettingError
 
 if TYPE_CHECKING:
-    from saywhy.checker import Verdict
+    from saywhy.checking import Verdict
 
 _REMEDY = 'Give one record a line, each with a "text" and its "factors".'
 
@@ -32,7 +32,7 @@ def check(
 ) -> None:
     """Check texts against their attributions, whoever wrote them."""
     from saywhy.cli.marks import show_marked
-    from saywhy.files.disk import replacing
+    from saywhy.io.disk import replacing
 
     if out is not None:
         if out.suffix.lower() not in (".jsonl", ".ndjson", ".json"):
@@ -63,10 +63,10 @@ def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Ver
     """Each record's id, text and verdict. A record with no id goes by its line number."""
     from tqdm import tqdm
 
-    from saywhy import checking
-    from saywhy.batches import PROGRESS_DELAY
-    from saywhy.files import results
-    from saywhy.files.glossaries import as_glossary
+    from saywhy import text_check
+    from saywhy.execution.batches import PROGRESS_DELAY
+    from saywhy.io import results
+    from saywhy.io.glossaries import as_glossary
 
     words, records = as_glossary(glossary), list(results.records(path, _REMEDY))
     for number, record in tqdm(
@@ -77,7 +77,7 @@ def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Ver
         if not isinstance(text := record.get("text"), str):
             raise DataError(f"{path}, line {number}, has no text. {_REMEDY}")
         try:
-            verdict = checking.check(text, record, words)
+            verdict = text_check.check(text, record, words)
         except DataError as error:
             raise DataError(f"{path}, line {number}: {error}") from None
         yield str(number if record.get("id") is None else record["id"]), text, verdict

@@ -30,7 +30,7 @@ def demo(
     from saywhy.cli import jobs, loans, stock
     from saywhy.cli.reading import Reader
     from saywhy.explainer import Explainer
-    from saywhy.files.expected import Expected
+    from saywhy.io.expected import Expected
 
     jobs.require_output(out, [table, glossary])
     if table is None:

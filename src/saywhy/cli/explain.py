@@ -55,7 +55,7 @@ def explain(
     from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import explain_sequences, holds_sequences, sequence_explainer
     from saywhy.cli.tables import Manner, explain_table
-    from saywhy.sequences.event_logs import Layout
+    from saywhy.sequences.inputs.event_logs import Layout
 
     manner = Manner(out, workers, scheduler, resume)
     manner.require_output([Path(model), data, background, glossary])

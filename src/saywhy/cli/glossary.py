@@ -22,9 +22,9 @@ def glossary(
 ) -> None:
     """Draft a glossary to edit."""
     from saywhy.cli.reading import Reader
-    from saywhy.files.disk import replacing
-    from saywhy.files.expected import Expected
-    from saywhy.tables.drafts import draft
+    from saywhy.io.disk import replacing
+    from saywhy.io.expected import Expected
+    from saywhy.tables.background.drafts import draft
 
     if out is not None:
         options.require_writable(out, [data])

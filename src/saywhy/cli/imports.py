@@ -20,15 +20,15 @@ from saywhy.errors import (
     naming,
 )
 from saywhy.explanations import Explanations
-from saywhy.files.categories import respeller
-from saywhy.files.expected import Expected
-from saywhy.files.glossaries import as_glossary
-from saywhy.files.models import open_model
-from saywhy.files.toml import read_toml
+from saywhy.io.categories import respeller
+from saywhy.io.expected import Expected
+from saywhy.io.glossaries import as_glossary
+from saywhy.io.models import open_model
+from saywhy.io.toml import read_toml
 from saywhy.narration import narrate
-from saywhy.tables.imports import headers
-from saywhy.tables.imports.conditions import condition
-from saywhy.tables.imports.groups import as_groups
+from saywhy.tables.imported import headers
+from saywhy.tables.imported.conditions import condition
+from saywhy.tables.imported.groups import as_groups
 
 _KEYWORDS = "rows|background|predictions|scale|groups|labels|positive|threshold|target|id"
 

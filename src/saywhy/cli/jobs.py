@@ -12,14 +12,14 @@ from saywhy.cli import options
 from saywhy.cli.reading import Reader, like
 from saywhy.cli.terminal import show, tell
 from saywhy.errors import BackgroundError, DataError, GlossaryError, ModelError, naming
+from saywhy.execution.streaming import Tally
 from saywhy.explainer import Explainer
 from saywhy.explanations import Explanations
-from saywhy.files import results
-from saywhy.files.expected import Expected
-from saywhy.files.glossaries import as_glossary
-from saywhy.files.models import open_model
-from saywhy.streaming import Tally
-from saywhy.tables.sources import Source
+from saywhy.io import results
+from saywhy.io.expected import Expected
+from saywhy.io.glossaries import as_glossary
+from saywhy.io.models import open_model
+from saywhy.tables.models.sources import Source
 
 FEWEST_TO_COMPARE = 30
 

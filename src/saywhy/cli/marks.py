@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from saywhy.english.words import printable
+from saywhy.language.words import printable
 
 if TYPE_CHECKING:
-    from saywhy.checker import Claim, Verdict
+    from saywhy.checking import Claim, Verdict
 
 # Each status has a weight or a line as well as a colour. Where claims overlap, the later shows.
 _STYLES = {

@@ -10,13 +10,13 @@ import pandas as pd
 
 from saywhy.cli import options
 from saywhy.errors import SettingError, require_whole
-from saywhy.files.categories import TRUTHS
-from saywhy.files.cells import known_of
-from saywhy.files.expected import Expected, Known, Notation
-from saywhy.files.reader import Table, open_table
-from saywhy.tables.background import sample
+from saywhy.io.categories import TRUTHS
+from saywhy.io.cells import known_of
+from saywhy.io.expected import Expected, Known, Notation
+from saywhy.io.reader import Table, open_table
+from saywhy.tables.background.sample import sample
 from saywhy.tables.frames import UNNAMED
-from saywhy.tables.sources import Source
+from saywhy.tables.models.sources import Source
 
 _MOST_CELLS = 2_000_000  # of a background that is read whole
 

@@ -6,13 +6,13 @@ from typing import Any
 from saywhy.cli.reading import Reader
 from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, listed, naming
 from saywhy.explanations import Explanations
-from saywhy.files.expected import Expected, Known
-from saywhy.files.glossaries import as_glossary
-from saywhy.files.json_lines import objects
-from saywhy.files.reader import is_json
+from saywhy.io.expected import Expected, Known
+from saywhy.io.glossaries import as_glossary
+from saywhy.io.json_lines import objects
+from saywhy.io.reader import is_json
 from saywhy.sequence_explainer import SequenceExplainer
-from saywhy.sequences.event_logs import Layout
-from saywhy.tables.sources import Source
+from saywhy.sequences.inputs.event_logs import Layout
+from saywhy.tables.models.sources import Source
 
 _REMEDY = (
     'Put one sequence on each line, as in {"id": "a", "segments": ["First.", "Second."]}. For an '

@@ -10,8 +10,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 from saywhy.errors import DataError, listed
+from saywhy.tables.background.profiles import names_rows
 from saywhy.tables.frames import require_named
-from saywhy.tables.profiles import names_rows
 
 FEWEST_ROWS = 30
 MOST_CLASSES = 10

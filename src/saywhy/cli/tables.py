@@ -12,17 +12,17 @@ from typing import Any
 
 import pandas as pd
 
-from saywhy import streaming
-from saywhy.batches import progress
 from saywhy.cli import jobs, options
 from saywhy.cli.reading import Reader
 from saywhy.cli.terminal import show, tell
+from saywhy.data.explanation import Explanation
 from saywhy.errors import DataError, ModelError, SettingError, naming, require_extra
+from saywhy.execution import streaming
+from saywhy.execution.batches import progress
+from saywhy.execution.streaming import Chunk, Job, Runner, Tally
 from saywhy.explainer import BATCH
-from saywhy.explanation import Explanation
-from saywhy.files import results, unfinished
-from saywhy.files.tables import LineTable
-from saywhy.streaming import Chunk, Job, Runner, Tally
+from saywhy.io import results, unfinished
+from saywhy.io.tables import LineTable
 
 PARTS = 64  # aimed for, between chunks of one batch and of:
 MOST_CELLS = 200_000
@@ -130,7 +130,7 @@ def _runner(job: Job, manner: Manner, *, holds_rows: bool) -> Iterator[Runner]:
     if not manner.is_distributed:
         yield Runner(job)
         return
-    from saywhy import cluster
+    from saywhy.execution import cluster
 
     with cluster.connected(manner.workers, manner.scheduler) as client:
         threads = sum(client.nthreads().values())

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from saywhy.english.words import printable
+from saywhy.language.words import printable
 
 if TYPE_CHECKING:
-    from saywhy.explanation import Explanation
+    from saywhy.data.explanation import Explanation
 
 _WIDEST = 100
 

@@ -20,9 +20,9 @@ from saywhy.errors import (
 
 if TYPE_CHECKING:
     from saywhy.cli.reading import Reader
-    from saywhy.explanation import Explanation
-    from saywhy.glossary import Glossary
-    from saywhy.sequences.sizes import Kind
+    from saywhy.data.explanation import Explanation
+    from saywhy.data.glossary import Glossary
+    from saywhy.sequences.networks.sizes import Kind
 
 ROWS = 300  # of a table, at each length
 
@@ -57,10 +57,10 @@ def narrator(
         require_torch("Training")
     from saywhy.cli.reading import Reader
     from saywhy.explanations import load
-    from saywhy.files.glossaries import as_glossary
-    from saywhy.training import references
-    from saywhy.training.examples import examples
-    from saywhy.training.report import report
+    from saywhy.io.glossaries import as_glossary
+    from saywhy.training.narrator import references
+    from saywhy.training.narrator.examples import examples
+    from saywhy.training.narrator.report import report
 
     _require_folder(out)
     wording = as_glossary(glossary)
@@ -78,7 +78,7 @@ def narrator(
     for line in report(found):
         tell(line)
     if not dry_run:
-        from saywhy.training.tuning import Tuning
+        from saywhy.training.narrator.tuning import Tuning
 
         tuning = Tuning(
             out=out, glossary=wording, steps=steps, seed=seed, restart=restart, tell=tell
@@ -121,8 +121,8 @@ def memory(
     """Train a network to classify sequences, answer queries about them, or choose endings."""
     from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import read_sequences
-    from saywhy.sequences.event_logs import Layout
-    from saywhy.training.memory import train_memory
+    from saywhy.sequences.inputs.event_logs import Layout
+    from saywhy.training.memory.train import train_memory
 
     layout = Layout(case=case, event=event, time=time, target=target, id=id)
     read = Reader(columns, sheet, decimal, day_first)
@@ -149,8 +149,8 @@ def _explained(
     """As in the paper: fit a model to the table, and explain it with LIME."""
     from saywhy.cli import stock
     from saywhy.explainer import Explainer
-    from saywhy.files.expected import Expected
-    from saywhy.plan import LENGTHS
+    from saywhy.io.expected import Expected
+    from saywhy.planning.plan import LENGTHS
 
     table = read(data, Expected(labels=[id] if id else [], target=target))
     with naming(data, DataError):
@@ -175,7 +175,7 @@ def _explained(
 
 def _require_folder(out: Path) -> None:
     """Refuse now, not after a long run."""
-    from saywhy.narrators.folder import SHIPPED
+    from saywhy.writing.transformer.folder import SHIPPED
 
     if out.is_file() or not out.parent.is_dir():
         raise SettingError(f"{out} is not a folder in one that exists. Give another --out.")

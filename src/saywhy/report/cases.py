@@ -6,17 +6,17 @@ from typing import Any
 
 from tqdm import tqdm
 
-from saywhy.checker import Checker, Checkers
-from saywhy.context import Context
-from saywhy.english.numbers import percent, rounded
-from saywhy.english.words import capitalized
-from saywhy.evidence import Evidence, Value
-from saywhy.explanation import Explanation
-from saywhy.parts import parts
+from saywhy.checking import Checker, Checkers
+from saywhy.data.context import Context
+from saywhy.data.evidence import Evidence, Value
+from saywhy.data.explanation import Explanation
+from saywhy.data.parts import parts
+from saywhy.language.numbers import percent, rounded
+from saywhy.language.wording import Wording
+from saywhy.language.words import capitalized
 from saywhy.report.charts import Chart, bars, segments
 from saywhy.report.memory import picture
 from saywhy.report.statements import statements
-from saywhy.wording import Wording
 
 _LOADED = Context()
 

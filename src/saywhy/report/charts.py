@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
-from saywhy.context import Context, Spread
-from saywhy.english.numbers import as_date, percent, rounded, written, written_date
-from saywhy.english.words import capitalized, shown
-from saywhy.evidence import Evidence, Factor, Value
-from saywhy.parts import parts
-from saywhy.wording import Term, Wording
+from saywhy.data.context import Context, Spread
+from saywhy.data.evidence import Evidence, Factor, Value
+from saywhy.data.parts import parts
+from saywhy.language.numbers import as_date, percent, rounded, written, written_date
+from saywhy.language.wording import Term, Wording
+from saywhy.language.words import capitalized, shown
 
 MOST_BARS = 8  # besides those that the text names
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from saywhy.data.trace import Trace
 from saywhy.report.charts import Share
-from saywhy.trace import Trace
 
 MOST_ROWS, MOST_COLUMNS = 12, 64  # more are pooled
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from saywhy.explanation import Explanation
+from saywhy.data.explanation import Explanation
 from saywhy.report.cases import contents
 
 MOST_IN_NOTEBOOK = 200

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from saywhy.checker.claims import Reading
+from saywhy.checking.claims import Reading
 
 
 def statements(reading: Reading, text: str, rows_of: Mapping[str, list[int]]) -> list[Any]:

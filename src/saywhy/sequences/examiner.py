@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from saywhy.evidence import Evidence, Factor, ModelCheck, Prediction, Trials
-from saywhy.parts import NOTICEABLE, Part, parts, support, told_in_favour
-from saywhy.sequences.occlusion import NEGLIGIBLE, Weights, occlusion
+from saywhy.data.evidence import Evidence, Factor, ModelCheck, Prediction, Trials
+from saywhy.data.parts import NOTICEABLE, Part, parts, support, told_in_favour
+from saywhy.data.trace import Trace
+from saywhy.sequences.attribution import NEGLIGIBLE, Weights, occlusion
+from saywhy.sequences.inputs.rows import Row
 from saywhy.sequences.predictor import Predictor
-from saywhy.sequences.rows import Row
-from saywhy.trace import Trace
 
 Tracer = Callable[[Sequence[Row]], Iterator[Trace]]
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from saywhy.data.evidence import Value
 from saywhy.errors import ModelError, SettingError, listed, summary
-from saywhy.evidence import Value
-from saywhy.sequences.rows import Row
+from saywhy.sequences.inputs.rows import Row
 
 Scores = NDArray[np.float64]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Protocol
 
+from saywhy.data.evidence import Prediction, Value, stands_for
 from saywhy.errors import ModelError, SettingError, as_threshold, nearest, warn
-from saywhy.evidence import Prediction, Value, stands_for
 from saywhy.sequences.functions import Scores
-from saywhy.sequences.rows import Row
+from saywhy.sequences.inputs.rows import Row
 
 BATCH = 64
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from saywhy.explainer import Explainer
 from saywhy.sequence_explainer import SequenceExplainer
-from saywhy.tables.profiles import Profile, plain
+from saywhy.tables.background.profiles import Profile, plain
 
 MOST_ROWS = 1_000
 MOST_BYTES = 4_000_000

@@ -8,24 +8,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from saywhy.data.evidence import Evidence, Factor, Scale, Value, strongest_first
+from saywhy.data.glossary import Glossary
 from saywhy.errors import BackgroundError, DataError, ModelError, nearest, warn
-from saywhy.evidence import Evidence, Factor, Scale, Value, strongest_first
-from saywhy.glossary import Glossary
 from saywhy.tables import frames
-from saywhy.tables.attribution import Attribution, Attributor
-from saywhy.tables.background import Background
-from saywhy.tables.decisions import Decider, explained, on_scale
-from saywhy.tables.exact import exact_or
+from saywhy.tables.attribution.exact import exact_or
+from saywhy.tables.attribution.lime import Lime
+from saywhy.tables.attribution.shapley import SampledShapley
+from saywhy.tables.attribution.weights import Attribution, Attributor
+from saywhy.tables.background.glossary_fit import require_fit
+from saywhy.tables.background.profiles import as_id
+from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats
-from saywhy.tables.glossary_fit import require_fit
-from saywhy.tables.lime import Lime
-from saywhy.tables.lineage import Lineage
 from saywhy.tables.model_check import Replacer, judged
-from saywhy.tables.models import Model
-from saywhy.tables.profiles import as_id
-from saywhy.tables.shapley import SampledShapley
-from saywhy.tables.sources import Source
-from saywhy.tables.what_ifs import WhatIfs, are_sought
+from saywhy.tables.models.decisions import Decider, explained, on_scale
+from saywhy.tables.models.lineage import Lineage
+from saywhy.tables.models.model import Model
+from saywhy.tables.models.sources import Source
+from saywhy.tables.what_if.finder import WhatIfs, are_sought
 
 NEGLIGIBLE = 0.02  # of the standard deviation of the model's output over the background
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from saywhy.evidence import ModelCheck
-from saywhy.tables.attribution import CELLS_PER_CALL
-from saywhy.tables.background import Background
+from saywhy.data.evidence import ModelCheck
+from saywhy.tables.attribution.weights import CELLS_PER_CALL
+from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.lineage import Lineage
 from saywhy.tables.mixtures import changed
-from saywhy.tables.models import Model, Table
+from saywhy.tables.models.lineage import Lineage
+from saywhy.tables.models.model import Model, Table
 
 NO_EFFECT = 0.01  # of the factor's weight
 

@@ -13,7 +13,7 @@ from safetensors.torch import save
 from torch import Tensor, nn
 
 from saywhy.errors import SettingError
-from saywhy.files.disk import write_bytes
+from saywhy.io.disk import write_bytes
 
 CHECKPOINT = "checkpoint.safetensors"
 

@@ -1,0 +1,204 @@
+"""Finds the features that a sentence names: by name, description, glossary or paraphrase."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import sqrt
+from typing import NamedTuple
+
+from saywhy.checking.english.phrases import GRAMMAR
+from saywhy.checking.english.profiles import Profiles
+from saywhy.checking.english.words import Word, stem
+from saywhy.checking.tokens import Token
+from saywhy.data.evidence import Evidence, Factor
+from saywhy.language.words import word_set
+
+_STRONG = 6  # how many factors a text can be expected to speak of
+_ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
+_ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
+_CLEARLY_BETTER = 1.2
+_WIDEST_GAP, _MOST_WORDS = 4, 8
+_VERBS = frozenset(("ADDS", "HELPS", "BACKS", "COUNTERS", "PUSH"))
+_BEFORE_A_NOUN = word_set("the its his her their your 's of")  # no "this": "this costs"
+_BREAKS = frozenset(
+    ("COMMA", "SEMICOLON", "AND", "BUT", "WHILE", "SINCE", "BECAUSE", "MOVES", "CONTRIBUTES")
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mention:
+    factor: Factor
+    start: int
+    end: int
+    is_sure: bool
+    is_literal: bool = False  # in the record's own words. "Elderly" says more than "age" does
+    is_light: bool = False  # a word such as "amount", which may be the amount of something else
+
+
+class _Hit(NamedTuple):
+    place: int
+    key: str  # the stem that the word matches
+    weight: float
+    is_telling: bool
+    kind: str  # of its token; but WORD for a noun that only looks like a verb of general English
+
+
+_Candidate = tuple[str, list[_Hit]]  # a feature's name, and the words that may name it
+
+
+class Finder:
+    def __init__(self, profiles: Profiles, evidence: Evidence) -> None:
+        self._profiles, self._matches = profiles, lru_cache(maxsize=None)(profiles.matches)
+        self._factors = {factor.name: factor for factor in evidence.factors}
+        self._strong = {factor.name for factor in evidence.factors[:_STRONG]}
+        self._strongest = max((abs(factor.weight) for factor in evidence.factors), default=0) or 1
+
+    def find(self, words: Sequence[Word], tokens: Sequence[Token]) -> dict[int, Mention]:
+        """By the place of each word of a name. The best match takes its words first."""
+        candidates = [
+            (name, chain)
+            for name, hits in self._hits(words, tokens).items()
+            for run in _runs(hits, tokens)
+            if (chain := self._trimmed(name, run)) and self._score(name, chain)
+        ]
+        candidates.sort(key=lambda candidate: -self._merit(candidate[0], candidate[1], words))
+        rivals = defaultdict(list)
+        for name, chain in candidates:
+            for hit in chain:
+                rivals[hit.place].append((name, chain))
+        found: dict[int, Mention] = {}
+        for name, chain in candidates:
+            free = self._trimmed(name, [hit for hit in chain if hit.place not in found])
+            score, is_strong = self._score(name, free), name in self._strong
+            if score < (_ENOUGH if is_strong else _ENOUGH_IF_FAINT):
+                continue
+            others = (
+                (other, [hit for hit in its if hit.place not in found])
+                for other, its in rivals[max(free, key=lambda hit: hit.weight).place]
+                if other != name
+            )
+            # One word of a description, after a number, may be a unit that others share.
+            place = free[0].place
+            is_unit = len(free) == 1 and free[0].weight < 1 and place and words[place - 1].number
+            mention = Mention(
+                self._factors[name],
+                words[free[0].place].start,
+                words[free[-1].place].end,
+                is_sure=score >= (_SURE if is_strong else _SURE_IF_FAINT)
+                and not is_unit
+                and all(self._is_clearer((name, free), other, words) for other in others),
+                is_literal=all(stem(words[hit.place].text) in hit.key for hit in free),
+                is_light=not any(hit.is_telling for hit in free),
+            )
+            found |= {hit.place: mention for hit in free}
+        return found
+
+    def with_value(self, word: Word) -> Mention | None:
+        """The one strong factor that has so particular a number, as in "being 85"."""
+        if not word.number or word.number.value in range(10):
+            return None
+        having = [name for name in self._strong if self._factors[name].value == word.number.value]
+        if len(having) != 1:
+            return None
+        return Mention(self._factors[having[0]], word.start, word.start, is_sure=False)
+
+    def _hits(self, words: Sequence[Word], tokens: Sequence[Token]) -> dict[str, list[_Hit]]:
+        hits: dict[str, list[_Hit]] = defaultdict(list)
+        profiles = self._profiles
+        for place, (word, token) in enumerate(zip(words, tokens, strict=True)):
+            if token.kind in GRAMMAR or token.end - token.start > word.end - word.start:
+                continue
+            key = stem(word.text)
+            for name, (known, weight) in self._matches(key).items():
+                is_noun = profiles.of[name].name == {key} and _is_noun(place, words, tokens)
+                kind = "WORD" if is_noun else token.kind
+                is_telling = kind == "WORD" and all(map(profiles.is_telling, (key, known)))
+                hits[name].append(_Hit(place, known, weight, is_telling, kind))
+            # A column may run two words together: "study time" names "studytime".
+            for pair in words[max(0, place - 1) : place + 1], words[place : place + 2]:
+                joined = stem("".join(one.text for one in pair))
+                for name in profiles.named.get(joined, ()) if len(pair) == 2 else ():
+                    hits[name].append(_Hit(place, joined, 1.0, True, token.kind))
+        return hits
+
+    def _trimmed(self, name: str, chain: list[_Hit]) -> list[_Hit]:
+        """Without the words at its ends that may as well belong to what is beside it."""
+        profile = self._profiles.of[name]
+
+        def is_its_own(hit: _Hit) -> bool:
+            is_plain = hit.key in profile.description or hit.kind == "WORD"
+            is_named = hit.key in profile.name or hit.key in profile.label
+            return is_named or (is_plain and hit.key not in self._profiles.common)
+
+        kept = [position for position, hit in enumerate(chain) if is_its_own(hit)]
+        core = chain[kept[0] : kept[-1] + 1] if kept else []
+        if len(core) != 1:
+            return core
+        # A column called "score" or "higher" must not take every such word of the text.
+        [hit] = core
+        is_usable = hit.kind == "WORD" or (hit.kind == "WELCOME" and hit.key in profile.name)
+        if is_usable and hit.is_telling:
+            return core
+        # Two words that say little apart may name it together, as "heart rate" does.
+        pair = [one for one in chain if abs(one.place - hit.place) <= 1]
+        if len({one.key for one in pair} & profile.description) > 1:
+            return pair
+        return core if is_usable else []
+
+    def _score(self, name: str, chain: Sequence[_Hit]) -> float:
+        """The words' weights, and more for covering a whole name."""
+        weights = {hit.key: hit.weight for hit in sorted(chain, key=lambda hit: hit.weight)}
+        profile = self._profiles.of[name]
+        names = profile.name, profile.label, profile.description, profile.value
+        share = max((len(one & weights.keys()) / len(one) for one in names if one), default=0)
+        if share < 1 and len(weights) < 2 and not any(hit.is_telling for hit in chain):
+            return 0.0
+        if weights.keys() <= profile.owner:
+            return 0.0
+        return sum(weights.values()) + 0.6 * share
+
+    def _merit(self, name: str, chain: Sequence[_Hit], words: Sequence[Word]) -> float:
+        """Texts speak of the strong factors, and of the case's own category. No sign counts."""
+        factor = self._factors[name]
+        prior = 1 + 0.5 * sqrt(abs(factor.weight) / self._strongest) + 0.1 * (factor.value == 1)
+        return self._fit(name, chain, words) * prior
+
+    def _fit(self, name: str, chain: Sequence[_Hit], words: Sequence[Word]) -> float:
+        if not (score := self._score(name, chain)):
+            return 0.0
+        near = words[max(0, chain[0].place - 2) : chain[-1].place + 4]
+        numbers = [word.number.value for word in near if word.number]
+        return score + 0.4 * (self._factors[name].value in numbers)
+
+    def _is_clearer(self, one: _Candidate, rival: _Candidate, words: Sequence[Word]) -> bool:
+        """Between two strong factors, only the words can decide."""
+        measure = self._fit if rival[0] in self._strong else self._merit
+        return measure(one[0], one[1], words) >= _CLEARLY_BETTER * measure(
+            rival[0], rival[1], words
+        )
+
+
+def _is_noun(place: int, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
+    """As "cost" is in "the cost", "a high cost" and "Cost raises it"."""
+    if tokens[place].kind not in _VERBS or words[place].text.endswith(("ing", "ed")):
+        return False
+    return not place or words[place - 1].text in _BEFORE_A_NOUN or tokens[place - 1].kind == "LEVEL"
+
+
+def _runs(hits: Sequence[_Hit], tokens: Sequence[Token]) -> Iterator[list[_Hit]]:
+    """The runs of a feature's words that stand close enough to be one name."""
+    run: list[_Hit] = []
+    for hit in hits:
+        if run and (len(run) == _MOST_WORDS or not _are_near(run[-1].place, hit.place, tokens)):
+            yield run
+            run = []
+        run.append(hit)
+    yield run
+
+
+def _are_near(first: int, second: int, tokens: Sequence[Token]) -> bool:
+    if second - first > 3 * _WIDEST_GAP:
+        return False
+    between = [token.kind for token in tokens[first + 1 : second] if token.kind != "FILLER"]
+    return len(between) <= _WIDEST_GAP and _BREAKS.isdisjoint(between)

@@ -1,0 +1,244 @@
+"""One pass over a sentence, which gives each cue to the features that it is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from saywhy.checking.english.features import Mention
+from saywhy.checking.english.sides import Cue, Force
+from saywhy.checking.english.tagging import Mood, Sentence
+from saywhy.checking.tokens import Match, Pattern, Token
+
+_MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear
+_VERBS = ("BE", "HAVE", "CONTRIBUTES", "PUSH", "MAKE", "MOVES", "ADDS", "BACKS", "MAY")
+
+_INTRODUCES = Pattern(
+    "CUE (?: OF | FROM | COMES_FROM | AS | LIKEWISE | COLON ) [^ NUMBER COMMA ]{0,6}? MENTION"
+)
+_NAMES_LATER = Pattern("CUE (?: COMMA | WORD | MAY ){0,2} (?: BE | SINCE | CUE | COMES_FROM )")
+_ADJECTIVE = Pattern("CUE (?: WORD | LEVEL )? MENTION")
+_SPECULATES = Pattern("(?<= BE | MAY ) CUE")  # "which may be due to"
+_AFTER_MAY = Pattern("(?: (?<= MAY ) | (?<= MAY . ) | (?<= MAY . . ) ) CUE")
+_AFTER_COMMA = Pattern("(?<= COMMA ) .")
+_AFTER_NAME = Pattern("(?<= MENTION | NUMBER | DEGREE ) WORD (?! COMMA | AND )")
+_BETWEEN_ADJECTIVES = Pattern("(?<= DEGREE | LEVEL ) BUT (?: DEGREE | LEVEL | CUE )")
+_ASIDE = Pattern(
+    """clause:(cause:(SINCE | (?<= COMMA ) AS (?! IT )) | AS IT | SUGGESTS THAT)
+    | SUGGESTS | VERSUS"""
+)
+_EXCLUDES = Pattern("(?<= COMMA ) NOT MENTION")
+_OPENING_CUE = Pattern("(?: BUT | COMMA ){0,2} CUE")
+_UNIT = Pattern("(?<= NUMBER ) MENTION")
+# The cue goes without saying: "and B by 1", "and B did too", "but B did not".
+_ELIDED = Pattern(
+    "MENTION (?: WORD? BY ABOUT? NUMBER | (?: TOO | not:(NOT) ) (?: STOP | COMMA | $ ) )"
+)
+
+
+@dataclass(eq=False)
+class Subject:
+    """A feature that a sentence is about, and the cues that say something of it."""
+
+    mention: Mention
+    sentence: Sentence
+    cues: list[Token]
+    is_rivalled: bool = False  # its cues may be about another feature that is named beside it
+
+    @property
+    def is_sure(self) -> bool:
+        return self.mention.is_sure and not self.is_rivalled
+
+
+@dataclass
+class _Clause:
+    mood: Mood = None
+    is_conceded: bool = False  # it opens the sentence with "while" or "with"
+    is_relative: bool = False
+    is_musing: bool = False  # on why such a thing would matter: ", as rain delays flights"
+    is_denied: bool = False  # by "neither"
+    aside: Literal["phrase", "clause"] | None = None  # the writer's thoughts, or an exception
+    has_subject: bool = False
+    has_stranger: bool = False  # a word that may be a subject that is no feature
+    is_listing: bool = False  # a feature named now joins the group
+    may_name: bool = True  # a feature named now is a subject, and not an object
+    joined_by: list[str] = field(default_factory=list)
+    ahead: list[Token] = field(default_factory=list)  # cues for the features that follow
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a cue has come, and its features not yet."""
+        return bool(self.ahead) and not self.is_listing
+
+
+class Walk:
+    def __init__(self, sentence: Sentence, before: list[Subject]) -> None:
+        """`before` holds the subjects of the sentence before."""
+        self._sentence, self._before = sentence, before
+        self._clause = _Clause(sentence.mood, is_conceded=sentence.opening == "with")
+        self.found: list[Subject] = []
+        self.group = before if sentence.points_back else []  # what a cue would now be about
+        self.main = self.group
+        self._previous: list[Subject] = []  # the group before a verb ended its list
+        self._adjectives: list[Token] = []  # cues for the next feature alone
+        self._has_verb = self._has_cue = False  # since the last subject
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether a later clause is about something that names no feature."""
+        return bool(self.found) and self._clause.has_stranger and not self._clause.has_subject
+
+    def step(self, place: int, token: Token) -> None:
+        kind, clause = token.kind, self._clause
+        if kind == "MENTION":
+            self._mention(place, token.meaning)
+        elif kind == "CUE":
+            self._cue(place, token)
+        elif kind == "WORD":
+            self._word(place, token.meaning)
+        elif kind in ("BUT", "WHILE", "SEMICOLON") and not self._at(_BETWEEN_ADJECTIVES, place):
+            self._clause = _Clause(is_conceded=kind == "WHILE" and not self.found)
+        elif kind in ("COMMA", "AND", "COLON", "LIKEWISE"):
+            self._join(kind)
+        elif kind == "EXCEPT" or (self.found and self._at(_EXCLUDES, place)):
+            clause.aside = "phrase"
+        elif (aside := self._at(_ASIDE, place)) and self.group and not clause.is_waiting:
+            is_clause = aside["clause"] or not self.found
+            clause.aside = clause.aside or ("clause" if is_clause else "phrase")
+            clause.is_musing |= bool(aside["cause"])
+        elif kind in _VERBS:
+            self._has_verb |= token.meaning != "lone" and not clause.is_relative
+        elif kind in ("USUALLY", "IF", "WOULD"):
+            clause.mood = "general" if kind == "USUALLY" else "supposed"
+        elif kind == "WHICH":
+            clause.is_relative, clause.may_name = True, clause.may_name and not self.group
+        elif kind == "NOT":
+            clause.is_denied |= token.meaning == "neither"
+        elif kind == "EACH" and not any(one.cues for one in (*self._previous, *self.group)):
+            self.group, self._previous = [*self._previous, *self.group][-_MOST_LISTED:], []
+
+    def _at(self, pattern: Pattern, place: int) -> Match | None:
+        return pattern.at(self._sentence.tokens, self._sentence.letters, place)
+
+    def _word(self, place: int, word: str) -> None:
+        clause = self._clause
+        clause.has_stranger = True
+        if word.endswith("ing") and self.found and self._at(_AFTER_COMMA, place):
+            clause.aside = clause.aside or "phrase"  # ", leaving room for"
+        if word.endswith("ed") and self._at(_AFTER_NAME, place) and not clause.is_relative:
+            self._has_verb = True
+
+    def _mention(self, place: int, mention: Mention) -> None:
+        clause, adjectives, self._adjectives = self._clause, self._adjectives, []
+        # "Its age was 3. Age raises the price" goes on about age in general.
+        is_again = any(one.mention.factor is mention.factor for one in self._before)
+        clause.is_musing |= is_again and not (self.found or self._sentence.is_definite)
+        same = [one for one in self.group if one.mention.factor is mention.factor]
+        is_inside = not self.found or clause.is_relative or self._at(_UNIT, place)
+        is_stray = self.group and is_inside and not (mention.is_sure or clause.is_waiting)
+        if same and (self.found or clause.aside) and not clause.is_waiting:
+            _give(same, adjectives)
+            clause.may_name, clause.has_subject = False, True
+        elif clause.aside or not clause.may_name or is_stray:
+            self._correct(mention)
+        else:
+            elided = self._at(_ELIDED, place)
+            echo = self._echo(is_denied=bool(elided["not"])) if elided else []
+            self._add(Subject(mention, self._sentence, [*clause.ahead, *adjectives, *echo]))
+
+    def _echo(self, *, is_denied: bool = False) -> list[Token]:
+        """The cue that was given last, to be given again."""
+        cues = [token for one in (self.group or self._before)[-1:] for token in one.cues[:1]]
+        return [_denied(token) if is_denied else token for token in cues]
+
+    def _add(self, subject: Subject) -> None:
+        clause = self._clause
+        self.found.append(subject)
+        # "A was high, and B raised it" says nothing of A, until "both" joins them again.
+        if clause.is_listing and not self._has_verb and len(self.group) < _MOST_LISTED:
+            self.group.append(subject)
+        else:
+            # In "A gave speed and B, which raised it", B may be an object.
+            is_joined = clause.is_listing and clause.joined_by == ["AND"]
+            subject.is_rivalled = is_joined and not self._has_cue
+            self._previous, self.group = self.group if clause.is_listing else [], [subject]
+            self.main = self.group if len(self.found) == 1 or not clause.ahead else self.main
+        clause.is_listing, clause.may_name, clause.has_subject = True, False, True
+        self._has_verb = self._has_cue = False
+
+    def _correct(self, mention: Mention) -> None:
+        """In "the amount of late fees", the first word that looked like a feature was none."""
+        clause = self._clause
+        is_apart = clause.aside or clause.is_relative or self._has_cue
+        if clause.is_listing and mention.is_sure and not is_apart:
+            last = self.group[-1]
+            if not last.mention.is_sure or (last.mention.is_light and not self._has_verb):
+                last.mention = mention
+            elif not (self._has_verb or last.cues):
+                last.is_rivalled = True
+
+    def _join(self, kind: str) -> None:
+        clause = self._clause
+        clause.joined_by = [*clause.joined_by[-1:], kind] if clause.may_name else [kind]
+        is_over = self._has_cue or (kind == "COMMA" and self._is_opening_over())
+        if kind == "COMMA":
+            clause.aside = None if clause.aside == "phrase" else clause.aside
+            clause.mood = None if clause.is_relative or clause.ahead else clause.mood
+            clause.is_relative = clause.has_stranger = clause.is_conceded = False
+        if is_over:
+            clause.is_listing, clause.ahead = False, []
+        if kind == "LIKEWISE" and not clause.ahead:
+            clause.is_listing, clause.ahead = False, self._echo()
+        clause.may_name = True
+
+    def _is_opening_over(self) -> bool:
+        """In "While it had A, B raised it" and "Despite A, B raised it", a comma ends the list."""
+        clause, opening = self._clause, self._at(_OPENING_CUE, 0)
+        if opening and clause.is_listing and clause.ahead[:1] == opening.tokens[-1:]:
+            return bool(clause.ahead[0].meaning.force == Force.HINTED)
+        return clause.is_conceded
+
+    def _cue(self, place: int, token: Token) -> None:
+        clause, cue = self._clause, token.meaning
+        if clause.mood == "supposed" or (cue.is_result and (self._has_cue or len(self.found) > 1)):
+            return
+        if clause.mood or clause.is_musing or (cue.is_joint and len(self.group) > 1):
+            cue = cue.at_most(Force.IMPLIED)
+        is_hedged = clause.is_conceded or clause.aside or self._at(_AFTER_MAY, place)
+        token = replace(token, meaning=replace(cue, is_hedged=bool(is_hedged)))
+        is_guess = clause.aside or (self._has_cue and self._at(_SPECULATES, place))
+        if cue.basis == "welcome" and not clause.aside and self._at(_ADJECTIVE, place):
+            self._adjectives = [token]
+        elif not (clause.is_waiting or self._looks_ahead(place, cue)):
+            self._look_back(place, _denied(token) if clause.is_denied else token)
+        elif cue.force == Force.HINTED and is_guess:
+            clause.aside = clause.aside or "clause"
+        else:
+            clause.ahead = [*clause.ahead[-1:], token] if clause.is_waiting else [token]
+            clause.is_listing, clause.may_name, clause.aside = False, True, None
+            self._has_cue = False
+
+    def _looks_ahead(self, place: int, cue: Cue) -> bool:
+        if cue.looks_ahead or (cue.is_noun and self._at(_INTRODUCES, place)):
+            return True
+        has_none_yet = not self._clause.has_subject and (self.found or not self.group)
+        return bool(has_none_yet and self._at(_NAMES_LATER, place))
+
+    def _look_back(self, place: int, token: Token) -> None:
+        clause = self._clause
+        # "A, despite B, lowers it" is about A.
+        if clause.ahead and self._at(_AFTER_COMMA, place) and not any(s.cues for s in self.main):
+            self.group = self.main
+        self.group = [] if self.is_elsewhere else self.group
+        _give(self.group, [token])
+        self._has_cue = True
+        if token.meaning.force == Force.STATED or token.meaning.basis == "last":
+            clause.is_listing, clause.may_name, clause.ahead = False, False, []
+
+
+def _denied(token: Token) -> Token:
+    return replace(token, meaning=replace(token.meaning, is_denied=not token.meaning.is_denied))
+
+
+def _give(subjects: Sequence[Subject], cues: Sequence[Token]) -> None:
+    for subject in subjects:
+        subject.cues = [*subject.cues, *cues][:_MOST_CUES]

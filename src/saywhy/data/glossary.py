@@ -1,0 +1,217 @@
+"""The user's own words for the subject, the outcomes and the features."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from saywhy.data.evidence import Bin, Value, stands_for
+from saywhy.errors import GlossaryError, listed, nearest, require_version
+from saywhy.language.words import as_noun_phrase, printable
+
+FORMAT = 1
+
+
+def _one_line(text: str) -> str:
+    words = " ".join(printable(text).split())
+    if not any(character.isalnum() for character in words):
+        raise ValueError("it must be a word or a phrase; write one, or leave the key out")
+    return words
+
+
+Key = Annotated[str, BeforeValidator(str)]
+Phrase = Annotated[str, AfterValidator(_one_line)]
+NounPhrase = Annotated[Phrase, AfterValidator(as_noun_phrase)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, section: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in section if isinstance(section, Mapping) else ():
+            if key not in known:
+                raise ValueError(f"{key!r} is not a key here. {nearest(key, known)}")
+        return section
+
+
+class Band(_Section):
+    start: float = Field(default=-math.inf, alias="from")
+    below: float = math.inf
+    phrases: tuple[NounPhrase, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not self.start < self.below:
+            raise ValueError(f"'from' ({self.start:g}) must be less than 'below' ({self.below:g})")
+        return self
+
+    def holds(self, number: float) -> bool:
+        return self.start <= number < self.below or number == self.below == math.inf
+
+
+class Target(_Section):
+    label: Phrase | None = None
+    unit: str = ""
+    prefix: str = ""
+
+
+class Feature(Target):
+    bands: tuple[Band, ...] = ()
+    values: dict[Key, NounPhrase] = {}
+    missing: tuple[Key, ...] = ()
+    change: Literal["up", "down", "any"] | None = None
+
+    @field_validator("bands")
+    @classmethod
+    def _no_overlap(cls, bands: tuple[Band, ...]) -> tuple[Band, ...]:
+        for lower, upper in pairwise(sorted(bands, key=lambda band: band.start)):
+            if upper.start < lower.below:
+                raise ValueError(
+                    f"the bands for {lower.phrases[0]!r} and {upper.phrases[0]!r} overlap; "
+                    "make each band's 'from' at least the 'below' of the band before"
+                )
+        return bands
+
+    @property
+    def phrases(self) -> list[str]:
+        in_bands = (phrase for band in self.bands for phrase in band.phrases)
+        return list(dict.fromkeys([*self.values.values(), *in_bands]))
+
+    def band_of(self, value: Value) -> Band | None:
+        if not self.bands or not isinstance(value, int | float):
+            return None
+        return next((band for band in self.bands if band.holds(value)), None)
+
+    def band_around(self, bin: Bin | None) -> Band | None:
+        """The band that holds every value of a bin."""
+        if bin is None:
+            return None
+        low, high = bin
+        band = self.band_of(math.inf if high is None else high)
+        return band if band and band.start <= (-math.inf if low is None else low) else None
+
+    def phrase_of(self, value: Value) -> str | None:
+        return next((said for key, said in self.values.items() if stands_for(key, value)), None)
+
+    def names_one_value(self, phrase: str) -> bool:
+        return list(self.values.values()).count(phrase) == 1
+
+
+class WhatIfRules(_Section):
+    toward: Key | None = None
+    at_least: FiniteFloat | None = None
+    at_most: FiniteFloat | None = None
+    linked: tuple[tuple[Key, ...], ...] = ()
+
+    @model_validator(mode="after")
+    def _one_aim(self) -> Self:
+        if sum(aim is not None for aim in (self.toward, self.at_least, self.at_most)) > 1:
+            raise ValueError("keep only one of 'toward', 'at_least' and 'at_most'")
+        return self
+
+    @property
+    def goal(self) -> float | None:
+        return self.at_most if self.at_least is None else self.at_least
+
+    def is_met(self, estimate: Any) -> Any:
+        """For a number, or an array of them."""
+        return estimate <= self.at_most if self.at_least is None else estimate >= self.at_least
+
+    def sought(self, labels: Sequence[Value]) -> Value:
+        """The class that `toward` names."""
+        named = (label for label in labels if stands_for(self.toward, label))
+        return None if self.toward is None else next(named, None)
+
+
+class Style(_Section):
+    """House wording for the checker: sentences that claim nothing, and what phrases mean."""
+
+    fixed: tuple[Phrase, ...] = ()
+    phrases: dict[Phrase, Phrase] = {}
+
+    def __or__(self, other: "Style") -> "Style":
+        fixed = tuple(dict.fromkeys(self.fixed + other.fixed))
+        return Style(fixed=fixed, phrases=self.phrases | other.phrases)
+
+
+class Glossary(_Section):
+    """Takes the keys of a glossary file as keywords; docs/glossary.md lists them."""
+
+    format: int = FORMAT
+    subject: Phrase | None = None
+    outcomes: dict[Key, Phrase] = {}
+    target: Target = Target()
+    what_if: WhatIfRules = WhatIfRules()
+    features: dict[Key, Feature] = {}
+    style: Style = Style()
+
+    def __init__(self, /, **keys: Any) -> None:
+        require_version("The glossary", keys.get("format", FORMAT), FORMAT, GlossaryError)
+        try:
+            super().__init__(**keys)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = ".".join(map(str, fault["loc"])) or "the top level"
+            message = fault["msg"].removeprefix("Value error, ")
+            message = message.replace("a valid tuple", "a list in [square brackets]")
+            ending = "" if message.endswith((".", "?")) else "."
+            raise GlossaryError(f"The glossary is wrong at {place}: {message}{ending}") from None
+
+    def feature(self, name: str) -> Feature:
+        return self.features.get(name, _NO_ENTRY)
+
+    def outcome_of(self, label: Value) -> str | None:
+        return next((said for key, said in self.outcomes.items() if stands_for(key, label)), None)
+
+
+_NO_ENTRY = Feature()
+
+
+def require_outcomes(glossary: Glossary, labels: Sequence[Value]) -> None:
+    toward = [glossary.what_if.toward] if glossary.what_if.toward else []
+    if glossary.outcomes and not labels:
+        raise GlossaryError(
+            "The glossary gives 'outcomes', but the model is a regression. Describe what it "
+            "predicts under [target], or give the two labels of a function's probability."
+        )
+    if labels and glossary.what_if.goal is not None:
+        raise GlossaryError(
+            "In [what_if], 'at_least' and 'at_most' are for a regression, and the model predicts "
+            f"a class. Set 'toward' to one of {listed(labels)} instead."
+        )
+    if toward and not labels:
+        raise GlossaryError(
+            "In [what_if], 'toward' names a class, and the model is a regression. Give the value "
+            "to reach as 'at_least' or 'at_most' instead."
+        )
+    require_among([*glossary.outcomes, *toward], labels, "the model's classes")
+    phrases = [glossary.outcome_of(label) for label in labels]
+    if glossary.outcomes and (None in phrases or len(set(phrases)) < len(phrases)):
+        raise GlossaryError(
+            f"The glossary's 'outcomes' need a different phrase for each of {listed(labels)}. "
+            "Add or change one."
+        )
+
+
+def require_among(keys: Sequence[str], known: Sequence[Value], place: str) -> None:
+    for key in keys:
+        if not any(stands_for(key, value) for value in known):
+            raise GlossaryError(
+                f"The glossary names {key!r}, which is not among {place}. {nearest(key, known)} "
+                "Correct or remove it."
+            )

@@ -1,0 +1,1 @@
+"""Going through many rows: in batches, in chunks that resume, and on a cluster."""

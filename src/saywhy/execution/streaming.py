@@ -1,0 +1,123 @@
+"""Explaining a table chunk by chunk, into parts that outlast an interruption."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeVar
+
+import pandas as pd
+
+from saywhy.data.evidence import Value
+from saywhy.data.explanation import Explanation
+from saywhy.execution.batches import progress
+from saywhy.io import results, spreadsheets
+from saywhy.io.disk import replacing
+from saywhy.io.unfinished import Unfinished, require_replaceable
+
+Result = TypeVar("Result")
+Chunk = Any  # a frame, a function that reads one, or a partition of a Dask frame
+Task = tuple[Callable[["Job", pd.DataFrame], Result], Chunk]
+
+
+class Job(NamedTuple):
+    explain: Callable[[pd.DataFrame], Sequence[Explanation]]
+    identity: Mapping[str, str]  # of the model and the settings
+    outcomes: Sequence[Value]  # examples of what is predicted
+
+
+class Tally(NamedTuple):
+    rows: int = 0
+    failed: int = 0
+    fallbacks: int = 0
+
+    @classmethod
+    def of(cls, explanations: Sequence[Explanation]) -> Self:
+        failed = sum(one.error is not None for one in explanations)
+        return cls(len(explanations), failed, sum(one._is_fallback for one in explanations))
+
+    @classmethod
+    def total(cls, tallies: Iterable[Sequence[int]]) -> Self:
+        return cls(*map(sum, zip(*tallies, strict=True)))
+
+
+class Runner:
+    """This one does the tasks itself, in order."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def run(self, tasks: Iterable[Task[Result]]) -> Iterator[tuple[int, Result]]:
+        """Each result with its task's number, as soon as it is ready."""
+        return enumerate(work(self.job, frame_of(chunk)) for work, chunk in tasks)
+
+    def in_order(self, tasks: Iterable[Task[Result]]) -> list[Result]:
+        found = dict(self.run(tasks))
+        return [found[number] for number in range(len(found))]
+
+
+def frame_of(chunk: Chunk) -> pd.DataFrame:
+    if isinstance(chunk, pd.DataFrame):
+        return chunk
+    frame: pd.DataFrame = chunk.compute() if hasattr(chunk, "compute") else chunk()
+    return frame
+
+
+def explained(job: Job, rows: pd.DataFrame) -> Sequence[Explanation]:
+    return job.explain(rows) if len(rows) else []
+
+
+def save(
+    runner: Runner,
+    chunks: Callable[[], Iterable[Chunk]],
+    out: Path,
+    *,
+    resume: bool,
+    as_folder: bool,
+) -> Tally:
+    """`chunks` is gone through twice: first to know the data, so that no other run is resumed."""
+    require_replaceable(out, as_folder=as_folder)
+    sizes, digests = zip(*runner.in_order((_digest, chunk) for chunk in chunks()), strict=True)
+    spreadsheets.require_room(out, sum(sizes))
+    data = hashlib.sha256(b"".join(digests)).hexdigest()
+    run = Unfinished(out, {**runner.job.identity, "data": data}, resume=resume)
+    parts = list(map(run.part, range(len(digests))))
+    left = {part: size for part, size in zip(parts, sizes, strict=True) if not _is_done(part)}
+    tasks = (
+        (partial(_write, part), chunk)
+        for part, chunk in zip(parts, chunks(), strict=True)
+        if part in left
+    )
+    try:
+        with progress(sum(left.values())) as bar:
+            for _, rows in runner.run(tasks):
+                bar.update(rows)
+    except BaseException:
+        if not any(part.exists() for part in parts):
+            run.discard()
+        raise
+    tally = Tally.total(json.loads(_tally_of(part).read_bytes()) for part in parts)
+    run.finish(len(parts), as_folder=as_folder)
+    return tally
+
+
+def _digest(_: Job, rows: pd.DataFrame) -> tuple[int, bytes]:
+    content = rows.to_csv(lineterminator="\n").encode(errors="replace")
+    return len(rows), hashlib.sha256(content).digest()
+
+
+def _write(part: Path, job: Job, rows: pd.DataFrame) -> int:
+    explanations = explained(job, rows)
+    results.write(explanations, part, job.outcomes)
+    with replacing(_tally_of(part)) as file:
+        json.dump(Tally.of(explanations), file)
+    return len(rows)
+
+
+def _is_done(part: Path) -> bool:
+    return part.exists() and _tally_of(part).exists()
+
+
+def _tally_of(part: Path) -> Path:
+    return part.with_suffix(".tally")

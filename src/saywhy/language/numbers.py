@@ -1,0 +1,93 @@
+"""Numbers and dates as a person would write them, with the digits that keep them true."""
+
+import math
+from collections.abc import Callable
+from datetime import datetime, time
+
+from saywhy.language.words import singular
+
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+MAGNITUDES = {"trillion": 1e12, "billion": 1e9, "million": 1e6}
+_CURRENCY_SIGNS = ("$", "€", "£")
+
+
+def rounded(
+    number: float, is_true: Callable[[float], bool], *, prefix: str = "", coarse: bool = False
+) -> float:
+    """Three significant digits, or as many more as `is_true` needs.
+
+    A recorded value keeps its whole part, so that the person recognises it. A `coarse` one, such
+    as an estimate, keeps it only below 10,000.
+    """
+    if number == 0:
+        return 0
+    exponent = math.floor(math.log10(abs(number)))
+    for digits in range(3, 16):
+        decimals = digits - 1 - exponent
+        decimals = decimals if exponent >= (4 if coarse else 7) else max(decimals, 0)
+        is_money = prefix.endswith(_CURRENCY_SIGNS)
+        short = round(number, 2 if is_money and decimals == 1 else decimals)
+        if is_true(short):
+            return short
+    return number
+
+
+def written(number: float, prefix: str = "", unit: str = "", *, grouped: bool = True) -> str:
+    size = abs(number)
+    digits = _digits(size, "," if grouped else "")
+    if prefix.endswith(_CURRENCY_SIGNS) and size < 1e6 and digits[-2:-1] == ".":
+        digits += "0"
+    unit = singular(unit) if size == 1 else unit
+    space = " " if unit and unit[0] not in "%°/" else ""
+    return f"{'-' if number < 0 else ''}{prefix}{digits}{space}{unit}"
+
+
+def _digits(size: float, separator: str) -> str:
+    if 0 < size < 1e-7:
+        return repr(float(f"{size:.15g}"))  # the very smallest hold fewer than 15 digits
+    if size >= 1e15:
+        return f"{size:.15g}"
+    for word, magnitude in MAGNITUDES.items():
+        if size >= magnitude and len(f"{size / magnitude:.15g}") <= 5:
+            return f"{size / magnitude:g} {word}"
+    decimals = max(0, 14 - math.floor(math.log10(size))) if size else 0
+    digits = f"{size:{separator}.{decimals}f}"
+    return digits.rstrip("0").rstrip(".") if decimals else digits
+
+
+def percent(probability: float, *apart_from: float | None) -> str:
+    """A probability, with the digits to stay on its own side of each number it is compared with."""
+    share = 100 * probability
+    others = [100 * other for other in apart_from if other is not None and other != probability]
+    if share > 99 and all(other <= 99 for other in others):
+        return "over 99%"
+    if share < 1 and all(other >= 1 for other in others):
+        return "under 1%"
+    for decimals in range(7):
+        short = round(share, decimals)
+        if 0 < short < 100 and all(short != round(other, decimals) for other in others):
+            return f"{written(short)}%"
+        bound = 10.0**-decimals
+        if share < bound and all(other >= bound for other in others):
+            return f"under {written(bound)}%"
+        if share > 100 - bound and all(other <= 100 - bound for other in others):
+            return f"over {written(100 - bound)}%"
+    return percent(probability)
+
+
+def as_date(value: object) -> datetime | None:
+    """The date that an ISO string in a record stands for."""
+    if not isinstance(value, str) or value[4:5] != "-" or value[7:8] != "-":
+        return None
+    try:
+        return datetime.fromisoformat(value)
+    except ValueError:
+        return None
+
+
+def written_date(moment: datetime, *, with_time: bool = False) -> str:
+    day = f"{moment.day} {MONTHS[moment.month - 1]} {moment.year:04}"
+    return f"{day} at {moment:%H:%M}" if with_time and moment.time() != time() else day

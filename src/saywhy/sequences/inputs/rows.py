@@ -1,0 +1,196 @@
+"""Sequences as users hold them, made into rows."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Any, Self
+
+import narwhals
+import numpy as np
+import pandas as pd
+import sentencex
+
+from saywhy.data.evidence import Unit, Value
+from saywhy.errors import DataError, listed
+from saywhy.limits import MOST_CHARACTERS, MOST_CHOICES, MOST_SEGMENTS
+
+Record = Mapping[str, Any]
+
+_SHORTEST_WRAPPED = 50  # characters
+_KEYS = ("id", "segments", "text", "query", "choices", "label")
+_ENDS_SENTENCE = re.compile(r"[.!?…。！？][\"'”’)]*$")  # noqa: RUF001
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Row:
+    segments: tuple[str, ...]
+    unit: Unit
+    query: str | None = None
+    choices: tuple[str, ...] | None = None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return (*self.segments, self.query or "", *(self.choices or ()))
+
+    def only(self, positions: Iterable[int]) -> Self:
+        return replace(self, segments=tuple(self.segments[p] for p in sorted(positions)))
+
+    def without(self, positions: Iterable[int]) -> Self:
+        return self.only(set(range(len(self.segments))).difference(positions))
+
+
+class Events(tuple[Any, ...]):
+    """Segments that are known to be events, whatever they look like."""
+
+    fault: str | None = None  # raised when the row is read, so that the other rows go on
+
+
+def as_records(rows: Any) -> list[Record]:
+    """A string stands for a text, and a list inside a list for its segments."""
+    if isinstance(rows, pd.DataFrame):
+        rows = rows.to_dict("records")
+    elif hasattr(rows, "columns"):
+        rows = narwhals.from_native(rows, eager_only=True).iter_rows(named=True)
+    elif isinstance(rows, pd.Series) and {"segments", "text"} & set(map(_spelled, rows.index)):
+        rows = rows.to_dict()
+    if isinstance(rows, str | Mapping):
+        rows = [rows]
+    if isinstance(rows, bytes) or not isinstance(rows, Iterable):
+        raise DataError(
+            f"A {type(rows).__name__} cannot be read as sequences. Pass a list of dicts, each "
+            "with 'segments' or 'text', or a data frame."
+        )
+    records = [_record(row) for row in rows]
+    if not records:
+        raise DataError("There are no sequences. Pass at least one.")
+    return records
+
+
+def ids_of(records: Sequence[Record], key: str | None) -> list[str]:
+    """A row with no id goes by its place, from 0."""
+    if key is not None and not any(key in record for record in records):
+        raise DataError(f"No row has the id {key!r}. The keys are {listed(records[0])}.")
+    ids = (scalar(record.get(key or "id")) for record in records)
+    return [str(place if id is None else id) for place, id in enumerate(ids)]
+
+
+def read_row(record: Record) -> Row:
+    segments, text = record.get("segments"), record.get("text")
+    if segments is text is None and (keys := record.keys() & {"segments", "text"}):
+        key = min(keys)
+        raise DataError(f"its {key!r} is missing. Fill it in, or leave the row out.", column=key)
+    if isinstance(segments, Events) and segments.fault:
+        raise DataError(segments.fault)
+    if isinstance(segments, Events) and None in segments:
+        raise DataError(f"its event {segments.index(None) + 1} is blank. Fill it in, or drop it.")
+    if (segments is None) == (text is None):
+        problem = "neither 'segments' nor" if text is None else "both 'segments' and"
+        raise DataError(
+            f"it has {problem} 'text', among the keys {listed(record) or '(none)'}. "
+            "Give a list of strings as 'segments', or one string as 'text'.",
+            column="segments",
+        )
+    if text is None:
+        parts = _texts("segments", segments, MOST_SEGMENTS)
+        unit: Unit = "event" if isinstance(segments, Events) else _unit(parts)
+    else:
+        parts, unit = _sentences(_text("text", text)), "sentence"
+    query, choices = record.get("query"), record.get("choices")
+    row = Row(
+        segments=parts,
+        unit=unit,
+        query=None if query is None else _text("query", query) or None,
+        choices=None if choices is None else _choices(choices),
+    )
+    _require_size(sum(map(len, row.texts)), "segments" if text is None else "text")
+    return row
+
+
+def scalar(cell: Any) -> Value:
+    """An id or a label as JSON holds it. One gap in a column turns its 1 into 1.0."""
+    cell = cell.item() if isinstance(cell, np.number | np.bool_) else cell
+    if isinstance(cell, float):
+        return int(cell) if cell.is_integer() else cell if math.isfinite(cell) else None
+    return cell if cell is None or isinstance(cell, int) else str(cell).strip() or None
+
+
+def _record(row: Any) -> Record:
+    if not isinstance(row, Mapping):
+        return {"text" if isinstance(row, str) else "segments": row}
+    known = {_spelled(key): value for key, value in row.items() if _spelled(key) in _KEYS}
+    return {
+        str(key): None if pd.api.types.is_scalar(value) and pd.isna(value) else value
+        for key, value in {**known, **row}.items()
+    }
+
+
+def _spelled(key: object) -> str:
+    return str(key).strip().lower()
+
+
+def _texts(key: str, given: Any, most: int) -> tuple[str, ...]:
+    if not isinstance(given, list | tuple | np.ndarray | pd.Series):
+        raise DataError(f"{key!r} is {given!r:.60}. Give a list of strings.", column=key)
+    _require_count(key, len(given), most, key)
+    return tuple(_text(key, part) for part in given)
+
+
+def _text(key: str, given: Any) -> str:
+    """Event codes may be numbers."""
+    if not isinstance(given, str | int | float | np.number) or given != given:
+        raise DataError(
+            f"{key!r} holds {given!r:.60}, which is not text. Give a string.", column=key
+        )
+    # Half of a surrogate pair, as from an emoji that was cut short, cannot be written anywhere.
+    text = given.encode(errors="replace").decode() if isinstance(given, str) else scalar(given)
+    return str(text).strip()
+
+
+def _sentences(text: str) -> tuple[str, ...]:
+    _require_size(len(text), "text")
+    sentences = (one for line in _lines(text) for one in sentencex.segment("en", line))
+    found = tuple(filter(None, map(str.strip, sentences)))
+    _require_count("sentences", len(found), MOST_SEGMENTS, "text")
+    return found
+
+
+def _lines(text: str) -> list[str]:
+    """A line of a chat or a log stands alone. One that goes on in lower case was only wrapped."""
+    lines: list[list[str]] = [[""]]
+    for line in map(str.strip, text.splitlines()):
+        if line[:1].islower() and len(lines[-1][-1]) >= _SHORTEST_WRAPPED:
+            lines[-1].append(line)
+        else:
+            lines.append([line])
+    return list(map(" ".join, lines))
+
+
+def _choices(given: Any) -> tuple[str, ...]:
+    choices = _texts("choices", given, MOST_CHOICES)
+    if len(set(choices) - {""}) < max(2, len(choices)):
+        raise DataError(
+            f"its choices are {listed(choices) or 'none'}. Give two or more, all different and "
+            "none blank.",
+            column="choices",
+        )
+    return choices
+
+
+def _unit(segments: Sequence[str]) -> Unit:
+    """Sentences end in a stop, or else are long and never come twice."""
+    if 2 * sum(bool(_ENDS_SENTENCE.search(segment)) for segment in segments) >= len(segments):
+        return "sentence"
+    are_long = median(len(segment.split()) for segment in segments) >= 5
+    return "sentence" if are_long and len(set(segments)) == len(segments) else "event"
+
+
+def _require_count(what: str, count: int, most: int, key: str | None) -> None:
+    if count > most:
+        message = f"it has {count:,} {what}, and the limit is {most:,}. Split or shorten it."
+        raise DataError(message, column=key)
+
+
+def _require_size(characters: int, key: str) -> None:
+    _require_count("characters", characters, MOST_CHARACTERS, key)

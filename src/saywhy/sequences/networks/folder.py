@@ -1,0 +1,64 @@
+"""The two files that store a memory network. Neither can hold code."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from saywhy.data.evidence import Value
+from saywhy.errors import ModelError, require_version
+from saywhy.limits import MOST_MODEL_BYTES, require_within
+from saywhy.sequences.networks.sizes import Sizes, Task
+
+FORMAT = 1
+SETTINGS, WEIGHTS = "memory.json", "memory.safetensors"
+REMEDY = "Copy the whole folder again, or make it anew with 'saywhy train memory'."
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    task: Task
+    target: str | None
+    labels: tuple[Value, ...] | None
+    sizes: Sizes
+    words: tuple[str, ...]
+    events: tuple[str, ...] = ()  # as they were spelled in training, commonest first
+
+
+def files(settings: Settings, weights: bytes) -> dict[str, bytes]:
+    content = settings.model_dump(mode="json")
+    head = {"format": FORMAT, "checksum": checksum(content, weights)}
+    return {WEIGHTS: weights, SETTINGS: json.dumps(head | content, indent=1).encode() + b"\n"}
+
+
+def checksum(content: dict[str, Any], weights: bytes) -> str:
+    return hashlib.sha256(weights + json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def read(folder: Path) -> tuple[Settings, bytes]:
+    path = folder / SETTINGS
+    try:
+        size = sum((folder / name).stat().st_size for name in (SETTINGS, WEIGHTS))
+        require_within(folder, size, "bytes", MOST_MODEL_BYTES, REMEDY)
+        content, weights = json.loads(path.read_bytes()), (folder / WEIGHTS).read_bytes()
+        format, stated = content.pop("format"), content.pop("checksum", None)
+    except OSError as error:
+        raise ModelError(
+            f"{error.filename} cannot be read: {error.strerror}. A memory network's folder holds "
+            f"{SETTINGS} and {WEIGHTS}, which 'saywhy train memory' writes when it ends."
+        ) from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ModelError(f"{path} is damaged. {REMEDY}") from None
+    require_version(path, format, FORMAT, ModelError)
+    if stated != checksum(content, weights):
+        raise ModelError(
+            f"{path} does not go with {WEIGHTS}: one is damaged, edited, or from another network. "
+            + REMEDY
+        )
+    try:
+        return Settings.model_validate(content), weights
+    except ValidationError:
+        raise ModelError(f"{path} is damaged. {REMEDY}") from None

@@ -1,0 +1,1 @@
+"""One weight for each original column: exact, sampled, or by LIME."""

@@ -1,0 +1,37 @@
+"""What every method of attribution returns."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
+
+import numpy as np
+import pandas as pd
+
+from saywhy.data.evidence import Scale
+from saywhy.tables.frames import Floats
+
+CELLS_PER_CALL = 2_000_000  # bounds the memory of one call to the model
+
+
+@dataclass(frozen=True, slots=True)
+class Attribution:
+    """One row's weights, for each of the model's outputs."""
+
+    method: str
+    scale: Scale
+    base: Floats  # (outputs,)
+    weights: Floats  # (columns, outputs)
+
+    def rebased(self, base: Floats) -> Self:
+        """Start from the whole background's mean, where the reference rows slightly miss it.
+
+        Each weight takes a share of the difference by its size, so a zero stays zero.
+        """
+        sizes = np.abs(self.weights)
+        total, miss = sizes.sum(axis=0), self.base - base
+        shares = np.divide(sizes, total, out=np.zeros_like(sizes), where=total > 0)
+        base = np.where(total > 0, base, self.base)
+        return replace(self, base=base, weights=self.weights + shares * miss)
+
+
+class Attributor(Protocol):
+    def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]: ...

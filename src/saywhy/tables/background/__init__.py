@@ -1,0 +1,1 @@
+"""The table that rows are compared with."""

@@ -1,0 +1,41 @@
+"""Whether a glossary speaks of the columns, categories and classes that there are."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from pandas.api import types
+
+from saywhy.data.evidence import Value
+from saywhy.data.glossary import Glossary, require_among, require_outcomes
+from saywhy.errors import GlossaryError, nearest
+from saywhy.tables.background.profiles import plain
+from saywhy.tables.frames import is_blank
+
+
+def require_fit(
+    glossary: Glossary,
+    table: pd.DataFrame,
+    categories: Mapping[str, list[Any]],
+    labels: Sequence[Value],
+) -> None:
+    columns = {str(column): cells for column, cells in table.items()}
+    linked = [name for group in glossary.what_if.linked for name in group]
+    for name in [*glossary.features, *linked]:
+        if name not in columns:
+            raise GlossaryError(
+                f"The glossary names {name!r}, which is not a column. {nearest(name, columns)}"
+            )
+    for name, feature in glossary.features.items():
+        cells = columns[name][~is_blank(columns[name])]
+        if feature.values:
+            seen = [*cells.unique(), *categories.get(name, [])]
+            known = [value for value in dict.fromkeys(map(plain, seen)) if value is not None]
+            require_among(list(feature.values), known, f"the values of {name!r}")
+        is_date = types.is_datetime64_any_dtype(cells)
+        if feature.bands and (is_date or pd.to_numeric(cells, errors="coerce").isna().any()):
+            raise GlossaryError(
+                f"The glossary gives bands for {name!r}, which does not hold numbers. "
+                "Give phrases for its categories under 'values' instead."
+            )
+    require_outcomes(glossary, labels)

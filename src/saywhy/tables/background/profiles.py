@@ -1,0 +1,171 @@
+"""What the background says about one column: its kind, its typical value and its spread."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from saywhy.data.evidence import Kind, Value, stands_for
+from saywhy.language.numbers import as_date
+from saywhy.tables.frames import Floats, Indices, is_blank
+
+MOST_CODES = 3  # a column of so few whole numbers, such as 1, 2 and 3, has no "high" or "low"
+
+
+def plain(cell: Any) -> Value:
+    """A cell as the JSON value that a record holds."""
+    if isinstance(cell, str):
+        return str(cell) if cell.strip() else None
+    if types.is_scalar(cell) and pd.isna(cell):
+        return None
+    if types.is_bool(cell):
+        return bool(cell)
+    if types.is_integer(cell):
+        return int(cell)
+    if types.is_number(cell):
+        number = float(str(cell))  # through its digits, so that a float32 0.1 stays 0.1
+        return number if math.isfinite(number) else str(number)
+    if isinstance(cell, date | np.datetime64):
+        moment = pd.Timestamp(cell)
+        return (moment.date() if moment.time() == time() else moment).isoformat()
+    return str(cell)
+
+
+def as_id(cell: Any) -> str:
+    value = plain(cell)
+    # One gap, or a row taken as a Series, turns a column of whole numbers into floats.
+    is_whole = isinstance(value, float) and value.is_integer()
+    return "" if value is None else f"{value:.0f}" if is_whole else str(value)
+
+
+@dataclass(frozen=True)
+class Profile:
+    kind: Kind
+    missing: Sequence[str]  # values that stand for "not recorded"
+    is_integer: bool
+    positions: Floats  # the recorded numbers or dates, sorted
+    categories: "pd.Index[Any]"  # the recorded values of a category, commonest first
+    typical: Value
+
+    def recorded(self, cells: "pd.Series[Any]") -> "pd.Series[Any]":
+        return _recorded(cells, self.kind, self.missing)
+
+    def values(self, cells: "pd.Series[Any]") -> list[Value]:
+        is_text = self.kind == "number" and not types.is_numeric_dtype(cells)
+        recorded = self.recorded(cells) if self.missing or is_text else cells  # plain() knows gaps
+        values = [plain(cell) for cell in recorded.array]
+        if self.is_integer:
+            return [int(v) if isinstance(v, float) and v.is_integer() else v for v in values]
+        return values
+
+    def places(self, cells: "pd.Series[Any]") -> Floats:
+        """Each number or date as a float, and NaN for a gap."""
+        return _positions(self.recorded(cells), self.kind)
+
+    def percentiles(self, cells: "pd.Series[Any]") -> list[float | None]:
+        """The share of the background below each value, counting half of those equal to it."""
+        if not len(self.positions):
+            return [None] * len(cells)
+        places = self.places(cells)
+        below = np.searchsorted(self.positions, places, "left")
+        up_to = np.searchsorted(self.positions, places, "right")
+        shares = np.round((below + up_to) / (2 * len(self.positions)), 4)
+        return [None if gap else float(s) for gap, s in zip(np.isnan(places), shares, strict=True)]
+
+    def amounts(self, cells: "pd.Series[Any]") -> Floats:
+        """Each number or date, with the median for a gap; zeros for a category."""
+        if not len(self.positions):
+            return np.zeros(len(cells))
+        places = self.places(cells)
+        median = np.nan_to_num(self.positions[len(self.positions) // 2], posinf=0, neginf=0)
+        return np.where(np.isfinite(places), places, median)
+
+    def bins(self, cells: "pd.Series[Any]") -> Indices:
+        """Each value's quartile or category, from 2. A gap is 0 and an unseen category 1."""
+        recorded = self.recorded(cells)
+        if len(self.positions):
+            finite = np.nan_to_num(self.positions, posinf=1e300, neginf=-1e300)
+            quartiles = np.unique(np.percentile(finite, [25, 50, 75]))
+            bins = np.searchsorted(quartiles, _positions(recorded, self.kind))
+        else:
+            bins = self.categories.get_indexer(pd.Index(recorded, dtype=object))
+        return np.where(recorded.isna(), 0, bins + 2)
+
+
+def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: bool) -> Profile:
+    """`is_category` says that the model or the glossary treats the column's numbers as codes."""
+    kind = "category" if is_category else _kind(cells[~is_blank(cells)])
+    recorded = _recorded(cells, kind, missing).dropna()
+    positions = np.empty(0)
+    categories: pd.Index[Any] = pd.Index([], dtype=object)
+    if kind == "category":
+        counts = recorded.astype(object).value_counts()
+        commonest_first = sorted(counts.items(), key=lambda count: (-count[1], str(count[0])))
+        categories = pd.Index([category for category, _ in commonest_first], dtype=object)
+        typical = next(iter(categories), None)
+        is_flag = len(categories) > 0 and set(categories) <= {0, 1}
+        if is_flag and str(cells.name).lower() not in ("sex", "gender"):  # these are codes
+            kind = "yes_no"
+    else:
+        positions = _positions(recorded, kind)
+        order = np.argsort(positions)
+        positions = positions[order]
+        # The lower median, so that the typical value is one that occurs.
+        typical = recorded.array[order[(len(order) - 1) // 2]] if len(order) else None
+    return Profile(
+        kind, missing, types.is_integer_dtype(cells), positions, categories, plain(typical)
+    )
+
+
+def _kind(cells: "pd.Series[Any]") -> Kind:
+    content = types.infer_dtype(cells)
+    if content in ("datetime64", "datetime", "date"):
+        return "date"
+    if content in ("integer", "floating", "mixed-integer-float", "decimal"):
+        distinct = cells.astype(float).unique()
+        few = len(distinct) <= MOST_CODES and all(n.is_integer() and 0 <= n < 10 for n in distinct)
+        return "category" if few else "number"
+    if content == "string":
+        # Some pipelines take dates and amounts as text, and convert them themselves.
+        if all(map(as_date, cells)):
+            return "date"
+        numbers = pd.to_numeric(cells, errors="coerce")
+        if numbers.notna().all() and (numbers % 1 != 0).any():
+            return "number"
+    return "category"
+
+
+def _recorded(cells: "pd.Series[Any]", kind: Kind, missing: Sequence[str]) -> "pd.Series[Any]":
+    """The cells as their kind, with NaN for all that was not recorded."""
+    gaps = is_blank(cells)
+    if missing:
+        distinct = cells.dropna().unique()
+        gaps |= cells.isin([c for c in distinct if any(stands_for(k, plain(c)) for k in missing)])
+    cells = cells.mask(gaps) if gaps.any() else cells
+    if kind == "number" and not types.is_numeric_dtype(cells):
+        return pd.to_numeric(cells, errors="coerce")
+    return cells
+
+
+def _positions(recorded: "pd.Series[Any]", kind: Kind) -> Floats:
+    if kind == "date":
+        moments = pd.to_datetime(recorded, errors="coerce", format="ISO8601", utc=True)
+        # In nanoseconds, a placeholder such as 9999-12-31 would overflow.
+        recorded = (moments - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds()
+    return recorded.to_numpy(dtype=float, na_value=np.nan)
+
+
+def names_rows(cells: "pd.Series[Any]") -> bool:
+    """Whether a column looks like an id, a row number or free text, rather than a feature."""
+    present = cells.dropna()
+    if types.is_integer_dtype(cells):
+        is_named_so = re.search(r"(\b|_)(?i:id)$|[a-z]I[Dd]$|^Unnamed: ", str(cells.name))
+        return present.is_unique and bool(is_named_so or (present.diff().dropna() == 1).all())
+    is_text = types.infer_dtype(present) == "string"
+    return is_text and present.nunique() > max(20, len(present) / 2)

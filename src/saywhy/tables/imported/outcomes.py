@@ -1,0 +1,109 @@
+"""Each row's prediction, base and scale, as far as they are known; and those of a regression."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from saywhy.data.evidence import Evidence, Prediction, Scale, Value
+from saywhy.errors import AttributionError, PredictionError, SettingError, warn
+from saywhy.tables.frames import Floats
+from saywhy.tables.imported import fits
+from saywhy.tables.imported.fits import SAME_ROWS, Fit, Guess
+from saywhy.tables.imported.handover import Handover
+
+_MANY = 30  # signed weights, among which one would be negative
+
+
+class Outcomes:
+    labels: tuple[Value, ...] = ()
+
+    def __init__(self, handover: Handover, scale: Scale | None) -> None:
+        self._handover, self.scale, self._base = handover, scale, handover.base
+        self._sums = handover.weights.sum(axis=1)
+        self._fit: Fit | None = None
+
+    def of(self, row: int) -> tuple[Evidence, Floats]:
+        """The row's evidence, as yet without factors, and its weights."""
+        weights = self._handover.weights[row]
+        if not np.isfinite(weights).all():
+            name = (self._handover.names or ())[np.isfinite(weights).all(axis=1).argmin()]
+            raise AttributionError(
+                f"The weight of {name!r} is missing or infinite. Give a number, or 0 if it had no "
+                "part.",
+                column=name,
+            )
+        if self._base is not None and not np.isfinite(self._base[row]).all():
+            raise AttributionError("The base is missing or infinite. Give a number.")
+        if self._fit and not self._fit.holds[row]:
+            raise PredictionError(f"The weights do not add up to the prediction. {SAME_ROWS}")
+        return self._of(row)
+
+    def _of(self, row: int) -> tuple[Evidence, Floats]:
+        raise NotImplementedError
+
+    def _is_unsigned(self) -> bool:
+        """Settles it, once the weights have had their chance to add up."""
+        if self.scale != "share" and not self._fit and look_unsigned(self._handover, self.scale):
+            self.scale = "share"
+            warn(
+                "No weight is negative, so the texts rank the factors and give no direction. Pass "
+                "scale='share' if that is right, and otherwise 'predictions' and the 'scale'."
+            )
+        self._base = None if self.scale == "share" else self._base
+        return self.scale == "share"
+
+
+class Estimates(Outcomes):
+    """Also for unsigned weights that come with nothing to say what they are of."""
+
+    def __init__(self, handover: Handover, scale: Scale | None, table: pd.DataFrame | None) -> None:
+        super().__init__(handover, scale)
+        if handover.weights.shape[2] > 1 or (table is not None and table.shape[1] > 1):
+            raise SettingError(
+                "There are several outputs for each row. If they are classes, pass 'labels' and "
+                "no scale='value'. Of a regression, pass the weights of one target at a time."
+            )
+        self._values: Floats | None = None
+        if table is not None:
+            if table.dtypes.iloc[0].kind not in "iuf":
+                raise SettingError("The predictions are classes, so leave out scale='value'.")
+            self._values = table.to_numpy(dtype=float)
+            self._fit = fit_numbers(handover, self._values, (fits.VALUE, fits.EXPONENTIAL))
+        if self._is_unsigned():
+            return
+        self.scale = self._fit.scale if self._fit else "value"
+        if self._values is None:
+            self._values = None if handover.base is None else handover.base + self._sums
+        elif self._fit is None and handover.base is not None:
+            raise PredictionError(
+                f"The base and the weights do not add up to the predictions. {SAME_ROWS} If they "
+                "are of two classes, pass 'labels'."
+            )
+        elif self._fit is None:
+            fits.require_agreement(self._sums, self._values, SAME_ROWS)
+        self._base = handover.base if self.scale == "value" else None
+
+    def _of(self, row: int) -> tuple[Evidence, Floats]:
+        value, base = (None if a is None else a[row, 0].item() for a in (self._values, self._base))
+        evidence = Evidence(
+            prediction=Prediction(value=value), scale=self.scale, base=base, factors=()
+        )
+        return evidence, self._handover.weights[row, :, 0]
+
+
+def fit_numbers(handover: Handover, numbers: Floats, links: Sequence[fits.Link]) -> Fit | None:
+    if handover.method == "lime":
+        return None
+    # A file has few decimals, and a booster adds in float32.
+    size = np.abs(np.nan_to_num(handover.weights, posinf=0, neginf=0)).sum(axis=1).mean()
+    tolerance = size / 50 + 1e-4 * np.abs(numbers).max()
+    guesses = (Guess(link, numbers) for link in links)
+    return fits.best_fit(handover.weights.sum(axis=1), handover.base, guesses, tolerance)
+
+
+def look_unsigned(handover: Handover, scale: Scale | None) -> bool:
+    count = int(np.count_nonzero(handover.weights > 0))
+    is_bare = scale is None and handover.base is None and handover.about is None
+    has_no_sign = handover.method != "lime" and not (handover.weights < 0).any()
+    return has_no_sign and count >= (1 if is_bare else _MANY)

@@ -1,0 +1,1 @@
+"""The smallest allowed change that turns a prediction."""

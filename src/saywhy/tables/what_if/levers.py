@@ -1,0 +1,160 @@
+"""What a glossary lets a what-if change: the values of each column, and their combinations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from saywhy.data.evidence import Value
+from saywhy.data.glossary import Feature, Glossary
+from saywhy.errors import GlossaryError, listed
+from saywhy.language.numbers import as_date, rounded
+from saywhy.tables.background.profiles import Profile
+from saywhy.tables.background.sample import Background
+from saywhy.tables.frames import Floats, Indices
+
+MOST_CATEGORIES = 100  # the commonest
+UNORDERED = 0.5  # the distance between two categories, and from a gap to any value
+
+Marks = NDArray[np.uint64]
+
+_WAYS = {"up": 1, "down": -1, "any": 0}
+
+
+@dataclass(frozen=True)
+class Lever:
+    """A column that may change, and the values that it may take: in order, if they have one."""
+
+    name: str
+    column: int
+    way: int
+    profile: Profile
+    cells: "pd.Series[Any]"  # as the model takes them
+    values: list[Value]  # the same, as they are told
+    scale: Floats  # the background's places, sorted; empty if the values have no order
+
+    def places(self, cells: "pd.Series[Any]") -> Floats:
+        """Numbers in the order of the cells, and NaN where there is none."""
+        return _places(cells, self.profile) if len(self.scale) else np.full(len(cells), np.nan)
+
+    def shares(self, places: Floats) -> Floats:
+        """Of the background below each place, so that all columns measure distance alike."""
+        counts = sum(np.searchsorted(self.scale, places, side) for side in ("left", "right"))
+        return np.where(np.isnan(places), np.nan, counts / (2 * len(self.scale) or 1))
+
+
+def levers(glossary: Glossary, background: Background) -> list[Lever]:
+    """In the order of their names, so that the order of a table's columns changes nothing."""
+    found = (
+        _lever(background, column, glossary.feature(background.names[column]))
+        for column in background.by_name
+        if glossary.feature(background.names[column]).change
+    )
+    return [lever for lever in found if lever.values]
+
+
+def _lever(background: Background, column: int, entry: Feature) -> Lever:
+    name, profile = background.names[column], background.profiles[column]
+    cells, way = background.table.iloc[:, column], _WAYS[entry.change or "any"]
+    scale = _places(cells, profile)
+    scale = np.sort(scale[np.isfinite(scale)])
+    if profile.kind == "category" and not way:
+        scale = scale[:0]  # its codes need not mean more or less
+    if way and not len(scale) and len(profile.categories):
+        raise GlossaryError(
+            f"The glossary lets {name!r} go {entry.change}, but its categories have no order. "
+            'Write change = "any", or make the column an ordered pandas Categorical.'
+        )
+    options = _tellable(cells.drop_duplicates(), profile, scale)
+    if len(scale):
+        order = np.argsort(_places(options, profile))
+    else:
+        order = np.argsort(profile.categories.get_indexer(pd.Index(options, dtype=object)))
+        order = order[:MOST_CATEGORIES]
+    options = options.iloc[order].reset_index(drop=True)
+    return Lever(name, column, way, profile, options, profile.values(options), scale)
+
+
+def _places(cells: "pd.Series[Any]", profile: Profile) -> Floats:
+    if profile.kind in ("number", "date"):
+        return profile.places(cells)
+    values = profile.values(cells)
+    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.ordered:
+        known = cells.isin(profile.categories) & pd.notna(np.array(values))
+        return np.where(known, cells.cat.codes, np.nan)
+    return np.array([v if isinstance(v, int | float) else np.nan for v in values], dtype=float)
+
+
+def _tellable(cells: "pd.Series[Any]", profile: Profile, scale: Floats) -> "pd.Series[Any]":
+    """The recorded cells, as a text can give them exactly, that lie within the scale."""
+    cells = _shortened(cells, profile).drop_duplicates()
+    kept = np.array([value is not None for value in profile.values(cells)], dtype=bool)
+    if len(scale):
+        places = _places(cells, profile)
+        kept &= (scale[0] <= places) & (places <= scale[-1])
+    return cells[kept]
+
+
+def _shortened(cells: "pd.Series[Any]", profile: Profile) -> "pd.Series[Any]":
+    """A long number is rounded, and a time loses its seconds."""
+    finite = profile.positions[np.isfinite(profile.positions)]
+    if not len(finite):
+        return cells
+    slack = finite.std() / 100
+
+    def short(cell: Any, value: Value) -> Any:
+        if isinstance(value, float) and value not in (round(value, 2), float(f"{value:.5g}")):
+            return type(cell)(str(rounded(value, lambda near: abs(near - value) <= slack)))
+        if (moment := as_date(value)) and (moment.second or moment.microsecond):
+            whole = pd.Timestamp(cell).replace(second=0, microsecond=0, nanosecond=0)
+            return whole.isoformat(cell[10]) if isinstance(cell, str) else whole
+        return cell
+
+    return pd.Series(list(map(short, cells.array, profile.values(cells))), dtype=cells.dtype)
+
+
+class Link:
+    """Columns whose values must occur together in the background.
+
+    Each value has a random mark, and a combination the sum of its marks, so that a million
+    candidates are looked up at once.
+    """
+
+    def __init__(self, names: Sequence[str], background: Background) -> None:
+        if absent := [name for name in names if name not in background.names]:
+            raise GlossaryError(
+                f"The glossary links {listed(absent)}, which the model does not take. Remove it "
+                "from 'linked'."
+            )
+        self.columns = [background.names.index(name) for name in dict.fromkeys(names)]
+        self._profiles, random = background.profiles, np.random.default_rng(0)
+        self._marks = {}
+        for column in self.columns:
+            values = dict.fromkeys(self._values(background.table, column))
+            marks = random.integers(1, 2**64, len(values), dtype=np.uint64)
+            self._marks[column] = dict(zip(values, marks.tolist(), strict=True))
+        self._known = np.unique(self.row_marks(background.table).sum(axis=1))
+
+    def marks(self, column: int, values: Sequence[Value]) -> Marks:
+        """Zeros for a column that is not linked."""
+        known = self._marks.get(column, {})
+        return np.array([known.get(value, 0) for value in values], dtype=np.uint64)
+
+    def row_marks(self, rows: pd.DataFrame) -> Marks:
+        """(rows, columns)"""
+        marks = np.zeros(rows.shape, dtype=np.uint64)
+        for column in self.columns:
+            marks[:, column] = self.marks(column, self._values(rows, column))
+        return marks
+
+    def allows(self, own: Marks, columns: Indices, shifts: Marks) -> NDArray[np.bool_]:
+        """`shifts` are what each change adds to the `own` sum. Other columns may always change."""
+        is_touched = np.isin(columns, self.columns).any(axis=-1)
+        return np.asarray(~is_touched | np.isin(own + shifts.sum(axis=-1), self._known))
+
+    def _values(self, rows: pd.DataFrame, column: int) -> list[Value]:
+        profile = self._profiles[column]
+        return profile.values(_shortened(rows.iloc[:, column], profile))

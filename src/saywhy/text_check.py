@@ -1,0 +1,59 @@
+"""saywhy.check: any text, held against any record."""
+
+import math
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from saywhy import limits
+from saywhy.checking import Checker, Verdict
+from saywhy.data.evidence import Evidence
+from saywhy.data.explanation import Explanation, read_evidence
+from saywhy.data.glossary import Glossary
+from saywhy.errors import DataError, nearest
+from saywhy.io.glossaries import as_glossary
+from saywhy.language.wording import Wording
+
+
+def check(
+    text: str,
+    record: Mapping[str, Any] | Explanation,
+    glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
+) -> Verdict:
+    """Hold each claim of `text` against a record. Pass the glossary that the text uses, if any."""
+    record = record.to_dict() if isinstance(record, Explanation) else record
+    if not isinstance(text, str) or not isinstance(record, Mapping):
+        raise DataError("Pass the text as a string, and then its record as a dict.")
+    limits.require_within("The text", len(text), "characters", limits.LONGEST_TEXT, "Split it.")
+    evidence = _checkable(read_evidence({k: v for k, v in record.items() if v is not None}))
+    return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence, freely=True)
+
+
+def _checkable(evidence: Evidence) -> Evidence:
+    """A record by someone else may be in any order, and have NaN for a gap."""
+    for name, count in Counter(factor.name for factor in evidence.factors).most_common(1):
+        if count > 1:
+            raise DataError(f"The record has the factor {name!r} twice. Give each its own name.")
+    for key, label in ("toward", evidence.toward), ("label", evidence.prediction.label):
+        if evidence.labels and label not in (None, *evidence.labels):
+            hint = nearest(label, evidence.labels)
+            raise DataError(f"The record's {key!r}, {label!r}, is not in 'labels'. {hint}")
+    shares = [*(evidence.prediction.scores or ()), *(f.percentile or 0 for f in evidence.factors)]
+    if wrong := [share for share in shares if share < -1e-6 or share > 1 + 1e-6]:
+        raise DataError(
+            f"The record has a score or percentile of {wrong[0]}. Give them from 0 to 1."
+        )
+    factors = []
+    for factor in evidence.factors:
+        if not math.isfinite(factor.weight):
+            raise DataError(
+                f"The factor {factor.name!r} has the weight {factor.weight}. Give it a number, "
+                "or leave it out."
+            )
+        gaps = [key for key in ("value", "typical", "percentile") if pd.isna(getattr(factor, key))]
+        factors.append(replace(factor, **dict.fromkeys(gaps)))  # type: ignore[arg-type]
+    return replace(evidence, factors=tuple(factors)).by_strength()

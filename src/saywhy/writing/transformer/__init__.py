@@ -1,0 +1,1 @@
+"""The copy transformer, in numpy."""

@@ -1,0 +1,112 @@
+"""The transformer narrator: plans in, candidate texts out, best first."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+from saywhy.language.wording import Wording
+from saywhy.planning.plan import Plan
+from saywhy.writing.descriptions import describe
+from saywhy.writing.transformer import beam
+from saywhy.writing.transformer.folder import Narrator
+from saywhy.writing.transformer.linearization import END, START, Tokens
+from saywhy.writing.transformer.network import Decoding, Network
+from saywhy.writing.transformer.sheets import MOST_FACTORS, STYLES, Passage, Sheet
+from saywhy.writing.transformer.templates import Template, fill
+
+LONGEST_PASSAGE = 250  # tokens
+# A far less likely beam could pass the check and still be bad English.
+MARGIN = math.log(100)
+
+_BATCH = 128
+_REMEMBERED = 20_000  # inputs
+
+
+class _Draft(NamedTuple):
+    score: float
+    tokens: Tokens
+
+
+class Transformer:
+    def __init__(self, narrator: Narrator) -> None:
+        self._vocabulary, self._width = narrator.vocabulary, narrator.architecture.beam
+        self._network = Network(
+            narrator.architecture, narrator.weights, len(self._vocabulary.marks)
+        )
+        self._decoded: dict[bytes, list[_Draft]] = {}
+
+    def narrate(
+        self, plans: Sequence[Plan], wordings: Sequence[Wording], seed: int
+    ) -> list[Iterator[str]]:
+        """A plan with more than MOST_FACTORS told factors has no candidates."""
+        sheets, styles = {}, {}
+        for row, (plan, wording) in enumerate(zip(plans, wordings, strict=True)):
+            if len(plan.told) <= MOST_FACTORS:
+                random = plan.random(seed)
+                sheets[row] = Sheet(plan, wording, describe(plan, wording, random.choice))
+                styles[row] = random.randrange(STYLES)
+        outlines = self._decode(sheet.overview() for sheet in sheets.values())
+        passages = {}
+        for (row, sheet), drafts in zip(sheets.items(), outlines, strict=True):
+            if outline := next(filter(None, (sheet.read_outline(d.tokens) for d in drafts)), None):
+                passages[row] = sheet.passages(outline, styles[row])
+        written = iter(self._decode(one.source for one in chain(*passages.values())))
+        texts: list[Iterator[str]] = [iter(()) for _ in plans]
+        for row, parts in passages.items():
+            texts[row] = _texts(sheets[row], parts, [next(written) for _ in parts])
+        return texts
+
+    def _decode(self, sources: Iterable[Tokens]) -> list[list[_Draft]]:
+        vocabulary = self._vocabulary
+        inputs = list(map(cache(vocabulary.known), sources))
+        if len(self._decoded) > _REMEMBERED:
+            self._decoded = {}
+        decoded = self._decoded  # another thread may start afresh meanwhile
+        keys = {source: _key(source) for source in set(inputs)}
+        new = sorted(
+            (s for s, key in keys.items() if key not in decoded), key=lambda s: (len(s), s)
+        )
+        for first in range(0, len(new), _BATCH):
+            batch = new[first : first + _BATCH]
+            found = beam.search(
+                Decoding(self._network, vocabulary.sources(batch)),
+                len(batch),
+                start=vocabulary.ids[START],
+                end=vocabulary.ids[END],
+                width=self._width,
+                longest=LONGEST_PASSAGE,
+                margin=MARGIN,
+            )
+            for source, beams in zip(batch, found, strict=True):
+                decoded[keys[source]] = [
+                    _Draft(score, tuple(vocabulary.tokens[token] for token in tokens))
+                    for score, tokens in beams
+                ]
+        return [decoded[keys[source]] for source in inputs]
+
+
+def _key(source: Tokens) -> bytes:
+    """The tokens themselves would take a hundred times the memory, in a service that runs on."""
+    return hashlib.blake2b("\n".join(source).encode(), digest_size=16).digest()
+
+
+def _texts(
+    sheet: Sheet, passages: Sequence[Passage], drafts: Sequence[Sequence[_Draft]]
+) -> Iterator[str]:
+    """Every passage at its best, and then with one of them at a time replaced."""
+    if not all(drafts):
+        return
+    best = [beams[0] for beams in drafts]
+    choices = [best] + [
+        [*best[:position], other, *best[position + 1 :]]
+        for position, beams in enumerate(drafts)
+        for other in beams[1:]
+    ]
+    for choice in sorted(choices, key=lambda choice: -sum(draft.score for draft in choice)):
+        template: Template = []
+        for passage, draft in zip(passages, choice, strict=True):
+            template += [passage.slots.get(token, token) for token in draft.tokens]
+        yield fill(template, sheet.fills).strip()

@@ -1,0 +1,194 @@
+"""The checker on texts that the grammar did not write."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import saywhy
+from saywhy.checking import vocabulary
+
+RECORD = {
+    "target": "Churn",
+    "labels": ["No", "Yes"],
+    "prediction": {"label": "Yes", "scores": [0.29, 0.71], "threshold": 0.5},
+    "method": "shapley",
+    "toward": "Yes",
+    "scale": "probability",
+    "base": 0.27,
+    "factors": [
+        {"name": "Contract", "value": "Month-to-month", "weight": 0.24, "told": True},
+        {"name": "tenure", "value": 2, "typical": 29, "percentile": 0.11, "weight": 0.16},
+        {"name": "MonthlyCharges", "value": 95.1, "typical": 70, "percentile": 0.8, "weight": 0.1},
+        {"name": "TechSupport", "value": "Yes", "weight": -0.06},
+        {"name": "age", "value": None, "weight": 0.0},
+    ],
+}
+GLOSSARY = {
+    "subject": "customer",
+    "outcomes": {"Yes": "leave", "No": "stay"},
+    "features": {
+        "tenure": {
+            "label": "time as a customer",
+            "unit": "months",
+            "bands": [
+                {"below": 6, "phrases": ["a brief spell with us"]},
+                {"from": 6, "phrases": ["years of loyalty"]},
+            ],
+        },
+        "MonthlyCharges": {"label": "monthly charge", "prefix": "$"},
+        "Contract": {
+            "values": {"Month-to-month": "the monthly plan", "One year": "a one-year contract"}
+        },
+    },
+}
+MAIN = "The main reason is the contract."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'The model predicts that churn is "Yes": a 71% chance, against 27% on average. The main '
+        'reason is that contract is "Month-to-month". Low tenure (2; 29 is typical) and high '
+        'monthly charges (95.1) add to it. Tech support being "Yes" counts the other way.',
+        "The month-to-month contract raises the chance of churn, while tech support lowers it.",
+        "Churn is more likely than average, mainly because of the contract and low tenure.",
+        "The probability of churn is about 70%. Contract matters most, followed by tenure.",
+        f"{MAIN} Tenure is 2, well below the typical 29, and it increases the risk.",
+        f"{MAIN} Age is missing and makes no difference. Tenure is not high.",
+        f"{MAIN} Tenure is 27 lower than typical. Monthly charges are about 0.095k.",
+        'The main reason is that the contract is "Month-to-month" rather than "One year".',
+        f"{MAIN} Tenure matters more than monthly charges.",
+    ],
+)
+def test_true_texts_without_a_glossary(text):
+    assert saywhy.check(text, RECORD).status == "supported"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The model expects this customer to leave: a 71% chance, against 27% on average. The main "
+        "reason is the month-to-month contract. A short time as a customer (2 months; 29 is "
+        "typical) and a high monthly charge ($95) add to it. Having tech support counts the other "
+        "way, but not enough.",
+        "The customer is likely to leave because of the monthly plan and a brief spell with us.",
+        f"{MAIN} Tech support makes staying more likely. The chance of staying is 29%.",
+    ],
+)
+def test_true_texts_with_a_glossary(text):
+    assert saywhy.check(text, RECORD, GLOSSARY).status == "supported"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind", "feature"),
+    [
+        ("The model expects this customer to stay.", "outcome", None),
+        ("The model does not expect this customer to leave.", "outcome", None),
+        ('The model predicts "Maybe".', "outcome", None),
+        ("The chance of staying is 71%.", "score", None),
+        ("There is a 71% chance, against 13% on average.", "score", None),
+        ("The chance is under the 50% cut-off.", "score", None),
+        ("It is a close call.", "score", None),
+        ("Tech support adds to it.", "direction", "TechSupport"),
+        ("Tenure makes staying more likely.", "direction", "tenure"),
+        ("Tenure does not raise the chance.", "direction", "tenure"),
+        ("Tenure makes no difference.", "direction", "tenure"),
+        ("Age is another reason.", "direction", "age"),
+        ("Tenure is the strongest factor.", "rank", "tenure"),
+        ("The monthly charge matters more than tenure.", "rank", "MonthlyCharges"),
+        ("Contract and tenure matter about equally.", "rank", "Contract"),
+        ("Nothing stands out.", "rank", None),
+        ("Tenure is 3 months.", "value", "tenure"),
+        ("Tenure is 2 months shorter than usual.", "value", "tenure"),
+        ("There is a 71% chance, below 27% on average.", "score", None),
+        ("Tenure is $2.", "value", "tenure"),
+        ("The typical tenure is 30.", "value", "tenure"),
+        ("Tenure was not recorded.", "value", "tenure"),
+        ("Age is 40.", "value", "age"),
+        ("A one-year contract adds to it.", "value", "Contract"),
+        ("Years of loyalty add to it.", "value", "tenure"),
+        ("Having no tech support counts the other way.", "value", "TechSupport"),
+        ("Tenure is high.", "level", "tenure"),
+        ("The monthly charge is lower than usual.", "level", "MonthlyCharges"),
+    ],
+)
+def test_a_false_statement_is_found_with_its_kind_and_span(sentence, kind, feature):
+    verdict = saywhy.check(f"{MAIN} {sentence}", RECORD, GLOSSARY)
+    false = next(claim for claim in verdict.claims if claim.status == "contradicted")
+    assert (verdict.status, false.kind, false.feature) == ("contradicted", kind, feature)
+    assert len(MAIN) < false.span[0] < false.span[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "  . ",
+        "Low tenure raises the chance.",
+        "Contract.",
+        f"{MAIN} Tenure is dangerously low.",
+        f"{MAIN} Tenure is too low.",
+        f"{MAIN} Tenure caused the churn.",
+        f"{MAIN} Tenure is 2 years.",
+        f"{MAIN} Is tenure low?",
+        f"{MAIN} Tenure is higher than monthly charges.",
+        f"{MAIN} Tenure and monthly charges are 2 and 95.1.",
+        f"{MAIN} The chance is 71% higher than average.",
+        f"{MAIN} Without tech support the chance would be higher.",
+        f"{MAIN} Monthly charges are above average, and the customer did churn.",
+        "The only reason is the contract.",
+        "It is false that tech support raises the chance.",
+    ],
+)
+def test_what_cannot_be_read_or_settled_is_unverified(text):
+    assert saywhy.check(text, RECORD).status == "unverified"
+
+
+def test_a_base_from_log_odds_is_not_the_average():
+    record = RECORD | {"scale": "log-odds", "base": -1.0}
+    text = f"{MAIN} The chance is 71%, against 27% "
+    assert saywhy.check(text + "for a typical case.", record).status == "supported"
+    assert saywhy.check(text + "on average.", record).status == "unverified"
+
+
+def test_a_number_rounded_to_nothing_is_false():
+    record = RECORD | {"factors": [{"name": "rate", "value": 0.0015, "weight": 0.44}]}
+    assert saywhy.check("The rate is 0.00.", record).status == "contradicted"
+    assert saywhy.check("The rate is 0.0015.", record).status == "supported"
+
+
+def free_texts(side):
+    cases = tomllib.loads(Path(__file__).with_name("free_texts.toml").read_text())["cases"]
+    for case in cases:
+        record, glossary = json.loads(case["record"]), tomllib.loads(case.get("glossary", ""))
+        for entry in case[side]:
+            text = entry if side == "true" else entry["text"]
+            yield text, saywhy.check(text, record, glossary).status
+
+
+def test_no_freely_written_false_text_passes_and_most_are_contradicted():
+    found = dict(free_texts("false"))
+    assert [text for text, status in found.items() if status == "supported"] == []
+    assert list(found.values()).count("contradicted") >= 84
+
+
+def test_no_freely_written_true_text_is_called_false():
+    found = dict(free_texts("true"))
+    assert [text for text, status in found.items() if status == "contradicted"] == []
+    assert list(found.values()).count("supported") >= 29
+
+
+KNOWN_WORDS = sorted({phrase for phrase, _, _ in vocabulary.entries(of_sequences=False)})
+PARTS = ["tenure", "contract", "churn", "to leave", '"Yes"', "2", "71%", "1e999", *"(),.;:"]
+
+
+@settings(max_examples=500, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(KNOWN_WORDS) | st.sampled_from(PARTS) | st.text(max_size=4)))
+def test_any_string_gets_a_verdict(words):
+    text = " ".join(words)
+    for claim in saywhy.check(text, RECORD, GLOSSARY).claims:
+        assert 0 <= claim.span[0] <= claim.span[1] <= len(text)

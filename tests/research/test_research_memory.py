@@ -1,0 +1,73 @@
+"""The memory paper's experiments, at a tiny size."""
+
+import numpy as np
+import pytest
+from experiments import babi, experiment, story_cloze, write
+
+from research import datasets
+from research.memory import cloze, methods, truth
+from research.memory.subjects import trained
+from research.runs import Runs
+from saywhy.sequences.inputs.rows import read_row
+
+
+def test_every_method_but_the_last_segment_finds_a_mazes_sign(tmp_path, monkeypatch):
+    monkeypatch.setattr(truth, "MAZES", 400)
+    figures, printed = experiment("maze", "--length 4 --epochs 5 --explained 12", tmp_path)
+    sealed, sdnc = figures["runs"]
+    assert min(sealed["accuracy"], sdnc["accuracy"]) > 0.95
+    last = np.mean([row["supports"] == [3] for row in datasets.t_maze(12, 4, seed=1)])
+    for name, found in sealed["methods"].items():
+        expected = pytest.approx(last if name == "last segment" else 1, abs=1e-4)
+        assert (found["exact"], found["flips"]) == (expected, expected), name
+    assert "| sealed | 4 | 1 | 100.0 |" in printed
+    assert (tmp_path / "maze.png").stat().st_size > 10_000
+
+    monkeypatch.setattr("saywhy.train_memory", None)  # a finished run is not done again
+    assert experiment("maze", "--length 4 --epochs 5 --explained 12", tmp_path)[0] == figures
+
+
+def test_both_networks_learn_questions(tmp_path):
+    write(tmp_path / "babi/qa1_train.txt", babi(600, seed=0))
+    write(tmp_path / "babi/qa1_test.txt", babi(200, seed=1))
+    figures, _ = experiment("babi", f"{tmp_path} --task 1 --epochs 12 --explained 10", tmp_path)
+    sealed, sdnc = figures["runs"]
+    assert sealed["accuracy"] > 0.95
+    assert sdnc["accuracy"] > 0.5  # of three answers
+    assert sealed["methods"]["reads"]["exact"] == 1 > sealed["methods"]["last segment"]["exact"]
+
+
+def test_the_controls_show_whether_endings_rest_on_the_story(tmp_path, monkeypatch):
+    monkeypatch.setattr(cloze, "LIME_SAMPLES", 100)
+    for seed, (part, count) in enumerate({"train": 500, "dev": 60, "test": 100}.items()):
+        write(tmp_path / f"storycloze/{part}.csv", story_cloze(count, seed))
+    figures, printed = experiment("cloze", f"{tmp_path} --embeddings none --epochs 12", tmp_path)
+    test, story = figures["runs"][0]["test"], figures["runs"][0]["story"]
+    assert test["accuracy"]["whole story"] > 0.95
+    assert test["accuracy"]["story removed"] < 0.65
+    # Where the other premises lead to the wrong ending, one premise in four leads to the right one.
+    assert 20 < test["scored"] < 80
+    assert 0.25 <= test["premises"]["random"] < 0.75
+    assert list(test["premises"]["best"]) == ["1", "5", "10", "25", "above the median"]
+    assert sum(story["shares"]) == pytest.approx(1, abs=1e-3)
+    assert "63.8" in printed  # as reported
+    assert {"story.png", "cells.png"} < {path.name for path in tmp_path.iterdir()}
+
+
+@pytest.mark.parametrize("network", ["sealed", "sdnc"])
+def test_integrated_gradients_add_up_to_the_gain_over_a_blank_story(tmp_path, monkeypatch, network):
+    monkeypatch.setattr(methods, "GRADIENT_STEPS", 200)
+    mazes = datasets.t_maze(200, 3, seed=0)
+    subject = trained(Runs(tmp_path), "maze", mazes, network=network, seed=0, epochs=3)
+    row, ends = read_row(mazes[0]), []
+    attribute = methods.IntegratedGradients.attribute
+
+    def spy(self, vectors, blank, **steps):
+        ends.extend(self.forward_func(end).item() for end in (vectors, blank))
+        return attribute(self, vectors, blank, **steps)
+
+    monkeypatch.setattr(methods.IntegratedGradients, "attribute", spy)
+    (weights,) = methods.methods(subject)["integrated gradients"]([row])
+    chance = max(subject.model().scores([row])[0])
+    assert ends[0] == pytest.approx(np.log(chance / (1 - chance)), rel=1e-3)
+    assert weights.sum() == pytest.approx(ends[0] - ends[1], rel=0.02)

@@ -1,0 +1,299 @@
+"""Weights on models whose answers are known, and beside shap and lime."""
+
+from threading import get_ident
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+import shap
+from lightgbm import LGBMClassifier, LGBMRegressor
+from lime.lime_tabular import LimeTabularExplainer
+from pipelines import factor, fitted, preprocessor, record, records, total, weights
+from scipy.special import expit, logit
+from sklearn.decomposition import PCA
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.neural_network import MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer, PolynomialFeatures
+from sklearn.svm import SVC
+from xgboost import XGBClassifier
+
+import saywhy
+from saywhy.tables.attribution import lime
+from saywhy.tables.model_check import Replacer
+from saywhy.tables.models import lineage, threads
+from saywhy.tables.models.lineage import Lineage
+
+
+def matrix(found, columns):
+    return np.array([[weights(one)[column] for column in columns] for one in found])
+
+
+def additive(table):
+    return 3 * table["speed"] - 2 * table["load"] + table["heat"] ** 2
+
+
+def test_shapley_gives_an_additive_function_its_own_terms(numbers):
+    background, row = numbers.head(80), numbers.iloc[200]
+    found = weights(record(additive, background, row))
+    assert found["speed"] == pytest.approx(3 * (row["speed"] - background["speed"].mean()))
+    assert found["load"] == pytest.approx(-2 * (row["load"] - background["load"].mean()))
+    assert found["heat"] == pytest.approx(row["heat"] ** 2 - (background["heat"] ** 2).mean())
+    assert found["noise"] == 0
+
+
+def test_shapley_splits_an_interaction_equally():
+    background = pd.DataFrame({"speed": [0.0], "load": [0.0]})
+    found = record(lambda t: t["speed"] * t["load"], background, {"speed": 2.0, "load": 5.0})
+    assert weights(found) == pytest.approx({"speed": 5, "load": 5})
+
+
+def test_a_large_background_keeps_its_own_mean_and_nearly_its_own_weights(numbers):
+    found = records(additive, numbers, numbers.head(20))
+    for one, value in zip(found, additive(numbers), strict=False):
+        assert one["base"] == pytest.approx(additive(numbers).mean())
+        assert total(one) == pytest.approx(value)
+    expected = 3 * (numbers["speed"].head(20) - numbers["speed"].mean())
+    assert np.abs(matrix(found, ["speed"])[:, 0] - expected).max() < 0.15
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_sampled_shapley_is_near_shaps_exact_values(numbers):
+    data = numbers.to_numpy()
+    answers = data[:, 0] * data[:, 1] * data[:, 2] + np.sin(data[:, 3])
+    model = MLPRegressor(hidden_layer_sizes=(30,), max_iter=200, random_state=0).fit(data, answers)
+    exact = shap.ExactExplainer(model.predict, data[:100])(data[100:120], silent=True).values
+    found = matrix(records(model, data[:100], data[100:120]), ["x0", "x1", "x2", "x3"])
+    assert 0 < np.abs(found - exact).sum() / np.abs(exact).sum() < 0.06
+
+
+@pytest.fixture(scope="module")
+def wide():
+    return np.random.default_rng(0).normal(size=(120, 24))
+
+
+def nearly_quadratic(rows):
+    """Of the first 8 columns, so that shap can enumerate."""
+    return expit(rows[:, :8].sum(axis=1) + rows[:, 0] * rows[:, 1] + np.sin(rows[:, 2]) / 2)
+
+
+def rough(rows):
+    return expit(np.sin(5 * rows[:, :8]).sum(axis=1) + np.sign(rows[:, 0] * rows[:, 1]))
+
+
+@pytest.mark.parametrize(("function", "is_spared"), [(nearly_quadratic, True), (rough, False)])
+def test_a_surrogate_spares_the_model_only_where_it_costs_no_accuracy(wide, function, is_spared):
+    sizes = []
+
+    def counted(rows):
+        sizes.append(len(rows))
+        return function(rows)
+
+    explainer = saywhy.Explainer(counted, wide[:100], labels=[0, 1], narrator="grammar")
+    explainer.explain(wide[:1])
+    sizes.clear()
+    found = [one.to_dict() for one in explainer.explain(wide[100:])]
+    assert (sum(sizes) / 20 < 100 * 23) == is_spared  # half of 100 walks each way
+    ours = matrix(found, [f"x{column}" for column in range(24)])
+    exact = shap.ExactExplainer(function, wide[:100, :8])(wide[100:, :8], silent=True).values
+    assert np.linalg.norm(ours[:, :8] - exact) < 0.08 * np.linalg.norm(exact)
+    assert not ours[:, 8:].any()
+    assert list(map(total, found)) == pytest.approx(function(wide[100:]))
+    assert weights(explainer.explain(wide[107])[0].to_dict()) == pytest.approx(weights(found[7]))
+
+
+def test_a_surrogate_takes_categories_gaps_and_infinities(wide):
+    def price(table):
+        known = table[names].fillna(0).clip(-3, 3)
+        return (known.sum(axis=1) + 2 * (table["shop"] == "B")) ** 3 / 100 + 5 * known["a0"]
+
+    names = [f"a{column}" for column in range(24)]
+    table = pd.DataFrame(wide, columns=names).assign(shop=["A", "B", "C"] * 40)
+    table.loc[:3, "a1"] = [np.nan, np.inf, -np.inf, 1e30]
+    rows = table[:6].assign(shop=["A", "B", "new", None, "B", "C"])
+    found = records(price, table, rows)
+    assert list(map(total, found)) == pytest.approx(price(rows).tolist())
+    assert weights(found[1])["shop"] > 0 > weights(found[0])["shop"]
+
+
+def test_a_state_that_several_walks_pass_is_scored_once():
+    table = pd.DataFrame(np.random.default_rng(0).choice(["a", "b"], (100, 5)), columns=[*"vwxyz"])
+    sizes = []
+
+    def counted(rows):
+        sizes.append(len(rows))
+        return (rows == "a").sum(axis=1) ** 3
+
+    records(counted, table, table[:3], reasons=1)
+    assert max(sizes[2:]) <= 2**5
+
+
+def test_an_svm_has_the_same_weights_on_any_number_of_threads(numbers, monkeypatch):
+    model = SVC().fit(numbers, additive(numbers) > 1)
+    alone, used = records(model, numbers, numbers[:8]), set()
+    margins = model._decision_function
+    monkeypatch.setattr(threads, "_openmp", lambda: [SimpleNamespace(num_threads=2)])
+    monkeypatch.setattr(model, "_decision_function", lambda x: used.add(get_ident()) or margins(x))
+    assert records(model, numbers, numbers[:8]) == alone
+    assert len(used) > 1
+    assert not threads.is_serial(RandomForestClassifier(n_jobs=2))
+
+
+def test_the_seed_drives_the_sampling(numbers):
+    def tangled(table):
+        return table["speed"] * table["load"] * table["heat"]
+
+    first, again, other = (record(tangled, numbers, numbers.iloc[0], seed=s) for s in (0, 0, 1))
+    assert weights(first) == weights(again) != weights(other)
+
+
+def test_linear_weights_are_coefficients_times_distances(numbers):
+    model = LinearRegression().fit(numbers, 3 * numbers["speed"] - 2 * numbers["load"])
+    found = records(model, numbers, numbers.head(5))
+    expected = (numbers - numbers.mean()).head(5) * [3, -2, 0, 0]
+    assert found[0]["method"] == "exact"
+    assert matrix(found, numbers.columns) == pytest.approx(expected.to_numpy(), abs=1e-9)
+
+
+def test_a_forest_matches_shaps_enumeration(numbers):
+    # Halves put many values exactly on a split, where rounding a threshold would show.
+    data = (numbers * 2).round().to_numpy() / 2 * 0.1
+    answers = data[:, 0] + data[:, 1] * data[:, 2] > 0
+    model = RandomForestClassifier(20, random_state=0).fit(data, answers)
+    oracle = shap.ExactExplainer(lambda x: model.predict_proba(x)[:, 1], data[:50])
+    found = records(model, data[:50], data[50:70])
+    assert {one["method"] for one in found} == {"exact"}
+    expected = oracle(data[50:70], silent=True).values
+    assert matrix(found, ["x0", "x1", "x2", "x3"]) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("booster", [LGBMClassifier(verbose=-1), XGBClassifier(n_estimators=20)])
+def test_boosters_match_shaps_tree_explainer(numbers, booster):
+    booster.fit(numbers, (additive(numbers) > 1).astype(int))
+    expected = shap.TreeExplainer(booster)(numbers.head(10)).values
+    found = records(booster, numbers, numbers.head(10))
+    assert matrix(found, numbers.columns) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_boosted_regression_starts_from_the_backgrounds_mean(numbers):
+    model = LGBMRegressor(verbose=-1).fit(numbers, additive(numbers))
+    fast = numbers[numbers["speed"] > 0.5]
+    found = record(model, fast, numbers.iloc[0])
+    assert (found["method"], found["base"]) == ("exact", pytest.approx(model.predict(fast).mean()))
+    assert total(found) == pytest.approx(found["prediction"]["value"])
+
+
+def test_one_hot_weights_are_summed_for_their_column(customers):
+    model = fitted(LogisticRegression(), customers, customers["churn"])
+    row = customers.head(1)
+    swapped = pd.concat([row.assign(contract=value) for value in customers["contract"]])
+    expected = model.decision_function(row)[0] - model.decision_function(swapped).mean()
+    found = record(model, customers, row)
+    assert weights(found)["contract"] == pytest.approx(expected)
+    assert total(found) == pytest.approx(logit(found["prediction"]["scores"][1]))
+
+
+@pytest.mark.parametrize("mixer", [PCA(2), PolynomialFeatures(2), Normalizer()])
+def test_a_pipeline_that_mixes_columns_is_sampled(numbers, mixer):
+    model = make_pipeline(mixer, LinearRegression()).fit(numbers, additive(numbers))
+    assert record(model, numbers, numbers.iloc[0])["method"] == "shapley"
+
+
+@pytest.mark.parametrize("method", ["auto", "lime"])
+def test_the_model_check_is_the_same_past_the_transformers(customers, method, monkeypatch):
+    stock = preprocessor().set_params(**{"pipeline-2": "drop"})  # no function of the user's
+    model = make_pipeline(stock, LGBMClassifier(verbose=-1)).fit(customers, customers["churn"])
+    rows, made = customers[:40].assign(region=["East", "West"] * 20), []
+    scores = Replacer.scores
+    monkeypatch.setattr(
+        Replacer, "scores", lambda *a: made.append((a[0], scores(*a))) or made[-1][1]
+    )
+    found = records(model, customers, rows, method=method)
+    monkeypatch.setattr(Lineage, "is_certain", False)
+    assert records(model, customers, rows, method=method) == found
+    (quick, first), (plain, second) = made
+    assert (quick._made is None, plain._made is None) == (False, True)
+    assert (first.scores == second.scores).all()
+
+
+def test_a_link_function_is_sampled_rather_than_misread(numbers):
+    model = LGBMRegressor(objective="poisson", verbose=-1).fit(numbers, np.exp(numbers["speed"]))
+    found = record(model, numbers, numbers.iloc[0])
+    assert found["method"] == "shapley"
+    assert total(found) == pytest.approx(model.predict(numbers.head(1))[0])
+
+
+def test_lime_matches_the_lime_package():
+    data = np.random.default_rng(0).uniform(-2, 2, size=(2000, 4))
+
+    def probabilities(rows):
+        score = expit(1.5 * rows[:, 0] - rows[:, 1] + 0.8 * rows[:, 0] * rows[:, 2])
+        return np.column_stack([1 - score, score])
+
+    oracle = LimeTabularExplainer(data, feature_selection="none", random_state=0)
+    found = records(probabilities, data, data[:4], method="lime")
+    for row, ours in zip(data, matrix(found, ["x0", "x1", "x2", "x3"]), strict=False):
+        theirs = dict(oracle.explain_instance(row, probabilities, num_samples=30_000).as_map()[1])
+        assert ours == pytest.approx([theirs[column] for column in range(4)], abs=0.02)
+
+
+def test_lime_samples_a_skewed_column_as_the_lime_package_does():
+    data = np.random.default_rng(0).lognormal(size=(2000, 2))
+    oracle = LimeTabularExplainer(data, mode="regression", random_state=0)
+    row = data[data[:, 0].argmax()]
+    theirs = oracle.explain_instance(row, lambda rows: rows[:, 0], num_samples=30_000).as_map()[1]
+    found = record(lambda rows: rows[:, 0], data, row, method="lime")
+    assert factor(found, "x0")["weight"] == pytest.approx(dict(theirs)[0], rel=0.03)
+
+
+def test_merging_limes_samples_changes_no_weight(numbers, monkeypatch):
+    def found():
+        told = records(lambda t: t["speed"] * t.sum(axis=1), numbers, numbers[:9], method="lime")
+        return matrix(told, numbers.columns)
+
+    merged = found()
+    monkeypatch.setattr(lime, "FEW_COLUMNS", 0)
+    assert merged == pytest.approx(found(), abs=1e-9)
+
+
+def test_lime_scores_its_pool_once(numbers):
+    sizes = []
+
+    def counted(table):
+        sizes.append(len(table))
+        return additive(table)
+
+    records(counted, numbers, numbers.head(40), method="lime")
+    assert sum(sizes) < 4_096 + 40 * 500
+
+
+def test_lime_weighs_a_category_that_the_background_lacks(numbers):
+    table = numbers.assign(grade=["A", "B"] * 150)
+    row = table.head(1).assign(grade="Z")
+    found = record(lambda t: t["speed"] + 9 * (t["grade"] == "Z"), table, row, method="lime")
+    assert factor(found, "grade")["weight"] == pytest.approx(9)
+
+
+@pytest.mark.parametrize("width", [1, 2, 5, 64, 300])
+def test_each_input_is_traced_to_its_column_in_few_trials(width):
+    table, calls = pd.DataFrame(np.random.default_rng(0).normal(size=(20, width))), []
+
+    def transform(rows):
+        calls.append(len(rows))
+        return np.hstack([rows.to_numpy()[:, ::-1], np.ones((len(rows), 1))])
+
+    origins = lineage.trace(transform, [object()], table, {})
+    assert origins.tolist() == [*reversed(range(width)), lineage.UNKNOWN]
+    assert len(calls) <= 19
+
+
+@pytest.mark.parametrize("pair", [(0, 1), (1, 2), (3, 7), (0, 8)])
+def test_an_input_of_two_columns_has_no_origin(pair):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 9)))
+
+    def product(rows):
+        return rows[list(pair)].prod(axis=1).to_frame()
+
+    assert lineage.trace(product, [object()], table, {}) is None
