@@ -2,14 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint wheel narrator
+.PHONY: demo test quick lint wheel narrator
 
 demo: .venv/installed
 	$(BIN)/saywhy demo
 
 # One thread a worker: the numeric libraries would otherwise fight over the cores.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST)
+
+quick: .venv/installed-dev
+	$(PYTEST) -m 'not slow'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -16,14 +16,14 @@ from pathlib import Path
 
 import pandas as pd
 from public_tables import Case, cases
+from saywhy.writing.descriptions import describe
 
 import saywhy
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
+from saywhy.data.explanation import LENGTHS
 from saywhy.language.wording import Wording
-from saywhy.planning.plan import LENGTHS
 from saywhy.training.narrator import corpus
 from saywhy.writing import grammar
-from saywhy.writing.descriptions import describe
 from saywhy.writing.transformer import folder
 from saywhy.writing.transformer.decoding import Transformer
 from saywhy.writing.transformer.sheets import STYLES

@@ -1,27 +1,36 @@
-"""The grammar's texts for invented evidence, to reach all of it without fitting models."""
+"""The phrasebook's texts for invented evidence, to reach all of it without fitting models."""
 
 import random
 from dataclasses import dataclass
 
-from saywhy.checking import Checker
-from saywhy.data.evidence import Evidence
-from saywhy.training.narrator import invented
-from saywhy.writing import grammar
+from saywhy.checking.checker import Checker
+from saywhy.planning.plan import Plan
+from saywhy.training.narrator import invented, invented_imports, invented_sequences
+from saywhy.writing.writer import Writer
+
+KINDS = {
+    "table": (invented.table, invented.plan),
+    "imported": (invented.table, invented_imports.plan),
+    "sequence": (invented_sequences.task, invented_sequences.plan),
+}
 
 
 @dataclass(frozen=True)
 class Told:
     text: str
-    evidence: Evidence
+    plan: Plan
     checker: Checker
 
-    def verdict(self, text, freely=False):
-        return self.checker.check(text, self.evidence, freely=freely)
+    @property
+    def evidence(self):
+        return self.plan.evidence
+
+    def verdict(self, text, whole=True):
+        return self.checker.check(text, self.evidence, whole=whole)
 
 
-def told(seed):
-    draw = random.Random(seed)
-    table = invented.table(draw)
-    plan = invented.plan(draw, table)
-    text = next(grammar.narrate(plan, table.wording, seed))
-    return Told(text, plan.evidence, Checker(table.wording))
+def told(seed, kind="table"):
+    draw, (setting, plan) = random.Random(seed), KINDS[kind]
+    made = setting(draw)
+    planned = plan(draw, made)
+    return Told(Writer(made.wording).write(planned.messages), planned, Checker(made.wording))

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import saywhy
 from saywhy.checking import vocabulary
-from saywhy.planning.plan import LENGTHS
+from saywhy.data.explanation import LENGTHS
 
 ROWS = 12
 WORDS = sorted(

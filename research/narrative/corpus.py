@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import saywhy
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
 from saywhy.data.evidence import Evidence, Factor, Prediction
 from saywhy.data.glossary import Glossary
 from saywhy.errors import DataError

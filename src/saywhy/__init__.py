@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from saywhy.checking import Claim, Verdict
+    from saywhy.checking.claims import Claim, Verdict
     from saywhy.data.explanation import Explanation
     from saywhy.data.glossary import Glossary
     from saywhy.data.trace import Trace
@@ -36,7 +36,7 @@ __all__ = [
 
 # Imported on first use, so that `saywhy --help` does not wait for pandas and scikit-learn.
 _MODULES = {
-    "Claim": "checking",
+    "Claim": "checking.claims",
     "Explainer": "explainer",
     "Explanation": "data.explanation",
     "Explanations": "explanations",
@@ -45,7 +45,7 @@ _MODULES = {
     "SaywhyError": "errors",
     "SequenceExplainer": "sequence_explainer",
     "Trace": "data.trace",
-    "Verdict": "checking",
+    "Verdict": "checking.claims",
     "check": "text_check",
     "load": "explanations",
     "narrate": "narration",

@@ -1,26 +1,23 @@
-"""The road for a table: rows -> Evidence -> Plan -> text -> Verdict -> Explanation."""
+"""Explainer: from a table's rows to their Evidence, and on through the pipeline."""
 
-import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
 from saywhy.data.context import Context
-from saywhy.data.explanation import Explanation
-from saywhy.data.glossary import Glossary
+from saywhy.data.explanation import Explanation, Length
+from saywhy.data.glossary import Style
 from saywhy.errors import require_choice
 from saywhy.execution.batches import in_batches
 from saywhy.execution.streaming import Job
 from saywhy.explanations import Explanations
-from saywhy.io.glossaries import as_glossary
 from saywhy.language.wording import Wording
-from saywhy.pipeline import Teller
+from saywhy.pipeline import Pipeline
 from saywhy.planning import selection
-from saywhy.planning.plan import Length
+from saywhy.settings import GlossaryLike, NarratorLike, Settings
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.models.decisions import require_list
-from saywhy.writing import choice
 
 BATCH = 256
 
@@ -36,9 +33,11 @@ class Explainer:
         model: Any,
         background: Any,
         *,
-        glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
+        glossary: GlossaryLike = None,
+        subject: str | None = None,
+        outcomes: Mapping[Any, str] | None = None,
         method: Literal["auto", "shapley", "lime"] = "auto",
-        narrator: str | os.PathLike[str] | choice.Function = "auto",
+        narrator: NarratorLike = "auto",
         length: Length = "standard",
         reasons: int = 4,
         target: str | None = None,
@@ -50,14 +49,21 @@ class Explainer:
     ) -> None:
         require_choice("method", method, ("auto", "shapley", "lime"))
         require_list(labels)
-        self._teller = Teller(narrator, length, reasons, seed)
+        self._settings = settings = Settings(
+            narrator=narrator,
+            length=length,
+            reasons=reasons,
+            seed=seed,
+            glossary=glossary,
+            subject=subject,
+            outcomes=outcomes,
+        )
         target = None if target is None else str(target)
-        given = None if glossary is None else as_glossary(glossary)
-        with self._teller.narrator.glossary_with(given) as words:
+        with settings.fitting_glossary():
             self._examiner = Examiner(
                 model,
                 background,
-                glossary=words,
+                glossary=settings.glossary,
                 method=method,
                 target=target,
                 labels=labels,
@@ -66,11 +72,13 @@ class Explainer:
                 id=None if id is None else str(id),
                 seed=seed,
             )
-            wording = Wording(self._examiner.names, target, self._examiner.labels, words)
-            self._checker = Checker(wording)
-        self._context = Context(words, self._examiner.background.spreads())
-        settings = target, words.model_dump(), self._examiner.fingerprint
-        self._signature = self._teller.signature(method, *settings)
+            if settings.glossary.style != Style():  # a bad declaration is refused now
+                Checker(
+                    Wording(self._examiner.names, target, self._examiner.labels, settings.glossary)
+                )
+        signature = settings.signature(method, target, self._examiner.fingerprint)
+        context = Context(settings.glossary, self._examiner.background.spreads())
+        self._pipeline = Pipeline(settings, signature, context)
 
     def explain(self, rows: Any, on_error: Literal["raise", "record"] = "raise") -> Explanations:
         """One explanation for each row. With "record", a row that fails gives one with an error.
@@ -88,18 +96,22 @@ class Explainer:
         require_choice("on_error", on_error, ("raise", "record"))
         examiner = self._examiner
         explain = partial(self._explain, on_error=on_error, is_quiet=True)
-        identity = {"model": examiner.behaviour, "settings": f"{self._signature}|{examiner.id}"}
+        identity = {
+            "model": examiner.behaviour,
+            "settings": f"{self._pipeline.signature}|{examiner.id}",
+        }
         return Job(explain, identity, examiner.labels or (0.0,))
 
     def _explain(self, rows: Any, on_error: str, is_quiet: bool = False) -> Explanations:
         frame, ids = self._examiner.read(rows)
-        teller = self._teller
-        select = partial(selection.select, length=teller.length, reasons=teller.reasons)
+        length = self._settings.length
+        select = partial(selection.select, length=length, reasons=self._settings.reasons)
 
         def explain(batch: slice) -> list[Explanation]:
             found = self._examiner.examine(frame.iloc[batch], select)
-            checkers = [self._checker] * len(found)
-            return teller.tell(ids[batch], found, checkers, self._signature, self._context)
+            return self._pipeline(
+                ids[batch], [selection.without_minor_doubts(f, length) for f in found]
+            )
 
         return in_batches(
             explain, ids, size=BATCH, on_error=on_error, kind="table", is_quiet=is_quiet

@@ -1,24 +1,20 @@
-"""The road for attributions made elsewhere: Evidence -> Plan -> text -> Verdict -> Explanation."""
+"""narrate: from attributions made elsewhere to their Evidence, and on through the pipeline."""
 
-import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, get_args
 
-from saywhy.checking import Checkers
 from saywhy.data.context import Context
 from saywhy.data.evidence import Scale
-from saywhy.data.explanation import Explanation
-from saywhy.data.glossary import Glossary
+from saywhy.data.explanation import Explanation, Length
 from saywhy.errors import require_choice
 from saywhy.execution.batches import in_batches
 from saywhy.explanations import Explanations
-from saywhy.io.glossaries import as_glossary
-from saywhy.pipeline import Teller
+from saywhy.pipeline import Pipeline
 from saywhy.planning import selection
-from saywhy.planning.plan import Length
+from saywhy.settings import GlossaryLike, NarratorLike, Settings
 from saywhy.tables.imported.importer import Importer
 from saywhy.tables.models.decisions import require_list
-from saywhy.writing import choice
 
 BATCH = 256
 
@@ -31,8 +27,10 @@ def narrate(
     predictions: Any = None,
     scale: Scale | None = None,
     groups: Any = None,
-    glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
-    narrator: str | os.PathLike[str] | choice.Function = "auto",
+    glossary: GlossaryLike = None,
+    subject: str | None = None,
+    outcomes: Mapping[Any, str] | None = None,
+    narrator: NarratorLike = "auto",
     length: Length = "standard",
     reasons: int = 4,
     target: str | None = None,
@@ -50,11 +48,17 @@ def narrate(
     if scale is not None:
         require_choice("scale", scale, get_args(Scale))
     require_list(labels)
-    teller = Teller(narrator, length, reasons, seed)
+    settings = Settings(
+        narrator=narrator,
+        length=length,
+        reasons=reasons,
+        seed=seed,
+        glossary=glossary,
+        subject=subject,
+        outcomes=outcomes,
+    )
     target = None if target is None else str(target)
-    with teller.narrator.glossary_with(
-        None if glossary is None else as_glossary(glossary)
-    ) as words:
+    with settings.fitting_glossary():
         importer = Importer(
             attributions,
             rows,
@@ -62,23 +66,19 @@ def narrate(
             predictions=predictions,
             scale=scale,
             groups=groups,
-            glossary=words,
+            glossary=settings.glossary,
             target=target,
             labels=labels,
             positive=positive,
             threshold=threshold,
             id=None if id is None else str(id),
         )
-    context, settings = Context(words, importer.spreads), (target, words.model_dump())
-    signature = teller.signature("imported", *settings, importer.fingerprint)
-    checker_for = Checkers(words)
+    signature = settings.signature("imported", target, importer.fingerprint)
+    pipeline = Pipeline(settings, signature, Context(settings.glossary, importer.spreads))
+    select = partial(selection.select, length=length, reasons=settings.reasons)
 
     def tell(batch: slice) -> list[Explanation]:
-        found = [
-            selection.select(importer.evidence(row), teller.length, teller.reasons)
-            for row in range(batch.start, batch.stop)
-        ]
-        ids = importer.ids[batch]
-        return teller.tell(ids, found, list(map(checker_for, found)), signature, context)
+        found = [importer.evidence(row, select) for row in range(batch.start, batch.stop)]
+        return pipeline(importer.ids[batch], found)
 
     return in_batches(tell, importer.ids, size=BATCH, on_error=on_error, kind="table")

@@ -1,71 +1,62 @@
-"""The end of the road, for tables and sequences: Evidence -> Plan -> text -> Explanation."""
+"""The road from Evidence to an Explanation: plan, write, read back, and judge."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from importlib.metadata import version
 
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker, Checkers
 from saywhy.data.context import Context
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Explanation
-from saywhy.errors import SaywhyError, require_choice, require_whole
-from saywhy.planning import selection
-from saywhy.planning.plan import LENGTHS, Length, Plan
-from saywhy.writing import choice, grammar
+from saywhy.errors import SaywhyError
+from saywhy.planning.plan import Plan, plan
+from saywhy.settings import Settings
+from saywhy.writing.narrators import GRAMMAR
+from saywhy.writing.writer import Writer
 
 
-class Teller:
-    def __init__(self, narrator: object, length: Length, reasons: int, seed: int) -> None:
-        require_choice("length", length, LENGTHS)
-        require_whole("reasons", reasons, least=1)
-        require_whole("seed", seed, least=0)
-        self.narrator = choice.chosen(narrator, length)
-        self.length, self.reasons, self.seed = length, int(reasons), int(seed)
+class Pipeline:
+    def __init__(self, settings: Settings, signature: str, context: Context) -> None:
+        self._settings, self.signature, self._context = settings, signature, context
+        self.checker_for = Checkers(settings.glossary)
 
-    def signature(self, method: str, *settings: object) -> str:
-        digest = hashlib.sha256(ascii((*settings, self.narrator.fingerprint)).encode())
-        return (
-            f"saywhy:{version('saywhy')}|method:{method}|narrator:{self.narrator.name}|"
-            f"length:{self.length}|reasons:{self.reasons}|seed:{self.seed}|{digest.hexdigest():.12}"
+    def __call__(self, ids: Sequence[str], found: Sequence[Evidence]) -> list[Explanation]:
+        settings = self._settings
+        plans = [plan(one, settings.glossary, settings.length, settings.seed) for one in found]
+        checkers = list(map(self.checker_for, found))
+        untold = list(map(self._untold, ids, found))
+        wordings = [checker.wording for checker in checkers]
+        offered = settings.narrator.candidates(untold, plans, wordings, settings.seed)
+        return list(map(self._checked, untold, plans, checkers, offered))
+
+    def _untold(self, id: str, evidence: Evidence) -> Explanation:
+        return Explanation(
+            id=id,
+            signature=self.signature,
+            _evidence=evidence,
+            _kind=evidence.kind,
+            _length=self._settings.length,
+            _context=self._context,
         )
 
-    def tell(
-        self,
-        ids: Sequence[str],
-        found: Sequence[Evidence],
-        checkers: Sequence[Checker],
-        signature: str,
-        context: Context,
-    ) -> list[Explanation]:
-        plans = [selection.plan(evidence, self.length) for evidence in found]
-        untold = [
-            Explanation(
-                id=id,
-                signature=signature,
-                _evidence=evidence,
-                _kind=evidence.kind,
-                _context=context,
-            )
-            for id, evidence in zip(ids, found, strict=True)
-        ]
-        wordings = [checker.wording for checker in checkers]
-        texts = self.narrator.candidates(untold, plans, wordings, self.seed)
-        return list(map(self._told, untold, plans, checkers, texts))
-
-    def _told(
-        self, untold: Explanation, plan: Plan, checker: Checker, texts: Iterable[str]
+    def _checked(
+        self, untold: Explanation, plan: Plan, checker: Checker, offered: Iterable[str]
     ) -> Explanation:
-        """The first candidate text that passes the check. The grammar's come last."""
-        fallback = grammar.narrate(plan, checker.wording, self.seed)
-        for narrator, candidates in (self.narrator.name, texts), ("grammar", fallback):
-            for text in candidates:
+        """With the first text that passes the check. The phrasebook's come last."""
+        chosen = self._settings.narrator.name
+        for narrator, texts in (chosen, offered), (GRAMMAR, _by_phrasebook(plan, checker)):
+            for text in texts:
                 verdict = checker.check(text, plan.evidence, whole=True)
                 if verdict.status == "supported":
-                    return replace(untold, text=text, narrator=narrator, verdict=verdict.status)
+                    told = replace(untold, text=text, narrator=narrator, verdict=verdict.status)
+                    return replace(told, _is_fallback=narrator != chosen)
         fault = next(claim for claim in verdict.claims if claim.status != "supported")
         raise SaywhyError(
             f"No text passed the check ({fault.reason}). This happens when two columns, classes "
-            "or glossary phrases read the same, or like the text's own words; give them distinct "
-            "labels in a glossary."
+            "or glossary phrases read the same; give them distinct labels in a glossary."
         )
+
+
+def _by_phrasebook(plan: Plan, checker: Checker) -> Iterator[str]:
+    """And then with every name in quotes, for names that mimic the words around them."""
+    yield Writer(checker.wording).write(plan.messages)
+    yield Writer(checker.wording.quoting()).write(plan.messages)

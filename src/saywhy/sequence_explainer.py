@@ -1,4 +1,4 @@
-"""The road for a sequence: rows -> Evidence -> Plan -> text -> Verdict -> Explanation."""
+"""SequenceExplainer: from sequences to their Evidence, and on through the pipeline."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -8,12 +8,12 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from saywhy.checking import Checker, Checkers
 from saywhy.data.context import Context
-from saywhy.data.evidence import Evidence, Unit, Value
-from saywhy.data.explanation import Explanation
+from saywhy.data.evidence import Unit
+from saywhy.data.explanation import Explanation, Length
 from saywhy.data.glossary import Glossary, require_outcomes
 from saywhy.data.trace import TOP
+from saywhy.data.values import Value
 from saywhy.errors import (
     GlossaryError,
     ModelError,
@@ -24,17 +24,15 @@ from saywhy.errors import (
 )
 from saywhy.execution.batches import in_batches
 from saywhy.explanations import Explanations
-from saywhy.io.glossaries import as_glossary
-from saywhy.pipeline import Teller
+from saywhy.pipeline import Pipeline
 from saywhy.planning import selection
-from saywhy.planning.plan import Length
 from saywhy.sequences.examiner import SequenceExaminer
 from saywhy.sequences.functions import FunctionModel
 from saywhy.sequences.inputs.event_logs import Layout
 from saywhy.sequences.inputs.rows import Row, read_row, scalar
 from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
 from saywhy.sequences.predictor import Predictor
-from saywhy.writing import choice
+from saywhy.settings import GlossaryLike, NarratorLike, Settings
 
 BATCH = 64
 
@@ -51,10 +49,12 @@ class SequenceExplainer:
         self,
         model: MemoryNetwork | str | os.PathLike[str] | Callable[[list[dict[str, Any]]], Any],
         *,
-        glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
+        glossary: GlossaryLike = None,
+        subject: str | None = None,
+        outcomes: Mapping[Any, str] | None = None,
         method: Method = "auto",
         top: int = TOP,
-        narrator: str | os.PathLike[str] | choice.Function = "auto",
+        narrator: NarratorLike = "auto",
         length: Length = "standard",
         reasons: int = 4,
         target: str | None = None,
@@ -69,7 +69,15 @@ class SequenceExplainer:
     ) -> None:
         require_choice("method", method, get_args(Method))
         require_whole("top", top, least=1)
-        self._teller = Teller(narrator, length, reasons, seed)
+        self._settings = settings = Settings(
+            narrator=narrator,
+            length=length,
+            reasons=reasons,
+            seed=seed,
+            glossary=glossary,
+            subject=subject,
+            outcomes=outcomes,
+        )
         self._layout = Layout(case=case, event=event, time=time, id=id)
         self._model = _as_model(model, _as_labels(labels))
         chosen = _method_for(self._model, method)
@@ -78,14 +86,13 @@ class SequenceExplainer:
         target = self._model.target if target is None else str(target)
         predictor = Predictor(self._model, positive, threshold)
         self._examiner = SequenceExaminer(predictor, self._model.traces, chosen, int(top), target)
-        given = None if glossary is None else as_glossary(glossary)
-        with self._teller.narrator.glossary_with(given) as self._glossary:
-            _require_units(self._glossary)
+        with settings.fitting_glossary():
+            _require_units(settings.glossary)
             if self._model.labels:
-                require_outcomes(self._glossary, self._model.labels)
-        self._context = Context(self._glossary)
-        settings = target, labels, positive, threshold, top, self._model.fingerprint
-        self._signature = self._teller.signature(chosen, self._glossary.model_dump(), *settings)
+                require_outcomes(settings.glossary, self._model.labels)
+        others = target, labels, positive, threshold, top, self._model.fingerprint
+        signature = settings.signature(chosen, *others)
+        self._pipeline = Pipeline(settings, signature, Context(settings.glossary))
 
     def explain(self, rows: Any, on_error: Literal["raise", "record"] = "raise") -> Explanations:
         """One explanation for each sequence. With "record", one that fails gives an error."""
@@ -97,27 +104,23 @@ class SequenceExplainer:
         return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="sequence")
 
     def _explain(self, rows: Sequence[Row], ids: Sequence[str]) -> list[Explanation]:
-        teller, traces = self._teller, self._model.traces
+        settings, traces = self._settings, self._model.traces
         if isinstance(self._model, NetworkModel):
             rows = list(map(self._model.spelled, rows))
         self._model.require_fit(rows)
         found = self._examiner.examine(
             rows,
-            partial(selection.worth_testing, reasons=teller.reasons),
-            partial(selection.borne_out, length=teller.length, reasons=teller.reasons),
+            partial(selection.worth_testing, reasons=settings.reasons),
+            partial(selection.borne_out, length=settings.length, reasons=settings.reasons),
         )
-        told = teller.tell(ids, found, self._checkers(found), self._signature, self._context)
+        for labels in dict.fromkeys(evidence.labels or () for evidence in found):
+            require_outcomes(settings.glossary, labels)  # with choices, each row has its own
+        told = self._pipeline(ids, found)
         if traces is None:
             return told
         return [
             replace(one, _trace=partial(traces, [row])) for one, row in zip(told, rows, strict=True)
         ]
-
-    def _checkers(self, found: Sequence[Evidence]) -> list[Checker]:
-        """Rows differ in their unit, and with choices, in their outcomes."""
-        for labels in dict.fromkeys(evidence.labels or () for evidence in found):
-            require_outcomes(self._glossary, labels)
-        return list(map(Checkers(self._glossary), found))
 
 
 def _as_model(model: object, labels: tuple[Value, ...] | None) -> NetworkModel | FunctionModel:

@@ -10,10 +10,12 @@ from typing import Any
 import pandas as pd
 
 from saywhy import limits
-from saywhy.checking import Checker, Verdict
+from saywhy.checking.checker import Checker
+from saywhy.checking.claims import Verdict
 from saywhy.data.evidence import Evidence
-from saywhy.data.explanation import Explanation, read_evidence
+from saywhy.data.explanation import Explanation
 from saywhy.data.glossary import Glossary
+from saywhy.data.record import read_evidence
 from saywhy.errors import DataError, nearest
 from saywhy.io.glossaries import as_glossary
 from saywhy.language.wording import Wording
@@ -30,7 +32,7 @@ def check(
         raise DataError("Pass the text as a string, and then its record as a dict.")
     limits.require_within("The text", len(text), "characters", limits.LONGEST_TEXT, "Split it.")
     evidence = _checkable(read_evidence({k: v for k, v in record.items() if v is not None}))
-    return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence, freely=True)
+    return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence)
 
 
 def _checkable(evidence: Evidence) -> Evidence:

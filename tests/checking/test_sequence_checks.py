@@ -7,7 +7,7 @@ import pytest
 from tickets import TICKET, explained
 
 import saywhy
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
 from saywhy.training.narrator import invented_sequences
 from saywhy.writing import grammar
 

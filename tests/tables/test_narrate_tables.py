@@ -14,7 +14,7 @@ from pipelines import factor, weights
 from scipy import special
 
 import saywhy
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
 from saywhy.errors import SaywhyWarning
 from saywhy.training.narrator import invented, invented_imports
 from saywhy.writing import grammar

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 import saywhy
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
 from saywhy.errors import GlossaryError, SaywhyWarning
 from saywhy.training.narrator import corpus
 from saywhy.writing import grammar

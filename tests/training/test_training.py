@@ -11,9 +11,10 @@ from random import Random
 
 import pytest
 from pipelines import records
+from saywhy.writing.descriptions import describe
 
 import saywhy
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
 from saywhy.data.explanation import Explanation
 from saywhy.io.glossaries import as_glossary
 from saywhy.training import checkpoints
@@ -22,7 +23,6 @@ from saywhy.training.narrator.alignment import template_of
 from saywhy.training.narrator.examples import examples
 from saywhy.training.narrator.pretraining import pretrain
 from saywhy.writing import grammar
-from saywhy.writing.descriptions import describe
 from saywhy.writing.transformer import folder
 from saywhy.writing.transformer.sheets import Sheet
 from saywhy.writing.transformer.templates import fill

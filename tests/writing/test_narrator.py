@@ -13,13 +13,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from pipelines import record, records
+from saywhy.writing.descriptions import describe
 
 import saywhy
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
 from saywhy.errors import SaywhyWarning
 from saywhy.training.narrator.corpus import Voice, invented_plans
 from saywhy.writing import grammar
-from saywhy.writing.descriptions import describe
 from saywhy.writing.transformer import folder
 from saywhy.writing.transformer.decoding import Transformer
 from saywhy.writing.transformer.sheets import STYLES

@@ -15,7 +15,7 @@ from saywhy.cli.terminal import tell
 from saywhy.errors import DataError, SettingError
 
 if TYPE_CHECKING:
-    from saywhy.checking import Verdict
+    from saywhy.checking.claims import Verdict
 
 _REMEDY = 'Give one record a line, each with a "text" and its "factors".'
 

@@ -1,7 +1,7 @@
 """saywhy demo"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,6 +20,8 @@ def demo(
     id: options.Id = None,
     out: options.Out = None,
     glossary: options.Glossary = None,
+    subject: options.Subject = None,
+    outcome: options.Outcome = None,
     length: options.Length = "standard",
     columns: options.Columns = None,
     sheet: options.Sheet = None,
@@ -44,5 +46,7 @@ def demo(
         model, note = stock.fitted(rows, target, id)
     tell(note + ("" if table else " The loans are made up."))
     wording = glossary or (None if table else loans.GLOSSARY)
-    explainer = Explainer(model, rows, target=target, id=id, glossary=wording, length=length)  # type: ignore[arg-type]
+    settings: dict[str, Any] = {"glossary": wording, "subject": subject, "length": length}
+    outcomes = options.outcomes(outcome)
+    explainer = Explainer(model, rows, target=target, id=id, outcomes=outcomes, **settings)
     jobs.deliver(explainer.explain(rows if out else rows.head(SHOWN)), out)

@@ -20,6 +20,8 @@ def explain(
     ] = None,
     out: options.Out = None,
     glossary: options.Glossary = None,
+    subject: options.Subject = None,
+    outcome: options.Outcome = None,
     method: options.Method = "auto",
     top: options.Top = None,
     narrator: options.Narrator = "auto",

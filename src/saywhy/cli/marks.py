@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from saywhy.language.words import printable
+from saywhy.data.values import printable
 
 if TYPE_CHECKING:
-    from saywhy.checking import Claim, Verdict
+    from saywhy.checking.claims import Claim, Verdict
 
 # Each status has a weight or a line as well as a colour. Where claims overlap, the later shows.
 _STYLES = {

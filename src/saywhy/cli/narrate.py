@@ -35,6 +35,8 @@ def narrate(
     ] = None,
     out: options.Out = None,
     glossary: options.Glossary = None,
+    subject: options.Subject = None,
+    outcome: options.Outcome = None,
     narrator: options.Narrator = "auto",
     length: options.Length = "standard",
     reasons: options.Reasons = 4,

@@ -1,5 +1,6 @@
 """The flags that several commands share."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -46,6 +47,13 @@ OnError = Annotated[
 Trust = Annotated[bool, typer.Option("--trust", help="Open a model file that can run code.")]
 Out = Annotated[Path | None, typer.Option(help="Write to .jsonl, .csv, .parquet, .xlsx or .html.")]
 Glossary = Annotated[Path | None, typer.Option(help="A TOML file of your own wording.")]
+Subject = Annotated[
+    str | None, typer.Option(metavar="NOUN", help="Whom a row is about, such as customer.")
+]
+Outcome = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CLASS=VERB", help="What a class means, as in Yes=leave. Once for each."),
+]
 Length = Annotated[str, typer.Option(metavar="brief|standard|full", help="How much to say.")]
 Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names rows.")]
 Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="What is predicted.")]
@@ -83,11 +91,26 @@ def split(names: str | None) -> list[str] | None:
 
 def keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
     """Of a command's flags, those that are the explainers' keywords."""
-    names = "glossary method narrator length reasons target positive threshold id seed"
+    names = "glossary subject method narrator length reasons target positive threshold id seed"
     labels = list(flags["labels"] or ())
     # Given once, the flag is a list; repeated, each is a name that may hold a comma.
     given = split(labels[0]) if len(labels) == 1 else labels or None
-    return {name: flags[name] for name in names.split() if name in flags} | {"labels": given}
+    others = {"labels": given, "outcomes": outcomes(flags["outcome"])}
+    return {name: flags[name] for name in names.split() if name in flags} | others
+
+
+def outcomes(flags: Sequence[str] | None) -> dict[str, str] | None:
+    """The last "=" parts the two, since a class such as <=50K may hold one."""
+    found: dict[str, str] = {}
+    for flag in flags or ():
+        label, _, verb = map(str.strip, flag.rpartition("="))
+        if not (label and verb) or label in found or re.search(r"=\w+, *\w+$", label):
+            raise SettingError(
+                f"--outcome cannot be {flag!r}. Give it once for each class, as in "
+                "--outcome Yes=leave --outcome No=stay."
+            )
+        found[label] = verb
+    return found or None
 
 
 def require_writable(out: Path, inputs: Sequence[Path | None], *, in_parts: bool = False) -> None:

@@ -1,22 +1,13 @@
 """saywhy serve"""
 
-import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from saywhy.cli import options
 from saywhy.cli.terminal import tell
 from saywhy.errors import SettingError, require_extra
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from saywhy.explainer import Explainer
-
-WARM_UP = 3  # seconds
-_WARM_UP_BATCH = 32
 
 
 def serve(
@@ -30,6 +21,8 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     glossary: options.Glossary = None,
+    subject: options.Subject = None,
+    outcome: options.Outcome = None,
     method: options.Method = "auto",
     top: options.Top = None,
     narrator: options.Narrator = "auto",
@@ -67,13 +60,7 @@ def serve(
         )
     read = Reader(columns, sheet, decimal, day_first)
     explainer, table, _ = jobs.table_explainer(opened, background, read, **settings)
-    _warm_up(explainer, table if id is None or id in table else table.assign(**{id: ""}))
+    # The first row loads what later ones need, and would make the first request the slowest.
+    first = table[:1] if id is None or id in table else table[:1].assign(**{id: ""})
+    explainer.explain(first, on_error="record")
     server.run(explainer, tell)
-
-
-def _warm_up(explainer: "Explainer", table: "pd.DataFrame") -> None:
-    """The narrator remembers its sentences, so the first requests would be the slowest."""
-    deadline = time.monotonic() + WARM_UP
-    for first in range(0, len(table), _WARM_UP_BATCH):
-        if time.monotonic() < deadline:
-            explainer.explain(table[first : first + _WARM_UP_BATCH], on_error="record")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from saywhy.language.words import printable
+from saywhy.data.values import printable
 
 if TYPE_CHECKING:
     from saywhy.data.explanation import Explanation

@@ -148,9 +148,9 @@ def _explained(
 ) -> "list[Explanation]":
     """As in the paper: fit a model to the table, and explain it with LIME."""
     from saywhy.cli import stock
+    from saywhy.data.explanation import LENGTHS
     from saywhy.explainer import Explainer
     from saywhy.io.expected import Expected
-    from saywhy.planning.plan import LENGTHS
 
     table = read(data, Expected(labels=[id] if id else [], target=target))
     with naming(data, DataError):

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from saywhy.data.evidence import Value
 from saywhy.data.glossary import Glossary
+from saywhy.data.values import Value
 
 
 @dataclass(frozen=True, kw_only=True)

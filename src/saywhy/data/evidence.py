@@ -1,4 +1,7 @@
-"""The numbers behind one prediction: all that a text may claim."""
+"""The numbers behind one prediction: all that a text may claim.
+
+The judge reads only the fields. What is worked out from them here serves the planner and the page.
+"""
 
 import math
 from collections.abc import Iterable
@@ -6,38 +9,24 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
 
-Value = bool | int | float | str | None
+from saywhy.data.values import Value, sign
+
 Scale = Literal["probability", "log-odds", "margin", "value", "share"]
 Kind = Literal["number", "date", "category", "yes_no"]
 Unit = Literal["sentence", "event"]
 ModelCheck = Literal["agrees", "no_effect", "opposes"]
+Comparison = Literal["typical", "mean", "none"]
+DatePart = Literal["month", "weekday", "hour"]
 Bin = tuple[float | None, float | None]  # above the first, up to the second; None is no limit
 
 MOST_CHANGES = 3  # in one what-if
-FAINT = 0.05  # of the strongest weight
 CLOSE_TO_THRESHOLD = 0.05
 CLOSE_TO_RUNNER_UP = 0.10
 
 
-def sign(number: float) -> int:
-    return (number > 0) - (number < 0)
-
-
-def stands_for(key: object, value: Value) -> bool:
-    """Whether `key`, as typed in a file or a flag, names `value`: "1" names 1, 1.0 and True."""
-    typed = str(key)
-    if isinstance(value, str) or value is None:
-        return typed == value
-    typed = {"true": "1", "false": "0"}.get(typed.lower(), typed)
-    try:
-        return float(typed) == value
-    except ValueError:
-        return False
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Factor:
-    """One feature's or segment's part in a prediction.
+    """One feature's, group's or segment's part in a prediction.
 
     Only numbers and dates have a `percentile`, and only segments a `position`. A `value` of None
     is a gap in the row, unless the attributions came without their rows. Then a `bin` may be known.
@@ -48,6 +37,7 @@ class Factor:
     kind: Kind | None = None
     value: Value = None
     is_value_known: bool = True
+    members: dict[str, Value] | None = None  # of a group; its `value` is that of its namesake
     bin: Bin | None = None
     typical: Value = None
     percentile: float | None = None
@@ -55,6 +45,10 @@ class Factor:
     weight: float
     told: bool = False
     model_check: ModelCheck | None = None
+    comparison: Comparison | None = None  # the value, if any, that it may be set beside
+    mean: float | None = None  # only where that is the comparison
+    unseen: bool = False  # the background has nothing like the value
+    reads: tuple[DatePart, ...] | None = None  # of a date, where the model uses no more
 
 
 def strongest_first(factors: Iterable[Factor]) -> tuple[Factor, ...]:
@@ -73,11 +67,12 @@ class Prediction:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class WhatIf:
-    """New values for some features, and what the model predicts from exactly those."""
+class Alternative:
+    """A what-if: new values for some features, and what the model predicts from exactly those."""
 
     changes: dict[str, Value]
     prediction: Prediction
+    percentiles: dict[str, float] | None = None  # of the new values that are rare
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -109,12 +104,14 @@ class Evidence:
     method: str | None = None
     toward: Value = None
     versus: Value = None
+    focus: Value = None  # of two classes, the one whose chance the text gives
     scale: Scale | None = None
     base: float | None = None
+    average: float | None = None  # the background's mean prediction, for `toward`
     negligible: float = 0.0
     factors: tuple[Factor, ...]
     sequence: Trials | None = None
-    what_if: tuple[WhatIf, ...] | None = None  # None if none was sought
+    what_if: tuple[Alternative, ...] | None = None  # None if none was sought
 
     @property
     def is_regression(self) -> bool:
@@ -124,13 +121,6 @@ class Evidence:
     def has_outcome(self) -> bool:
         """Attributions made elsewhere may come without their prediction."""
         return self.prediction.label is not None or self.prediction.value is not None
-
-    @cached_property
-    def has_base(self) -> bool:
-        """Whether there is both a score and a base to set beside it."""
-        if self.is_regression:
-            return self.has_outcome and self.base is not None
-        return self.prediction.scores is not None and self.base_of(self.toward) is not None
 
     @property
     def is_unsigned(self) -> bool:
@@ -153,7 +143,7 @@ class Evidence:
     @cached_property
     def gap(self) -> float:
         """How far the prediction lies from `base`, on the scale of the weights."""
-        output = self.prediction.value if self.is_regression else self.score_of(self.toward)
+        output = self.output_of(self.toward)
         if output is not None and self.base is not None and self.scale in ("probability", "value"):
             return output - self.base
         return sum(factor.weight for factor in self.factors)
@@ -170,61 +160,28 @@ class Evidence:
         """The outcome's side or, with no outcome, the side that the weights favour as a whole."""
         return self.outcome_side or (-1 if self.gap < -self.negligible else 1)
 
-    @cached_property
-    def drift(self) -> Literal["with", "level", "against"]:
-        """Where the prediction lies from its base: on the outcome's side, or not."""
-        if self.sequence or self.is_unsigned:
-            return "with"  # its weights start from no base
-        score, base = self.score_of(self.toward), self.base_of(self.toward)
-        looks_the_same = score and base and 0.05 < base < 0.95 and round(score, 2) == round(base, 2)
-        if looks_the_same or abs(self.gap) <= self.negligible:
-            return "level"
-        return "with" if sign(self.gap) == self.lean else "against"
-
-    @property
-    def reasons_side(self) -> int:
-        """Weights explain the distance from the base, so the reasons lie on that side of it."""
-        return -self.lean if self.drift == "against" else self.lean
-
     @property
     def runner_up(self) -> Value:
-        if self.prediction.scores is None or self.labels is None:
+        if self.versus is not None or self.prediction.scores is None or self.labels is None:
             return self.versus
         others = (label for label in self.labels if label != self.prediction.label)
         return max(others, key=lambda label: self.score_of(label) or 0.0, default=None)
 
-    @property
-    def rival(self) -> Value:
-        """The class that the prediction is set against."""
-        if self.prediction.label != self.toward:
-            return self.toward
-        return self.runner_up if self.away is None else self.away
-
-    @property
-    def contender(self) -> Value:
-        """The class that is set against `rival`: the predicted one, if that is known."""
-        return self.prediction.label if self.has_outcome else self.away
-
-    @property
-    def is_unlikely(self) -> bool:
-        """Whether the predicted class is no more likely than not."""
-        score = self.score_of(self.prediction.label)
-        return score is not None and score <= 0.5
-
     @cached_property
-    def is_close(self) -> bool | None:
-        """Whether the decision nearly went another way; None if the record cannot say."""
+    def is_close(self) -> bool:
+        """Whether the decision is known to have nearly gone another way."""
         score = self.score_of(self.toward if self.is_binary else self.prediction.label)
-        if score is None:
-            if self.base is None or self.method == "lime":
-                return None
-            if self.scale == "margin":
-                return abs(self.base + self.gap) <= 5 * self.negligible
-            score = replace(self, base=self.base + self.gap).base_of(self.toward)
-            if score is None or not self.is_binary:
-                return None
-        if not self.is_binary:
+        if score is not None and not self.is_binary:
             return abs(score - (self.score_of(self.runner_up) or 0.0)) <= CLOSE_TO_RUNNER_UP
+        if score is None:
+            if self.base is None or self.method == "lime" or self.is_regression:
+                return False
+            total = self.base + self.gap
+            if self.scale == "margin":
+                return abs(total) <= 5 * self.negligible
+            if not self.is_binary or self.scale not in ("probability", "log-odds"):
+                return False
+            score = total if self.scale == "probability" else (1 + math.tanh(total / 2)) / 2
         threshold = self.prediction.threshold or 0.5
         # Five points would be no near miss beside a threshold of 2%.
         return abs(score - threshold) <= min(CLOSE_TO_THRESHOLD, threshold / 4, (1 - threshold) / 4)
@@ -251,29 +208,23 @@ class Evidence:
             return None
         return scores[self.labels.index(label)]
 
+    def output_of(self, label: Value) -> float | None:
+        """The estimate, or the score of `label`."""
+        return self.prediction.value if self.is_regression else self.score_of(label)
+
     def threshold_of(self, label: Value) -> float | None:
         """The threshold as a probability of `label`, of two classes."""
         threshold = self.prediction.threshold
         return threshold if threshold is None or label == self.toward else 1 - threshold
 
-    def base_of(self, label: Value) -> float | None:
-        """The probability of `label` that the weights start from, where there is one."""
-        side = self.side_of(label)
-        if self.base is None or not side or self.versus is not None:
+    def average_of(self, label: Value) -> float | None:
+        """The mean estimate, or the mean score of `label`, if the weights explain that."""
+        average = self.average
+        if average is None and self.scale in ("probability", "value"):
+            average = self.base
+        if average is None or self.versus is not None:
             return None
-        if self.scale == "probability":
-            return self.base if side > 0 else 1 - self.base
-        if self.scale == "log-odds":
-            return (1 + math.tanh(side * self.base / 2)) / 2
-        return None
-
-    def is_negligible(self, factor: Factor) -> bool:
-        return abs(factor.weight) <= self.negligible
-
-    def is_faint(self, weight: float) -> bool:
-        """Whether a weight is too small to tell, in itself or beside the strongest."""
-        strongest = abs(self.factors[0].weight) if self.factors else 0.0
-        return abs(weight) <= self.negligible or abs(weight) < FAINT * strongest
+        return average if label == self.toward else 1 - average if self.is_binary else None
 
     def is_uncertain(self, factor: Factor) -> bool:
         """Whether running the model again cast doubt on the factor's weight."""

@@ -17,9 +17,9 @@ from pydantic import (
     model_validator,
 )
 
-from saywhy.data.evidence import Bin, Value, stands_for
+from saywhy.data.evidence import Bin
+from saywhy.data.values import Value, printable, stands_for
 from saywhy.errors import GlossaryError, listed, nearest, require_version
-from saywhy.language.words import as_noun_phrase, printable
 
 FORMAT = 1
 
@@ -33,7 +33,6 @@ def _one_line(text: str) -> str:
 
 Key = Annotated[str, BeforeValidator(str)]
 Phrase = Annotated[str, AfterValidator(_one_line)]
-NounPhrase = Annotated[Phrase, AfterValidator(as_noun_phrase)]
 
 
 class _Section(BaseModel):
@@ -52,7 +51,7 @@ class _Section(BaseModel):
 class Band(_Section):
     start: float = Field(default=-math.inf, alias="from")
     below: float = math.inf
-    phrases: tuple[NounPhrase, ...] = Field(min_length=1)
+    phrases: tuple[Phrase, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:
@@ -72,7 +71,7 @@ class Target(_Section):
 
 class Feature(Target):
     bands: tuple[Band, ...] = ()
-    values: dict[Key, NounPhrase] = {}
+    values: dict[Key, Phrase] = {}
     missing: tuple[Key, ...] = ()
     change: Literal["up", "down", "any"] | None = None
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import pandas as pd
 
-from saywhy.data.evidence import Value
 from saywhy.data.explanation import Explanation
+from saywhy.data.values import Value
 from saywhy.execution.batches import progress
 from saywhy.io import results, spreadsheets
 from saywhy.io.disk import replacing

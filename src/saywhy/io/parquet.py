@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from saywhy import limits
-from saywhy.data.evidence import Value
+from saywhy.data.values import Value
 from saywhy.errors import DataError, naming, summary
 from saywhy.io import headers
 from saywhy.io.categories import spellings

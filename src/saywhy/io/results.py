@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from saywhy.data.evidence import Value
 from saywhy.data.explanation import Explanation
+from saywhy.data.values import Value
 from saywhy.errors import DataError, SettingError
 from saywhy.io import parquet, spreadsheets
 from saywhy.io.disk import draft_of, is_pipe, replacing

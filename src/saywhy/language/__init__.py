@@ -1,1 +1,1 @@
-"""The English that writing and reading share: words, names and numbers."""
+"""All the English that saywhy writes: the phrasebook, word forms and number formats."""

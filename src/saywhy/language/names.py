@@ -7,7 +7,7 @@ from saywhy.language.words import DETERMINERS, PREPOSITIONS, is_participle, word
 
 _ACRONYMS = word_set("id bmi api url ip os gpa gdp roi dti apr fico iq cpu gpu vat vip atm sku")
 _SHORT_WORDS = word_set("age sex pay job tax fee city year day type rate cost size term debt loan")
-_ABBREVIATIONS = {
+ABBREVIATIONS = {
     "acct": "account",
     "amt": "amount",
     "avg": "average",
@@ -46,13 +46,10 @@ _FUNCTION_WORDS = (
 )
 # A name made of these alone would be taken for part of the sentence around it.
 _TELLING_WORDS = word_set(
-    "model chance reason reasons main mainly biggest strongest factor factors thing things "
-    "prediction estimate predicts expects puts classes average typical usual raise raises lowers "
-    "push pushes pull pulls up down makes make uncertain outweighed given cut off way seem seems "
-    "close call likely equal together remaining rest million billion trillion among another "
-    "clearer come comes count counts decision further half here include matter matters "
-    "nonetheless one two three overall remains second single those too toward where quarters "
-    "thirds reinforce reinforces"
+    "model chance reason reasons main mainly factor factors thing things prediction estimate "
+    "predicts expects puts average typical typically usual raise raises lowers favours up down "
+    "close call likely equal together rest million billion trillion several smaller another "
+    "decision half here one two three overall second single those too toward where"
 )
 
 
@@ -84,8 +81,8 @@ def is_reserved(label: str) -> bool:
 
 def _cased(word: str, *, shouted: bool, alone: bool) -> str:
     lower = word.lower()
-    if lower in _ABBREVIATIONS:
-        return _ABBREVIATIONS[lower]
+    if lower in ABBREVIATIONS:
+        return ABBREVIATIONS[lower]
     if lower in _SYMBOL_UNITS:
         return lower
     if lower in _ACRONYMS or re.fullmatch(r"[bcdfghj-np-tvwxz]{2,4}", word):

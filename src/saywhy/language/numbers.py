@@ -1,15 +1,17 @@
 """Numbers and dates as a person would write them, with the digits that keep them true."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime, time
 
+from saywhy.data.messages import Figure
 from saywhy.language.words import singular
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
+WEEKDAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"
 MAGNITUDES = {"trillion": 1e12, "billion": 1e9, "million": 1e6}
 _CURRENCY_SIGNS = ("$", "€", "£")
 
@@ -58,34 +60,28 @@ def _digits(size: float, separator: str) -> str:
     return digits.rstrip("0").rstrip(".") if decimals else digits
 
 
-def percent(probability: float, *apart_from: float | None) -> str:
-    """A probability, with the digits to stay on its own side of each number it is compared with."""
-    share = 100 * probability
-    others = [100 * other for other in apart_from if other is not None and other != probability]
-    if share > 99 and all(other <= 99 for other in others):
-        return "over 99%"
-    if share < 1 and all(other >= 1 for other in others):
-        return "under 1%"
-    for decimals in range(7):
-        short = round(share, decimals)
-        if 0 < short < 100 and all(short != round(other, decimals) for other in others):
-            return f"{written(short)}%"
-        bound = 10.0**-decimals
-        if share < bound and all(other >= bound for other in others):
-            return f"under {written(bound)}%"
-        if share > 100 - bound and all(other <= 100 - bound for other in others):
-            return f"over {written(100 - bound)}%"
-    return percent(probability)
+def chances(told: Iterable[float], apart_from: float | None = None) -> list[Figure]:
+    """Rounded alike, with the digits to keep them apart from one another and from a cut-off."""
+    told = list(told)
+    distinct = {*told, *([] if apart_from is None else [apart_from])}
+    fitting = (
+        n for n in range(2, 9) if len({_chance(one, n) for one in distinct}) == len(distinct)
+    )
+    decimals = next(fitting, 2)
+    return [_chance(one, decimals) for one in told]
 
 
-def as_date(value: object) -> datetime | None:
-    """The date that an ISO string in a record stands for."""
-    if not isinstance(value, str) or value[4:5] != "-" or value[7:8] != "-":
-        return None
-    try:
-        return datetime.fromisoformat(value)
-    except ValueError:
-        return None
+def _chance(exact: float, decimals: int) -> Figure:
+    """Never 0% or 100%."""
+    least, most = 10.0**-decimals, round(1 - 10.0**-decimals, decimals)
+    if least <= exact <= most:
+        return Figure(value=round(exact, decimals))
+    return Figure(value=least, bound=-1) if exact < least else Figure(value=most, bound=1)
+
+
+def percent(probability: float, apart_from: float | None = None) -> str:
+    [figure] = chances([probability], apart_from)
+    return ("", "over ", "under ")[figure.bound] + written(100 * figure.value, unit="%")
 
 
 def written_date(moment: datetime, *, with_time: bool = False) -> str:

@@ -1,23 +1,26 @@
-"""What each feature and outcome is called, from the glossary or else from its name.
+"""What each feature and class is called, from the glossary or else from its name.
 
-Narrators write these words and the checker looks for them, so both take them from here.
+Each comes as its forms, by the names that the phrasebook's slots give them. A form that cannot be
+made is left out, and the phrasebook then offers another wording.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from dataclasses import replace
+from typing import NamedTuple, Self
 
-from saywhy.data.evidence import Bin, Evidence, Trials, Value
+from saywhy.data.evidence import Evidence, Trials
 from saywhy.data.glossary import Glossary, Target
+from saywhy.data.values import Value, as_answer
 from saywhy.language.names import humanized, is_reserved
-from saywhy.language.numbers import written
+from saywhy.language.nouns import Term, names_codes, noun_for
 from saywhy.language.words import (
     DETERMINERS,
+    as_noun_phrase,
     excerpt,
     gerund,
+    is_clause,
     is_participle,
     is_plural_phrase,
     quoted,
@@ -34,65 +37,10 @@ _QUALITIES = word_set(
 _RATINGS = word_set("high low normal elevated raised average healthy long short large small")
 
 
-@dataclass(frozen=True)
-class Term:
-    """A column's name in a sentence."""
-
-    label: str
-    is_quoted: bool  # the label cannot stand as a noun, and is told in quotes
-    unit: str = ""
-    prefix: str = ""
-
-    @property
-    def spoken(self) -> str:
-        return quoted(self.label) if self.is_quoted else self.label
-
-    @property
-    def takes_article(self) -> bool:
-        has_one = self.label.partition(" ")[0].lower() in DETERMINERS
-        return not (self.is_quoted or has_one or is_plural_phrase(self.label))
-
-    @property
-    def short_unit(self) -> str:
-        """For a second number beside the first, where a long unit goes without saying."""
-        return self.unit if len(self.unit) <= 3 else ""
-
-    def is_year(self, number: float) -> bool:
-        return 1000 <= number < 3000 and bool(
-            re.search(r"\b(year|yr)\b", self.label, re.IGNORECASE)
-        )
-
-    def written(self, number: float, unit: str | None = None) -> str:
-        unit = self.unit if unit is None else unit
-        return written(number, self.prefix, unit, grouped=not self.is_year(number))
-
-    def range_of(self, bin: Bin) -> str:
-        low, high = bin
-
-        def edge(number: float | None, unit: str = self.unit) -> str:
-            return self.written(number or 0, unit)
-
-        if low is None or high is None:
-            return f"at most {edge(high)}" if low is None else f"above {edge(low)}"
-        return f"between {edge(low, self.short_unit)} and {edge(high)}"
-
-    @cached_property
-    def counted(self) -> str:
-        """The label of a count: from "total rooms" to "total number of rooms"."""
-        return re.sub(r"^(total |average |maximum )?", r"\1number of ", self.label, count=1)
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """A class in a sentence: "the chance of {noun}", "expects this customer to {verb}"."""
-
-    noun: str
-    verb: str | None = None
-    is_answer: bool = False  # a 1 or a True that is told as "yes", or its opposite
-
-    @property
-    def infinitive(self) -> str:
-        return re.sub(r"^to (not|never) ", r"\1 to ", f"to {self.verb}")
+class Forms(NamedTuple):
+    by_name: dict[str, str]  # "" is the form of a slot that names none
+    is_plural: bool = False
+    measure: str = ""
 
 
 class Wording:
@@ -103,94 +51,135 @@ class Wording:
         labels: Sequence[Value],
         glossary: Glossary,
         trials: Trials | None = None,
+        *,
+        in_quotes: bool = False,
     ) -> None:
-        """A sequence has `trials` and no `names`. The glossary treats its unit as a feature."""
-        unit, self._answers = trials.unit if trials else None, bool(trials and trials.query)
-        self.glossary = glossary
-        self._segments = glossary.feature(unit or "")
-        self.unit = unit and (self._segments.label or unit)
+        """A sequence has `trials` and no `names`. The glossary treats its unit as a feature.
+
+        With `in_quotes`, every name of a feature is quoted, so that none can be misread.
+        """
+        self.glossary, self.labels, self.target_name = glossary, labels, target
+        self._trials, self._in_quotes = trials, in_quotes
+        self.unit = trials and (glossary.feature(trials.unit).label or trials.unit)
         self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
         is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
-        taken = [
-            "yes",
-            "no",
-            *filter(None, [self.unit]),
-            *(shown(str(label)) for label in labels),
-            *self.terms,
-            *(term.label for term in self.terms.values()),
-        ]
+        taken = ["yes", "no", self.unit or "", *(shown(str(label)) for label in labels)]
+        taken += [*self.terms, *(term.label for term in self.terms.values())]
         is_taken = self.measure.label.casefold() in map(str.casefold, taken)
         self.target = self.measure if is_informative and not is_taken else None
-        self.outcomes = {label: self._outcome(label, labels) for label in labels}
-        if unit:
-            self.outcomes = _told_apart(self.outcomes)
+        self._has_verbs = bool(labels) and all(map(glossary.outcome_of, labels))
+        self._is_yes_no = len(labels) == 2 and set(map(as_answer, labels)) == {True, False}
+        self._named = None if self._has_verbs or not self._is_yes_no else _yes_and_no(self.target)
+        self.classes = _told_apart({label: self._class(label) for label in labels})
+        self.task = "class" if labels else "estimate"
+        if trials and (trials.choices or trials.query) and not self._has_verbs:
+            self.task = "choice" if trials.choices else "answer"
         # A feature "smoking" must not be taken for the outcome "smoke".
-        nouns = {outcome.noun.casefold() for outcome in self.outcomes.values()}
+        nouns = {forms.by_name[""].casefold() for forms in self.classes.values()}
         for name, term in self.terms.items():
-            if term.label.casefold() in nouns:
+            if in_quotes or term.label.casefold() in nouns:
                 self.terms[name] = replace(term, is_quoted=True)
-        subject = glossary.subject or "case"
-        first, _, rest = subject.partition(" ")
-        has_determiner = first.lower() in DETERMINERS or subject == "you"
-        self.subject = subject if has_determiner else f"this {subject}"
-        self.typical_subject = f"a typical {(rest or 'case') if has_determiner else subject}"
+        self.constants = self._constants()
         self._uses = Counter(
             phrase.casefold() for name in self.terms for phrase in glossary.feature(name).phrases
         )
+        self._features: dict[tuple[str, str | None], Forms] = {}
 
     @classmethod
     def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
-        names = [] if evidence.sequence else [factor.name for factor in evidence.factors]
+        names = [] if evidence.sequence else _names(evidence)
         return cls(names, evidence.target, evidence.labels or (), glossary, evidence.sequence)
 
     @staticmethod
-    def key(evidence: Evidence) -> str:
+    def key(evidence: Evidence) -> tuple[object, ...]:
         """The same for all evidence that, under one glossary, has the same wording."""
         trials = evidence.sequence
-        names = (
-            (trials.unit, bool(trials.query))
-            if trials
-            else sorted(f.name for f in evidence.factors)
-        )
-        return ascii((names, evidence.target, evidence.labels))
+        names = (trials.unit, bool(trials.query)) if trials else frozenset(_names(evidence))
+        return names, evidence.target, ascii(evidence.labels)
 
-    def quote(self, segment: Value) -> str:
-        return excerpt(self._segments.phrase_of(segment) or str(segment))
+    def quoting(self) -> "Wording":
+        given = self.terms, self.target_name, self.labels, self.glossary, self._trials
+        return Wording(*given, in_quotes=True)
 
-    def stands_alone(self, phrase: str) -> bool:
-        """Whether a glossary phrase names its feature too, or only renames a value or a band."""
+    def feature(self, name: str, kind: str | None) -> Forms:
+        if (name, kind) not in self._features:
+            term = self.terms[name]
+            # With no value told, "smoker raises it" would seem to say that "is_smoker" holds.
+            if kind is None and re.match(r"([Ii]s|[Hh]as)[_ A-Z]", name):
+                term = replace(term, is_quoted=True)
+            noun = noun_for(term, kind)
+            forms = {"": noun.definite, "indefinite": noun.indefinite}
+            forms |= {} if term.is_quoted else {"noun": noun.words, "article": noun.article}
+            forms |= {"amount": noun.indefinite} if noun.takes_a_number else {}
+            forms |= {"unsaid": ""} if noun.measure == "age" else {}
+            self._features[name, kind] = Forms(forms, noun.is_plural, noun.measure)
+        return self._features[name, kind]
+
+    def phrase(self, written: str) -> Forms:
+        """A glossary's phrase names its feature too, or only renames a value or a band."""
+        phrase = as_noun_phrase(written)
+        forms = {"quoted": quoted(written)}
+        if '"' in phrase or self._in_quotes:
+            return Forms(forms)
         words = phrase.lower().split()
-        return (
+        stands_alone = (
             len(words) > 1
-            and self._uses[phrase.casefold()] == 1
+            and self._uses[written.casefold()] == 1
             and words[0][0].isalpha()
             and words[0] not in _COMPARISONS
             and not (len(words) == 2 and words[1] in _RATINGS)
             and not is_reserved(phrase)
-            and '"' not in phrase
         )
+        form = "word" if not stands_alone else "clause" if is_clause(phrase) else ""
+        return Forms(forms | {form: phrase}, form == "" and is_plural_phrase(phrase))
 
-    def _outcome(self, label: Value, labels: Sequence[Value]) -> Outcome:
-        if all(map(self.glossary.outcome_of, labels)):
+    def _class(self, label: Value) -> Forms:
+        """As in "the chance of {label}", and "expects this customer {label.infinitive}"."""
+        if self._has_verbs:
             verb = _as_verb(self.glossary.outcome_of(label) or "")
-            return Outcome(gerund(verb), verb)
-        if isinstance(label, bool) or (set(labels) == {0, 1} and self.target):
-            return Outcome(quoted("yes" if label else "no"), is_answer=True)
-        if isinstance(label, str):
-            return Outcome(excerpt(label) if self.unit else quoted(label))
-        return Outcome(
-            quoted(f"{label:.15g}") if self.target or self._answers else f"class {label:.15g}"
-        )
+            infinitive = re.sub(r"^to (not|never) ", r"\1 to ", f"to {verb}")
+            return Forms({"": gerund(verb) or quoted(verb), "verb": verb, "infinitive": infinitive})
+        if self._named:
+            noun = self._named[not as_answer(label)]
+        elif isinstance(label, str):
+            noun = excerpt(label) if self.unit else quoted(label)
+        elif isinstance(label, bool) or (self._is_yes_no and self.target):
+            noun = quoted("yes" if label else "no")
+        else:
+            is_named = self.target or (self._trials and self._trials.query)
+            noun = quoted(f"{label:.15g}") if is_named else f"class {label:.15g}"
+        return Forms({"": noun} | ({"quoted": noun} if noun[0] in '"“' else {}))
+
+    def _constants(self) -> dict[str, Forms]:
+        """The slots that are the same in every sentence."""
+        given = self.glossary.subject or "case"
+        has_determiner = given.partition(" ")[0].lower() in DETERMINERS or given == "you"
+        subject = given if has_determiner else f"this {given}"
+        forms = {"": subject} | ({"given": subject} if self.glossary.subject else {})
+        constants = {"subject": Forms(forms, given == "you")}
+        if self.unit:
+            constants["unit"] = Forms({"": self.unit})
+            constants["answer"] = Forms({"": "prediction" if self.task == "class" else self.task})
+        if self.target and not (self._has_verbs or self._named):
+            noun = noun_for(self.target)
+            definite = f"{noun.owner or 'the' * (not noun.is_plural)} {noun.words}".lstrip()
+            forms = {"name": noun.words} if self.target.is_quoted else {"": definite}
+            constants["target"] = Forms({"name": definite} | forms, noun.is_plural)
+        return constants
+
+
+def _names(evidence: Evidence) -> list[str]:
+    return [name for f in evidence.factors for name in (f.name, *(f.members or ()))]
 
 
 def _term(name: str, entry: Target) -> Term:
     words, unit = humanized(name) or (None, "")
     unit, prefix = entry.unit.strip() or unit, entry.prefix.lstrip()
-    if entry.label:
-        return Term(entry.label, is_reserved(entry.label) or '"' in entry.label, unit, prefix)
+    if label := entry.label:
+        return Term(label, is_reserved(label) or '"' in label, unit, prefix, names_codes(label))
     spaced = name.replace("_", " ") if re.fullmatch(r"[A-Za-z]+(_[A-Za-z]+)+", name) else name
-    return Term(words or shown(spaced), words is None, unit, prefix)
+    return Term(words or shown(spaced), words is None, unit, prefix, names_codes(words or ""))
 
 
 def _distinct(terms: dict[str, Term]) -> dict[str, Term]:
@@ -202,13 +191,31 @@ def _distinct(terms: dict[str, Term]) -> dict[str, Term]:
     }
 
 
-def _told_apart(outcomes: dict[Value, Outcome]) -> dict[Value, Outcome]:
+def _yes_and_no(target: Term | None) -> tuple[str, str] | None:
+    """The classes of a yes/no target, by its name: "churn" and "no churn"."""
+    if target is None or {"no", "not", *DETERMINERS} & set(target.label.lower().split()):
+        return None
+    name = target.label.lower() if target.label.istitle() else target.label
+    if _describes(name) or is_participle(name.split()[-1]):
+        return quoted(name), quoted(f"not {name}")
+    return None if target.is_quoted else (name, f"no {name}")
+
+
+def _told_apart(classes: dict[Value, Forms]) -> dict[Value, Forms]:
     """Long choices that differ only past what is quoted are told by their number."""
-    uses = Counter(outcome.noun for outcome in outcomes.values())
+    uses = Counter(forms.by_name[""] for forms in classes.values())
     return {
-        label: outcome if uses[outcome.noun] == 1 else Outcome(f"option {number}")
-        for number, (label, outcome) in enumerate(outcomes.items(), 1)
+        label: forms if uses[forms.by_name[""]] == 1 else Forms({"": f"option {number}"})
+        for number, (label, forms) in enumerate(classes.items(), 1)
     }
+
+
+def _describes(phrase: str) -> bool:
+    """Whether it starts with an adjective or a participle."""
+    first = phrase.split()[0]
+    is_adjective = re.search(r"...([ai]ble|ous|ful|[lq]u?ent|ant)$", first)
+    is_passive = is_participle(first) and not first.endswith("ceed")
+    return bool(is_adjective or is_passive or first in _RATINGS | _QUALITIES)
 
 
 def _as_verb(phrase: str) -> str:
@@ -216,9 +223,5 @@ def _as_verb(phrase: str) -> str:
     phrase = re.sub(r"^(to|will) ", "", phrase)
     negation, rest = ("not ", phrase[4:]) if phrase.startswith("not ") else ("", phrase)
     first = rest.split()[0]
-    is_adjective = first in _RATINGS | _QUALITIES or re.search(
-        r"...([ai]ble|ous|ful|[lq]u?ent|ant)$", first
-    )
-    describes = is_adjective or first in ("a", "an", "the", "at", "in") or first[0].isupper()
-    is_passive = is_participle(first) and not first.endswith("ceed")
-    return f"{negation}be {rest}" if describes or is_passive else phrase
+    is_noun = first in ("a", "an", "the", "at", "in") or first[0].isupper()
+    return f"{negation}be {rest}" if is_noun or _describes(rest) else phrase

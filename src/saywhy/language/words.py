@@ -4,8 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from saywhy.data.values import printable
+
 LONGEST_QUOTE = 80
 LONGEST_EXCERPT = 200  # of a sequence
+COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
+SEPARATORS = ", and ", " and ", ", "  # of a list
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -25,7 +29,10 @@ _NOT_GERUNDS = word_set(
 _THIRD_PERSON = {"is": "be", "has": "have"} | {
     f"{verb}s": verb for verb in ("own", "work", "live", "use", "pay", "smoke", "take", "hold")
 }
-_DOUBLES_ITS_END = re.compile(r"((?<!li)mit|[ens]fer|cur|[^aeiou][eo]l|gret|rget|set|gin|quit)$")
+# Whether a longer verb doubles its last letter depends on its stress, which spelling does not show.
+_ENDS_SHORT = re.compile(r"(?:[^aeiou]|qu)[aeiou][^aeiouwxy]$")
+_DOUBLES = re.compile(r"((?<![lo][imv])mit|(re|pre|de|trans)fer|cur|[eo]l|gret|rget|set|gin)$")
+_NEVER_DOUBLES = re.compile(r"(?<!f)er$|(ffer|[^aeiou]en|[^aeiou]on|[^aeiou]or|[sdfm]it|velop)$")
 
 _remembered = lru_cache(4096)  # every text asks about the same few names
 
@@ -89,17 +96,24 @@ def with_article(phrase: str) -> str:
     return f"{'an' if vowel else 'a'} {phrase}"
 
 
-def gerund(verb_phrase: str) -> str:
-    """From "not repay the loan" to "not repaying the loan"."""
+def gerund(verb_phrase: str) -> str | None:
+    """From "not repay the loan" to "not repaying the loan". None where the spelling is unsure."""
     verb, _, rest = verb_phrase.partition(" ")
     if rest and (verb in ("not", "never") or re.search(r"..[^p]ly$", verb)):
-        return f"{verb} {gerund(rest)}"
+        return (inner := gerund(rest)) and f"{verb} {inner}"
+    if not re.fullmatch(r"[a-z]+(-[a-z]+)*", verb):
+        return None
     if verb.endswith("ie"):
         verb = verb[:-2] + "y"
     elif verb != "be" and re.search(r"[^eoy]e$", verb):
         verb = verb[:-1]
-    elif re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", verb) or _DOUBLES_ITS_END.search(verb):
-        verb += verb[-1]
+    elif verb.endswith("ic"):
+        verb += "k"
+    elif _ENDS_SHORT.search(verb):
+        if re.fullmatch(r"(.*-)?(qu|[^aeiou])*[aeiou].", verb) or _DOUBLES.search(verb):
+            verb += verb[-1]
+        elif not _NEVER_DOUBLES.search(verb):
+            return None
     return f"{verb}ing {rest}".strip()
 
 
@@ -107,18 +121,21 @@ def as_noun_phrase(phrase: str) -> str:
     """From "has a guarantor" to "having a guarantor"."""
     first, _, rest = phrase.partition(" ")
     if first == "does" and rest.startswith("not "):
-        return gerund(rest)
+        return gerund(rest) or phrase
     if first == "is" and rest.startswith("not "):
         return f"not being {rest[4:]}"
-    return gerund(f"{_THIRD_PERSON[first]} {rest}") if rest and first in _THIRD_PERSON else phrase
+    verb = _THIRD_PERSON.get(first)
+    return (rest and verb and gerund(f"{verb} {rest}")) or phrase
 
 
 @_remembered
 def singular(unit: str) -> str:
+    """Nothing where the spelling is unsure: "calories" and "entries" end alike."""
     first, space, rest = unit.partition(" ")
     if len(first) > 3 and first.endswith("s") and is_plural(first):
-        first = re.sub(r"ies$", "y", first) if first.endswith("ies") else first[:-1]
-        first = re.sub(r"(ch|sh|ss|x)e$", r"\1", first)
+        if re.search(r"(ie|[lfae]ve|[^s]use|oe)s$", first) and first != "houses":
+            return ""
+        first = re.sub(r"(ch|sh|ss|x)e$", r"\1", first[:-1])
     return first + space + rest
 
 
@@ -133,12 +150,8 @@ def joined(parts: Sequence[str]) -> str:
 def capitalized(sentence: str) -> str:
     first = sentence.split()[0]
     keeps_its_case = any(letter.isupper() for letter in first[1:])  # pH, eGFR
-    return sentence if keeps_its_case else sentence[0].title() + sentence[1:]
-
-
-def printable(text: str) -> str:
-    """Spaces in place of control characters. Joiners stay, since some scripts spell with them."""
-    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+    capital = sentence[0].upper()
+    return sentence if keeps_its_case or capital.lower() != sentence[0] else capital + sentence[1:]
 
 
 def shown(text: str) -> str:

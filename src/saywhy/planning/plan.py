@@ -1,66 +1,66 @@
-"""What a text is to say, before any wording is chosen."""
+"""A prediction's Evidence as Messages."""
 
 import unicodedata
 from dataclasses import dataclass
 from random import Random
-from typing import Literal, get_args
 
-from saywhy.data.evidence import Evidence, Factor, Value, sign
-from saywhy.data.parts import parts
+from saywhy.data.evidence import Evidence
+from saywhy.data.explanation import Length
+from saywhy.data.glossary import Glossary
+from saywhy.data.messages import Message, Paragraph, Tested, Unseen
+from saywhy.data.values import Value
+from saywhy.planning.factors import Factors
+from saywhy.planning.mentions import Mentions, numbers_in
+from saywhy.planning.opening import brief_cut_off, opening
+from saywhy.planning.sequences import of_segments
+from saywhy.planning.what_ifs import of_what_if
 
-Length = Literal["brief", "standard", "full"]
-LENGTHS: tuple[Length, ...] = get_args(Length)
-
-ABOUT_EQUAL = 0.9  # the weaker weight over the stronger
+MOST_NUMBERS = 6  # two more with a what-if, or in full
+_MOST_UNSEEN = 3  # besides those that are told as factors
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Plan:
-    """The told factors, each in one group, strongest first within it.
-
-    Of a sequence, `main` was relied on and `uncertain` only read, and a segment stands for its
-    repeats.
-    """
-
     evidence: Evidence
     length: Length
-    side: int  # the sign of the weights that are told as reasons
-    main: tuple[Factor, ...]  # several if they are about equal; none if no reason clearly leads
-    further: tuple[Factor, ...]
-    against: tuple[Factor, ...]
-    uncertain: tuple[Factor, ...]
-    strongest_stands_out: bool  # no other factor, for or against, is about equal to it
-    tell_threshold: bool
-    tell_rest: bool  # what the untold factors add up to
+    messages: tuple[Message, ...]
 
-    @property
-    def told(self) -> list[Factor]:
-        if self.evidence.sequence:
-            return [part.first for part in parts(self.evidence) if part.first.told]
-        return [factor for factor in self.evidence.factors if factor.told]
 
-    @property
-    def untold(self) -> list[Factor]:
-        return [factor for factor in self.evidence.factors if not factor.told]
+def plan(evidence: Evidence, glossary: Glossary, length: Length, seed: int) -> Plan:
+    """For evidence whose told factors are marked, and have been checked against the model."""
+    first = opening(evidence, glossary, length)
+    if evidence.sequence:
+        body, last = of_segments(evidence, glossary, length), []
+    else:
+        last = of_what_if(evidence, glossary)
+        spare = MOST_NUMBERS + 2 * (length == "full" or bool(evidence.what_if))
+        spare -= sum(map(numbers_in, [*first, *last]))
+        mentions = Mentions(evidence, glossary, length, spare, lambda: random_for(evidence, seed))
+        body = Factors(evidence, length, mentions, first).messages()
+        last = [*_unseen(evidence, mentions), *last]
+        checks = [factor.model_check for factor in evidence.factors if factor.told]
+        if length == "full" and set(checks) == {"agrees"}:
+            last.insert(0, Tested(is_confirmed=True, is_several=len(checks) > 1))
+    if length == "full" and not evidence.sequence:
+        body, last = ([Paragraph(), *some] if first and some else some for some in (body, last))
+    return Plan(evidence, length, (*first, *body, *brief_cut_off(evidence, length), *last))
 
-    @property
-    def rest_side(self) -> int:
-        """Which way the untold factors count, together."""
-        weight = sum(factor.weight for factor in self.untold)
-        return 0 if abs(weight) <= self.evidence.negligible else sign(weight)
 
-    @property
-    def tell_confirmed(self) -> bool:
-        checks = {factor.model_check for factor in self.told}
-        return self.length == "full" and checks == {"agrees"}
+def _unseen(evidence: Evidence, mentions: Mentions) -> list[Message]:
+    """An unknown category leaves the model guessing however little it weighs."""
+    unseen = [factor for factor in evidence.factors if factor.unseen]
+    others = [f for f in unseen if not f.told and f.kind == "category" and f.weight]
+    named = [mentions.bare(factor) for factor in unseen if factor.told]
+    return [Unseen(mention=one) for one in [*named, *map(mentions.alone, others[:_MOST_UNSEEN])]]
 
-    def random(self, seed: int) -> Random:
-        """Seeded by the row's content, so its wording is the same in any batch, under any id."""
-        cells = sorted(
-            (factor.name, _canonical(factor.value) if factor.is_value_known else rank)
-            for rank, factor in enumerate(self.evidence.factors)
-        )
-        return Random(ascii((seed, cells)))
+
+def random_for(evidence: Evidence, seed: int) -> Random:
+    """Seeded by the row's content, so its choices are the same in any batch, under any id."""
+    cells = sorted(
+        (factor.name, _canonical(factor.value) if factor.is_value_known else rank)
+        for rank, factor in enumerate(evidence.factors)
+    )
+    return Random(ascii((seed, cells)))
 
 
 def _canonical(value: Value) -> Value:

@@ -1,26 +1,42 @@
-"""From Evidence to a Plan: which factors are told, and in what part."""
+"""Which factors or segments are told."""
 
 from dataclasses import replace
-from itertools import takewhile
 
-from saywhy.data.evidence import Evidence, Factor, sign
-from saywhy.data.parts import Part, parts, support
-from saywhy.planning.plan import ABOUT_EQUAL, Length, Plan
+from saywhy.data.evidence import Evidence
+from saywhy.data.explanation import Length
+from saywhy.data.segments import Part, parts, support
+from saywhy.data.values import sign
+from saywhy.planning.shapes import leading_side, shape_of
 
+FAINT = {"brief": 0.2, "standard": 0.2, "full": 0.05}  # of the strongest weight
+_MOST_IN_BRIEF = 3
 _FAINT_PART = 0.1  # of the strongest on its side
 
 
 def select(evidence: Evidence, length: Length, reasons: int) -> Evidence:
     """Mark the factors to tell. At the brief length, this is the narrative paper's cleaning."""
-    side = _side(evidence, length)
-    worth_telling = list(takewhile(lambda f: not evidence.is_faint(f.weight), evidence.factors))
-    in_favour = [factor for factor in worth_telling if sign(factor.weight) == side]
-    told = (in_favour if length == "brief" else worth_telling)[:reasons]
-    if in_favour and in_favour[0] not in told and reasons > 1:
-        told[-1] = in_favour[0]
+    floor = FAINT[length] * max((abs(factor.weight) for factor in evidence.factors), default=0)
+    worthy = [f for f in evidence.factors if floor <= abs(f.weight) > evidence.negligible]
+    side = leading_side(evidence)
+    leading, told = [f for f in worthy if sign(f.weight) == side], worthy[:reasons]
+    if leading and leading[0] not in told and reasons > 1:
+        told[-1] = leading[0]
+    if length == "brief":
+        is_mixed = shape_of(evidence) == "mixed"
+        told = [f for f in told if is_mixed or f is told[0] or f in leading][:_MOST_IN_BRIEF]
     names = {factor.name for factor in told}
     factors = tuple(replace(f, told=True) if f.name in names else f for f in evidence.factors)
     return replace(evidence, factors=factors)
+
+
+def without_minor_doubts(evidence: Evidence, length: Length) -> Evidence:
+    """What the model check did not confirm is left out, unless it is the strongest factor."""
+    if length == "full" or not any(map(evidence.is_uncertain, evidence.factors[1:])):
+        return evidence
+    others = (
+        replace(f, told=False) if evidence.is_uncertain(f) else f for f in evidence.factors[1:]
+    )
+    return replace(evidence, factors=(evidence.factors[0], *others))
 
 
 def worth_testing(evidence: Evidence, reasons: int) -> list[Part]:
@@ -52,63 +68,3 @@ def borne_out(evidence: Evidence, length: Length, reasons: int) -> Evidence:
     positions = {position for part in told for position in part.positions}
     factors = (replace(f, told=True) if f.position in positions else f for f in evidence.factors)
     return replace(evidence, factors=tuple(factors))
-
-
-def plan(evidence: Evidence, length: Length) -> Plan:
-    """Group the told factors, once they have been checked against the model."""
-    if evidence.sequence:
-        return _of_sequence(evidence, length)
-    side, drift = _side(evidence, length), evidence.drift
-    told = [factor for factor in evidence.factors if factor.told]
-    certain = [factor for factor in told if not evidence.is_uncertain(factor)]
-    leaders = _leaders(evidence, side)
-    main = leaders if all(factor in certain for factor in leaders) else []
-    threshold = evidence.prediction.threshold
-    # The told factors must not seem to add up to the opposite of the gap that is told.
-    misleads = drift != "level" and sign(sum(factor.weight for factor in told)) != side
-    rest = sum(factor.weight for factor in evidence.factors if not factor.told)
-    makes_up_for_it = misleads and side * rest > evidence.negligible
-    has_rest = 0 < len(told) < len(evidence.factors) and not evidence.is_unsigned
-    return Plan(
-        evidence=evidence,
-        length=length,
-        side=side,
-        main=tuple(main),
-        further=tuple(f for f in certain if sign(f.weight) == side and f not in main),
-        against=tuple(f for f in certain if sign(f.weight) != side),
-        uncertain=tuple(f for f in told if f not in certain),
-        strongest_stands_out=all(
-            abs(factor.weight) < ABOUT_EQUAL * abs(evidence.factors[0].weight)
-            for factor in evidence.factors[1:2]
-        ),
-        tell_threshold=threshold is not None
-        and (threshold != 0.5 or length == "full" or (length != "brief" and drift == "against")),
-        tell_rest=has_rest and (length == "full" or (length == "standard" and makes_up_for_it)),
-    )
-
-
-def _of_sequence(evidence: Evidence, length: Length) -> Plan:
-    told = [part for part in parts(evidence) if part.first.told]
-    in_favour = [part.first for part in told if part.weight > 0]
-    return Plan(
-        evidence=evidence,
-        length=length,
-        side=evidence.outcome_side,
-        main=tuple(factor for factor in in_favour if factor.model_check == "agrees"),
-        further=(),
-        against=tuple(part.first for part in told if part.weight <= 0),
-        uncertain=tuple(factor for factor in in_favour if factor.model_check != "agrees"),
-        strongest_stands_out=False,
-        tell_threshold=evidence.prediction.threshold not in (None, 0.5),
-        tell_rest=False,
-    )
-
-
-def _leaders(evidence: Evidence, side: int) -> list[Factor]:
-    """The strongest factor on one side, with any that are too close to separate from it."""
-    on_side = [factor for factor in evidence.factors if sign(factor.weight) == side]
-    return [f for f in on_side if abs(f.weight) >= ABOUT_EQUAL * abs(on_side[0].weight)]
-
-
-def _side(evidence: Evidence, length: Length) -> int:
-    return evidence.lean if length == "brief" else evidence.reasons_side

@@ -6,14 +6,17 @@ from typing import Any
 
 from tqdm import tqdm
 
-from saywhy.checking import Checker, Checkers
+from saywhy.checking.checker import Checker, Checkers
+from saywhy.checking.judge import judge
 from saywhy.data.context import Context
-from saywhy.data.evidence import Evidence, Value
+from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Explanation
-from saywhy.data.parts import parts
+from saywhy.data.segments import parts
+from saywhy.data.values import Value
 from saywhy.language.numbers import percent, rounded
 from saywhy.language.wording import Wording
-from saywhy.language.words import capitalized
+from saywhy.language.words import capitalized, excerpt
+from saywhy.planning.shapes import focus_of
 from saywhy.report.charts import Chart, bars, segments
 from saywhy.report.memory import picture
 from saywhy.report.statements import statements
@@ -60,6 +63,8 @@ def _case(
 ) -> dict[str, Any]:
     wording, trace = checker.wording, one.trace
     score, figure, of_what = _score(evidence, wording)
+    messages = checker.read(one.text, evidence)
+    verdict = judge(messages, evidence, wording.glossary, end=len(one.text), whole=False)
     flags = {
         "checked": one.verdict == "supported",
         "opposed": any(f.told and f.model_check == "opposes" for f in evidence.factors),
@@ -73,7 +78,7 @@ def _case(
         "of": share(of_what),
         "flags": share(tuple(flag for flag, is_set in flags.items() if is_set)),
         "reasons": list(dict.fromkeys(map(share, _reasons(evidence, wording)))),
-        "text": statements(checker.read(one.text, evidence), one.text, chart.rows_of),
+        "text": statements(one.text, messages, verdict, chart.rows_of),
         "sides": share(_sides(evidence, wording)),
         "segments" if evidence.sequence else "bars": chart.rows,
     }
@@ -88,23 +93,20 @@ def _outcome(evidence: Evidence, wording: Wording) -> str:
     label = evidence.prediction.label
     if not evidence.has_outcome:
         return "Not given"
-    if evidence.is_regression and not evidence.has_base:
-        return "Estimate"
     if evidence.is_regression:
-        way = "About" if evidence.drift == "level" else "Above" if evidence.gap > 0 else "Below"
+        if (average := evidence.average_of(None)) is None:
+            return "Estimate"
+        gap = (evidence.prediction.value or 0) - average
+        way = "About" if abs(gap) <= 2 * evidence.negligible else "Above" if gap > 0 else "Below"
         return f"{way} average"
     if label in (choices := evidence.trials.choices or ()):
         return f"Choice {choices.index(label) + 1}"
-    outcome = wording.outcomes.get(label)
-    return (
-        capitalized(outcome.verb)
-        if outcome and outcome.verb
-        else _noun(label, wording).strip('"“”')
-    )
+    forms = wording.classes[label].by_name if label in wording.classes else {}
+    return capitalized(forms["verb"]) if "verb" in forms else _noun(label, wording).strip('"“”')
 
 
 def _noun(label: Value, wording: Wording) -> str:
-    return wording.outcomes[label].noun if label in wording.outcomes else str(label)
+    return wording.classes[label].by_name[""] if label in wording.classes else str(label)
 
 
 def _score(evidence: Evidence, wording: Wording) -> tuple[float | None, str, str]:
@@ -115,7 +117,7 @@ def _score(evidence: Evidence, wording: Wording) -> tuple[float | None, str, str
         return value, term.written(short), ""
     # Of two classes, one chance puts every case on the same scale.
     is_shared = evidence.is_binary and not evidence.trials.choices
-    label = evidence.toward if is_shared else evidence.prediction.label
+    label = focus_of(evidence)
     if (score := evidence.score_of(label)) is None:
         return None, "", ""
     of_what = f"chance of {_noun(label, wording)}" if is_shared else "chance"
@@ -126,7 +128,8 @@ def _reasons(evidence: Evidence, wording: Wording) -> list[str]:
     """What the text tells, without doubt, in favour of the prediction."""
     if evidence.sequence:
         relied = (p.first for p in parts(evidence) if p.weight > 0 and p.model_check == "agrees")
-        return [wording.quote(segment.value)[1:-1] for segment in relied if segment.told]
+        entry = wording.glossary.feature(evidence.trials.unit)
+        return [excerpt(entry.phrase_of(f.value) or str(f.value))[1:-1] for f in relied if f.told]
     return [
         capitalized(wording.terms[factor.name].label or "(no name)")
         for factor in evidence.factors

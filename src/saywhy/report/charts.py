@@ -1,14 +1,19 @@
 """A case's factors as the rows of its chart. Rows are lists, since a page holds very many."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from saywhy.data.context import Context, Spread
-from saywhy.data.evidence import Evidence, Factor, Value
-from saywhy.data.parts import parts
-from saywhy.language.numbers import as_date, percent, rounded, written, written_date
-from saywhy.language.wording import Term, Wording
+from saywhy.data.evidence import Evidence, Factor
+from saywhy.data.messages import Range
+from saywhy.data.segments import parts
+from saywhy.data.values import Value, as_date
+from saywhy.language.nouns import Term
+from saywhy.language.numbers import percent, rounded, written_date
+from saywhy.language.wording import Wording
 from saywhy.language.words import capitalized, shown
+from saywhy.writing.writer import Scope, Writer
 
 MOST_BARS = 8  # besides those that the text names
 
@@ -26,7 +31,7 @@ def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -
     drawn: list[Factor] = []
     rest: list[Factor] = []
     for rank, factor in enumerate(evidence.factors):
-        is_named = factor.told or factor.name in changed
+        is_named = factor.told or not changed.isdisjoint([factor.name, *(factor.members or ())])
         is_last = rank == len(evidence.factors) - 1 and not rest  # one bar is no summary
         (drawn if rank < MOST_BARS or is_named or is_last else rest).append(factor)
     others = sum(factor.weight for factor in rest)
@@ -40,7 +45,7 @@ def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -
         rows.append(
             [
                 share((capitalized(term.label or "(no name)"), spread.counts, *ends)),
-                share(phrase if is_coded else _own_value(factor, term)),
+                share(phrase if is_coded else _own_value(factor, term, wording)),
                 round(100 * factor.weight / longest),
                 share(_part(factor, evidence)),
                 _standing(factor, spread, share),
@@ -49,7 +54,9 @@ def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -
     if rest:
         name = share((f"The other {len(rest):,}, together", ()))
         rows.append([name, share(""), round(100 * others / longest), share("untold"), None])
-    return Chart(rows, {factor.name: [row] for row, factor in enumerate(drawn)})
+    return Chart(
+        rows, {name: [row] for row, f in enumerate(drawn) for name in (f.name, *(f.members or ()))}
+    )
 
 
 def segments(evidence: Evidence, share: Share) -> Chart:
@@ -93,10 +100,13 @@ def _number(value: Value) -> float | None:
     return value if isinstance(value, int | float) else None
 
 
-def _own_value(factor: Factor, term: Term) -> str:
+def _own_value(factor: Factor, term: Term, wording: Wording) -> str:
     if factor.is_value_known:
         return _value(factor.value, factor, term)
-    return term.range_of(factor.bin) if factor.bin else ""
+    if factor.bin:
+        stated = Range(low=factor.bin[0], high=factor.bin[1])
+        return Writer(wording).say(stated, Scope(term)).words
+    return ", ".join(_value(value, factor, term) for value in (factor.members or {}).values())
 
 
 def _value(value: Value, factor: Factor, term: Term) -> str:
@@ -107,7 +117,6 @@ def _value(value: Value, factor: Factor, term: Term) -> str:
     if isinstance(value, int | float):
         is_short = value == round(value, 2)
         short = value if is_short else rounded(value, lambda _: True, prefix=term.prefix)
-        is_grouped = factor.kind == "number" and not term.is_year(short)
-        return written(short, term.prefix, term.unit, grouped=is_grouped)
+        return (term if factor.kind == "number" else replace(term, is_code=True)).written(short)
     moment = as_date(value) if factor.kind == "date" else None
     return written_date(moment, with_time=True) if moment else shown(value)

@@ -1,15 +1,18 @@
 """A text in pieces, so that each statement of a factor can light up its rows of the chart."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from saywhy.checking.claims import Reading
+from saywhy.checking.claims import Verdict
+from saywhy.data.messages import Mention, Message, Segment
 
 
-def statements(reading: Reading, text: str, rows_of: Mapping[str, list[int]]) -> list[Any]:
+def statements(
+    text: str, messages: Sequence[Message], verdict: Verdict, rows_of: Mapping[str, list[int]]
+) -> list[Any]:
     """Plain strings, and [words, row, row, ...] for a statement."""
     merged: list[tuple[int, int, set[int]]] = []
-    for start, end, name in sorted(_spans(reading)):
+    for start, end, name in sorted(_spans(messages, verdict)):
         rows = set(rows_of.get(name, ()))
         if merged and _goes_on(merged[-1], start, rows):
             start, last, known = merged.pop()
@@ -33,14 +36,11 @@ def _goes_on(statement: tuple[int, int, set[int]], start: int, rows: set[int]) -
     return start < end or (rows <= known and start <= end + len(" , "))
 
 
-def _spans(reading: Reading) -> Iterator[tuple[int, int, str]]:
-    for token in reading.tokens:
-        if token.kind in ("FEATURE", "PHRASE"):
-            yield token.start, token.end, reading.factor(token).name
-    for span, (kind, subject) in reading.particulars.items():
-        if kind == "name":  # as in "sentence 3"
-            yield *span, str(subject)
-    # A direction or a rank spans a whole list of reasons.
-    for claim in reading.claims:
-        if claim.feature is not None and claim.kind in ("value", "level", "what_if"):
-            yield *claim.span, claim.feature
+def _spans(messages: Sequence[Message], verdict: Verdict) -> Iterator[tuple[int, int, str]]:
+    """Only the verdict says which part of a sequence a segment is."""
+    found = {claim.span: claim.feature for claim in verdict.claims if claim.kind == "value"}
+    for one in (one for message in messages for one in message.walk()):
+        if isinstance(one, Mention):
+            yield *one.span, one.feature
+        elif isinstance(one, Segment) and (name := found.get(one.span)):
+            yield *one.span, name

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from saywhy.data.evidence import Evidence, Factor, ModelCheck, Prediction, Trials
-from saywhy.data.parts import NOTICEABLE, Part, parts, support, told_in_favour
+from saywhy.data.segments import NOTICEABLE, Part, parts, support, told_in_favour
 from saywhy.data.trace import Trace
 from saywhy.sequences.attribution import NEGLIGIBLE, Weights, occlusion
 from saywhy.sequences.inputs.rows import Row
@@ -69,6 +69,7 @@ class SequenceExaminer:
             prediction=prediction,
             method=weights.method,
             toward=toward,
+            focus=toward if len(labels) == 2 and not row.choices else None,
             scale="share" if is_share else "log-odds",
             negligible=0.0 if is_share else NEGLIGIBLE,
             factors=tuple(factors),

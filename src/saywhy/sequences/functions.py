@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from saywhy.data.evidence import Value
+from saywhy.data.values import Value
 from saywhy.errors import ModelError, SettingError, listed, summary
 from saywhy.sequences.inputs.rows import Row
 

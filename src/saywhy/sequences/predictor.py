@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Protocol
 
-from saywhy.data.evidence import Prediction, Value, stands_for
+from saywhy.data.evidence import Prediction
+from saywhy.data.values import Value, stands_for
 from saywhy.errors import ModelError, SettingError, as_threshold, nearest, warn
 from saywhy.sequences.functions import Scores
 from saywhy.sequences.inputs.rows import Row

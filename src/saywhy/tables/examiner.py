@@ -1,15 +1,16 @@
 """Gathers the Evidence for rows of a table."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Evidence, Factor, Scale, Value, strongest_first
+from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.glossary import Glossary
+from saywhy.data.values import Value
 from saywhy.errors import BackgroundError, DataError, ModelError, nearest, warn
 from saywhy.tables import frames
 from saywhy.tables.attribution.exact import exact_or
@@ -19,8 +20,10 @@ from saywhy.tables.attribution.weights import Attribution, Attributor
 from saywhy.tables.background.glossary_fit import require_fit
 from saywhy.tables.background.profiles import as_id
 from saywhy.tables.background.sample import Background
+from saywhy.tables.date_parts import parts_read
 from saywhy.tables.frames import Floats
-from saywhy.tables.model_check import Replacer, judged
+from saywhy.tables.groups import Groups
+from saywhy.tables.model_check import ModelChecker, Sides
 from saywhy.tables.models.decisions import Decider, explained, on_scale
 from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model
@@ -29,8 +32,7 @@ from saywhy.tables.what_if.finder import WhatIfs, are_sought
 
 NEGLIGIBLE = 0.02  # of the standard deviation of the model's output over the background
 
-Sides = tuple[int, int | None]
-Cell = tuple[Value, float | None]  # a value and its percentile
+Cell = tuple[Value, float | None, bool]  # a value, its percentile, and whether it is unseen
 
 
 class Examiner:
@@ -65,10 +67,18 @@ class Examiner:
         self.background = Background(table, self._model, glossary, seed)
         lineage = Lineage(self._model, self.background.table)
         self._attribute = _attributor(method, self._model, self.background, lineage, seed)
-        self._replacer = Replacer(self._model, self.background, lineage)
+        self._check = ModelChecker(self._model, self.background, lineage)
+        self._groups = Groups(self.background.names, self.background.columns, glossary)
+        self._reads = [
+            parts_read(self._model, self.background, column) if profile.kind == "date" else None
+            for column, profile in enumerate(self.background.profiles)
+        ]
+        self._averages: list[float] = self.background.scores.mean(axis=0).tolist()
+        decided = self._decider.decide(self.background.table, self.background.scores)
+        self._focus = self._decider.focus(decided)
         self._what_ifs = None
         if are_sought(glossary, self._decider):
-            self._what_ifs = WhatIfs(self._model, self._decider, self.background, glossary)
+            self._what_ifs = WhatIfs(self._model, self._decider, self.background, decided, glossary)
         self._layout, self._target, self.id = list(table.columns), target, id
         self._spreads: dict[tuple[Scale, Sides], float] = {}
         self.names, self.labels = self.background.names, self._decider.labels
@@ -84,9 +94,9 @@ class Examiner:
         background = self.background
         cells = background.table.iloc[:, background.by_name].astype(str)
         digest = hashlib.sha256(pd.util.hash_pandas_object(cells).to_numpy().tobytes())
-        decider = self._decider
-        mean = [f"{score:.6g}" for score in background.scores.mean(axis=0)]
-        digest.update(ascii((mean, decider.labels, decider.positive, decider.threshold)).encode())
+        decider, mean = self._decider, [f"{score:.6g}" for score in self._averages]
+        rule = decider.labels, decider.positive, decider.threshold, self._focus
+        digest.update(ascii((mean, *rule)).encode())
         return digest.hexdigest()
 
     @property
@@ -116,10 +126,7 @@ class Examiner:
         """Weigh each row's factors, let `select` mark those to tell, and check these."""
         rows = frames.conformed(rows, self.background.table)
         scores = self._scores(rows)
-        columns = [
-            zip(profile.values(cells), profile.percentiles(cells), strict=True)
-            for profile, (_, cells) in zip(self.background.profiles, rows.items(), strict=True)
-        ]
+        columns = [self._cells(column, rows.iloc[:, column]) for column in range(rows.shape[1])]
         found, sides, decisions = [], [], self._decider.decide(rows, scores)
         for own, decided, attribution, what_if, cells in zip(
             scores,
@@ -132,7 +139,13 @@ class Examiner:
             sides.append(self._decider.sides(own, decided, attribution.scale))
             evidence = self._evidence(own, decided, attribution, sides[-1], cells)
             found.append(select(replace(evidence, what_if=what_if)))
-        return self._checked(found, rows, scores, sides)
+        return self._check(found, rows, scores, sides)
+
+    def _cells(self, column: int, cells: "pd.Series[Any]") -> Iterator[Cell]:
+        profile, known = self.background.profiles[column], self._model.source.categories
+        unseen = profile.are_unseen(cells, known.get(self.names[column], ()))
+        unseen = [False] * len(cells) if self._reads[column] else unseen
+        return zip(profile.values(cells), profile.percentiles(cells), unseen, strict=True)
 
     def _scores(self, rows: pd.DataFrame) -> Floats:
         """If the model fails on one row, names a column that it runs without."""
@@ -167,9 +180,16 @@ class Examiner:
                 typical=profile.typical,
                 percentile=place,
                 weight=weight,
+                unseen=unseen,
+                reads=reads,
             )
-            for name, profile, (value, place), weight in zip(
-                self.names, self.background.profiles, cells, weights.tolist(), strict=True
+            for name, profile, reads, (value, place, unseen), weight in zip(
+                self.names,
+                self.background.profiles,
+                self._reads,
+                cells,
+                weights.tolist(),
+                strict=True,
             )
         ]
         toward, away = sides
@@ -180,10 +200,12 @@ class Examiner:
             method=attribution.method,
             toward=self.labels[toward] if self.labels else None,
             versus=self.labels[away] if away is not None and len(self.labels) > 2 else None,
+            focus=self._focus,
             scale=attribution.scale,
             base=float(explained(attribution.base, *sides)),
+            average=None if self._model.output == "margin" else self._averages[toward],
             negligible=NEGLIGIBLE * self._spread(attribution.scale, sides),
-            factors=strongest_first(factors),
+            factors=strongest_first(self._groups.merged(factors)),
         )
 
     def _spread(self, scale: Scale, sides: Sides) -> float:
@@ -194,38 +216,6 @@ class Examiner:
             outputs = explained(on_scale(scores, scale, self._model), *sides)
             self._spreads[scale, sides] = float(max(outputs.std(), 1e-9 * np.abs(outputs).max()))
         return self._spreads[scale, sides]
-
-    def _checked(
-        self, found: list[Evidence], rows: pd.DataFrame, scores: Floats, sides: list[Sides]
-    ) -> list[Evidence]:
-        column_of = {name: position for position, name in enumerate(self.names)}
-        told = [
-            (row, column_of[factor.name])
-            for row, evidence in enumerate(found)
-            for factor in evidence.factors
-            if factor.told
-        ]
-        if not told:
-            return found
-        (row, column), effects = np.array(told).T, np.empty(len(told))
-        replaced = self._replacer.scores(rows, row, column)
-        kinds = [
-            (one.scale or self._model.output, own) for one, own in zip(found, sides, strict=True)
-        ]
-        for scale, (toward, away) in set(kinds):
-            own = explained(on_scale(scores, scale, self._model), toward, away)[row]
-            others = explained(on_scale(replaced.scores, scale, self._model), toward, away)
-            is_so = np.array([kind == (scale, (toward, away)) for kind in kinds])[row]
-            effects[is_so] = (own - replaced.means(others))[is_so]
-        left = iter(effects.tolist())
-
-        def checked(factor: Factor) -> Factor:
-            return replace(factor, model_check=judged(factor.weight, next(left)))
-
-        return [
-            replace(one, factors=tuple([checked(f) if f.told else f for f in one.factors]))
-            for one in found
-        ]
 
 
 def _attributor(

@@ -1,71 +1,133 @@
-"""Evidence against the model: replace one value with the background's, and score again."""
+"""Evidence against the model: replace a told factor's value, and score the row again.
 
+With the reference rows' values, that tests the weight. With the typical value or the mean, it
+tests the direction that a comparison with that value would imply.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import ModelCheck
+from saywhy.data.evidence import Comparison, Evidence, Factor, ModelCheck
+from saywhy.data.values import sign
 from saywhy.tables.attribution.weights import CELLS_PER_CALL
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.mixtures import changed
+from saywhy.tables.mixtures import changed, taken
+from saywhy.tables.models.decisions import explained, on_scale
 from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model, Table
 
 NO_EFFECT = 0.01  # of the factor's weight
 
+Sides = tuple[int, int | None]
 
-class Replaced(NamedTuple):
-    """For each of several cells, a run of trials with the reference values in its place."""
 
-    scores: Floats
+class _Donors(NamedTuple):
+    """For one factor: a reference row for each of its values, then the typical and the mean row."""
+
+    columns: Indices
+    rows: Indices
     shares: Floats  # of the reference rows that have each value
-    firsts: Indices  # of the runs
-
-    def means(self, outputs: Floats) -> Floats:
-        return np.add.reduceat(self.shares * outputs, self.firsts)
 
 
-class Replacer:
+class ModelChecker:
     def __init__(self, model: Model, background: Background, lineage: Lineage) -> None:
-        self._model, self._reference, self._lineage = model, background.reference, lineage
-        self._donors, self._shares = [], []  # of each column: a reference row for each value
-        for _, cells in background.reference.items():
-            _, first, counts = np.unique(
-                cells.factorize()[0], return_index=True, return_counts=True
-            )
-            self._donors.append(first)
-            self._shares.append(counts / len(cells))
+        self._model, self._background, self._lineage = model, background, lineage
+        self._column_of = {name: column for column, name in enumerate(background.names)}
+        self._donors: dict[tuple[str, ...], _Donors] = {}
+        # The model only ever gets values that occur, so the nearest one stands in for the mean.
+        pairs = zip(background.profiles, background.table.items(), strict=True)
+        usual = np.array([profile.usual_rows(cells) for profile, (_, cells) in pairs]).T
+        self._stand_ins = background.amounts[usual[1], np.arange(usual.shape[1])]
+        self._table = pd.concat([background.reference, taken(background.table, usual)])
         # The transformers cost more than most models, and need not see each mixture.
-        made = lineage.transform(background.reference) if lineage.is_certain else None
+        made = lineage.transform(self._table) if lineage.is_certain else None
         self._made = made if type(made) is np.ndarray else None
 
-    def scores(self, rows: pd.DataFrame, row: Indices, column: Indices) -> Replaced:
-        """Of the cells at `row` and `column`."""
-        donor = np.concatenate([self._donors[at] for at in column])
-        sizes = np.array([len(self._donors[at]) for at in column])
-        trials = np.stack([row.repeat(sizes), column.repeat(sizes), donor])
+    def __call__(
+        self, found: Sequence[Evidence], rows: pd.DataFrame, scores: Floats, sides: Sequence[Sides]
+    ) -> list[Evidence]:
+        told = [(row, f) for row, evidence in enumerate(found) for f in evidence.factors if f.told]
+        if not told:
+            return list(found)
+        donors = [self._donors_for(factor) for _, factor in told]
+        trials = iter(self._trials(rows, [row for row, _ in told], donors))
+        checked = {}
+        for (row, factor), own in zip(told, donors, strict=True):
+            scale = found[row].scale or self._model.output
+            both = on_scale(np.vstack([scores[row], next(trials)]), scale, self._model)
+            outputs = explained(both, *sides[row])
+            checked[row, factor.name] = self._checked(factor, own, outputs[0] - outputs[1:])
+        return [
+            replace(one, factors=tuple([checked.get((row, f.name), f) for f in one.factors]))
+            for row, one in enumerate(found)
+        ]
+
+    def _checked(self, factor: Factor, donors: _Donors, effects: Floats) -> Factor:
+        """`effects` are the row's own output less its output in each trial."""
+        check = judged(factor.weight, float(donors.shares @ effects[: len(donors.shares)]))
+        if factor.percentile is None:
+            return replace(factor, model_check=check)
+        [column] = donors.columns
+        by_typical, by_mean = (judged(factor.weight, one) == "agrees" for one in effects[-2:])
+        mean, value = self._background.profiles[column].mean, factor.value
+        comparison: Comparison = "typical" if by_typical and not factor.reads else "none"
+        if not by_typical and by_mean and mean is not None and isinstance(value, int | float):
+            is_same_side = sign(value - mean) == sign(value - float(self._stand_ins[column]))
+            comparison = "mean" if is_same_side else "none"
+        mean = mean if comparison == "mean" else None
+        return replace(factor, model_check=check, comparison=comparison, mean=mean)
+
+    def _donors_for(self, factor: Factor) -> _Donors:
+        names = tuple(factor.members or [factor.name])
+        if names not in self._donors:
+            columns, reference = (
+                np.array([*map(self._column_of.get, names)]),
+                self._background.reference,
+            )
+            codes = np.column_stack([reference.iloc[:, at].factorize()[0] for at in columns])
+            _, first, counts = np.unique(codes, axis=0, return_index=True, return_counts=True)
+            is_ordered = not factor.members and len(self._background.profiles[columns[0]].positions)
+            usual = np.arange(2 if is_ordered else 0) + len(reference)
+            self._donors[names] = _Donors(columns, np.append(first, usual), counts / len(reference))
+        return self._donors[names]
+
+    def _trials(
+        self, rows: pd.DataFrame, owners: Sequence[int], donors: Sequence[_Donors]
+    ) -> list[Floats]:
+        """For each told factor, the scores of its row with each donor's values."""
+        sizes = [len(own.rows) for own in donors]
+        takes = np.zeros((len(donors), rows.shape[1]), dtype=bool)
+        factors = np.arange(len(donors))
+        widths = [len(own.columns) for own in donors]
+        takes[factors.repeat(widths), list(chain.from_iterable(own.columns for own in donors))] = (
+            True
+        )
+        donor = np.concatenate([own.rows for own in donors])
+        trials = np.stack([np.repeat(owners, sizes), factors.repeat(sizes), donor])
         width = (rows if self._made is None else self._made).shape[1]
         per_call = max(1, CELLS_PER_CALL // width)
         parts = np.split(trials, range(per_call, len(donor), per_call), axis=1)
-        scores = np.vstack([self._model.scores(self._mixed(rows, *part)) for part in parts])
-        shares = np.concatenate([self._shares[at] for at in column])
-        return Replaced(scores, shares, sizes.cumsum() - sizes)
+        mixtures = (self._mixed(rows, row, takes[factor], donor) for row, factor, donor in parts)
+        return np.split(np.vstack(list(map(self._model.scores, mixtures))), np.cumsum(sizes)[:-1])
 
-    def _mixed(self, rows: pd.DataFrame, row: Indices, column: Indices, donor: Indices) -> Table:
+    def _mixed(self, rows: pd.DataFrame, row: Indices, takes: np.ndarray, donor: Indices) -> Table:
         if self._made is not None:
-            is_replaced = column[:, None] == self._lineage.origins
+            is_replaced = takes[:, self._lineage.origins]
             return np.where(is_replaced, self._made[donor], self._lineage.transform(rows)[row])
         changes = {
-            at: (self._reference.iloc[:, at], np.where(column == at, donor, -1))
-            for at in np.unique(column)
+            at: (self._table.iloc[:, at], np.where(takes[:, at], donor, -1))
+            for at in np.flatnonzero(takes.any(axis=0)).tolist()
         }
         return changed(rows, row, changes)
 
 
 def judged(weight: float, effect: float) -> ModelCheck:
-    """`effect` is the row's own output less its mean output with the value replaced."""
     if abs(effect) <= NO_EFFECT * abs(weight):
         return "no_effect"
     return "agrees" if (effect > 0) == (weight > 0) else "opposes"

@@ -1,1 +1,1 @@
-"""From a Plan to text."""
+"""From Messages to text: by the phrasebook, by the copy transformer, or by a user's function."""

@@ -6,7 +6,8 @@ from itertools import takewhile
 
 from saywhy.checking.english.words import stem
 from saywhy.checking.tokens import Token
-from saywhy.data.evidence import Evidence, Value
+from saywhy.data.evidence import Evidence
+from saywhy.data.values import Value
 
 _NOUNS = ("CHANCE", "RISK", "CONFIDENCE", "PREDICTION", "DECISION")
 _HEADS = (*_NOUNS, "CLASS", "WELCOME", "IT")

@@ -4,7 +4,8 @@ from collections import Counter
 
 from saywhy.checking.english.phrases import stems_of, tokens_of
 from saywhy.checking.english.words import Word, are_akin, stem, words_of
-from saywhy.data.evidence import Evidence, Value, sign
+from saywhy.data.evidence import Evidence
+from saywhy.data.values import Value, sign
 from saywhy.language.wording import Wording
 
 _ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}

@@ -11,7 +11,8 @@ from saywhy.checking.english.findings import Findings, figure
 from saywhy.checking.english.sides import Cue, Force, Sides
 from saywhy.checking.english.walk import Subject
 from saywhy.checking.tokens import Token
-from saywhy.data.evidence import Evidence, sign
+from saywhy.data.evidence import Evidence
+from saywhy.data.values import sign
 
 
 class _Told(NamedTuple):

@@ -7,7 +7,8 @@ from saywhy.checking.claims import UNREAD, Claim, ClaimKind, Status
 from saywhy.checking.english.features import Mention
 from saywhy.checking.english.tagging import Sentence
 from saywhy.checking.tokens import Pattern, Token
-from saywhy.data.evidence import Evidence, Value
+from saywhy.data.evidence import Evidence
+from saywhy.data.values import Value
 from saywhy.language.wording import Wording
 
 _GLUE = frozenset(

@@ -9,7 +9,7 @@ from saywhy.checking.english.profiles import legend
 from saywhy.checking.english.subjects import Subjects
 from saywhy.checking.english.tagging import Sentence
 from saywhy.checking.tokens import Pattern, Token
-from saywhy.data.evidence import Value
+from saywhy.data.values import Value
 
 # What tells one code from another: "no ...", "negative ...", "under 5" or "between 1 and 4".
 Mark = tuple[object, ...]

@@ -9,7 +9,7 @@ from saywhy.checking.english.findings import Findings, figure
 from saywhy.checking.english.sides import Sides
 from saywhy.checking.english.words import Number
 from saywhy.checking.tokens import Match, Rules, Token
-from saywhy.data.evidence import Value
+from saywhy.data.values import Value
 
 _HEDGES = ("NOT", "USUALLY", "IF", "WOULD", "TO", "MAY")
 _NOT_ITS_OWN = ("IF", "WOULD", "USUALLY", "TYPICAL", "BASE")

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from saywhy.checking.english.phrases import stems_of
 from saywhy.checking.english.words import MEASURES, are_akin, stem, words_of
-from saywhy.data.evidence import Factor, Value
+from saywhy.data.evidence import Factor
+from saywhy.data.values import Value
 from saywhy.language.wording import Wording
 
 _OF_NAME, _OF_DESCRIPTION, _OF_VALUE, _OF_ASIDE = 1.0, 0.8, 0.7, 0.3  # a word's weight, by source

@@ -5,7 +5,8 @@ from saywhy.checking.english.sides import Force
 from saywhy.checking.english.subjects import Subjects
 from saywhy.checking.english.tagging import Sentence
 from saywhy.checking.tokens import Match, Pattern
-from saywhy.data.evidence import Evidence, Factor, sign
+from saywhy.data.evidence import Evidence, Factor
+from saywhy.data.values import sign
 
 _TIED_FROM = 0.95  # the weaker weight over the stronger
 

@@ -8,7 +8,8 @@ from saywhy.checking.english.subjects import Subjects
 from saywhy.checking.english.tagging import Sentence
 from saywhy.checking.english.words import Number, stem, words_of
 from saywhy.checking.tokens import Pattern, Token
-from saywhy.data.evidence import Factor, Value
+from saywhy.data.evidence import Factor
+from saywhy.data.values import Value
 
 _TYPICAL = Pattern(
     """TYPICAL (?: WORD? mention:(MENTION) )? VALUE?

@@ -11,7 +11,8 @@ from saywhy.checking.english.tagging import Sentence
 from saywhy.checking.english.values import is_value
 from saywhy.checking.english.words import Number
 from saywhy.checking.tokens import Match, Pattern, Token
-from saywhy.data.evidence import Factor, sign
+from saywhy.data.evidence import Factor
+from saywhy.data.values import sign
 
 _ONE = "ABOUT? NUMBER POINTS?"
 _LISTED = Pattern(

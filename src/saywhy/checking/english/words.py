@@ -11,7 +11,7 @@ import Stemmer
 
 from saywhy.checking.figures import HEDGED
 from saywhy.checking.vocabulary import read_sections
-from saywhy.data.evidence import sign
+from saywhy.data.values import sign
 from saywhy.language import numbers
 
 MEASURES = read_sections("english/measures.toml")

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 import sentencex
 
-from saywhy.data.evidence import Unit, Value
+from saywhy.data.evidence import Unit
+from saywhy.data.values import Value
 from saywhy.errors import DataError, listed
 from saywhy.limits import MOST_CHARACTERS, MOST_CHOICES, MOST_SEGMENTS
 

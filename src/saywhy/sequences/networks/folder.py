@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from saywhy.data.evidence import Value
+from saywhy.data.values import Value
 from saywhy.errors import ModelError, require_version
 from saywhy.limits import MOST_MODEL_BYTES, require_within
 from saywhy.sequences.networks.sizes import Sizes, Task

@@ -10,8 +10,8 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
-from saywhy.data.evidence import Value, stands_for
 from saywhy.data.trace import Trace
+from saywhy.data.values import Value, stands_for
 from saywhy.errors import SettingError, listed, require_torch, warn
 from saywhy.sequences.functions import Scores
 from saywhy.sequences.inputs.rows import Row, as_records, read_row

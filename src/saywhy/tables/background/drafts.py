@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Value
 from saywhy.data.glossary import FORMAT, Glossary
-from saywhy.language.wording import Term, Wording
+from saywhy.data.values import Value
+from saywhy.language.nouns import Term
+from saywhy.language.wording import Wording
 from saywhy.tables.background.profiles import Profile, names_rows, plain, profile
 from saywhy.tables.frames import require_named
 

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 from pandas.api import types
 
-from saywhy.data.evidence import Value
 from saywhy.data.glossary import Glossary, require_among, require_outcomes
+from saywhy.data.values import Value
 from saywhy.errors import GlossaryError, nearest
 from saywhy.tables.background.profiles import plain
 from saywhy.tables.frames import is_blank

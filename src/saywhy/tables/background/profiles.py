@@ -5,16 +5,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from saywhy.data.evidence import Kind, Value, stands_for
-from saywhy.language.numbers import as_date
+from saywhy.data.evidence import Kind
+from saywhy.data.values import Value, as_date, stands_for
 from saywhy.tables.frames import Floats, Indices, is_blank
 
+FAR = 0.5  # beyond either end of a column, as a share of its range
 MOST_CODES = 3  # a column of so few whole numbers, such as 1, 2 and 3, has no "high" or "low"
 
 
@@ -52,6 +54,7 @@ class Profile:
     positions: Floats  # the recorded numbers or dates, sorted
     categories: "pd.Index[Any]"  # the recorded values of a category, commonest first
     typical: Value
+    repeats: bool  # its categories recur, as names and notes do not
 
     def recorded(self, cells: "pd.Series[Any]") -> "pd.Series[Any]":
         return _recorded(cells, self.kind, self.missing)
@@ -73,10 +76,39 @@ class Profile:
         if not len(self.positions):
             return [None] * len(cells)
         places = self.places(cells)
-        below = np.searchsorted(self.positions, places, "left")
-        up_to = np.searchsorted(self.positions, places, "right")
-        shares = np.round((below + up_to) / (2 * len(self.positions)), 4)
+        shares = self.shares(places).round(4)
         return [None if gap else float(s) for gap, s in zip(np.isnan(places), shares, strict=True)]
+
+    def shares(self, places: Floats) -> Floats:
+        below = np.searchsorted(self.positions, places, "left")
+        return (below + np.searchsorted(self.positions, places, "right")) / (
+            2 * len(self.positions)
+        )
+
+    @cached_property
+    def mean(self) -> float | None:
+        finite = self.positions[np.isfinite(self.positions)]
+        return float(finite.mean()) if self.kind == "number" and len(finite) else None
+
+    def usual_rows(self, cells: "pd.Series[Any]") -> tuple[int, int]:
+        """Which of the background's cells is the typical one, and which is nearest to the mean."""
+        if not len(self.positions):
+            return 0, 0
+        places = self.places(cells)
+        typical = int((places == self.positions[(len(self.positions) - 1) // 2]).argmax())
+        return typical, typical if self.mean is None else int(np.nanargmin(abs(places - self.mean)))
+
+    def are_unseen(self, cells: "pd.Series[Any]", known: Sequence[Any] = ()) -> list[bool]:
+        """A number or date far outside the background, or a category that it and `known` lack."""
+        finite = self.positions[np.isfinite(self.positions)]
+        if len(finite):
+            places, reach = self.places(cells), FAR * (finite[-1] - finite[0])
+            is_far = (places < self.positions[0] - reach) | (places > self.positions[-1] + reach)
+            return list(is_far.tolist())
+        seen = set(map(plain, [*self.categories, *known]))
+        return [
+            self.repeats and value is not None and value not in seen for value in self.values(cells)
+        ]
 
     def amounts(self, cells: "pd.Series[Any]") -> Floats:
         """Each number or date, with the median for a gap; zeros for a category."""
@@ -96,6 +128,9 @@ class Profile:
         else:
             bins = self.categories.get_indexer(pd.Index(recorded, dtype=object))
         return np.where(recorded.isna(), 0, bins + 2)
+
+
+Columns = dict[str, tuple["pd.Series[Any]", Profile]]  # of a background, by name
 
 
 def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: bool) -> Profile:
@@ -118,9 +153,8 @@ def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: boo
         positions = positions[order]
         # The lower median, so that the typical value is one that occurs.
         typical = recorded.array[order[(len(order) - 1) // 2]] if len(order) else None
-    return Profile(
-        kind, missing, types.is_integer_dtype(cells), positions, categories, plain(typical)
-    )
+    is_integer, repeats = types.is_integer_dtype(cells), 0 < 2 * len(categories) <= len(recorded)
+    return Profile(kind, missing, is_integer, positions, categories, plain(typical), repeats)
 
 
 def _kind(cells: "pd.Series[Any]") -> Kind:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from saywhy.data.context import Spread
 from saywhy.data.glossary import Glossary
-from saywhy.tables.background.profiles import profile
+from saywhy.tables.background.profiles import Columns, profile
 from saywhy.tables.background.spreads import spread
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.models.model import Model
@@ -39,9 +39,13 @@ class Background:
         self.reference = self.table.iloc[chosen].reset_index(drop=True)
         self.reference_scores = self.scores[chosen]
 
-    def spreads(self) -> dict[str, Spread]:
+    @property
+    def columns(self) -> Columns:
         columns = (cells for _, cells in self.table.items())
-        return dict(zip(self.names, map(spread, columns, self.profiles), strict=True))
+        return dict(zip(self.names, zip(columns, self.profiles, strict=True), strict=True))
+
+    def spreads(self) -> dict[str, Spread]:
+        return {name: spread(*column) for name, column in self.columns.items()}
 
     def bins(self, rows: pd.DataFrame) -> Indices:
         pairs = zip(self.profiles, rows.items(), strict=True)

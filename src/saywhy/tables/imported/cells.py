@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from saywhy.data.evidence import Kind, Value, stands_for
+from saywhy.data.evidence import Kind
+from saywhy.data.values import Value, as_date, stands_for
 from saywhy.errors import AttributionError, RowsError, listed
-from saywhy.language.numbers import as_date
 from saywhy.tables.background.profiles import Profile, plain
 from saywhy.tables.imported.handover import Unknown, are_known
 
@@ -96,9 +96,11 @@ def facts(cells: "pd.Series[Any]", profile: Profile | None, missing: Sequence[st
         recorded = (None if any(stands_for(key, v) for key in missing) else v for v in values)
         found: Any = ({"kind": _kind(value), "value": value} for value in recorded)
     else:
+        each = profile.values(known), profile.percentiles(known), profile.are_unseen(known)
         found = (
-            {"kind": profile.kind, "value": value, "typical": profile.typical, "percentile": place}
-            for value, place in zip(profile.values(known), profile.percentiles(known), strict=True)
+            {"kind": profile.kind, "typical": profile.typical}
+            | {"value": value, "percentile": place, "unseen": unseen}
+            for value, place, unseen in zip(*each, strict=True)
         )
     return [
         next(found) if is_so else {"is_value_known": False, "bin": cell.bin}

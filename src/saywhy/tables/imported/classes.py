@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Evidence, Prediction, Scale, Value
+from saywhy.data.evidence import Evidence, Prediction, Scale
+from saywhy.data.values import Value
 from saywhy.errors import AttributionError, PredictionError, SettingError, as_threshold
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.imported import fits

@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
-from saywhy.data.evidence import Bin, Scale, Value
+from saywhy.data.evidence import Bin, Scale
+from saywhy.data.values import Value
 from saywhy.errors import AttributionError
 from saywhy.tables.frames import Floats
 

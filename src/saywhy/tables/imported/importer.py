@@ -1,33 +1,40 @@
 """Gathers the Evidence that attributions made elsewhere, and the tables beside them, hold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from saywhy.data.context import Spread
 from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.glossary import Glossary, require_outcomes
+from saywhy.data.values import Value
 from saywhy.errors import (
     AttributionError,
     BackgroundError,
     PredictionError,
     RowsError,
+    SaywhyError,
     blaming,
     nearest,
     warn,
 )
 from saywhy.tables import frames
 from saywhy.tables.background.glossary_fit import require_fit
-from saywhy.tables.background.profiles import as_id, plain, profile
+from saywhy.tables.background.profiles import Columns, as_id, plain, profile
 from saywhy.tables.background.spreads import spread
-from saywhy.tables.frames import UNNAMED
+from saywhy.tables.frames import UNNAMED, Floats
+from saywhy.tables.groups import Groups
 from saywhy.tables.imported import cells, columns, forms
 from saywhy.tables.imported.alignment import by_id, is_labelled, matched
 from saywhy.tables.imported.arrays import unwrapped
+from saywhy.tables.imported.classes import PREDICTED
+from saywhy.tables.imported.comparisons import Comparisons
 from saywhy.tables.imported.groups import as_groups, summed
-from saywhy.tables.imported.handover import Handover
+from saywhy.tables.imported.handover import Handover, are_known
 from saywhy.tables.imported.predictions import as_table, require_complete
 from saywhy.tables.imported.tasks import outcomes
 
@@ -68,27 +75,73 @@ class Importer:
             positive=positive,
             threshold=threshold,
         )
-        self._facts, self.spreads = self._describe(glossary, is_grouped=groups is not None)
+        self._facts, self._usual, self._places = self._describe(glossary, groups is not None)
+        self._merged = Groups(list(self._facts), self._usual, glossary).merged
+        self._is_positive_given = positive is not None and positive != PREDICTED
+        self._comparisons: dict[tuple[object, ...], Comparisons] = {}
+        self.spreads = {name: spread(*column) for name, column in self._usual.items()}
         self.fingerprint = ascii((self.spreads, self._outcomes.labels, scale, positive, threshold))
 
-    def evidence(self, row: int) -> Evidence:
+    def evidence(self, row: int, select: Callable[[Evidence], Evidence]) -> Evidence:
+        """With the factors that `select` marks to tell, and the comparisons that they may have."""
         handover, (evidence, weights) = self._handover, self._outcomes.of(row)
-        factors = strongest_first(
+        given = [
             Factor(name=name, weight=weights[place].item() + 0.0, **facts[row])  # no -0.0
             for place, (name, facts) in enumerate(self._facts.items())
             if handover.listed is None or handover.listed[row, place]
-        )
-        if not factors:
+        ]
+        if not (factors := strongest_first(self._merged(given))):
             raise AttributionError("It has no weights. Give at least one, or leave the row out.")
         base = evidence.base or 0.0
         slope = {"log-odds": 1, "probability": base * (1 - base)}.get(evidence.scale or "", 0)
-        return replace(
-            evidence,
-            target=self._target,
-            method=handover.method,
-            negligible=max(NEGLIGIBLE * abs(factors[0].weight), NEGLIGIBLE_LOG_ODDS * slope),
-            factors=factors,
+        evidence = select(
+            replace(
+                evidence,
+                target=self._target,
+                method=handover.method,
+                focus=self._focus(evidence),
+                average=evidence.base if evidence.scale in ("probability", "value") else None,
+                negligible=max(NEGLIGIBLE * abs(factors[0].weight), NEGLIGIBLE_LOG_ODDS * slope),
+                factors=factors,
+            )
         )
+        tested = (self._tested(f, row, evidence) if f.told else f for f in evidence.factors)
+        return replace(evidence, factors=tuple(tested))
+
+    def _focus(self, evidence: Evidence) -> Value:
+        """The rarer of two predictions is taken to be the one that the base does not reach."""
+        if not evidence.is_binary:
+            return None
+        line = evidence.prediction.threshold or 0.5
+        line = line if evidence.scale == "probability" else float(np.log(line / (1 - line)))
+        is_common = (
+            evidence.base is not None and evidence.base > line and not self._is_positive_given
+        )
+        return evidence.away if is_common else evidence.toward
+
+    def _tested(self, factor: Factor, row: int, evidence: Evidence) -> Factor:
+        if factor.percentile is None:
+            return factor
+        name, sides = factor.name, (evidence.toward, evidence.versus)
+        if (name, sides) not in self._comparisons:
+            weights = self._weights[sides][:, list(self._facts).index(name)]
+            found = Comparisons(self._places[name], weights, self._usual[name][1])
+            self._comparisons[name, sides] = found
+        return self._comparisons[name, sides].tested(factor, self._places[name][row])
+
+    @cached_property
+    def _weights(self) -> dict[tuple[Value, Value], Floats]:
+        """(rows, columns) by the classes that they are about, with NaN for all other rows."""
+        found, listed = dict[tuple[Value, Value], Floats](), self._handover.listed
+        for row in range(len(self.ids)):
+            with suppress(SaywhyError):  # the row fails when its own turn comes
+                evidence, weights = self._outcomes.of(row)
+                if (sides := (evidence.toward, evidence.versus)) not in found:
+                    found[sides] = np.full((len(self.ids), len(weights)), np.nan)
+                found[sides][row] = (
+                    weights if listed is None else np.where(listed[row], weights, np.nan)
+                )
+        return found
 
     def _tables(self, rows: Any, background: Any) -> list[pd.DataFrame | None]:
         """One that has no names takes those of the other, or of the preprocessor."""
@@ -167,8 +220,9 @@ class Importer:
         return table
 
     def _describe(
-        self, glossary: Glossary, *, is_grouped: bool
-    ) -> tuple[dict[str, list[cells.Facts]], dict[str, Spread]]:
+        self, glossary: Glossary, is_grouped: bool
+    ) -> tuple[dict[str, list[cells.Facts]], Columns, dict[str, Floats]]:
+        """What there is to say of each cell, the background's columns, and the cells as numbers."""
         groups, given, usual = self._groups, None, {}
         own = columns.of_attributions(
             self._handover, self._members, is_transformed=groups.is_transformed
@@ -182,16 +236,18 @@ class Importer:
         if not is_grouped:
             cells.require_original(given or own)
         self._require_fit(glossary, usual)
-        facts, spreads = {}, {}
+        facts, profiled, places = {}, {}, {}
         values = columns.unscaled(own) if given is None else columns.preferred(given, own)
         for name, column in values.items():
             entry, known, others = glossary.feature(name), None, usual.get(name)
             if others is not None and columns.are_comparable(own[name], others):
                 is_category = name in groups.categories and not entry.bands
                 known = profile(others, entry.missing, is_category=is_category)
-                spreads[name], column = spread(others, known), columns.conformed(column, others)
+                profiled[name], column = (others, known), columns.conformed(column, others)
+                if len(known.positions):
+                    places[name] = known.places(column.where(are_known(column)).infer_objects())
             facts[name] = cells.facts(column, known, entry.missing)
-        return facts, spreads
+        return facts, profiled, places
 
     def _require_fit(self, glossary: Glossary, usual: cells.Columns) -> None:
         """Only a background can show that a name or a category does not exist."""

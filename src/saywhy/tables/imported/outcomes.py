@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Evidence, Prediction, Scale, Value
+from saywhy.data.evidence import Evidence, Prediction, Scale
+from saywhy.data.values import Value
 from saywhy.errors import AttributionError, PredictionError, SettingError, warn
 from saywhy.tables.frames import Floats
 from saywhy.tables.imported import fits

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from saywhy.data.evidence import Value, stands_for
+from saywhy.data.values import Value, stands_for
 from saywhy.errors import PredictionError, SettingError, listed, nearest
 from saywhy.tables.background.profiles import plain
 from saywhy.tables.frames import Floats, Indices, as_frame, has_names

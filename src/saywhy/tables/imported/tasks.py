@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Scale, Value
+from saywhy.data.evidence import Scale
+from saywhy.data.values import Value
 from saywhy.errors import SettingError
 from saywhy.tables.imported import fits
 from saywhy.tables.imported.classes import Classes

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Prediction, Scale, Value, stands_for
+from saywhy.data.evidence import Prediction, Scale
+from saywhy.data.values import Value, stands_for
 from saywhy.errors import ModelError, SettingError, as_threshold, listed, nearest
 from saywhy.tables.background.profiles import plain
 from saywhy.tables.frames import Floats, Indices
@@ -34,7 +35,7 @@ class Decider:
         own, own_class = own_threshold(model.source.estimator)
         own_positive = 1 if own_class is None else self._position(own_class)
         self.positive = own_positive if positive is None else self._position(positive)
-        self._follows_model = threshold is None
+        self._is_positive_given, self._follows_model = positive is not None, threshold is None
         if threshold is not None:
             _require_probabilities(model)
             threshold = as_threshold(threshold)
@@ -52,6 +53,13 @@ class Decider:
             return np.asarray(scores.argmax(axis=1))
         predicted = np.ravel(self._model.run(estimator.predict, rows))
         return np.array([self._classes.index(plain(label)) for label in predicted])
+
+    def focus(self, decided: Indices) -> Value:
+        """Of two classes, the positive one if that was given, and else the rarer prediction."""
+        if not self._is_binary:
+            return None
+        is_positive = self._is_positive_given or np.mean(decided == self.positive) <= 0.5
+        return self.labels[self.positive if is_positive else 1 - self.positive]
 
     def prediction(self, scores: Floats, decided: int) -> Prediction:
         if not self.labels:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from saywhy.data.evidence import MOST_CHANGES, Value
+from saywhy.data.evidence import MOST_CHANGES, Alternative, Prediction
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.mixtures import changed
 from saywhy.tables.what_if.levers import UNORDERED, Lever, Link
@@ -53,12 +53,14 @@ class Options:
             for link in links
         ]
 
-    def changes(self, picks: Indices) -> dict[str, Value]:
-        return {
-            self.levers[lever].name: self.levers[lever].values[pick - self.starts[lever]]
-            for pick, lever in zip(picks, self.lever_of[picks], strict=True)
-            if pick != NONE
-        }
+    def alternative(self, picks: Indices, prediction: Prediction) -> Alternative:
+        changes, percentiles = {}, {}
+        for pick in picks[picks != NONE]:
+            lever, place = self.levers[self.lever_of[pick]], pick - self.starts[self.lever_of[pick]]
+            changes[lever.name] = lever.values[place]
+            if lever.are_rare[place]:
+                percentiles[lever.name] = round(float(self.shares[pick]), 4)
+        return Alternative(changes=changes, prediction=prediction, percentiles=percentiles or None)
 
 
 class Space:

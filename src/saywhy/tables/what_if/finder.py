@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from saywhy.data.evidence import WhatIf
+from saywhy.data.evidence import Alternative
 from saywhy.data.glossary import Glossary
 from saywhy.errors import warn
 from saywhy.tables.attribution.weights import CELLS_PER_CALL
@@ -16,7 +16,7 @@ from saywhy.tables.models.decisions import Decider
 from saywhy.tables.models.model import Model
 from saywhy.tables.what_if.aims import Aim
 from saywhy.tables.what_if.candidates import Candidates, Options, Space
-from saywhy.tables.what_if.levers import Link, levers
+from saywhy.tables.what_if.levers import Lever, Link, levers
 from saywhy.tables.what_if.search import search
 
 
@@ -31,39 +31,49 @@ def are_sought(glossary: Glossary, decider: Decider) -> bool:
 
 class WhatIfs:
     def __init__(
-        self, model: Model, decider: Decider, background: Background, glossary: Glossary
+        self,
+        model: Model,
+        decider: Decider,
+        background: Background,
+        decided: Indices,
+        glossary: Glossary,
     ) -> None:
+        """`decided` holds the predictions for the background."""
         self._model, self._decider = model, decider
         self._aim = Aim(model, decider, glossary.what_if)
         found = levers(glossary, background)
         names = {lever.name for lever in found}
         groups = (group for group in glossary.what_if.linked if names.intersection(group))
-        self._options = Options(found, [Link(group, background) for group in groups])
+        links = [Link(group, background) for group in groups]
+        # A value that few rows have is offered only where no usual one will do.
+        usual = [lever for lever in map(Lever.without_rare, found) if lever.values]
+        has_rare = sum(len(lever.values) for lever in usual) < sum(len(v.values) for v in found)
+        self._options = [Options(some, links) for some in [usual, found][: 1 + has_rare] if some]
         # Asking for the decision runs the model twice, so its scores stand in where they can.
-        decided = decider.decide(background.table, background.scores)
         self._must_ask = not self._aim.follow_from(background.scores, decided)
 
     def __call__(
         self, rows: pd.DataFrame, scores: Floats, decided: Indices
-    ) -> list[tuple[WhatIf, ...] | None]:
+    ) -> list[tuple[Alternative, ...] | None]:
         """None for a row that has reached the aim, and nothing where no change is found."""
         is_open = ~self._aim.is_met(scores, decided, decided)
-        found: list[tuple[WhatIf, ...] | None] = [() if one else None for one in is_open]
-        seekers = np.flatnonzero(is_open & bool(self._options.levers)).tolist()
-        # Rows for which the scores misled are sought again, now asking the model to decide.
-        for asks in (True,) if self._must_ask else (False, True):
-            if seekers:
-                results = self._seek(rows.iloc[seekers], scores[seekers], decided[seekers], asks)
-                for place, what_if in results.items():
-                    found[seekers[place]] = (what_if,) if what_if else ()
-                seekers = [seekers[place] for place, what_if in results.items() if not what_if]
+        found: list[tuple[Alternative, ...] | None] = [() if one else None for one in is_open]
+        for options in self._options:
+            seekers = [row for row, one in enumerate(found) if one == ()]
+            # Rows for which the scores misled are sought again, now asking the model to decide.
+            for asks in (True,) if self._must_ask else (False, True):
+                if seekers:
+                    space = Space(options, rows.iloc[seekers])
+                    results = self._seek(space, scores[seekers], decided[seekers], asks)
+                    for place, what_if in results.items():
+                        found[seekers[place]] = (what_if,) if what_if else ()
+                    seekers = [seekers[place] for place, what_if in results.items() if not what_if]
         return found
 
     def _seek(
-        self, rows: pd.DataFrame, scores: Floats, decided: Indices, asks: bool
-    ) -> dict[int, WhatIf | None]:
+        self, space: Space, scores: Floats, decided: Indices, asks: bool
+    ) -> dict[int, Alternative | None]:
         """By the place of each row that has a candidate. None if the model decides otherwise."""
-        space = Space(self._options, rows)
         judge = partial(self._judge, space, decided, asks)
         best = search(space, judge, self._aim.leads(scores, decided))
         if not len(best.rows):
@@ -75,7 +85,7 @@ class WhatIfs:
         is_met = self._aim.is_met(then, labels, decided[best.rows])
         predictions = map(self._decider.prediction, then, labels)
         return {
-            row: WhatIf(changes=self._options.changes(picks), prediction=one) if holds else None
+            row: space.options.alternative(picks, one) if holds else None
             for row, picks, one, holds in zip(*best, predictions, is_met, strict=True)
         }
 

@@ -1,22 +1,25 @@
 """What a glossary lets a what-if change: the values of each column, and their combinations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from saywhy.data.evidence import Value
 from saywhy.data.glossary import Feature, Glossary
+from saywhy.data.values import Value, as_date
 from saywhy.errors import GlossaryError, listed
-from saywhy.language.numbers import as_date, rounded
+from saywhy.language.numbers import rounded
 from saywhy.tables.background.profiles import Profile
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
 
 MOST_CATEGORIES = 100  # the commonest
+RARE = 0.05  # of the background, at each end of a column
 UNORDERED = 0.5  # the distance between two categories, and from a gap to any value
 
 Marks = NDArray[np.uint64]
@@ -44,6 +47,16 @@ class Lever:
         """Of the background below each place, so that all columns measure distance alike."""
         counts = sum(np.searchsorted(self.scale, places, side) for side in ("left", "right"))
         return np.where(np.isnan(places), np.nan, counts / (2 * len(self.scale) or 1))
+
+    @cached_property
+    def are_rare(self) -> NDArray[np.bool_]:
+        """Which values lie outside the 5th to the 95th percentile of a number or a date."""
+        is_amount = self.profile.kind in ("number", "date")
+        return is_amount & (np.abs(self.shares(self.places(self.cells)) - 0.5) > 0.5 - RARE)
+
+    def without_rare(self) -> "Lever":
+        cells = self.cells[~self.are_rare].reset_index(drop=True)
+        return replace(self, cells=cells, values=list(compress(self.values, ~self.are_rare)))
 
 
 def levers(glossary: Glossary, background: Background) -> list[Lever]:

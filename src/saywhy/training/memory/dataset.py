@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pandas.api.types import is_list_like
 
-from saywhy.data.evidence import Value, stands_for
+from saywhy.data.values import Value, stands_for
 from saywhy.errors import DataError, TrainingSetError, ValidationSetError, blaming, listed, nearest
 from saywhy.sequences.inputs.event_logs import Layout
 from saywhy.sequences.inputs.rows import Record, Row, read_row, scalar

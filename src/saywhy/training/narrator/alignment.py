@@ -7,7 +7,7 @@ import re
 
 from saywhy.checking.claims import Reading
 from saywhy.checking.tokens import Token
-from saywhy.data.evidence import Value
+from saywhy.data.values import Value
 from saywhy.writing.transformer.sheets import Sheet
 from saywhy.writing.transformer.templates import Slot, Span, Template, split
 

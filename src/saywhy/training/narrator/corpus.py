@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from random import Random
 
-from saywhy.checking import Checker
+from saywhy.checking.checker import Checker
 from saywhy.language.wording import Wording
 from saywhy.planning.plan import Plan
 from saywhy.training.narrator import invented, invented_imports, invented_sequences

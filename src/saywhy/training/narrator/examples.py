@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from saywhy.checking import Checker, Checkers, Claim
-from saywhy.data.evidence import Evidence, Value
-from saywhy.data.explanation import Explanation
+from saywhy.checking.checker import Checker, Checkers
+from saywhy.checking.claims import Claim
+from saywhy.data.evidence import Evidence
+from saywhy.data.explanation import LENGTHS, Explanation, Length
 from saywhy.data.glossary import Glossary
+from saywhy.data.values import Value
 from saywhy.language.wording import Wording
 from saywhy.language.words import quoted
 from saywhy.planning import selection
-from saywhy.planning.plan import LENGTHS, Length, Plan
+from saywhy.planning.plan import Plan
 from saywhy.training.narrator.alignment import Unaligned, template_of
 from saywhy.training.narrator.pairs import Pair, pairs
 from saywhy.writing.descriptions import describe

@@ -10,30 +10,36 @@ from random import Random
 from typing import Any
 
 from saywhy.data.evidence import (
+    Alternative,
+    DatePart,
     Evidence,
     Factor,
     Kind,
     ModelCheck,
     Prediction,
     Scale,
-    Value,
-    WhatIf,
 )
+from saywhy.data.explanation import Length
 from saywhy.data.glossary import Glossary
+from saywhy.data.values import Value
 from saywhy.language.wording import Wording
 from saywhy.planning import selection
-from saywhy.planning.plan import Length, Plan
+from saywhy.planning.plan import Plan
+from saywhy.planning.plan import plan as planned
 
 _NAMES: dict[Kind, str] = {
-    "number": """tenure MonthlyCharges age late_payments error_rate body_mass_kg latitude x7 x12
+    "number": """tenure MonthlyCharges age late_payments error_rate body_mass_kg birth_month x7 x12
         humidity bmi lot_size total_visits days_since_login zip_code build_year vehicle_age
         time_in_post savings_in_cash order_value waiting_period""",
-    "category": "plan region Embarked tier benefits c3 ownership number_of_doors delivery_options",
+    "category": """plan region Embarked tier benefits c3 ownership number_of_doors delivery_options
+        location""",
     "yes_no": """autopay has_children insurance extra_drivers paper_statements warranty is_remote
         home_office""",
     "date": "signup_date last_seen renewal",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+_GROUP = "location"
+_READS: list[tuple[DatePart, ...] | None] = [None] * 6 + [("weekday",), ("month",), ("hour",)]
 _LABELS = ["outlay", "spare parts", "parking fee", "travel time", "shoe size", "depth of tread"]
 _LABELS += [
     "house age",
@@ -77,7 +83,8 @@ def table(draw: Random) -> Table:
     glossary = _glossary(draw, kinds, labels or ()) if draw.random() < 0.5 else Glossary()
     if draw.random() < _WHAT_IFS:
         glossary = _with_what_ifs(draw, glossary, kinds, labels)
-    return Table(kinds, target, labels, Wording(kinds, target, labels or (), glossary))
+    names = [*kinds, *("latitude", "longitude") * (_GROUP in kinds)]
+    return Table(kinds, target, labels, Wording(names, target, labels or (), glossary))
 
 
 def settings(draw: Random) -> tuple[Length, int]:
@@ -92,13 +99,26 @@ def plan(draw: Random, table: Table) -> Plan:
 
     def checked(factor: Factor) -> Factor:
         doubts: list[ModelCheck] = ["opposes", "opposes", "no_effect"]
-        return replace(
-            factor, model_check=draw.choice(doubts) if draw.random() < doubt else "agrees"
-        )
+        check = draw.choice(doubts) if draw.random() < doubt else "agrees"
+        return compared(draw, replace(factor, model_check=check))
 
     factors = tuple(checked(factor) if factor.told else factor for factor in evidence.factors)
     what_if = _what_if(draw, evidence, table.wording.glossary)
-    return selection.plan(replace(evidence, factors=factors, what_if=what_if), length)
+    evidence = replace(evidence, factors=factors, what_if=what_if)
+    evidence = selection.without_minor_doubts(evidence, length)
+    return planned(evidence, table.wording.glossary, length, draw.randrange(100))
+
+
+def compared(draw: Random, factor: Factor) -> Factor:
+    """With the value, if any, that a test lets it be set beside."""
+    if factor.percentile is None:
+        return factor
+    comparison, value = draw.choice(["typical"] * 6 + ["none", "mean"]), factor.value
+    if comparison == "mean" and isinstance(value, int | float):
+        mean = value + draw.choice([-0.3, 0.4]) * (abs(value) or 1)
+        return replace(factor, comparison="mean", mean=mean)
+    is_apart = comparison == "typical" and value != factor.typical and not factor.reads
+    return replace(factor, comparison="typical" if is_apart else "none")
 
 
 def _glossary(draw: Random, kinds: dict[str, Kind], labels: tuple[Value, ...]) -> Glossary:
@@ -136,7 +156,9 @@ def _with_what_ifs(
     return Glossary(**keys | {"features": features, "what_if": aim})
 
 
-def _what_if(draw: Random, evidence: Evidence, glossary: Glossary) -> tuple[WhatIf, ...] | None:
+def _what_if(
+    draw: Random, evidence: Evidence, glossary: Glossary
+) -> tuple[Alternative, ...] | None:
     rules, now = glossary.what_if, evidence.prediction
     sought = rules.sought(evidence.labels or ())
     is_there = rules.is_met(now.value) if rules.goal is not None else now.label == sought
@@ -145,6 +167,7 @@ def _what_if(draw: Random, evidence: Evidence, glossary: Glossary) -> tuple[What
     changes: dict[str, Value] = {}
     alike = draw.choice([None, None, "category", "yes_no"])
     factors = sorted(evidence.factors, key=lambda f: draw.random() - 0.8 * (f.kind == alike))
+    factors = [factor for factor in factors if not factor.members]
     for factor in factors[: draw.choice([0, 1, 1, 2, 2, 2, 3, 3, 3])]:
         others = (_factor(draw, factor.name, factor.kind or "number", 0).value for _ in range(9))
         for value in [*changes.values()][-1:] * (factor.kind == alike) + list(others):
@@ -154,7 +177,10 @@ def _what_if(draw: Random, evidence: Evidence, glossary: Glossary) -> tuple[What
                 break
     if not changes:
         return ()
-    return (WhatIf(changes=changes, prediction=_changed(draw, evidence, glossary)),)
+    numbers = [name for name, value in changes.items() if _KINDS[name] == "number"]
+    rare = {name: draw.choice([0.01, 0.99]) for name in numbers if draw.random() < 0.2}
+    prediction = _changed(draw, evidence, glossary)
+    return (Alternative(changes=changes, prediction=prediction, percentiles=rare or None),)
 
 
 def _changed(draw: Random, evidence: Evidence, glossary: Glossary) -> Prediction:
@@ -183,7 +209,7 @@ def evidence_for(draw: Random, table: Table) -> Evidence:
     )
     alike = draw.choice([0, 0, 0.3, 0.7])
     for position, (before, factor) in enumerate(pairwise(factors), 1):
-        if before.kind == factor.kind and draw.random() < alike:
+        if before.kind == factor.kind is not None and draw.random() < alike:
             factors[position] = replace(
                 factors[position - 1], name=factor.name, weight=factor.weight
             )
@@ -208,12 +234,14 @@ def _of_two(draw: Random, evidence: Evidence) -> Evidence:
     prediction = Prediction(
         label=labels[score >= threshold], scores=(1 - score, score), threshold=threshold
     )
+    # In log-odds, the mean chance lies nearer to one half than the base does.
+    average = _sigmoid((evidence.base or 0) * draw.uniform(0.5, 1))
     evidence = replace(evidence, toward=labels[1], prediction=prediction, scale="log-odds")
+    evidence = replace(evidence, average=average, focus=labels[draw.random() < 0.8])
     match draw.randrange(10):
         case 0:
-            return replace(
-                evidence, scale="margin", prediction=Prediction(label=labels[score > 0.5])
-            )
+            prediction = Prediction(label=labels[score > 0.5])
+            return replace(evidence, scale="margin", prediction=prediction, average=None)
         case 1:
             return replace(evidence, scale="margin")
         case 2 | 3 | 4 | 5:
@@ -234,6 +262,7 @@ def _of_three(draw: Random, evidence: Evidence) -> Evidence:
         return _as_probability(evidence, top)
     base = math.log(top / next_best) - sum(factor.weight for factor in evidence.factors)
     prediction = Prediction(label=first, scores=draw.choice([scores, scores, scores, None]))
+    evidence = replace(evidence, average=draw.uniform(0.1, 0.5) if prediction.scores else None)
     return replace(evidence, scale="margin", versus=second, base=base, prediction=prediction)
 
 
@@ -246,7 +275,8 @@ def _as_probability(evidence: Evidence, score: float) -> Evidence:
 def _rescaled(evidence: Evidence, scale: Scale, base: float, ratio: float) -> Evidence:
     factors = tuple(replace(factor, weight=factor.weight * ratio) for factor in evidence.factors)
     negligible = evidence.negligible * abs(ratio)
-    return replace(evidence, scale=scale, base=base, negligible=negligible, factors=factors)
+    evidence = replace(evidence, scale=scale, base=base, average=base)
+    return replace(evidence, negligible=negligible, factors=factors)
 
 
 def _total(evidence: Evidence) -> float:
@@ -261,6 +291,9 @@ def _factor(draw: Random, name: str, kind: Kind, weight: float) -> Factor:
     value: Value
     typical: Value
     percentile = None
+    if name == _GROUP:
+        members: dict[str, Value] = {"latitude": 34.2, "longitude": -118.5}
+        return Factor(name=name, members=members, is_value_known=False, weight=weight)
     if kind == "yes_no":
         value, typical = draw.choice([0, 0, 1]), 0
     elif name in ("tier", "number_of_doors"):
@@ -281,6 +314,7 @@ def _factor(draw: Random, name: str, kind: Kind, weight: float) -> Factor:
             value = "inf"
     if draw.random() < 0.06:
         value = percentile = None
-    return Factor(
-        name=name, kind=kind, value=value, typical=typical, percentile=percentile, weight=weight
-    )
+    factor = Factor(name=name, kind=kind, value=value, typical=typical, weight=weight)
+    reads = draw.choice(_READS) if kind == "date" else None
+    unseen = value is not None and kind != "yes_no" and draw.random() < 0.02
+    return replace(factor, percentile=percentile, reads=reads, unseen=unseen)

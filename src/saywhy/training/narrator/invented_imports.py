@@ -6,6 +6,7 @@ from random import Random
 from saywhy.data.evidence import Bin, Evidence, Factor, Prediction
 from saywhy.planning import selection
 from saywhy.planning.plan import Plan
+from saywhy.planning.plan import plan as planned
 from saywhy.training.narrator import invented
 
 _BINS: list[Bin] = [(None, 44.5), (None, -0.25), (0.38, 0.63), (60, 2020), (200, None), (1e6, None)]
@@ -19,20 +20,22 @@ def plan(draw: Random, table: invented.Table) -> Plan:
     evidence = _prediction(draw, replace(evidence, factors=factors))
     if draw.random() < 0.25:
         sizes = tuple(replace(factor, weight=abs(factor.weight)) for factor in factors)
-        evidence = replace(evidence, scale="share", base=None, versus=None, factors=sizes)
+        evidence = replace(evidence, scale="share", base=None, average=None)
+        evidence = replace(evidence, versus=None, factors=sizes)
         evidence = replace(evidence, prediction=Prediction()) if draw.random() < 0.3 else evidence
-    return selection.plan(selection.select(evidence, length, reasons), length)
+    evidence = selection.select(evidence, length, reasons)
+    return planned(evidence, table.wording.glossary, length, draw.randrange(100))
 
 
 def _factor(draw: Random, factor: Factor, known: str) -> Factor:
-    if known == "all":
-        return factor
+    if known == "all" or factor.members:
+        return invented.compared(draw, factor)
     unknown = Factor(name=factor.name, weight=factor.weight, is_value_known=False)
     if known == "names" or (known == "some" and draw.random() < 0.4):
         return unknown
     if known == "bins" and factor.kind == "number":
         return replace(unknown, kind="number", bin=draw.choice(_BINS))
-    return replace(factor, typical=None, percentile=None)
+    return replace(factor, typical=None, percentile=None, unseen=False)
 
 
 def _prediction(draw: Random, evidence: Evidence) -> Evidence:
@@ -43,4 +46,4 @@ def _prediction(draw: Random, evidence: Evidence) -> Evidence:
     elif lacks in ("score", "both"):
         prediction = replace(prediction, scores=None, threshold=None)
     base = evidence.base if lacks in ("nothing", "score") else None
-    return replace(evidence, prediction=prediction, base=base)
+    return replace(evidence, prediction=prediction, base=base, average=None)

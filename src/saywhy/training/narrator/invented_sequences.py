@@ -3,12 +3,15 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from saywhy.data.evidence import Evidence, Factor, ModelCheck, Prediction, Trials, Value
+from saywhy.data.evidence import Evidence, Factor, ModelCheck, Prediction, Trials
+from saywhy.data.explanation import Length
 from saywhy.data.glossary import Glossary
-from saywhy.data.parts import parts, told_in_favour
+from saywhy.data.segments import parts, told_in_favour
+from saywhy.data.values import Value
 from saywhy.language.wording import Wording
 from saywhy.planning import selection
-from saywhy.planning.plan import Length, Plan
+from saywhy.planning.plan import Plan
+from saywhy.planning.plan import plan as planned
 from saywhy.training.narrator.invented import VERBS
 
 _TEXTS = ["The pump stopped.", 'She said "no" and left.', "E17", "Is it late?", "ok"]
@@ -58,7 +61,7 @@ def plan(draw: Random, task: Task) -> Plan:
             removed=_trial(draw, evidence, same=0.3),
         )
         evidence = replace(evidence, sequence=trials)
-    return selection.plan(evidence, length)
+    return planned(evidence, task.wording.glossary, length, 0)
 
 
 def _weighed(draw: Random, blank: Evidence) -> Evidence:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import torch
 
+from saywhy.data.explanation import LENGTHS
 from saywhy.data.glossary import Glossary
 from saywhy.errors import NarratorError
-from saywhy.planning.plan import LENGTHS
 from saywhy.training.narrator.examples import FEWEST_EXAMPLES, Example
 from saywhy.training.narrator.loop import Run, Schedule
 from saywhy.training.narrator.model import CopyTransformer

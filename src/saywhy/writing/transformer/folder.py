@@ -11,10 +11,10 @@ import safetensors.numpy
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
 
+from saywhy.data.explanation import LENGTHS, Length
 from saywhy.data.glossary import Glossary
 from saywhy.errors import GlossaryError, NarratorError, require_version
 from saywhy.limits import MOST_MODEL_BYTES, require_within
-from saywhy.planning.plan import LENGTHS, Length
 from saywhy.writing.transformer.architecture import Architecture, Floats
 from saywhy.writing.transformer.linearization import Vocabulary
 

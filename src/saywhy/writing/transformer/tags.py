@@ -6,8 +6,9 @@ that the grammar has no use for: only a narrator trained on a house style learns
 
 from collections.abc import Sequence
 
-from saywhy.data.evidence import Factor, sign
-from saywhy.data.parts import Part
+from saywhy.data.evidence import Factor
+from saywhy.data.segments import Part
+from saywhy.data.values import sign
 from saywhy.language.wording import Outcome, Wording
 from saywhy.language.words import is_clause, is_plural_phrase, starts_with_gerund
 from saywhy.planning.plan import Plan

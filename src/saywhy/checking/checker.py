@@ -1,0 +1,49 @@
+"""Reads a text, and has its messages judged."""
+
+from functools import cached_property
+
+from saywhy.checking.claims import Verdict
+from saywhy.checking.english.reader import Reader
+from saywhy.checking.judge import judge
+from saywhy.checking.parser import Parser
+from saywhy.data.evidence import Evidence
+from saywhy.data.glossary import Glossary
+from saywhy.data.messages import Message
+from saywhy.language.wording import Wording
+
+
+class Checker:
+    """It sees only the final string, the evidence and the glossary."""
+
+    def __init__(self, wording: Wording) -> None:
+        self.wording, self._parser = wording, Parser(wording)
+        if wording.glossary.style != Glossary().style:
+            _ = self._reader  # it refuses a declaration that would loosen the check
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.wording)
+
+    def read(self, text: str, evidence: Evidence) -> list[Message]:
+        """By the phrasebook if that accounts for every word, and else as any English."""
+        return self._parser.parse(text) or self._reader.read(text, evidence)
+
+    def check(self, text: str, evidence: Evidence, *, whole: bool = False) -> Verdict:
+        messages = self.read(text, evidence)
+        return judge(messages, evidence, self.wording.glossary, end=len(text), whole=whole)
+
+    def passes(self, text: str, evidence: Evidence) -> bool:
+        """Whether saywhy may hand the text over as its own."""
+        return self.check(text, evidence, whole=True).status == "supported"
+
+
+class Checkers:
+    """One for each wording, since rows may have other features, units or outcomes."""
+
+    def __init__(self, glossary: Glossary) -> None:
+        self._glossary, self._made = glossary, dict[object, Checker]()
+
+    def __call__(self, evidence: Evidence) -> Checker:
+        if (key := Wording.key(evidence)) not in self._made:
+            self._made[key] = Checker(Wording.of(evidence, self._glossary))
+        return self._made[key]

@@ -1,0 +1,213 @@
+"""Judges which way factors are said to count, and how strongly."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from saywhy.checking.judge.facts import way
+from saywhy.checking.judge.hearing import Hearing, covers, hold, negated, shown
+from saywhy.data.evidence import Factor, ModelCheck
+from saywhy.data.messages import (
+    Balance,
+    BothWays,
+    Direction,
+    Effect,
+    Mention,
+    Message,
+    NoStandout,
+    Rank,
+    Reason,
+    Rest,
+    Tested,
+)
+
+_TIED = 0.8  # the weaker weight over the stronger
+_BY_FAR = 2.5
+_NO_NET = "the score lies between the base and the average, so there is no net direction"
+
+
+@hold.register
+def _effect(message: Effect, hearing: Hearing) -> None:
+    facts, side = hearing.facts, _side(message.direction, hearing)
+    earlier = [facts.factors[name] for name in set(hearing.explained)]
+    weights = _directions(message, side, hearing)
+    sizes = list(map(abs, weights.values()))
+    factors = hearing.last
+    reason = f"the strongest factor weighs {shown(facts.strongest)}"
+    if message.rank:
+        _rank(message, factors, 1, True, hearing)
+    if message.rank == "tied":
+        hearing.claim("rank", message, len(sizes) > 1 and min(sizes) >= _TIED * max(sizes), reason)
+    if message.rank == "by far":
+        others = (f.weight for f in facts.factors.values() if f not in factors)
+        rival = max((abs(weight) for weight in others if way(weight) == side), default=0)
+        hearing.claim("rank", message, min(sizes, default=0) >= _BY_FAR * rival, reason)
+    for name, weight in weights.items():
+        share = abs(weight) / (facts.strongest or 1)
+        if message.size:
+            fits = {
+                "slight": share < 0.5,
+                "equal": _TIED <= share <= 1 / _TIED,
+                "greater": share > 1,
+            }
+            hearing.claim("rank", message, fits[message.size], reason, name)
+        if message.amount:
+            holds = covers(message.amount, abs(weight))
+            hearing.claim("value", message, holds, f"the weight is {shown(weight)}", name)
+    if message.outweighs:
+        against = sum(abs(factor.weight) for factor in earlier if way(factor.weight) != side)
+        reason = f"they weigh {shown(sum(sizes))}, against {shown(against)}"
+        hearing.claim("rank", message, sum(sizes) > against, reason)
+
+
+@hold.register
+def _reason(message: Reason, hearing: Hearing) -> None:
+    _directions(message, message.side * hearing.reasons_side or None, hearing)
+    if message.is_main:
+        _rank(message, hearing.last, 1, True, hearing)
+    if hearing.is_net and hearing.facts.is_between:
+        hearing.claim("direction", message, None, _NO_NET)
+
+
+@hold.register
+def _ranked(message: Rank, hearing: Hearing) -> None:
+    hearing.last = [f for one in message.factors if (f := _factor(one, message, hearing))]
+    _rank(message, hearing.last, message.place, message.is_within_side, hearing)
+
+
+@hold.register
+def _balance(message: Balance, hearing: Hearing) -> None:
+    facts, side = hearing.facts, _side(message.direction, hearing)
+    holds = None if side is None else facts.counts(facts.net, side)
+    reason = f"together the factors weigh {shown(facts.net)}"
+    if holds and side and facts.is_between:
+        holds, reason = None, _NO_NET
+    if holds and message.is_in_vain:
+        holds = side == -facts.outcome_side if facts.outcome_side else None
+    hearing.claim("direction", message, holds, reason)
+    hearing.reasons_side, hearing.is_net = side or hearing.reasons_side, True
+
+
+@hold.register
+def _both_ways(message: BothWays, hearing: Hearing) -> None:
+    sides = {way(factor.weight) for factor in hearing.facts.factors.values()}
+    hearing.claim("direction", message, {-1, 1} <= sides, f"the weights' signs are {sorted(sides)}")
+
+
+@hold.register
+def _no_standout(message: NoStandout, hearing: Hearing) -> None:
+    facts = hearing.facts
+    if facts.record.sequence:
+        side = facts.outcome_side
+        found = [
+            f for f in facts.record.factors if f.model_check == "agrees" and f.weight * side > 0
+        ]
+    else:
+        only = _side(message.direction, hearing) if message.direction else None
+        found = [f for f in facts.record.factors if not facts.counts(f.weight, 0)]
+        found = [factor for factor in found if only in (None, way(factor.weight))]
+    reason = f"{found[0].name} stands out" if found else "no weight stands out"
+    hearing.claim("rank", message, not found, reason)
+
+
+@hold.register
+def _tested(message: Tested, hearing: Hearing) -> None:
+    named = [factor for name, factor in hearing.facts.factors.items() if name in hearing.named]
+    factors = named if message.is_confirmed else hearing.last
+    for factor in factors:
+        is_known = factor.model_check in get_args(ModelCheck)
+        holds = (factor.model_check == "agrees") == message.is_confirmed if is_known else None
+        reason = f"the model check of {factor.name} is {factor.model_check!r}"
+        hearing.claim("other", message, holds, reason, factor.name)
+    if not factors:
+        hearing.claim("other", message, None, "no factor is named for this")
+
+
+def _side(direction: Direction, hearing: Hearing) -> int | None:
+    """The sign of the weights that is claimed; None if they cannot show it."""
+    facts = hearing.facts
+    if direction.side == 0:
+        return 0
+    label = hearing.about(direction.label)
+    side = 1 if facts.toward is None else facts.side_of(label)
+    is_rival = direction.rival is None or facts.side_of(direction.rival) == -side
+    return direction.side * side if side and is_rival and not facts.is_unsigned else None
+
+
+def _factor(mention: Mention, message: Message, hearing: Hearing) -> Factor | None:
+    hold(mention, hearing)
+    if (factor := hearing.facts.factors.get(mention.feature)) is None:
+        reason = f"{mention.feature} has no weight of its own"
+        hearing.claim("direction", message, None, reason, mention.feature)
+    return factor
+
+
+def _directions(
+    message: Effect | Reason, side: int | None, hearing: Hearing
+) -> dict[str | None, float]:
+    """The weight of each factor by its name, and under None that of the rest."""
+    facts, weights = hearing.facts, dict[str | None, float]()
+    is_denied = isinstance(message, Effect) and message.is_denied
+    is_plain = not is_denied and not (isinstance(message, Effect) and message.is_hedged)
+    hearing.last = []
+    for one in message.factors:
+        if isinstance(one, Rest):
+            weights[None] = _rest(one, message, side, hearing)
+        elif factor := _factor(one, message, hearing):
+            weights[factor.name] = factor.weight
+            hearing.last.append(factor)
+    for name, weight in weights.items():
+        holds = None if side is None else negated(facts.counts(weight, side), is_denied)
+        reason = f"the weight of {name or 'the rest'} is {shown(weight)}"
+        reason += "" if facts.toward is None else f" toward {facts.toward!r}"
+        if name and side and not is_denied:
+            hearing.explained.append(name)
+            if holds and is_plain and facts.is_in_doubt(facts.factors[name]):
+                holds, reason = None, f"{reason}, but testing the model did not confirm it"
+        hearing.claim("direction", message, holds, reason, name)
+    return weights
+
+
+def _rest(rest: Rest, message: Message, side: int | None, hearing: Hearing) -> float:
+    factors = hearing.facts.factors
+    unnamed = [factor.weight for name, factor in factors.items() if name not in hearing.named]
+    own = [abs(weight) for weight in unnamed if way(weight) == side]
+    named = [factors[name].weight for name in hearing.named if name in factors]
+    beside = [weight for weight in named if way(weight) == side] or named
+    said = [
+        rest.count in (None, len(unnamed)),
+        not rest.is_several or len(own) > 1,
+        not rest.is_smaller or max(own, default=0) <= min(map(abs, beside), default=0) * (1 + 1e-6),
+    ]
+    if not all(said):
+        hearing.claim("rank", message, False, f"the factors that are not named weigh {unnamed[:8]}")
+    return sum(unnamed)
+
+
+def _rank(
+    message: Message,
+    factors: Sequence[Factor],
+    place: int | None,
+    is_within_side: bool,
+    hearing: Hearing,
+) -> None:
+    facts, is_denied = hearing.facts, isinstance(message, Rank) and message.is_denied
+    weakest = min((abs(factor.weight) for factor in factors), default=0)
+    stronger = [
+        rival
+        for rival in facts.factors.values()
+        if abs(rival.weight) > weakest * (1 + 1e-6)
+        and rival not in factors
+        and (not is_within_side or (factors and way(rival.weight) == way(factors[0].weight)))
+    ]
+    if place is None:
+        holds = weakest > facts.record.negligible
+    elif place:
+        holds = len(stronger) == place - 1
+    else:
+        passed = (f.name in hearing.explained or facts.is_in_doubt(f) for f in stronger)
+        holds = bool(hearing.explained) and all(passed)
+    order = ", ".join(factor.name for factor in facts.record.factors[:6])
+    for factor in factors:
+        reason = f"by strength, the factors are {order}"
+        hearing.claim("rank", message, negated(holds, is_denied), reason, factor.name)
+        hearing.explained += [factor.name] * (not is_denied)

@@ -1,0 +1,77 @@
+"""One text before the judge: its claims so far, and what its messages now refer back to."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+
+from saywhy.checking.claims import Claim, ClaimKind, Status, UnreadWords
+from saywhy.checking.judge.facts import Facts
+from saywhy.data.evidence import Evidence, Factor
+from saywhy.data.glossary import Glossary
+from saywhy.data.messages import Effect, Figure, Mention, Message, Paragraph, Rank, Reason, Unread
+from saywhy.data.values import Value
+
+
+class Hearing:
+    def __init__(self, messages: Sequence[Message], evidence: Evidence, glossary: Glossary) -> None:
+        self.facts, self.glossary = Facts(evidence), glossary
+        self.claims: list[Claim] = []
+        self.topic: Value = None  # the class that was last named
+        self.reasons_side = self.facts.outcome_side  # of the weights behind what was last said
+        self.is_net = False  # whether that was a net direction
+        self.last: list[Factor] = []  # the factors that were last told
+        self.pointed: list[list[Factor]] = []  # the segments that "these" means, with repeats
+        self.explained: list[str] = []  # the factors that were given a direction or a rank
+        self.covered: set[object] = set()  # of what a whole text owes
+        told = (m.factors for m in messages if isinstance(m, Effect | Reason | Rank))
+        self.named = {one.feature for some in told for one in some if isinstance(one, Mention)}
+
+    def about(self, label: Value) -> Value:
+        """The class that a message is about, which later ones may refer back to."""
+        self.topic = self.topic if label is None else label
+        return self.topic
+
+    def claim(
+        self,
+        kind: ClaimKind,
+        message: Message,
+        holds: bool | None,
+        reason: str,
+        feature: str | None = None,
+    ) -> None:
+        """`holds` is None when the record cannot settle it."""
+        if holds is False and not message.is_sure:
+            holds, reason = None, f"{reason}; but the words may mean something else"
+        status: Status = "unverified" if holds is None else "supported" if holds else "contradicted"
+        self.claims.append(Claim(kind, message.span, feature, status, reason))
+
+
+@singledispatch
+def hold(message: Message, hearing: Hearing) -> None:
+    """Make a claim of each thing that the message says."""
+    raise NotImplementedError(type(message))
+
+
+@hold.register
+def _unread(message: Unread, hearing: Hearing) -> None:
+    reason = f"{message.words[:80]!r} could not be read"
+    hearing.claims.append(UnreadWords("other", message.span, None, "unverified", reason))
+
+
+@hold.register
+def _paragraph(message: Paragraph, hearing: Hearing) -> None:
+    """It says nothing."""
+
+
+def negated(holds: bool | None, is_denied: bool) -> bool | None:
+    return holds if holds is None else holds != is_denied
+
+
+def covers(figure: Figure, truth: float | None) -> bool | None:
+    return None if truth is None else figure.low <= truth <= figure.high
+
+
+def shown(value: Value) -> str:
+    """For a claim's reason: 16,798 and -0.0471, not 1.68e+04 and -0.047112093."""
+    if not isinstance(value, float):
+        return repr(value)
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"

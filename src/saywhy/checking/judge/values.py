@@ -1,0 +1,218 @@
+"""Judges what is said of a feature's value."""
+
+import math
+from datetime import UTC, datetime
+from functools import singledispatch
+
+from saywhy.checking.judge.facts import way
+from saywhy.checking.judge.hearing import Hearing, covers, hold, negated, shown
+from saywhy.data.evidence import Factor
+from saywhy.data.glossary import Feature
+from saywhy.data.messages import (
+    Answer,
+    Category,
+    Figure,
+    Gap,
+    Infinite,
+    Mention,
+    Moment,
+    Range,
+    Stated,
+    Unseen,
+)
+from saywhy.data.values import Value, as_answer, as_date, stands_for
+
+_FROM_PERCENTILE = {2: 0.6, 3: 0.85}  # for "high" and "very high"; mirrored for low
+_MISLEADS = ", but testing the model did not bear out what that comparison implies"
+
+
+@hold.register
+def _mention(message: Mention, hearing: Hearing) -> None:
+    name, factor = message.feature, hearing.facts.column(message.feature)
+    if factor is None:
+        hearing.claim("value", message, None, f"the record has no factor {name}", name)
+        return
+    entry, reason = hearing.glossary.feature(name), _facts(factor)
+
+    def claim(holds: bool | None, beside: str | None = None, *, is_level: bool = False) -> None:
+        """A comparison implies a direction, so it must be the one that the model bore out."""
+        misleads = holds and beside and factor.comparison not in (None, *beside.split())
+        hearing.claim(
+            "level" if is_level else "value",
+            message,
+            None if misleads else holds,
+            reason + _MISLEADS * bool(misleads),
+            name,
+        )
+
+    if message.value:
+        claim(negated(is_own_value(message.value, factor, entry), message.is_denied))
+    if words := message.phrase or message.band:
+        holds, is_band = _has_phrase(words, factor, entry), words not in entry.values.values()
+        claim(negated(holds, message.is_denied), "typical mean" if is_band else None)
+    if message.level:
+        is_beside_mean = message.is_beside_mean and factor.comparison == "mean"
+        holds = negated(_is_at_level(message, factor), message.is_denied)
+        claim(holds, "mean" if is_beside_mean else "typical", is_level=True)
+    if message.typical:
+        is_known = factor.typical is not None
+        claim(states(message.typical, factor.typical) if is_known else None, "typical")
+    if message.mean:
+        claim(covers(message.mean, factor.mean), "mean")
+    if message.columns:
+        claim({column.feature for column in message.columns} == set(factor.members or ()))
+
+
+@hold.register
+def _unseen(message: Unseen, hearing: Hearing) -> None:
+    name = message.mention.feature
+    hold(message.mention, hearing)
+    factor = hearing.facts.column(name)
+    holds = factor is not None and factor.unseen
+    reason = f"the background has {'nothing' if holds else 'values'} like this {name}"
+    hearing.claim("value", message, holds, reason, name)
+    hearing.covered.add((Unseen, name))
+
+
+def _facts(factor: Factor) -> str:
+    if not factor.is_value_known:
+        return f"{factor.name} has no value in the record" + f" but {factor.bin}" * bool(factor.bin)
+    known = {"typical value": factor.typical, "mean": factor.mean, "percentile": factor.percentile}
+    own = "was not recorded" if factor.value is None else f"is {shown(factor.value)}"
+    others = (f"; its {key} is {shown(value)}" for key, value in known.items() if value is not None)
+    return f"{factor.name} {own}{''.join(others)}"
+
+
+def is_own_value(stated: Stated, factor: Factor, entry: Feature) -> bool | None:
+    if not factor.is_value_known:
+        return _holds_bin(stated, *factor.bin) if factor.bin and isinstance(stated, Range) else None
+    is_code = factor.kind in ("category", "yes_no") and not entry.bands
+    if is_code and isinstance(stated, Figure) and isinstance(factor.value, int | float):
+        return math.isclose(stated.value, factor.value, rel_tol=1e-12)  # codes are not rounded
+    return states(stated, factor.value)
+
+
+def _holds_bin(stated: Range, low: float | None, high: float | None) -> bool | None:
+    start, end = _ends(low, high)
+    stated_start, stated_end = _ends(stated.low, stated.high)
+    if stated_start <= start and end <= stated_end:
+        return True
+    return False if end <= stated_start or stated_end <= start else None
+
+
+def _ends(low: float | None, high: float | None) -> tuple[float, float]:
+    """To 15 digits, since "1.1 million" is read a hair too large."""
+    ends = -math.inf if low is None else low, math.inf if high is None else high
+    return float(f"{ends[0]:.15g}"), float(f"{ends[1]:.15g}")
+
+
+def _has_phrase(words: str, factor: Factor, entry: Feature) -> bool | None:
+    if not factor.is_value_known:
+        band = entry.band_around(factor.bin)
+        return (band is not None and words in band.phrases) or None
+    value = factor.value
+    own = [said for key, said in entry.values.items() if stands_for(key, value)]
+    for band in entry.bands if isinstance(value, int | float) else ():
+        own += band.phrases if band.start <= value < band.below else ()  # type: ignore[operator]
+    return words in own
+
+
+def _is_at_level(message: Mention, factor: Factor) -> bool | None:
+    side, size = way(message.level), abs(message.level)
+    if factor.value is None:
+        return False if factor.is_value_known else None
+    if message.is_beside_mean and factor.mean is not None:
+        return side_of(factor.value, factor.mean) == side
+    beside_typical, place = side_of(factor.value, factor.typical), factor.percentile
+    if place is None:
+        is_open = beside_typical is None or factor.kind or (beside_typical == side and size > 1)
+        return None if is_open else beside_typical == side
+    # The typical value is a median, so only a value far out is surely beyond the mean as well.
+    if message.is_beside_mean and abs(place - 0.5) < 0.25:
+        return None
+    extremity = place if side > 0 else 1 - place
+    if beside_typical not in (None, side):
+        return False
+    if size == 1:
+        return beside_typical is not None or extremity > 0.5
+    if extremity >= _FROM_PERCENTILE[size] - 1e-9:
+        return True
+    return None if extremity > _FROM_PERCENTILE[size] - 0.1 else False
+
+
+def side_of(value: Value, other: Value) -> int | None:
+    """Whether `value` lies above or below `other`, if they can be compared."""
+    if isinstance(value, int | float) and isinstance(other, int | float):
+        return way(value - other)
+    first, second = as_date(value), as_date(other)
+    if first is None or second is None:
+        return None
+    first, second = (one.replace(tzinfo=one.tzinfo or UTC) for one in (first, second))
+    return way((first - second).total_seconds())
+
+
+def reads_as(quote: str, truth: str) -> bool:
+    """Whatever its spacing and case, its last stop, and what "…" stands for."""
+
+    def squeezed(text: str) -> str:
+        kept = "".join(filter(str.isprintable, text)).replace(" ", "").casefold()
+        return kept.replace("“", '"').replace("”", '"').rstrip(".,") or kept
+
+    said, whole = squeezed(quote), squeezed(truth)
+    cuts = (place for place, character in enumerate(said) if character == "…")
+    return said == whole or any(
+        cut > 0 and whole.startswith(said[:cut]) and whole[cut:].endswith(said[cut + 1 :])
+        for cut in cuts
+    )
+
+
+@singledispatch
+def states(stated: Stated, truth: Value) -> bool | None:
+    raise NotImplementedError(type(stated))
+
+
+@states.register
+def _figure(stated: Figure, truth: Value) -> bool | None:
+    if isinstance(truth, int | float):
+        return covers(stated, truth)
+    return truth is not None and stands_for(truth, stated.value)
+
+
+@states.register
+def _range(stated: Range, truth: Value) -> bool | None:
+    low, high = _ends(stated.low, stated.high)
+    return low < truth <= high if isinstance(truth, int | float) else None
+
+
+@states.register
+def _category(stated: Category, truth: Value) -> bool | None:
+    if isinstance(truth, str):
+        return reads_as(stated.name, truth)
+    return truth is not None and stands_for(stated.name, truth)
+
+
+@states.register
+def _answer(stated: Answer, truth: Value) -> bool | None:
+    answer = bool(truth) if isinstance(truth, int | float) else as_answer(truth)
+    return False if truth is None else None if answer is None else answer == stated.is_yes
+
+
+@states.register
+def _moment(stated: Moment, truth: Value) -> bool | None:
+    moment: datetime | None = as_date(truth)
+    return moment is not None and (
+        moment.isoformat().startswith(stated.date or "")
+        and stated.month in (None, moment.month)
+        and stated.weekday in (None, moment.weekday())
+        and stated.time in (None, f"{moment:%H:%M}")
+    )
+
+
+@states.register
+def _gap(stated: Gap, truth: Value) -> bool | None:
+    return truth is None
+
+
+@states.register
+def _infinite(stated: Infinite, truth: Value) -> bool | None:
+    return truth in ("inf", "-inf")

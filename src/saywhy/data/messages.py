@@ -1,0 +1,356 @@
+"""What a sentence means, as a typed value.
+
+The planner makes messages and a writer words them. The parser or the English reader recovers them
+from the final text, and the judge holds each field that is set against the record.
+
+A `side` is 1 for up or above, and -1 for down or below. A `label` of None stands for the class
+that was last named, or for a regression's estimate.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar, dataclass_transform
+
+from saywhy.data.values import Value
+
+Span = tuple[int, int]
+# How a message goes on from the one before, which claims nothing.
+Link = Literal["with", "then", "also", "too", "but", "so"] | None
+
+Noun = Literal["count", "number", "date", "category"] | None  # for the choice of words alone
+
+_Message = TypeVar("_Message")
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
+def message(kind: type[_Message]) -> type[_Message]:
+    return dataclass(frozen=True, kw_only=True)(kind)
+
+
+@message
+class Message:
+    link: Link = None
+    # These come from reading. A reading that is not sure never gets a text called false.
+    span: Span = field(default=(0, 0), compare=False, repr=False)
+    spans: Mapping[str, Span] = field(default_factory=dict, compare=False, repr=False)  # by field
+    is_sure: bool = field(default=True, compare=False, repr=False)
+
+    def walk(self) -> Iterator["Message"]:
+        """Itself, and every message inside it."""
+        yield self
+        for value in vars(self).values():
+            for part in value if isinstance(value, tuple) else (value,):
+                if isinstance(part, Message):
+                    yield from part.walk()
+
+
+@message
+class Unread(Message):
+    """Words that no message accounts for."""
+
+    words: str
+
+
+@message
+class Paragraph(Message):
+    """The start of a new one."""
+
+
+# Values
+
+
+@message
+class Figure(Message):
+    """A number, with a chance as a share of 1. As read, it is true from `low` to `high`."""
+
+    value: float
+    bound: int = 0  # 1 for "over", -1 for "under"
+    is_hedged: bool = False
+    low: float = field(default=math.inf, compare=False, repr=False)
+    high: float = field(default=-math.inf, compare=False, repr=False)
+
+
+@message
+class Range(Message):
+    """Above `low`, and at most `high`."""
+
+    low: float | None = None
+    high: float | None = None
+
+
+@message
+class Category(Message):
+    name: str  # a long one may have lost its middle or its end to "…"
+
+
+@message
+class Answer(Message):
+    is_yes: bool
+
+
+@message
+class Moment(Message):
+    date: str | None = None  # the start of an ISO string
+    month: int | None = None
+    weekday: int | None = None  # from 0 for Monday
+    time: str | None = None
+
+
+@message
+class Gap(Message):
+    """The value was not recorded."""
+
+
+@message
+class Infinite(Message):
+    """The value is."""
+
+
+Stated = Figure | Range | Category | Answer | Moment | Gap | Infinite
+
+
+@message
+class Mention(Message):
+    """A feature, and what is said of its value. In a what-if, that is its new value."""
+
+    feature: str
+    value: Stated | None = None
+    phrase: str | None = None  # the glossary's, for the value
+    band: str | None = None  # the glossary's, for a range that holds it
+    level: int = 0  # by its size: 1 is beyond the typical value, 2 high, and 3 very high
+    is_beside_mean: bool = False  # the level is
+    typical: Stated | None = None
+    mean: Figure | None = None
+    former: Stated | None = None
+    columns: tuple["Mention", ...] = ()  # of a group
+    is_denied: bool = False
+    is_change: bool = False
+    kind: Noun = field(default=None, compare=False)
+
+
+@message
+class Rest(Message):
+    """The factors that the text does not name, together."""
+
+    count: int | None = None
+    is_several: bool = False  # more than one of them is on the side that is told
+    is_smaller: bool = False  # than those that are named on that side
+
+
+@message
+class Unseen(Message):
+    """The value is unlike any in the background."""
+
+    mention: Mention
+
+
+# The prediction
+
+
+@message
+class Outcome(Message):
+    label: Value
+    is_likely: bool = False  # no less likely than not, as far as is known
+    is_close: bool = False
+    is_denied: bool = False
+    query: str | None = None
+
+
+@message
+class RunnerUp(Message):
+    label: Value
+
+
+@message
+class Closeness(Message):
+    is_denied: bool = False
+
+
+@message
+class Score(Message):
+    """A chance or an estimate, and how it stands to the average."""
+
+    label: Value = None
+    figure: Figure | None = None
+    average: Figure | None = None
+    side: int | None = None  # of the average; 0 is about the same
+    # Records with no `average` were told beside "a typical case": their base, as a chance.
+    is_beside_base: bool = False
+    is_denied: bool = False
+
+
+@message
+class CutOff(Message):
+    """The chance from which a class is predicted."""
+
+    label: Value = None
+    figure: Figure | None = None
+    is_strict: bool = False  # the chance must be above it
+    side: int | None = None  # on which the score lies
+    is_flagged: bool = False  # the class is predicted here
+    is_close: bool = False
+
+
+# The factors
+
+
+@message
+class Direction(Message):
+    """Raising or lowering a chance or an estimate, or favouring a class over its rival."""
+
+    side: int  # 0 is no effect
+    label: Value = None
+    rival: Value = None
+    of: Literal["chance", "estimate", "it", "contest"] = "chance"
+
+
+@message
+class Effect(Message):
+    factors: tuple[Mention | Rest, ...]
+    direction: Direction
+    rank: Literal["most", "by far", "tied"] | None = None  # on its side
+    size: Literal["slight", "equal", "greater"] | None = None  # beside the strongest factor
+    amount: Figure | None = None  # of each one's weight
+    outweighs: bool = False  # together, all that was told on the other side
+    is_hedged: bool = False
+    is_denied: bool = False
+
+
+@message
+class Reason(Message):
+    """Factors behind what was last said: an outcome, a side of the average, or a balance."""
+
+    factors: tuple[Mention | Rest, ...]
+    side: int = 1  # -1 for "despite"
+    is_main: bool = False
+
+
+@message
+class Rank(Message):
+    """By size alone. `place` counts from 1; 0 is the next after those that were told."""
+
+    factors: tuple[Mention, ...]
+    place: int | None = 1  # None says only that they matter
+    is_within_side: bool = False
+    is_denied: bool = False
+
+
+@message
+class Balance(Message):
+    """Which way all the factors count, together."""
+
+    direction: Direction
+    is_in_vain: bool = False  # against the prediction
+
+
+@message
+class BothWays(Message):
+    """Some factors count each way."""
+
+
+@message
+class NoStandout(Message):
+    direction: Direction | None = None
+
+
+@message
+class Tested(Message):
+    """The model check: of all the named factors if confirmed, and else of those last told."""
+
+    is_confirmed: bool
+    is_several: bool = False
+
+
+# What-ifs
+
+
+@message
+class WhatIf(Message):
+    """With exactly these changes, the prediction would be another."""
+
+    changes: tuple[Mention, ...]
+    label: Value = None
+    is_likely: bool = False
+    estimate: Figure | None = None
+    score: Score | None = None  # its side is that of the score now
+    goal: Figure | None = None
+    is_close: bool = False
+
+
+@message
+class NoWhatIf(Message):
+    label: Value = None
+    goal: Figure | None = None
+
+
+@message
+class Rare(Message):
+    """Few rows of the background have a value as far out as the what-if's."""
+
+    feature: str
+    side: int
+    kind: Noun = field(default=None, compare=False)
+
+
+# Sequences
+
+
+@message
+class Segment(Message):
+    """One by its number, from 1, or all that read alike."""
+
+    number: int | None = None
+    quote: str | None = None
+    times: int | None = None
+
+
+@message
+class Reliance(Message):
+    segments: tuple[Segment, ...]
+    degree: Literal["most", "mostly"] | None = None
+    is_denied: bool = False
+
+
+@message
+class Lead(Message):
+    """The segments that were read most, or that give the most support."""
+
+    segments: tuple[Segment, ...]
+    is_read: bool = False
+    is_doubted: bool = False
+
+
+@message
+class Weighs(Message):
+    """Segments count for the prediction, or against it."""
+
+    segments: tuple[Segment, ...]
+    side: int
+
+
+@message
+class ShareRead(Message):
+    """Of the segments last told."""
+
+    figure: Figure
+    count: int | None = None
+
+
+@message
+class Trial(Message):
+    """The prediction from the segments last told alone, from all the others, or from none."""
+
+    given: Literal["alone", "removed", "empty"]
+    count: int | None = None
+    is_same: bool | None = None
+    is_weaker: bool = False
+    label: Value = None
+    figure: Figure | None = None  # the chance of what is then predicted
+
+
+@message
+class Independence(Message):
+    """No segment moves the prediction."""
+
+    is_empty: bool = False  # there are none

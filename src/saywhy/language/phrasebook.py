@@ -1,0 +1,84 @@
+"""Reads phrasebook.toml, which explains its own notation."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from string import Template
+from typing import Any, NamedTuple
+
+from saywhy.data import messages
+
+_PIECE = re.compile(
+    r"""\{(?P<field>\w+)\.?(?P<form>\w*)} | \[(?P<one>[^|]*)\|(?P<many>[^]]*)]
+    | (?P<open><)(?:(?P<key>\w+)(?:=(?P<value>[^:]+))?:)? | (?P<shut>>) | [^{[<>]+""",
+    re.VERBOSE,
+)
+
+
+class Slot(NamedTuple):
+    field: str
+    form: str
+
+
+class Agreement(NamedTuple):
+    one: str
+    many: str
+
+
+class Option(NamedTuple):
+    when: Mapping[str, Any]
+    parts: tuple["Part", ...]
+
+
+Part = str | Slot | Agreement | Option
+
+
+class Entry(NamedTuple):
+    kind: type  # of message
+    when: Mapping[str, list[Any]]  # the values that each field may have
+    parts: tuple[Part, ...]
+    is_plural: bool | None  # None if its last noun decides
+
+
+@cache
+def phrasebook() -> dict[type, list[Entry]]:
+    return compiled(files(__package__).joinpath("phrasebook.toml").read_text("utf-8"))
+
+
+def compiled(source: str) -> dict[type, list[Entry]]:
+    sections = tomllib.loads(source)
+    shared, book = sections.pop("parts"), {}
+    for name, entries in sections.items():
+        kind = getattr(messages, name)
+        book[kind] = [_entry(kind, entry, shared) for entry in entries]
+    return book
+
+
+def _entry(kind: type, keys: dict[str, Any], shared: dict[str, str]) -> Entry:
+    parts = tuple(_parts(_PIECE.finditer(Template(keys.pop("say")).substitute(shared))))
+    is_plural = keys.pop("plural", None)
+    when = {key: value if isinstance(value, list) else [value] for key, value in keys.items()}
+    return Entry(kind, when, parts, is_plural)
+
+
+def _parts(pieces: Iterator[re.Match[str]]) -> Iterator[Part]:
+    """Up to the end of the option that they are in."""
+    for piece in pieces:
+        if piece["shut"]:
+            return
+        if piece["open"]:
+            when = {piece["key"]: _value(piece["value"] or "true")} if piece["key"] else {}
+            yield Option(when, tuple(_parts(pieces)))
+        elif piece["field"]:
+            yield Slot(piece["field"], piece["form"])
+        else:
+            yield Agreement(piece["one"], piece["many"]) if piece["one"] else piece[0]
+
+
+def _value(written: str) -> Any:
+    with suppress(ValueError):
+        return int(written)
+    return {"true": True, "false": False}.get(written, written)

@@ -1,0 +1,103 @@
+"""The start of a text: the outcome, the score beside the average, and the cut-off."""
+
+from dataclasses import replace
+
+from saywhy.data.evidence import Evidence
+from saywhy.data.explanation import Length
+from saywhy.data.glossary import Glossary
+from saywhy.data.messages import CutOff, Figure, Message, Outcome, RunnerUp, Score
+from saywhy.data.values import sign
+from saywhy.language.numbers import chances, rounded
+from saywhy.planning.shapes import focus_of, is_flagged, shape_of
+
+
+def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
+    if not evidence.has_outcome:
+        return []
+    if evidence.is_regression:
+        return _estimate(evidence, glossary, length)
+    label, focus, is_close = evidence.prediction.label, focus_of(evidence), evidence.is_close
+    own_score = evidence.score_of(label)
+    outcome = Outcome(
+        label=label,
+        is_likely=own_score is None or own_score >= 0.5,
+        is_close=is_close,
+        query=None if length == "brief" or glossary.outcomes else evidence.trials.query,
+    )
+    cut_off = _cut_off(evidence, length)
+    flag = cut_off and replace(cut_off, is_flagged=True, is_close=is_close)
+    has_rival = len(evidence.labels or ()) > 2 and evidence.runner_up is not None
+    rival = [RunnerUp(label=evidence.runner_up)] if has_rival and is_close else []
+    if length == "brief" or own_score is None:
+        return [flag] if flag and is_flagged(evidence) else [outcome, *rival]
+    score = _score(evidence, is_cut_off_told=cut_off is not None)
+    if flag and is_flagged(evidence):
+        return [score, replace(flag, link="then")]
+    if cut_off and not outcome.is_likely:  # the model cannot be said to expect it
+        return [score, cut_off, replace(outcome, link="so", query=None)]
+    if not evidence.is_binary or evidence.trials.choices:
+        score = replace(score, link="then") if rival else replace(score, link="with", label=None)
+    elif _is_against(evidence) and score.average and not is_close:
+        way = sign((evidence.score_of(focus) or 0) - (evidence.average_of(focus) or 0))
+        score = replace(score, link="with", side=way)
+    else:
+        score = replace(score, link="then", label=None if focus == label else focus)
+    return [outcome, *rival, score, *filter(None, [cut_off])]
+
+
+def brief_cut_off(evidence: Evidence, length: Length) -> list[Message]:
+    """A brief text gives it last, so that the reasons follow the outcome."""
+    cut_off = _cut_off(evidence, length) if length == "brief" else None
+    return [cut_off] if cut_off and not is_flagged(evidence) else []
+
+
+def _is_against(evidence: Evidence) -> bool:
+    return not evidence.sequence and shape_of(evidence) == "against"
+
+
+def _score(evidence: Evidence, *, is_cut_off_told: bool) -> Score:
+    focus = focus_of(evidence)
+    exact, average = evidence.score_of(focus) or 0.0, evidence.average_of(focus)
+    threshold = evidence.threshold_of(focus)
+    apart_from = threshold if is_cut_off_told else None
+    [figure] = chances([exact], apart_from)
+    is_level = average is not None and chances([exact]) == chances([average])
+    if average is None or (is_level and abs(exact - average) <= average / 10):
+        score = Score(label=focus, figure=figure, side=0 if is_level else None)
+    else:
+        figure, beside = chances([exact, average], apart_from)
+        score = Score(label=focus, figure=figure, average=beside)
+    is_on_the_line = figure.value == threshold != exact
+    return replace(score, figure=replace(figure, is_hedged=True)) if is_on_the_line else score
+
+
+def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
+    focus = focus_of(evidence)
+    exact, score = evidence.threshold_of(focus), evidence.score_of(focus)
+    if exact is None or score is None or not evidence.is_binary:
+        return None
+    if exact == 0.5 and (length != "full" or evidence.sequence):
+        return None
+    slack = max(min(abs(score - exact), exact, 1 - exact) / 10, 1e-12)
+    short = rounded(exact, lambda near: abs(near - exact) <= slack)
+    # The threshold belongs to the positive class, so the other must get beyond it.
+    is_strict = focus != evidence.toward and exact != 0.5
+    is_strict = evidence.prediction.label != focus if score == exact else is_strict
+    return CutOff(label=focus, figure=Figure(value=short), is_strict=is_strict)
+
+
+def _estimate(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
+    value, average = evidence.prediction.value or 0.0, evidence.average_of(None)
+    distance = abs(value if average is None else value - average)
+    is_level = average is not None and distance <= 2 * evidence.negligible
+
+    def figure(exact: float) -> Figure:
+        slack = abs(exact) if is_level else distance / 20
+        prefix = glossary.target.prefix
+        return Figure(
+            value=rounded(exact, lambda n: abs(n - exact) <= slack, prefix=prefix, coarse=True)
+        )
+
+    if average is None or is_level:
+        return [Score(figure=figure(value), side=0 if is_level else None)]
+    return [Score(figure=figure(value), average=None if length == "brief" else figure(average))]

@@ -1,0 +1,67 @@
+"""The shape of a text, which follows from its evidence."""
+
+from typing import Literal
+
+from saywhy.data.evidence import Evidence
+from saywhy.data.values import Value, sign
+
+Body = Literal["mixed", "against", "outweighed", "plain"]
+Shape = Literal["flagged", "close"] | Body
+
+_NEAR_POINTS, _NEAR_RATIO = 0.03, 1.5  # of a chance to the average
+
+
+def focus_of(evidence: Evidence) -> Value:
+    """The class that every chance, and every "raises" and "lowers", is about."""
+    if evidence.is_binary and not evidence.trials.choices:
+        return evidence.toward if evidence.focus is None else evidence.focus
+    return evidence.prediction.label if evidence.has_outcome else evidence.toward
+
+
+def is_flagged(evidence: Evidence) -> bool:
+    """Whether the focus is predicted though it is less likely than not."""
+    focus, prediction = focus_of(evidence), evidence.prediction
+    is_decided = prediction.label == focus and prediction.threshold is not None
+    return is_decided and (evidence.score_of(focus) or 0) < 0.5
+
+
+def whole_shape(evidence: Evidence) -> Shape:
+    """Flagged and close set only the opening, and the body has a shape of its own."""
+    if is_flagged(evidence):
+        return "flagged"
+    return "close" if evidence.is_close else shape_of(evidence)
+
+
+def shape_of(evidence: Evidence) -> Body:
+    side = leading_side(evidence)
+    if not side or _is_near_average(evidence):
+        return "mixed"
+    if evidence.outcome_side == -side:
+        return "against"
+    return "plain" if sign(evidence.factors[0].weight) == side else "outweighed"
+
+
+def leading_side(evidence: Evidence) -> int:
+    """The sign of the weights as a whole; 0 unless the score lies that way from the average too.
+
+    Weights explain the distance from the base, which in log-odds is not the average.
+    """
+    total = sum(factor.weight for factor in evidence.factors)
+    if evidence.is_unsigned:
+        return 1
+    output, average = evidence.output_of(evidence.toward), evidence.average_of(evidence.toward)
+    distances = [total, evidence.gap]
+    distances += [] if output is None or average is None else [output - average]
+    is_clear = min(abs(total), abs(evidence.gap)) > evidence.negligible
+    return sign(total) if is_clear and len(set(map(sign, distances))) == 1 else 0
+
+
+def _is_near_average(evidence: Evidence) -> bool:
+    focus = focus_of(evidence)
+    output, average = evidence.output_of(focus), evidence.average_of(focus)
+    if output is None or average is None:
+        return False
+    if evidence.is_regression:
+        return abs(output - average) <= 2 * evidence.negligible
+    is_alike = max(output, average) <= _NEAR_RATIO * min(output, average)
+    return is_alike and abs(output - average) <= _NEAR_POINTS

@@ -1,0 +1,76 @@
+"""What would change the prediction."""
+
+from dataclasses import replace
+
+from saywhy.data.evidence import Alternative, Evidence, Factor
+from saywhy.data.glossary import Feature, Glossary
+from saywhy.data.messages import Figure, Mention, Message, NoWhatIf, Rare, WhatIf
+from saywhy.data.values import Value, sign
+from saywhy.language.numbers import rounded
+from saywhy.planning.mentions import figures, kind_of, stated
+
+_TINY_MOVE = 0.02  # of the score, which shows how close the call is and is no remedy
+
+
+def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
+    rules = glossary.what_if
+    goal = None if rules.goal is None or evidence.labels else Figure(value=rules.goal)
+    if evidence.what_if is None:
+        return []
+    if not evidence.what_if:
+        sought = None if evidence.is_binary else rules.sought(evidence.labels or ())
+        return [NoWhatIf(label=sought, goal=goal)]
+    found = evidence.what_if[0]
+    columns = [one for one in _columns(evidence) if one.name in found.changes]
+    changes = tuple(
+        _change(one, found.changes[one.name], glossary.feature(one.name), len(columns) == 1)
+        for one in columns
+    )
+    if evidence.is_regression:
+        told = WhatIf(changes=changes, estimate=_estimate(evidence, found, glossary), goal=goal)
+    else:
+        label = found.prediction.label
+        now, then = (evidence.score_of(label, one) for one in (None, found.prediction))
+        is_tiny = now is not None and then is not None and abs(then - now) < _TINY_MOVE
+        is_close = is_tiny and evidence.is_close and evidence.is_binary
+        told = WhatIf(changes=changes, label=label, is_likely=(then or 1) >= 0.5, is_close=is_close)
+    places = found.percentiles or {}
+    rare = (one for one in columns if one.name in places)
+    return [
+        told,
+        *(Rare(feature=f.name, side=sign(places[f.name] - 0.5), kind=kind_of(f)) for f in rare),
+    ]
+
+
+def _columns(evidence: Evidence) -> list[Factor]:
+    """A what-if may change one column of a group."""
+    return [
+        replace(factor, name=name, value=value, kind=factor.kind or "number")
+        if factor.members
+        else factor
+        for factor in evidence.factors
+        for name, value in (factor.members or {factor.name: factor.value}).items()
+    ]
+
+
+def _change(factor: Factor, value: Value, entry: Feature, is_alone: bool) -> Mention:
+    """The new value has all its digits, since a rounder one may not turn the prediction."""
+    change, now = Mention(feature=factor.name, kind=kind_of(factor), is_change=True), factor.value
+    if (phrase := entry.phrase_of(value)) and entry.names_one_value(phrase):
+        return replace(change, phrase=phrase)
+    change = replace(change, value=stated(value, replace(factor, reads=None)))
+    has_former = is_alone and factor.kind == "number"
+    if has_former and isinstance(now, int | float) and isinstance(value, int | float):
+        return replace(change, former=figures([now, value], entry)[0])
+    return change
+
+
+def _estimate(evidence: Evidence, found: Alternative, glossary: Glossary) -> Figure:
+    now, value = evidence.prediction.value or 0.0, found.prediction.value or 0.0
+    goal = glossary.what_if.goal
+
+    def is_true(short: float) -> bool:
+        keeps_side = goal is None or sign(short - goal) == sign(value - goal)
+        return keeps_side and abs(short - value) <= abs(value - now) / 20
+
+    return Figure(value=rounded(value, is_true, prefix=glossary.target.prefix, coarse=True))

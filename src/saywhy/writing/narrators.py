@@ -1,0 +1,100 @@
+"""What the `narrator` setting can name. Each offers candidate texts for the checker to judge."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from saywhy.data.explanation import Explanation, Length
+from saywhy.data.glossary import Glossary
+from saywhy.errors import SettingError, nearest, summary, warn
+from saywhy.language.wording import Wording
+from saywhy.planning.plan import Plan
+from saywhy.writing.transformer import folder
+
+Function = Callable[[dict[str, Any]], str | Iterable[str]]
+
+GRAMMAR = "grammar"  # the phrasebook's public name
+_NAMES = ("auto", GRAMMAR, "transformer")
+
+
+class Narrator:
+    """This one offers nothing, which leaves every text to the phrasebook."""
+
+    name, fingerprint, glossary = GRAMMAR, "", Glossary()
+
+    def candidates(
+        self,
+        untold: Sequence[Explanation],
+        plans: Sequence[Plan],
+        wordings: Sequence[Wording],
+        seed: int,
+    ) -> Iterable[Iterable[str]]:
+        return [()] * len(plans)
+
+
+class _Trained(Narrator):
+    name = "transformer"
+
+    def __init__(self, narrator: folder.Narrator) -> None:
+        from saywhy.writing.transformer.decoding import Transformer
+
+        self._transformer = Transformer(narrator)
+        self.fingerprint, self.glossary = narrator.fingerprint, narrator.glossary
+
+    def candidates(
+        self,
+        untold: Sequence[Explanation],
+        plans: Sequence[Plan],
+        wordings: Sequence[Wording],
+        seed: int,
+    ) -> Iterable[Iterable[str]]:
+        return self._transformer.narrate(plans, wordings, seed)
+
+
+class _UsersFunction(Narrator):
+    name = "function"
+
+    def __init__(self, function: Function) -> None:
+        self._function = function
+
+    def candidates(
+        self,
+        untold: Sequence[Explanation],
+        plans: Sequence[Plan],
+        wordings: Sequence[Wording],
+        seed: int,
+    ) -> Iterable[Iterable[str]]:
+        return map(self._ask, untold)
+
+    def _ask(self, untold: Explanation) -> list[str]:
+        record = untold.to_dict()
+        for key in ("text", "narrator", "verdict", "fallback"):
+            del record[key]
+        try:
+            texts = self._function(record)
+            return [texts] if isinstance(texts, str) else [t for t in texts if isinstance(t, str)]
+        except Exception as error:
+            warn(f"The narrator function failed ({summary(error)}), so the grammar wrote the text.")
+            return []
+
+
+def chosen(setting: object, length: Length) -> Narrator:
+    if callable(setting):
+        return _UsersFunction(setting)
+    if isinstance(setting, str) and setting in _NAMES:
+        return _Trained(folder.shipped()) if setting == "transformer" else Narrator()
+    # os.path, unlike Path, does not take "" for the current folder or fail on a long name.
+    if not isinstance(setting, str | os.PathLike) or not os.path.isdir(setting):  # noqa: PTH112
+        shown = os.fspath(setting) if isinstance(setting, os.PathLike) else setting
+        raise SettingError(
+            f"'narrator' cannot be {shown!r}, which is not a trained narrator's folder. "
+            + nearest(shown, _NAMES)
+        )
+    narrator = folder.read(Path(setting))
+    if length not in narrator.lengths:
+        warn(
+            f"The narrator in {setting} learned only {' and '.join(narrator.lengths)} texts, so "
+            f"the grammar may write many {length} ones. Set the length to match."
+        )
+    return _Trained(narrator)

@@ -1,0 +1,129 @@
+"""Messages to text, by the phrasebook."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from saywhy.data.messages import Message, Paragraph
+from saywhy.language.nouns import PERCENT, Term
+from saywhy.language.numbers import MONTHS, WEEKDAYS, written, written_date
+from saywhy.language.phrasebook import Agreement, Entry, Option, Part, Slot, phrasebook
+from saywhy.language.wording import Forms, Wording
+from saywhy.language.words import COUNTS, capitalized, excerpt, joined, quoted
+
+
+class Said(NamedTuple):
+    words: str
+    is_plural: bool | None = None  # None if it is no noun
+
+
+class Scope(NamedTuple):
+    """What a message takes from the one that it stands in."""
+
+    term: Term  # whose numbers it tells
+    is_plural: bool = False
+    is_second: bool = False
+
+
+class Writer:
+    def __init__(self, wording: Wording) -> None:
+        self._wording = wording
+        self._scope = Scope(wording.measure if wording.task == "estimate" else PERCENT)
+
+    def write(self, messages: Iterable[Message]) -> str:
+        text = ""
+        for message in messages:
+            if isinstance(message, Paragraph):
+                text += "\n\n"
+            elif (words := self.say(message).words)[0] in ", ":
+                text = f"{text[:-1]}{words}."
+            else:
+                text += f"{' ' * text.endswith('.')}{capitalized(words)}."
+        return text
+
+    def say(self, message: Message, scope: Scope | None = None) -> Said:
+        """A message's words alone, with no capital or stop."""
+        fields, scope = vars(message) | {"task": self._wording.task}, scope or self._scope
+        if (name := fields.get("feature")) is not None:
+            fields["measure"] = self._wording.feature(name, fields["kind"]).measure
+            term = self._wording.terms[name]
+            scope = Scope(replace(term, is_code=True) if fields["kind"] == "category" else term)
+        for entry in phrasebook()[type(message)]:
+            if _fits(entry, fields) and (said := self._parts(entry.parts, fields, scope)):
+                return said if entry.is_plural is None else Said(said.words, entry.is_plural)
+        raise LookupError(f"The phrasebook has no entry for {message}.")
+
+    def _parts(self, parts: Sequence[Part], fields: dict[str, Any], scope: Scope) -> Said | None:
+        """None if a slot cannot be filled."""
+        words = ""
+        for part in parts:
+            said: Said | None
+            if isinstance(part, str):
+                words += part
+                continue
+            if isinstance(part, Agreement):
+                said = Said(part.many if scope.is_plural else part.one)
+            elif isinstance(part, Option):
+                is_wanted = all(fields[key] == value for key, value in part.when.items())
+                said = self._parts(part.parts, fields, scope) if is_wanted else None
+                said = Said(said.words if said else "")
+            elif (said := self._slot(part, fields, scope)) is None:
+                return None
+            words += said.words
+            scope = scope if said.is_plural is None else scope._replace(is_plural=said.is_plural)
+        return Said(words, scope.is_plural)
+
+    def _slot(self, slot: Slot, fields: dict[str, Any], scope: Scope) -> Said | None:
+        wording, (field, form) = self._wording, slot
+        if field not in fields:
+            return _form(wording.constants.get(field), form)
+        value = fields[field]
+        if value is None or value == ():
+            return None
+        if isinstance(value, Message):
+            inner = Scope(scope.term, scope.is_plural or form == "plural", form == "second")
+            said = self.say(value, inner)
+            return said if field == "mention" else Said(said.words)
+        if isinstance(value, tuple):
+            listed = [self.say(one, self._scope) for one in value]
+            is_plural = None if field == "columns" else bool(listed[1:] or listed[0].is_plural)
+            return Said(joined([one.words for one in listed]), is_plural)
+        match field:
+            case "feature":
+                return _form(wording.feature(value, fields["kind"]), form)
+            case "phrase" | "band":
+                said_so = _form(wording.phrase(value), form)
+                return said_so if form in ("", "clause") else said_so and Said(said_so.words)
+            case "label" | "rival":
+                return (named := _form(wording.classes[value], form)) and Said(named.words)
+        words = _plain(slot, value, scope)
+        return None if words is None else Said(words)
+
+
+def _fits(entry: Entry, fields: dict[str, Any]) -> bool:
+    return all(fields.get(key) in values for key, values in entry.when.items())
+
+
+def _form(forms: Forms | None, form: str) -> Said | None:
+    return Said(forms.by_name[form], forms.is_plural) if forms and form in forms.by_name else None
+
+
+def _plain(slot: Slot, value: Any, scope: Scope) -> str | None:
+    match slot.field:
+        case "name":
+            return quoted(value)
+        case "query" | "quote":
+            return excerpt(value)
+        case "date":
+            return written_date(datetime.fromisoformat(value))
+        case "month":
+            return MONTHS[value - 1]
+        case "weekday":
+            return WEEKDAYS[value]
+        case "time":
+            return str(value)
+        case "count" | "times" | "number":
+            return COUNTS.get(value) if slot.form == "word" else written(value)
+    number = 100 * value if scope.term is PERCENT else value
+    return scope.term.written(number, is_second=scope.is_second or slot.form == "second")
