@@ -71,8 +71,8 @@ def faults(record: dict, said: list) -> dict:
     told = np.array([factor["weight"] for factor in factors.values() if factor["told"]])
     rest = sum(factor["weight"] for factor in factors.values()) - told.sum()
     strongest, is_full = abs(record["factors"][0]["weight"]), record["length"] == "full"
-    beside = np.abs(told[told * rest > 0])
-    is_dominant = abs(rest) > max(record["negligible"], *beside, 0 if len(beside) else strongest)
+    # The rest dominates if it outweighs each told factor on its side or, with none, the strongest.
+    is_dominant = abs(rest) > max(np.abs(told[told * rest > 0]), default=strongest)
     levels = [factors[m.feature]["percentile"] for m in said if isinstance(m, Mention) and m.level]
     return {
         "complement": has_complement(record),
@@ -112,7 +112,7 @@ def longest_sentence(text: str, said: list) -> int:
 
 
 def reversals(case: Case, rows: pd.DataFrame, records: list[dict], said: list[list]) -> np.ndarray:
-    """Whether the value that a text compares with, put in the row, moves the score the wrong way."""
+    """Whether a value that a text compares with, put in the row, fails to move it as implied."""
     trials = []
     for row, (record, messages) in enumerate(zip(records, said, strict=True)):
         factors = {factor["name"]: factor for factor in record["factors"]}

@@ -20,12 +20,11 @@ _KINDS = "count", "date", "number", None  # of a Mention, as far as they change 
 _ADDED = frozenset(("a", "an", "the", "this", "to", "of", "be", "being", "having", "number"))
 _ADDED |= {"column", "class", "option", "no", "not"}
 _WORD = re.compile(r"[^\W_]+")
-_START = re.compile(r"\W?\w{0,12}")
 
 
 class Lexicon:
     def __init__(self, wording: Wording) -> None:
-        # By slot and form, and then by how the words start.
+        # By slot and form, and then by their first letter.
         self._known: dict[tuple[str, str], dict[str, list[tuple[str, Fields]]]] = defaultdict(dict)
         for slot, forms, fields, sources in entries(wording):
             for form, words in forms.by_name.items():
@@ -33,16 +32,15 @@ class Lexicon:
                 if is_named and not any(is_form_of(words, source) for source in sources):
                     continue
                 meaning = {} if form == "article" else fields
-                known = self._known[slot, form].setdefault(_start(words, 0), [])
+                known = self._known[slot, form].setdefault(words[:1], [])
                 known += [(words, meaning)] * ((words, meaning) not in known)
 
-    def at(self, slot: str, form: str, text: str, position: int) -> Iterator[tuple[int, Fields]]:
+    def at(self, slot: str, form: str, text: str, position: int) -> list[tuple[int, Fields]]:
         """Where each of the words that stand there ends, with what they say."""
-        known = self._known.get((slot, form), {})
-        for start in {_start(text, position), ""}:
-            for words, fields in known.get(start, ()):
-                if text.startswith(words, position):
-                    yield position + len(words), fields
+        if not (known := self._known.get((slot, form))):
+            return []
+        fitting = known.get(text[position : position + 1] or " ", []) + known.get("", [])
+        return [(position + len(w), said) for w, said in fitting if text.startswith(w, position)]
 
 
 def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
@@ -89,8 +87,3 @@ def is_form_of(words: str, source: str) -> bool:
 
 def _spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-
-
-def _start(text: str, position: int) -> str:
-    found = _START.match(text, position)
-    return found[0] if found else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from dataclasses import fields as fields_of
 from functools import cache, lru_cache
@@ -11,7 +11,7 @@ from typing import Any, get_args, get_type_hints
 
 from saywhy.checking import figures
 from saywhy.checking.lexicon import Fields, Lexicon
-from saywhy.data.messages import Figure, Message, Paragraph, Score
+from saywhy.data.messages import Figure, Message, Paragraph, Score, Span
 from saywhy.language.nouns import PERCENT, Term
 from saywhy.language.numbers import MAGNITUDES, MONTHS, WEEKDAYS
 from saywhy.language.phrasebook import Agreement, Option, Part, Slot, phrasebook
@@ -20,9 +20,11 @@ from saywhy.language.words import COUNTS, LONGEST_EXCERPT, SEPARATORS
 
 Kinds = tuple[type, ...]  # of messages
 
-MOST_LISTED = 12  # with MOST_CLAUSES, this keeps the time linear
-MOST_CLAUSES = 4
+# In one sentence, which keeps the time linear. The stops are those inside its quotes.
+MOST_LISTED, MOST_CLAUSES, MOST_STOPS = 12, 4, 200
+_REMEMBERED = 4096  # sentences
 
+_STOP = re.compile(r"\.(?: |(\n\n)|\Z)")
 _QUOTE = re.compile(f'"([^"]{{0,{LONGEST_EXCERPT}}})"|“([^”]{{0,{LONGEST_EXCERPT}}})”')
 _PLAIN: dict[str, tuple[re.Pattern[str], Any]] = {
     **dict.fromkeys(("name", "query", "quote"), (_QUOTE, lambda found: found[0][1:-1])),
@@ -49,84 +51,88 @@ class _Node:
 
 class Parser:
     def __init__(self, wording: Wording) -> None:
-        self._lexicon, self._terms = Lexicon(wording), wording.terms
-        self._term = wording.measure if wording.task == "estimate" else PERCENT
+        self.lexicon, self.terms = Lexicon(wording), wording.terms
+        self.term = wording.measure if wording.task == "estimate" else PERCENT
+        self._sentence = lru_cache(_REMEMBERED)(self._read)
 
     def parse(self, text: str) -> list[Message] | None:
-        messages, position = list[Message](), 0
-        while position < len(text):
-            small = text[position].lower()[0]
-            versions = dict.fromkeys([text[:position] + small + text[position + 1 :], text])
-            readings = (one for version in versions for one in self._sentence(version, position))
-            position, found = next(readings, (0, []))
-            if not found:
-                return None
-            messages += found
-            if text.startswith("\n\n", position):
-                messages.append(Paragraph(span=(position, position + 2)))
-            position += 2 if text.startswith("\n\n", position) else 1
-        return messages
+        messages, start, stops = list[Message](), 0, 0
+        for stop in _STOP.finditer(text):
+            if found := self._sentence(text[start : stop.start()], start):
+                messages += [*found, *[Paragraph(span=stop.span(1))] * bool(stop[1])]
+                start, stops = stop.end(), 0
+            elif (stops := stops + 1) > MOST_STOPS:
+                break
+        return messages if start == len(text) else None
 
-    def _sentence(
-        self, text: str, start: int, clauses: int = 1
-    ) -> Iterator[tuple[int, list[Message]]]:
-        """Each way to read on to a full stop, with where that ends."""
-        if (text[start : start + 1] in ", ") != (clauses > 1) or clauses > MOST_CLAUSES:
+    def _read(self, words: str, offset: int) -> list[Message] | None:
+        """Its capital may be the sentence's, or the first word's own."""
+        versions = dict.fromkeys([words[:1].lower()[:1] + words[1:], words])
+        readings = (one for version in versions for one in _Sentence(self, version, offset).read())
+        return next(readings, None)
+
+
+class _Sentence:
+    def __init__(self, parser: Parser, text: str, offset: int) -> None:
+        self._parser, self._text, self._offset = parser, text, offset
+        self._found: dict[object, list[tuple[int, Message]]] = {}
+
+    def read(self, start: int = 0, clauses: int = 1) -> Iterator[list[Message]]:
+        """Each way to read on to the end."""
+        if (self._text[start : start + 1] in ", ") != (clauses > 1) or clauses > MOST_CLAUSES:
             return
-        for end, message in self._message(_sentences(), text, start, self._term):
-            if text[end : end + 3] in (".", ".\n\n") or text.startswith(". ", end):
-                yield end + 1, [message]
-            for last, others in self._sentence(text, end, clauses + 1):
-                yield last, [message, *others]
+        for end, message in self._search(_sentences(), start, self._parser.term):
+            if end == len(self._text):
+                yield [message]
+            yield from ([message, *others] for others in self.read(end, clauses + 1))
 
-    def _message(
-        self, kinds: Kinds, text: str, start: int, term: Term
-    ) -> Iterator[tuple[int, Message]]:
-        waiting = [(_tree(kinds), start, Fields(), dict[str, tuple[int, int]]())]
+    def _messages(self, kinds: Kinds, start: int, term: Term) -> list[tuple[int, Message]]:
+        if (key := (kinds, start, id(term))) not in self._found:
+            self._found[key] = list(self._search(kinds, start, term))
+        return self._found[key]
+
+    def _search(self, kinds: Kinds, start: int, term: Term) -> Iterator[tuple[int, Message]]:
+        text, offset = self._text, self._offset
+        waiting = [(_tree(kinds), start, Fields(), dict[str, Span]())]
         while waiting:
             node, position, fields, spans = waiting.pop()
             for kind, fixed in node.endings:
-                message = kind(**fixed | fields, span=(start, position), spans=spans)
-                yield (
-                    position,
-                    figures.qualified(message) if isinstance(message, Figure) else message,
-                )
+                one = kind(**fixed | fields, span=(offset + start, offset + position), spans=spans)
+                yield position, figures.qualified(one) if kind is Figure else one
             for words, after in node.words.get(text[position : position + 1], {}).items():
                 if text.startswith(words, position):
                     waiting.append((after, position + len(words), fields, spans))
-            own = self._terms[fields["feature"]] if "feature" in fields else term
+            own = self._parser.terms[fields["feature"]] if "feature" in fields else term
             for (slot, inner, is_list), after in node.slots.items():
-                for end, found in self._slot(slot, inner, is_list, text, position, own):
-                    place = {slot.field: (position, end)} if found else {}
+                for end, found in self._slot(slot, inner, is_list, position, own):
+                    place = {slot.field: (offset + position, offset + end)} if found else {}
                     waiting.append((after, end, fields | found, spans | place))
 
     def _slot(
-        self, slot: Slot, kinds: Kinds, is_list: bool, text: str, start: int, term: Term
-    ) -> Iterator[tuple[int, Fields]]:
-        name, form = slot
-        if is_list:
-            yield from ((end, {name: some}) for end, some in self._list(kinds, text, start, ()))
-        elif kinds:
-            yield from ((end, {name: one}) for end, one in self._message(kinds, text, start, term))
-        elif name in ("value", "low", "high"):
-            for end, figure in _number(text, start, term):
-                ends = {"low": figure.low, "high": figure.high} if name == "value" else {}
-                yield end, {name: figure.value, **ends}
-        elif name in _PLAIN:
-            pattern, read = _PLAIN[form or name]
-            if found := pattern.match(text, start):
-                yield found.end(), {name: read(found)}
-        else:
-            yield from self._lexicon.at(name, form, text, start)
+        self, slot: Slot, kinds: Kinds, is_list: bool, start: int, term: Term
+    ) -> Iterable[tuple[int, Fields]]:
+        (name, form), text = slot, self._text
+        if kinds:
+            inner = self._list(kinds, start, ()) if is_list else self._messages(kinds, start, term)
+            return [(end, {name: held}) for end, held in inner]
+        if name == "value":
+            numbers = _number(text, start, term)
+            return [(end, {name: n.value, "low": n.low, "high": n.high}) for end, n in numbers]
+        if name in ("low", "high"):
+            return [(end, {name: number.value}) for end, number in _number(text, start, term)]
+        if name not in _PLAIN:
+            return self._parser.lexicon.at(name, form, text, start)
+        pattern, read = _PLAIN[form or name]
+        return [(found.end(), {name: read(found)})] if (found := pattern.match(text, start)) else []
 
     def _list(
-        self, kinds: Kinds, text: str, start: int, before: tuple[Message, ...]
+        self, kinds: Kinds, start: int, before: tuple[Message, ...]
     ) -> Iterator[tuple[int, tuple[Message, ...]]]:
-        for end, one in self._message(kinds, text, start, self._term):
+        for end, one in self._messages(kinds, start, self._parser.term):
             yield end, (*before, one)
-            separator = next((words for words in SEPARATORS if text.startswith(words, end)), None)
+            separator = next((s for s in SEPARATORS if self._text.startswith(s, end)), None)
             if separator and len(before) < MOST_LISTED:
-                yield from self._list(kinds, text, end + len(separator), (*before, one))
+                yield from self._list(kinds, end + len(separator), (*before, one))
 
 
 def _number(text: str, start: int, term: Term) -> Iterator[tuple[int, Figure]]:
@@ -136,9 +142,8 @@ def _number(text: str, start: int, term: Term) -> Iterator[tuple[int, Figure]]:
     sign, digits, magnitude = found.groups()
     figure = figures.figure_of(digits, magnitude, is_negative=bool(sign), is_share=term is PERCENT)
     first, *others = term.unit.split(" ")
-    for size in range(len(first), max(len(first) - 3, 0), -1)[
-        : 3 if figure.value in (1, -1) else 1
-    ]:
+    lost = 2 if figure.value in (1, -1) else 0  # letters, which the singular may lack
+    for size in range(len(first), max(len(first) - lost - 1, 0), -1):
         unit = " ".join([first[:size], *others])
         for spaced in unit, f" {unit}":
             if text.startswith(spaced, found.end()):

@@ -23,11 +23,11 @@ Measure = Literal["money", "time", "length", "age", "date", "position", "other"]
 _COUNTABLE = (SPANS - {"tenure"}) | word_set(
     "amount area balance bill bmi branch brand category channel charge city class code colour "
     "color contract cost count country date day department deposit depth device dose error fare "
-    "fee figure grade group height hour index interval job language level limit loan location "
-    "margin method mode model month number occupation payment percentage place plan port premium "
-    "price probability product property purpose radius range rank rate rating ratio reading region "
-    "result role salary score season sector segment share site size source stage state status "
-    "store tier title total type value version width year zone "
+    "fee figure grade group height hour index interval island job language level limit loan "
+    "location margin method mode model month number occupation payment percentage place plan "
+    "port premium price probability product property purpose radius range rank rate rating "
+    "ratio reading region result role salary score season sector segment share site size "
+    "source stage state status store tier title total type value version width year zone "
     "commute diameter discount frequency perimeter speed temperature volume"
 )
 # Amounts, not counts: never "a number of savings".

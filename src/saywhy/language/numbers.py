@@ -61,14 +61,12 @@ def _digits(size: float, separator: str) -> str:
 
 
 def chances(told: Iterable[float], apart_from: float | None = None) -> list[Figure]:
-    """Rounded alike, with the digits to keep them apart from one another and from a cut-off."""
-    told = list(told)
-    distinct = {*told, *([] if apart_from is None else [apart_from])}
-    fitting = (
-        n for n in range(2, 9) if len({_chance(one, n) for one in distinct}) == len(distinct)
-    )
+    """Rounded alike, with the digits to keep the first apart from the others and a cut-off."""
+    first, *others = told
+    rivals = [one for one in (*others, apart_from) if one is not None and one != first]
+    fitting = (n for n in range(2, 9) if all(_chance(r, n) != _chance(first, n) for r in rivals))
     decimals = next(fitting, 2)
-    return [_chance(one, decimals) for one in told]
+    return [_chance(one, decimals) for one in (first, *others)]
 
 
 def _chance(exact: float, decimals: int) -> Figure:

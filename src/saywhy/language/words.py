@@ -54,7 +54,7 @@ def head_of(phrase: str) -> str:
     """The noun that a verb agrees with: "days" in "days since the last visit"."""
     words = re.findall(r"[^\W\d_][\w'-]*", re.sub(r"\(.*?\)|\b\d\w*", "", phrase))
     for position, word in enumerate(words[1:], 1):
-        if word in PREPOSITIONS or word in ("that", "who", "which", "last", "this"):
+        if word in PREPOSITIONS or word in ("that", "who", "which", "last", "this", "so"):
             words = words[:position]
             break
     if len(words) > 1 and is_participle(words[-1]):
@@ -143,7 +143,7 @@ def joined(parts: Sequence[str]) -> str:
     if len(parts) == 1:
         return parts[0]
     # A comma keeps the list's own "and" apart from one inside a part.
-    last = ", and " if any(" and " in part for part in parts) else " and "
+    last = ", and " if any(" and " in part.partition("(")[0] for part in parts) else " and "
     return ", ".join(parts[:-1]) + last + parts[-1]
 
 

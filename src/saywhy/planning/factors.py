@@ -1,7 +1,7 @@
 """The body of a text: which way each told factor counts. It changes side at most once."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.explanation import Length
@@ -32,6 +32,7 @@ _LONGEST_LIST = 16  # in words, which with the words around it keeps a sentence 
 _LONGEST_TIE = 12
 
 Told = Sequence[Mention | Rest]
+_One = TypeVar("_One", bound=Mention | Rest)
 
 
 class Factors:
@@ -85,39 +86,33 @@ class Factors:
     def _briefly(self) -> list[Message]:
         """The paper's form: the outcome, because of the strongest factors of the leading side."""
         evidence, side, reasons = self._evidence, self._side, self._on(self._side)
+        link: Link
         has_average = evidence.output_of(self._focus) and evidence.average_of(self._focus)
         if has_average and (evidence.is_regression or self._shape == "against"):
             way = side * (evidence.side_of(self._focus) or 1)
-            link: Link = "then" if evidence.is_regression else "but"
+            link = "then" if evidence.is_regression else "but"
             found: list[Message] = [Score(label=self._focus, side=way, link=link)]
         elif evidence.is_regression and evidence.has_outcome:
             found = [Balance(direction=self._direction(side))]
         else:
             found = self._balance()
         # What the standard text would set against the reasons is no part of their rest.
-        floor = FAINT["standard"] * abs(self._told[0].weight)
-        rest = self._rest(side, [f for f in self._untold if side * f.weight > -floor])
-        rest = rest if side * sum(f.weight for f in self._untold) > evidence.negligible else []
-        despite = tuple(self._mentions[factor] for factor in self._on(-side))
-        listed: tuple[Mention | Rest, ...] = (
-            *(self._mentions[factor] for factor in reasons),
-            *rest,
-        )
-        words = _words(listed) + _words(despite) + len(despite)
-        is_joined = words <= _LONGEST_TIE - 2 and not isinstance(
-            [*self._before, *found][-1], CutOff
-        )
+        strongest, untold = abs(self._told[0].weight), side * sum(f.weight for f in self._untold)
+        minor = [f for f in self._untold if side * f.weight > -FAINT["standard"] * strongest]
+        rest = self._rest(side, minor) if untold > evidence.negligible else []
+        listed: Told = [*self._named(reasons), *rest]
+        despite: Told = [*self._named(self._on(-side)), *self._rest(-side) * (-untold > strongest)]
+        is_short = _words(listed) + _words(despite) + len(despite) <= _LONGEST_TIE - 2
+        link = "with" if is_short and not isinstance([*self._before, *found][-1], CutOff) else None
         is_main = not rest and self._lead(reasons)
-        found.append(Reason(factors=listed, is_main=is_main, link="with" if is_joined else None))
-        return [*found, Reason(factors=despite, side=-1)] if despite else found
+        found.append(Reason(factors=tuple(listed), is_main=is_main, link=link))
+        return [*found, Reason(factors=tuple(despite), side=-1)] if despite else found
 
     def _by_size(self) -> Iterator[Message]:
         leaders = self._leaders(self._told)
         for place, factors in (1, leaders), (0, self._told[len(leaders) :]):
-            for some in _lists([self._mentions[factor] for factor in factors]):
-                yield Rank(
-                    factors=tuple(one for one in some if isinstance(one, Mention)), place=place
-                )
+            for some in _lists(self._named(factors)):
+                yield Rank(factors=tuple(some), place=place)
                 place = 0
 
     def _of_side(
@@ -135,7 +130,7 @@ class Factors:
             found.append(Effect(factors=tuple(told), direction=self._direction(side), **fields))
 
         def doubt(factors: Sequence[Factor]) -> None:
-            for some in _lists([self._mentions[factor] for factor in factors], _LONGEST_TIE - 2):
+            for some in _lists(self._named(factors), _LONGEST_TIE - 2):
                 add(some, is_hedged=True, link="also" if found else None)
                 found.append(Tested(is_confirmed=False, is_several=len(some) > 1))
 
@@ -143,7 +138,7 @@ class Factors:
             doubt([doubts.pop(0)])
         elif is_ranked and self._shape != "mixed" and (leaders := self._ranked(sure)):
             amount = self._amount(leaders) if has_amount else None
-            add([self._mentions[f] for f in leaders], rank=self._rank(leaders), amount=amount)
+            add(self._named(leaders), rank=self._rank(leaders), amount=amount)
             sure = sure[len(leaders) :]
         strongest = abs(self._told[0].weight)
         slight = [
@@ -151,13 +146,14 @@ class Factors:
         ]
         major = [factor for factor in sure if factor not in slight]
         rest = [] if is_full else self._rest(side)
-        lists = _lists([*(self._mentions[factor] for factor in major), *rest])
+        listed: Told = [*self._named(major), *rest]
+        lists = _lists(listed)
         for some in lists:
             is_lone = len(major) == len(some) == 1 and not (rest or link)
             has_amount = is_lone and self._is_in_units and self._mentions.take(1)
             outweighs = bool(link) and len(lists) == 1 and self._outweighs(major, bool(rest))
             add(some, amount=self._amount(major) if has_amount else None, outweighs=outweighs)
-        for some in _lists([self._mentions[factor] for factor in slight]):
+        for some in _lists(self._named(slight)):
             add(some, size="slight", **({"link": "also"} if found else {}))
         doubt(doubts)
         if is_full and self._rest_side == side:
@@ -176,10 +172,7 @@ class Factors:
         evidence, focus, said = self._evidence, self._focus, self._said
         if evidence.versus is not None:
             label, rival = (evidence.toward, evidence.versus)[::side]
-            is_named = any(one.label == label for one in said)
-            direction = Direction(
-                side=1, label=label, rival=None if is_named else rival, of="contest"
-            )
+            direction = Direction(side=1, label=label, rival=None if said else rival, of="contest")
         elif said:
             direction = Direction(side=side * (evidence.side_of(focus) or 1), of="it")
         elif evidence.is_regression:
@@ -192,6 +185,9 @@ class Factors:
         said.append(direction)
         return direction
 
+    def _named(self, factors: Sequence[Factor]) -> list[Mention]:
+        return [self._mentions[factor] for factor in factors]
+
     def _on(self, side: int) -> list[Factor]:
         return [factor for factor in self._told if sign(factor.weight) == side]
 
@@ -201,7 +197,7 @@ class Factors:
     def _ranked(self, sure: Sequence[Factor]) -> list[Factor]:
         """The strongest on a side, with those tied with it, if one sentence can name them all."""
         leaders = self._leaders(sure)
-        fits = len(leaders) == 1 or _words([self._mentions[f] for f in leaders]) <= _LONGEST_TIE
+        fits = len(leaders) == 1 or _words(self._named(leaders)) <= _LONGEST_TIE
         return leaders if leaders and fits and self._lead(leaders) else []
 
     def _lead(self, factors: Sequence[Factor]) -> bool:
@@ -264,11 +260,11 @@ def _words(told: Told) -> int:
     return sum(map(of, told))
 
 
-def _lists(told: Told, longest: int = _LONGEST_LIST) -> list[Told]:
+def _lists(told: Sequence[_One], longest: int = _LONGEST_LIST) -> list[list[_One]]:
     """One for each sentence."""
-    lists: list[list[Mention | Rest]] = []
+    lists: list[list[_One]] = []
     for one in told:
         if not lists or _words([*lists[-1], one]) > longest:
             lists.append([])
         lists[-1].append(one)
-    return list(lists)
+    return lists

@@ -33,7 +33,8 @@ def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Mess
     score = _score(evidence, is_cut_off_told=cut_off is not None)
     if flag and is_flagged(evidence):
         return [score, replace(flag, link="then")]
-    if cut_off and not outcome.is_likely:  # the model cannot be said to expect it
+    # Beside another cut-off than one half, "expects" and "only just" need that told first.
+    if cut_off and (not outcome.is_likely or (is_close and evidence.prediction.threshold != 0.5)):
         return [score, cut_off, replace(outcome, link="so", query=None)]
     if not evidence.is_binary or evidence.trials.choices:
         score = replace(score, link="then") if rival else replace(score, link="with", label=None)

@@ -37,7 +37,8 @@ def shape_of(evidence: Evidence) -> Body:
     if not side or _is_near_average(evidence):
         return "mixed"
     if evidence.outcome_side == -side:
-        return "against"
+        # Between two of several classes there is no average to set the score against.
+        return "against" if evidence.versus is None else "mixed"
     return "plain" if sign(evidence.factors[0].weight) == side else "outweighed"
 
 

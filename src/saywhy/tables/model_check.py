@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 
 from saywhy.data.evidence import Comparison, Evidence, Factor, ModelCheck
-from saywhy.data.values import sign
 from saywhy.tables.attribution.weights import CELLS_PER_CALL
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
@@ -23,6 +22,7 @@ from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model, Table
 
 NO_EFFECT = 0.01  # of the factor's weight
+_NEAR = 0.1  # a stand-in's distance from the mean, over the value's
 
 Sides = tuple[int, int | None]
 
@@ -78,8 +78,8 @@ class ModelChecker:
         mean, value = self._background.profiles[column].mean, factor.value
         comparison: Comparison = "typical" if by_typical and not factor.reads else "none"
         if not by_typical and by_mean and mean is not None and isinstance(value, int | float):
-            is_same_side = sign(value - mean) == sign(value - float(self._stand_ins[column]))
-            comparison = "mean" if is_same_side else "none"
+            is_near = abs(self._stand_ins[column] - mean) <= _NEAR * abs(value - mean)
+            comparison = "mean" if is_near else "none"
         mean = mean if comparison == "mean" else None
         return replace(factor, model_check=check, comparison=comparison, mean=mean)
 
