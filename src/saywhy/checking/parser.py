@@ -53,11 +53,11 @@ class Parser:
     def __init__(self, wording: Wording) -> None:
         self.lexicon, self.terms = Lexicon(wording), wording.terms
         self.term = wording.measure if wording.task == "estimate" else PERCENT
-        self._sentence = lru_cache(_REMEMBERED)(self._read)
+        self._read: dict[tuple[str, int], list[Message] | None] = {}
 
-    def parse(self, text: str) -> list[Message] | None:
-        messages, start, stops = list[Message](), 0, 0
-        for stop in _STOP.finditer(text):
+    def parse(self, text: str, start: int = 0) -> list[Message] | None:
+        messages, stops = list[Message](), 0
+        for stop in _STOP.finditer(text, start):
             if found := self._sentence(text[start : stop.start()], start):
                 messages += [*found, *[Paragraph(span=stop.span(1))] * bool(stop[1])]
                 start, stops = stop.end(), 0
@@ -65,11 +65,14 @@ class Parser:
                 break
         return messages if start == len(text) else None
 
-    def _read(self, words: str, offset: int) -> list[Message] | None:
-        """Its capital may be the sentence's, or the first word's own."""
-        versions = dict.fromkeys([words[:1].lower()[:1] + words[1:], words])
-        readings = (one for version in versions for one in _Sentence(self, version, offset).read())
-        return next(readings, None)
+    def _sentence(self, words: str, offset: int) -> list[Message] | None:
+        read = self._read = self._read if len(self._read) < _REMEMBERED else {}
+        if (words, offset) not in read:
+            # Its capital may be the sentence's, or the first word's own.
+            versions = dict.fromkeys([words[:1].lower()[:1] + words[1:], words])
+            readings = (one for text in versions for one in _Sentence(self, text, offset).read())
+            read[words, offset] = next(readings, None)
+        return read[words, offset]
 
 
 class _Sentence:

@@ -59,14 +59,14 @@ class Factors:
         is_doubted = evidence.is_uncertain(told[0])
         if self._length == "brief" and shape != "mixed" and not is_doubted and self._on(self._side):
             return self._briefly()
-        first = self._side if shape in ("plain", "against") else sign(told[0].weight)
+        is_turning = shape == "outweighed" and not is_doubted
+        first = sign(told[0].weight) if is_turning or shape == "mixed" else self._side
         first = first if self._on(first) else -first
         found = self._balance()
         if shape == "mixed" and (self._on(-first) or self._rest(-first)):
             found.append(BothWays())
         found += self._of_side(first, is_ranked=first == self._side, has_amount=has_amount)
-        turns = shape == "outweighed" and not is_doubted
-        found += self._of_side(-first, link="but" if turns else None)
+        found += self._of_side(-first, link="but" if is_turning or shape == "against" else None)
         if self._length == "full" and self._untold and not self._rest_side:
             found.append(
                 Effect(factors=(Rest(count=len(self._untold)),), direction=Direction(side=0))
@@ -90,7 +90,7 @@ class Factors:
         has_average = evidence.output_of(self._focus) and evidence.average_of(self._focus)
         if has_average and (evidence.is_regression or self._shape == "against"):
             way = side * (evidence.side_of(self._focus) or 1)
-            link = "then" if evidence.is_regression else "but"
+            link = "with" if evidence.is_regression else "but"
             found: list[Message] = [Score(label=self._focus, side=way, link=link)]
         elif evidence.is_regression and evidence.has_outcome:
             found = [Balance(direction=self._direction(side))]
@@ -103,7 +103,8 @@ class Factors:
         listed: Told = [*self._named(reasons), *rest]
         despite: Told = [*self._named(self._on(-side)), *self._rest(-side) * (-untold > strongest)]
         is_short = _words(listed) + _words(despite) + len(despite) <= _LONGEST_TIE - 2
-        link = "with" if is_short and not isinstance([*self._before, *found][-1], CutOff) else None
+        last = [*self._before, *found][-1]
+        link = "with" if is_short and last.link != "with" and not isinstance(last, CutOff) else None
         is_main = not rest and self._lead(reasons)
         found.append(Reason(factors=tuple(listed), is_main=is_main, link=link))
         return [*found, Reason(factors=tuple(despite), side=-1)] if despite else found
@@ -129,14 +130,7 @@ class Factors:
             fields = {"link": links[earlier and 2 - earlier % 2]} | fields
             found.append(Effect(factors=tuple(told), direction=self._direction(side), **fields))
 
-        def doubt(factors: Sequence[Factor]) -> None:
-            for some in _lists(self._named(factors), _LONGEST_TIE - 2):
-                add(some, is_hedged=True, link="also" if found else None)
-                found.append(Tested(is_confirmed=False, is_several=len(some) > 1))
-
-        if doubts and doubts[0] is on_side[0]:
-            doubt([doubts.pop(0)])
-        elif is_ranked and self._shape != "mixed" and (leaders := self._ranked(sure)):
+        if is_ranked and self._shape != "mixed" and (leaders := self._ranked(sure)):
             amount = self._amount(leaders) if has_amount else None
             add(self._named(leaders), rank=self._rank(leaders), amount=amount)
             sure = sure[len(leaders) :]
@@ -151,11 +145,14 @@ class Factors:
         for some in lists:
             is_lone = len(major) == len(some) == 1 and not (rest or link)
             has_amount = is_lone and self._is_in_units and self._mentions.take(1)
-            outweighs = bool(link) and len(lists) == 1 and self._outweighs(major, bool(rest))
+            is_turn = bool(link) and side == self._side and len(lists) == 1
+            outweighs = is_turn and self._outweighs(major, bool(rest))
             add(some, amount=self._amount(major) if has_amount else None, outweighs=outweighs)
         for some in _lists(self._named(slight)):
             add(some, size="slight", **({"link": "also"} if found else {}))
-        doubt(doubts)
+        for some in _lists(self._named(doubts), _LONGEST_TIE - 2):
+            add(some, is_hedged=True, link="also" if found else None)
+            found.append(Tested(is_confirmed=False))
         if is_full and self._rest_side == side:
             share = abs(sum(factor.weight for factor in self._untold)) / strongest
             size = "greater" if share > 1 / TIED else "equal" if share >= TIED else None

@@ -55,10 +55,10 @@ class Mentions:
         return is_allowed
 
     def fill(self) -> None:
-        """With what is left: the strongest's typical value, each value, in full each typical."""
+        """With what is left: each value, and then the strongest's typical one, or in full all."""
         names = list(self._made)
-        steps = [(name, True) for name in names[:1]] + [(name, False) for name in names]
-        for name, is_compared in steps + [(name, True) for name in names if self._length == "full"]:
+        compared = names if self._length == "full" else names[:1]
+        for name, is_compared in [(n, False) for n in names] + [(n, True) for n in compared]:
             now, whole = self._made[name], self._whole_of[name]
             more = whole if is_compared else replace(now, value=whole.value)
             if self.take(numbers_in(more) - numbers_in(now)):
@@ -158,12 +158,13 @@ def stated(value: Value, factor: Factor) -> Stated:
 def figures(numbers: Sequence[float], entry: Feature) -> list[Figure]:
     """Rounded alike to three digits, or to as many more as keep their distance and their bands.
 
-    A whole part is kept, so that the person recognises the value. Money from 10 up has no cents.
+    A whole part is kept, so that the person recognises the value. A fraction has two digits, and
+    money from 10 up has no cents.
     """
     largest, distance = max(map(abs, numbers)), max(numbers) - min(numbers)
     exponent = math.floor(math.log10(largest)) if largest else 0
     decimals = 2 - exponent if exponent >= 7 else max(2 - exponent, 0)
-    decimals = 0 if entry.prefix and decimals == 1 else decimals
+    decimals -= exponent < 0 or (bool(entry.prefix) and decimals == 1)
 
     def is_true(exact: float, short: float) -> bool:
         slack = min(abs(exact) / 20, distance / 20 if distance else math.inf)

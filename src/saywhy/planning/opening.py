@@ -25,7 +25,7 @@ def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Mess
         query=None if length == "brief" or glossary.outcomes else evidence.trials.query,
     )
     cut_off = _cut_off(evidence, length)
-    flag = cut_off and replace(cut_off, is_flagged=True, is_close=is_close)
+    flag = cut_off and replace(cut_off, side=None, is_flagged=True, is_close=is_close)
     has_rival = len(evidence.labels or ()) > 2 and evidence.runner_up is not None
     rival = [RunnerUp(label=evidence.runner_up)] if has_rival and is_close else []
     if length == "brief" or own_score is None:
@@ -33,8 +33,8 @@ def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Mess
     score = _score(evidence, is_cut_off_told=cut_off is not None)
     if flag and is_flagged(evidence):
         return [score, replace(flag, link="then")]
-    # Beside another cut-off than one half, "expects" and "only just" need that told first.
-    if cut_off and (not outcome.is_likely or (is_close and evidence.prediction.threshold != 0.5)):
+    cut_off = cut_off and replace(cut_off, link="then")
+    if cut_off and not outcome.is_likely:  # the model cannot be said to expect it
         return [score, cut_off, replace(outcome, link="so", query=None)]
     if not evidence.is_binary or evidence.trials.choices:
         score = replace(score, link="then") if rival else replace(score, link="with", label=None)
@@ -84,7 +84,8 @@ def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
     # The threshold belongs to the positive class, so the other must get beyond it.
     is_strict = focus != evidence.toward and exact != 0.5
     is_strict = evidence.prediction.label != focus if score == exact else is_strict
-    return CutOff(label=focus, figure=Figure(value=short), is_strict=is_strict)
+    side = -1 if score < exact else None
+    return CutOff(label=focus, figure=Figure(value=short), is_strict=is_strict, side=side)
 
 
 def _estimate(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:

@@ -45,6 +45,8 @@ class Writer:
     def say(self, message: Message, scope: Scope | None = None) -> Said:
         """A message's words alone, with no capital or stop."""
         fields, scope = vars(message) | {"task": self._wording.task}, scope or self._scope
+        if direction := fields.get("direction"):
+            fields["of"] = direction.of
         if (name := fields.get("feature")) is not None:
             fields["measure"] = self._wording.feature(name, fields["kind"]).measure
             term = self._wording.terms[name]
