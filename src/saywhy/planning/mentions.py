@@ -89,7 +89,7 @@ class Mentions:
             return replace(bare, phrase=phrase)
         if isinstance(value, int | float) and (factor.kind == "number" or entry.bands):
             return self._number(bare, factor, value, entry)
-        level = _level(factor) if factor.comparison == "typical" else 0
+        level = _level(factor) if factor.comparison == "typical" and factor.kind == "date" else 0
         return replace(bare, value=stated(value, factor), level=level)
 
     def _number(self, bare: Mention, factor: Factor, value: float, entry: Feature) -> Mention:
@@ -155,19 +155,19 @@ def stated(value: Value, factor: Factor) -> Stated:
     )
 
 
-def figures(numbers: Sequence[float], entry: Feature) -> list[Figure]:
+def figures(numbers: Sequence[float], entry: Feature, *, coarse: bool = False) -> list[Figure]:
     """Rounded alike to three digits, or to as many more as keep their distance and their bands.
 
-    A whole part is kept, so that the person recognises the value. A fraction has two digits, and
-    money from 10 up has no cents.
+    A whole part is kept, so that the person recognises the value; if `coarse`, only below 10,000.
+    A fraction has two digits, and money from 10 up has no cents.
     """
     largest, distance = max(map(abs, numbers)), max(numbers) - min(numbers)
     exponent = math.floor(math.log10(largest)) if largest else 0
-    decimals = 2 - exponent if exponent >= 7 else max(2 - exponent, 0)
+    decimals = 2 - exponent if exponent >= (4 if coarse else 7) else max(2 - exponent, 0)
     decimals -= exponent < 0 or (bool(entry.prefix) and decimals == 1)
 
     def is_true(exact: float, short: float) -> bool:
-        slack = min(abs(exact) / 20, distance / 20 if distance else math.inf)
+        slack = min(abs(exact) / 20, distance / 10 if distance else math.inf)
         return abs(short - exact) <= slack and entry.band_of(short) == entry.band_of(exact)
 
     for places in range(decimals, decimals + 14):

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Length
-from saywhy.data.glossary import Glossary
+from saywhy.data.glossary import Feature, Glossary
 from saywhy.data.messages import CutOff, Figure, Message, Outcome, RunnerUp, Score
 from saywhy.data.values import sign
 from saywhy.language.numbers import chances, rounded
+from saywhy.planning.mentions import figures
 from saywhy.planning.shapes import focus_of, is_flagged, shape_of
 
 
@@ -90,16 +91,8 @@ def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
 
 def _estimate(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
     value, average = evidence.prediction.value or 0.0, evidence.average_of(None)
-    distance = abs(value if average is None else value - average)
-    is_level = average is not None and distance <= 2 * evidence.negligible
-
-    def figure(exact: float) -> Figure:
-        slack = abs(exact) if is_level else distance / 20
-        prefix = glossary.target.prefix
-        return Figure(
-            value=rounded(exact, lambda n: abs(n - exact) <= slack, prefix=prefix, coarse=True)
-        )
-
-    if average is None or is_level:
-        return [Score(figure=figure(value), side=0 if is_level else None)]
-    return [Score(figure=figure(value), average=None if length == "brief" else figure(average))]
+    is_level = average is not None and abs(value - average) <= 2 * evidence.negligible
+    pair = [value] if average is None or is_level else [value, average]
+    figure, *beside = figures(pair, Feature(prefix=glossary.target.prefix), coarse=True)
+    shown = beside[0] if beside and length != "brief" else None
+    return [Score(figure=figure, average=shown, side=0 if is_level else None)]
