@@ -161,8 +161,7 @@ def figures(numbers: Sequence[float], entry: Feature, *, coarse: bool = False) -
     A whole part is kept, so that the person recognises the value; if `coarse`, only below 10,000.
     A fraction has two digits, and money from 10 up has no cents.
     """
-    largest, distance = max(map(abs, numbers)), max(numbers) - min(numbers)
-    exponent = math.floor(math.log10(largest)) if largest else 0
+    distance, exponent = max(numbers) - min(numbers), _exponent(max(numbers, key=abs))
     decimals = 2 - exponent if exponent >= (4 if coarse else 7) else max(2 - exponent, 0)
     decimals -= exponent < 0 or (bool(entry.prefix) and decimals == 1)
 
@@ -172,9 +171,15 @@ def figures(numbers: Sequence[float], entry: Feature, *, coarse: bool = False) -
 
     for places in range(decimals, decimals + 14):
         places += bool(entry.prefix) and places == 1  # money shows both places of its cents
-        if all(is_true(number, round(number, places)) for number in numbers):
-            return [Figure(value=round(number, places)) for number in numbers]
-    return [Figure(value=number) for number in numbers]
+        # A reader takes the first three digits of a whole number as they stand.
+        short = [round(one, max(places, min(2 - _exponent(one), 0))) for one in numbers]
+        if all(map(is_true, numbers, short)):
+            return [Figure(value=one) for one in short]
+    return [Figure(value=one) for one in numbers]
+
+
+def _exponent(number: float) -> int:
+    return math.floor(math.log10(abs(number))) if number else 0
 
 
 def numbers_in(message: Message) -> int:
