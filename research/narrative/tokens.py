@@ -46,7 +46,7 @@ class Input:
     def text(self, written: Iterable[int]) -> str:
         words = {stranger: word for word, stranger in self._strangers.items()}
         tokens = (self._vocabulary.tokens[number] for number in written)
-        return fill([words.get(token, token) for token in tokens], {})
+        return fill([words.get(token, token) for token in tokens])
 
 
 def _words(text: str) -> Tokens:

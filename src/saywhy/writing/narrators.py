@@ -11,6 +11,7 @@ from saywhy.errors import SettingError, nearest, summary, warn
 from saywhy.language.wording import Wording
 from saywhy.planning.plan import Plan
 from saywhy.writing.transformer import folder
+from saywhy.writing.transformer.decoding import Transformer
 
 Function = Callable[[dict[str, Any]], str | Iterable[str]]
 
@@ -33,14 +34,12 @@ class Narrator:
         return [()] * len(plans)
 
 
-class _Trained(Narrator):
+class _Transformer(Narrator):
     name = "transformer"
 
-    def __init__(self, narrator: folder.Narrator) -> None:
-        from saywhy.writing.transformer.decoding import Transformer
-
-        self._transformer = Transformer(narrator)
-        self.fingerprint, self.glossary = narrator.fingerprint, narrator.glossary
+    def __init__(self, trained: folder.Trained) -> None:
+        self._transformer = Transformer(trained)
+        self.fingerprint, self.glossary = trained.fingerprint, trained.glossary
 
     def candidates(
         self,
@@ -83,7 +82,7 @@ def chosen(setting: object, length: Length) -> Narrator:
     if callable(setting):
         return _UsersFunction(setting)
     if isinstance(setting, str) and setting in _NAMES:
-        return _Trained(folder.shipped()) if setting == "transformer" else Narrator()
+        return _Transformer(folder.shipped()) if setting == "transformer" else Narrator()
     # os.path, unlike Path, does not take "" for the current folder or fail on a long name.
     if not isinstance(setting, str | os.PathLike) or not os.path.isdir(setting):  # noqa: PTH112
         shown = os.fspath(setting) if isinstance(setting, os.PathLike) else setting
@@ -91,10 +90,10 @@ def chosen(setting: object, length: Length) -> Narrator:
             f"'narrator' cannot be {shown!r}, which is not a trained narrator's folder. "
             + nearest(shown, _NAMES)
         )
-    narrator = folder.read(Path(setting))
-    if length not in narrator.lengths:
+    trained = folder.read(Path(setting))
+    if length not in trained.lengths:
         warn(
-            f"The narrator in {setting} learned only {' and '.join(narrator.lengths)} texts, so "
+            f"The narrator in {setting} learned only {' and '.join(trained.lengths)} texts, so "
             f"the grammar may write many {length} ones. Set the length to match."
         )
-    return _Trained(narrator)
+    return _Transformer(trained)

@@ -1,128 +1,153 @@
 """From a checked text to its template: which words stand for which slot.
 
-The checker has already found the names and numbers, and knows what each is said of.
+The checker has already read the text into messages, each with the spans of its fields. Each of
+those is matched with the message of the plan that says the same.
 """
 
 import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from saywhy.checking.claims import Reading
-from saywhy.checking.tokens import Token
-from saywhy.data.values import Value
-from saywhy.writing.transformer.sheets import Sheet
-from saywhy.writing.transformer.templates import Slot, Span, Template, split
+from saywhy.data.messages import Figure, Mention, Message, Span
+from saywhy.language.words import DETERMINERS
+from saywhy.writing.transformer.cells import PARTICULAR, Cells, Item, listed_in
+from saywhy.writing.transformer.templates import Slot
 
-_PARTICULARS = ("PHRASE", "OUTCOME", "VALUE", "BAND", "NUMBER", "PERCENT", "DATE")
+_WORDED = ("phrase", "band", "feature", "columns", "query", "quote", "count", "times", "number")
+_DETERMINER = re.compile(rf"(?i)(?:an?|{'|'.join(sorted(DETERMINERS))}) ")
 
 
 class Unaligned(Exception):
     """The text states a particular that the narrator could only learn by heart."""
 
 
-def template_of(text: str, sheet: Sheet, reading: Reading) -> Template:
-    return split(text, _Aligner(text, sheet, reading).found)
+class Alignment(NamedTuple):
+    found: dict[Span, str | Slot]  # what takes the place of the words in each span
+    told: list[tuple[int, Item]]  # with where the text tells it
+
+
+def aligned(text: str, read: Sequence[Message], cells: Cells, fixed: Sequence[str]) -> Alignment:
+    aligner = _Aligner(text, cells, fixed)
+    for message in read:
+        aligner.align(message)
+    aligner.finish([one.span for m in read for one in m.walk() if isinstance(one, Mention)])
+    return Alignment(aligner.found, sorted(aligner.told, key=lambda told: told[0]))
 
 
 class _Aligner:
-    def __init__(self, text: str, sheet: Sheet, reading: Reading) -> None:
-        evidence = sheet.plan.evidence
-        self._text, self._fills = text, sheet.fills
-        self._supposed, label = reading.supposed, evidence.contender
-        self._indices = {
-            (entry.factor.name, index >= sheet.told): index
-            for index, entry in enumerate(sheet.entries)
-        }
-        # By whether the words are part of a what-if.
-        self._roles = {
-            False: {evidence.rival: "rival", label: "outcome"},
-            True: dict.fromkeys(evidence.labels or (), "then") | {label: "outcome"},
-        }
+    def __init__(self, text: str, cells: Cells, fixed: Sequence[str]) -> None:
+        self._text, self._cells = text, cells
+        self.found: dict[Span, str | Slot] = {}
+        self.told: list[tuple[int, Item]] = []
         # A fixed sentence is learned as one word, and so is always written exactly.
-        self.found: dict[Span, str | Slot] = {span: text[slice(*span)] for span in reading.fixed}
-        tokens = [token for token in reading.tokens if not token.is_declared]
-        declared = {token.start for token in reading.tokens if token.is_declared}
-        for span, (kind, subject) in reading.particulars.items():
-            if span[0] not in declared:
-                self._particular(span, kind, subject)
-        for token in tokens:
-            if self._is_free(token.start, token.end):
-                self._name(token)
-        for slot in Slot("norm"), Slot("subject"):
-            self._mark(slot, 0, len(text))
+        for sentence in sorted(fixed, key=len, reverse=True):
+            for start, end in self._free(sentence, 0, len(text)):
+                if re.search(r"(\A|[\n.!?:,])\s*\Z", text[:start]):
+                    self.found[start, end] = text[start:end]
 
-    def _particular(self, span: Span, kind: str, subject: Value) -> None:
-        if kind == "score" and self._is_supposed(span[0]):
-            slot = Slot("then score")
-        elif kind in ("score", "base"):
-            slot = Slot(f"{self._roles[False].get(subject)} {kind}")
-        elif kind not in ("name", "value", "typical", "former", "times"):
-            slot = Slot(kind)
-        else:
-            slot = Slot(kind, self._index(subject, span[0]))
-            if kind == "value" and self._mark(slot._replace(kind="phrase"), *span):
-                return
-        if slot not in self._fills:
-            raise self._unaligned(*span)
-        self.found[span] = slot
+    def align(self, read: Message) -> None:
+        parents = []
+        for one in listed_in(read):
+            items = self._alike(one, read)
+            if isinstance(one, Mention) and not items:
+                raise Unaligned(f"it names {one.feature}, which is not a told factor")
+            self._fields(one, items)
+            parents += [item.parent for item in items[:1] if item.parent]
+        self._fields(read, parents if listed_in(read) else self._alike(read, None))
 
-    def _name(self, token: Token) -> None:
-        span = token.start, token.end
-        if token.kind == "FEATURE":
-            self._feature(self._index(token.meaning, token.start), *span)
-        elif token.kind in ("TARGET", "UNIT"):
-            self.found[span] = Slot(token.kind.lower())
-        elif token.kind == "PHRASE":
-            self._mark(Slot("phrase", self._index(token.meaning[0], token.start)), *span)
-        elif token.kind in ("OUTCOME", "VALUE", "NO"):
-            self._outcome(token)
-        if token.kind in _PARTICULARS and self._is_free(*span):
-            raise self._unaligned(*span)
+    def finish(self, mentions: Sequence[Span]) -> None:
+        """The classes, the subject and the target may stand anywhere but in a factor."""
+        names = self._cells.names
+        for name in sorted(names.slots, key=lambda name: -len(names.slots[name])):
+            for start, end in self._free(names.slots[name], 0, len(self._text)):
+                if not any(left <= start < right for left, right in mentions):
+                    self.found[start, end] = names.slot(name)
+        for figure in re.finditer(r"\d(?:[\d,.]*\d)?%?", self._text):
+            if self._is_free(*figure.span()):
+                raise self._unaligned(figure.span())
 
-    def _feature(self, index: int, start: int, end: int) -> None:
-        count, name, owner = (Slot(kind, index) for kind in ("count", "name", "owner"))
-        if not (self._mark(count, start, end) or self._mark(name, start, end)):
-            self.found[start, end] = name  # the text uses the column's own name
-        if owner in self._fills and not self._mark(owner, start, end):
-            # In "her very high BMI", the owner stands a word or two away.
-            pattern = rf"(?is).*\b({re.escape(self._fills[owner])}) ([\w-]+ ){{0,2}}"
-            if found := re.fullmatch(pattern, self._text[:start]):
-                self._mark(owner, *found.span(1))
+    def _alike(self, read: Message, parent: Message | None) -> list[Item]:
+        """The items that it may be, likeliest first."""
+        said, used = vars(read), {item for _, item in self.told}
+        is_factor = parent is None or hasattr(parent, "factors")
 
-    def _outcome(self, token: Token) -> None:
-        said = self._text[token.start : token.end]
-        roles = self._roles[self._is_supposed(token.start)]
-        for role in roles.values():
-            noun = self._fills.get(Slot(role), "")
-            # A bare "no" is more often an ordinary word, as in "no tech support".
-            if said != "no" and _unquoted(said) == _unquoted(noun):
-                self.found[token.start, token.end] = Slot(role)
-                return
-        for form in ("infinitive", "verb"):
-            self._mark(Slot(f"{roles.get(token.meaning)} {form}"), token.start, token.end)
+        def likeness(item: Item) -> tuple[bool, int, bool]:
+            planned = vars(item.message)
+            is_in_kind = item.parent is not None and type(item.parent.message) is type(parent)
+            is_in_kind |= is_factor and str(item.topic).startswith("{factor")
+            return is_in_kind, sum(planned[key] == said[key] for key in said), item not in used
 
-    def _mark(self, slot: Slot, start: int, end: int) -> bool:
-        """Find the slot's own words between two places, where nothing else was found."""
-        if slot not in self._fills:
-            return False
-        pattern = re.compile(rf"(?<!\w){re.escape(self._fills[slot])}(?!\w)", re.IGNORECASE)
-        spans = (found.span() for found in pattern.finditer(self._text, start, end))
-        free = [span for span in spans if self._is_free(*span)]
-        self.found |= dict.fromkeys(free, slot)
-        return bool(free)
+        items = (item for item in self._cells.items if type(item.message) is type(read))
+        same = [i for i in items if vars(i.message).get("feature") == said.get("feature")]
+        return sorted(same, key=likeness, reverse=True)
+
+    def _fields(self, read: Message, items: Sequence[Item]) -> None:
+        self.told += [(read.span[0], item) for item in items[:1] if item.topic]
+        said = vars(read)
+        for name, value in said.items():
+            if isinstance(value, PARTICULAR):
+                self._value(value, read.spans.get(name, value.span), name, items)
+            elif isinstance(value, Message) and value not in listed_in(read):
+                self._fields(value, self._alike(value, None))
+        for name in _WORDED:
+            if said.get(name) and items and (name != "count" or name in read.spans):
+                self._words(
+                    "phrase" if name == "band" else name, read.spans.get(name), read, items[0]
+                )
+        for item in items[:1]:
+            for name in sorted(item.slots, key=lambda name: -len(item.slots[name])):
+                if name.startswith(("owner", "label")):
+                    self._mark(item, name, read.span)
+
+    def _value(self, value: Message, span: Span, name: str, items: Sequence[Item]) -> None:
+        def distance(item: Item) -> tuple[bool, float]:
+            planned = vars(item.message)[name]
+            are_figures = isinstance(planned, Figure) and isinstance(value, Figure)
+            is_other = self._text[slice(*span)] != item.slots[name]
+            return is_other, abs(planned.value - vars(value)["value"]) if are_figures else 0
+
+        if not self._is_free(*span):  # it is said of several factors at once
+            return
+        item = min((item for item in items if name in item.slots), key=distance, default=None)
+        if item is None:
+            raise self._unaligned(span)
+        self.told += [(span[0], item)] * bool(item.topic)
+        if not self._mark(item, name, span):
+            self.found[span] = item.slot(name)
+
+    def _words(self, field: str, span: Span | None, read: Message, item: Item) -> None:
+        """Each form of the field where it stands, or else the first in place of other words."""
+        names = [name for name in item.slots if name.split()[0] == field]
+        longest_first = sorted(names, key=lambda name: -len(item.slots[name]))
+        if any(self._mark(item, name, span or read.span) for name in longest_first):
+            return
+        if span is None or span[0] == span[1] or not self._is_free(*span):
+            return
+        if names:
+            article = _DETERMINER.match(self._text, *span) if field == "feature" else None
+            self.found[article.end() if article else span[0], span[1]] = item.slot(names[0])
+        elif field != "count":
+            raise self._unaligned(span)
+
+    def _mark(self, item: Item, name: str, within: Span) -> bool:
+        """Find the slot's own words, where nothing else was found."""
+        spans = list(self._free(item.slots[name], *within))[:1]
+        self.found |= dict.fromkeys(spans, item.slot(name))
+        return bool(spans)
+
+    def _free(self, words: str, start: int, end: int) -> Iterator[Span]:
+        text = self._text
+        if len(lower := text.lower()) == len(text):  # a few letters grow in lower case
+            text, words = lower, words.lower()
+        while (start := text.find(words, start, end)) >= 0:
+            stop = start + len(words)
+            is_whole = not (text[start - 1 : start].isalnum() or text[stop : stop + 1].isalnum())
+            if is_whole and self._is_free(start, stop):
+                yield start, stop
+            start += 1
 
     def _is_free(self, start: int, end: int) -> bool:
         return all(end <= left or right <= start for left, right in self.found)
 
-    def _is_supposed(self, position: int) -> bool:
-        return any(start <= position < end for start, end in self._supposed)
-
-    def _index(self, name: Value, position: int) -> int:
-        if (key := (str(name), self._is_supposed(position))) not in self._indices:
-            raise Unaligned(f"it names {name}, which is not a told factor")
-        return self._indices[key]
-
-    def _unaligned(self, start: int, end: int) -> Unaligned:
-        return Unaligned(f"a narrator has no slot for {self._text[start:end]!r}")
-
-
-def _unquoted(words: str) -> str:
-    return words.strip('"“”').casefold()
+    def _unaligned(self, span: Span) -> Unaligned:
+        return Unaligned(f"a narrator has no slot for {self._text[slice(*span)]!r}")

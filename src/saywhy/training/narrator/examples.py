@@ -2,26 +2,25 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from saywhy.checking.checker import Checker, Checkers
 from saywhy.checking.claims import Claim
 from saywhy.data.evidence import Evidence
-from saywhy.data.explanation import LENGTHS, Explanation, Length
+from saywhy.data.explanation import Explanation
 from saywhy.data.glossary import Glossary
+from saywhy.data.messages import Effect, Mention, Message, Rank, Reason
 from saywhy.data.values import Value
 from saywhy.language.wording import Wording
 from saywhy.language.words import quoted
-from saywhy.planning import selection
-from saywhy.planning.plan import Plan
-from saywhy.training.narrator.alignment import Unaligned, template_of
+from saywhy.planning.plan import Plan, plan
+from saywhy.training.narrator.alignment import Unaligned, aligned
 from saywhy.training.narrator.pairs import Pair, pairs
-from saywhy.writing.descriptions import describe
+from saywhy.writing.transformer.cells import Cells
 from saywhy.writing.transformer.decoding import LONGEST_PASSAGE
-from saywhy.writing.transformer.sheets import MOST_FACTORS, STYLES, Sheet
-from saywhy.writing.transformer.templates import Template, fill
+from saywhy.writing.transformer.templates import fill, split
 
 FEWEST_EXAMPLES = 50
 
@@ -47,48 +46,73 @@ def examples(records: Sequence[Explanation], glossary: Glossary) -> Iterator[Exa
     """Records of rows that failed have no evidence, and are passed over."""
     checker_for = Checkers(glossary)
     for record in records:
-        if record._evidence is None:
-            continue
-        evidence = record._evidence.by_strength()
-        yield _example(record, selection.plan(evidence, _length(record)), checker_for(evidence))
+        if record._evidence is not None:
+            yield _example(record, record._evidence.by_strength(), checker_for(record._evidence))
 
 
-def _example(record: Explanation, plan: Plan, checker: Checker) -> Example:
-    wording = checker.wording
-    text, evidence = _unwrapped(record.text), plan.evidence
+def rephrased(planned: Plan, bands: Mapping[str, str]) -> Plan:
+    """With these phrases for its bands, by feature."""
+
+    def changed(one: Message) -> Message:
+        if isinstance(one, Effect | Reason | Rank):
+            return replace(one, factors=tuple(map(changed, one.factors)))  # type: ignore[arg-type]
+        if isinstance(one, Mention) and one.band:
+            return replace(one, band=bands.get(one.feature, one.band))
+        return one
+
+    return replace(planned, messages=tuple(map(changed, planned.messages)))
+
+
+def _example(record: Explanation, evidence: Evidence, checker: Checker) -> Example:
+    text, glossary = _unwrapped(record.text), checker.wording.glossary
+    example = partial(Example, id=record.id, checker=checker)
+    if not _is_whole(evidence):
+        fault = "the record is not whole; change only the text of one that saywhy saved"
+        return example(text=text, plan=Plan(evidence, record._length, ()), fault=fault)
+    if record._is_migrated:
+        text, evidence = _migrated(text, evidence, glossary)
     versions = dict.fromkeys((_with_quotes(text, evidence), text))
     doubts, text = min(
         ((_doubts(v, evidence, checker), v) for v in versions), key=lambda v: len(v[0])
     )
-    example = partial(Example, id=record.id, text=text, plan=plan, checker=checker)
-    if not _is_whole(evidence):
-        return example(
-            fault="the record is not whole; change only the text of one that saywhy saved"
-        )
+    read = checker.read(text, evidence)
+    mentions = (one for message in read for one in message.walk() if isinstance(one, Mention))
+    planned = plan(evidence, glossary, record._length, 0)
     if doubts:
-        return example(doubts=doubts)
-    if len(plan.told) > MOST_FACTORS:
-        return example(fault=f"it tells more than {MOST_FACTORS} factors")
-    sheet = Sheet(plan, wording, describe(plan, wording, partial(_phrase_in, text)))
+        return example(text=text, plan=planned, doubts=doubts)
+    planned = rephrased(planned, {one.feature: one.band for one in mentions if one.band})
     try:
-        template = template_of(text, sheet, checker.read(text, evidence))
+        return example(text=text, plan=planned, pairs=_pairs(text, read, planned, checker))
     except Unaligned as error:
-        return example(fault=str(error))
-    if fault := _fault(template, sheet, checker):
-        return example(fault=fault)
-    # In every voice, so that the style token stops mattering and only the examples do.
-    return example(
-        pairs=[pair for style in range(STYLES) for pair in pairs(sheet, template, style)]
+        return example(text=text, plan=planned, fault=str(error))
+
+
+def _pairs(text: str, read: Sequence[Message], planned: Plan, checker: Checker) -> list[Pair]:
+    cells = Cells(planned, checker.wording, has_hints=True)
+    alignment = aligned(text, read, cells, checker.wording.glossary.style.fixed)
+    if not checker.passes(fill(split(text, alignment.found)), planned.evidence):
+        raise Unaligned("with names and values written as saywhy writes them, it fails the check")
+    found = pairs(text, alignment, cells)
+    if any(len(pair.target) >= LONGEST_PASSAGE for pair in found):
+        raise Unaligned(f"it has a passage of more than {LONGEST_PASSAGE} words")
+    return found
+
+
+def _migrated(text: str, evidence: Evidence, glossary: Glossary) -> tuple[str, Evidence]:
+    """saywhy 0.1.0 compared every value with the typical one, and the score with the base.
+
+    The narrator will be given the average instead, so the text must call it that.
+    """
+    factors = tuple(
+        factor if factor.percentile is None else replace(factor, comparison="typical")
+        for factor in evidence.factors
     )
-
-
-def _fault(template: Template, sheet: Sheet, checker: Checker) -> str | None:
-    rewritten = fill(template, sheet.fills)
-    if not checker.passes(rewritten, sheet.plan.evidence):
-        return "with names and values written as saywhy writes them, it fails the check"
-    if any(len(pair.target) >= LONGEST_PASSAGE for pair in pairs(sheet, template, 0)):
-        return f"it has a passage of more than {LONGEST_PASSAGE} words"
-    return None
+    evidence = replace(evidence, factors=factors)
+    if evidence.scale != "log-odds" or evidence.base is None or evidence.versus is not None:
+        return text, evidence
+    noun = re.escape((glossary.subject or "case").split()[-1])
+    text = re.sub(rf"\ba typical ((?:[a-z]+ )?(?:{noun}|case))\b", r"the average \1", text)
+    return text, replace(evidence, average=(1 + math.tanh(evidence.base / 2)) / 2)
 
 
 def _is_whole(evidence: Evidence) -> bool:
@@ -105,16 +129,6 @@ def _is_whole(evidence: Evidence) -> bool:
 def _doubts(text: str, evidence: Evidence, checker: Checker) -> list[Claim]:
     claims = checker.check(text, evidence, whole=True).claims
     return [claim for claim in claims if claim.status != "supported"]
-
-
-def _length(record: Explanation) -> Length:
-    signature = record.signature or ""
-    return next((length for length in LENGTHS if f"|length:{length}|" in signature), "standard")
-
-
-def _phrase_in(text: str, phrases: Sequence[str]) -> str:
-    used = [phrase for phrase in phrases if phrase.casefold() in text.casefold()]
-    return max(used, key=len, default=phrases[0])
 
 
 def _unwrapped(text: str) -> str:

@@ -15,7 +15,7 @@ from saywhy.io.disk import write_bytes
 from saywhy.training.checkpoints import Checkpoint, device
 from saywhy.training.narrator.model import Writer
 from saywhy.training.narrator.pairs import Pair
-from saywhy.writing.transformer.folder import Narrator
+from saywhy.writing.transformer.folder import Trained
 from saywhy.writing.transformer.linearization import END, START
 
 Model = TypeVar("Model", bound=Writer)
@@ -86,7 +86,7 @@ class Run(Generic[Model]):
         """Go on from the checkpoint, if there is one."""
         self.step = self.checkpoint.restore().get("step", 0)
 
-    def finish(self, narrator: Narrator) -> None:
+    def finish(self, narrator: Trained) -> None:
         for name, content in narrator.files().items():
             write_bytes(self.checkpoint.path.with_name(name), content)
         self.checkpoint.discard()

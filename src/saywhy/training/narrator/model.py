@@ -1,4 +1,4 @@
-"""The copy transformer in torch. narrators/network.py runs the same weights in numpy.
+"""The copy transformer in torch. writing/transformer/network.py runs the same weights in numpy.
 
 Shapes: N sequences, S source tokens, T tokens written, D width, H heads, V vocabulary.
 """
@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from saywhy.writing.transformer.architecture import EPSILON, Architecture
-from saywhy.writing.transformer.folder import Narrator
+from saywhy.writing.transformer.folder import Trained
 from saywhy.writing.transformer.linearization import Vocabulary
 
 
@@ -56,7 +56,7 @@ class CopyTransformer(Writer):
         chances = functional.pad(gate * generated, (marks, 0))
         return chances.scatter_add(-1, tokens[:, None].expand_as(pointed), (1 - gate) * pointed)
 
-    def start_from(self, narrator: Narrator) -> None:
+    def start_from(self, narrator: Trained) -> None:
         """Take a narrator's weights. Tokens that are new to it keep their random embeddings."""
         weights = {name: torch.tensor(array) for name, array in narrator.weights.items()}
         embeddings = self.embedding.weight.detach().clone()
@@ -64,9 +64,9 @@ class CopyTransformer(Writer):
         embeddings[rows] = weights["embedding.weight"]
         self.load_state_dict(weights | {"embedding.weight": embeddings})
 
-    def as_narrator(self) -> Narrator:
+    def as_narrator(self) -> Trained:
         weights = {name: tensor.cpu().numpy().copy() for name, tensor in self.state_dict().items()}
-        return Narrator(architecture=self.architecture, vocabulary=self.vocabulary, weights=weights)
+        return Trained(architecture=self.architecture, vocabulary=self.vocabulary, weights=weights)
 
     def _encode(self, tokens: Tensor, cells: Tensor, places: Tensor, present: Tensor) -> Tensor:
         states, first_mask = self._embed(tokens), present  # N, S, D

@@ -1,11 +1,17 @@
-"""From a template to what the network learns: its outline, and each of its passages."""
+"""From an aligned text to what the network learns: its outline, and each of its passages."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
+from saywhy.training.narrator.alignment import Alignment, Unaligned
+from saywhy.writing.transformer import outlines
+from saywhy.writing.transformer.cells import Cells
 from saywhy.writing.transformer.linearization import Tokens
-from saywhy.writing.transformer.sheets import Sheet, Topic
-from saywhy.writing.transformer.templates import Slot, Template, ends_sentence
+from saywhy.writing.transformer.outlines import PREDICTION
+from saywhy.writing.transformer.templates import Slot, split
+
+_SENTENCE_END = re.compile(r"[.!?](?=\s)")
 
 
 class Pair(NamedTuple):
@@ -13,60 +19,50 @@ class Pair(NamedTuple):
     target: Tokens
 
 
-def pairs(sheet: Sheet, template: Template, style: int) -> list[Pair]:
-    parts = _passages(_sentences(template), sheet)
-    outline = [_topic(part, sheet, is_first=part is parts[0]) for part in parts]
-    found = [Pair(sheet.overview(), sheet.outline_tokens(outline))]
-    for passage, part in zip(sheet.passages(outline, style), parts, strict=True):
+def pairs(text: str, alignment: Alignment, cells: Cells) -> list[Pair]:
+    edges = _passage_edges(text, alignment)
+    outline = [_topics(alignment, start, end) for start, end in pairwise(edges)]
+    found = [Pair(cells.overview(), outlines.as_tokens(outline))]
+    for passage, (start, end) in zip(cells.passages(outline), pairwise(edges), strict=True):
+        inside = {
+            (a - start, b - start): x for (a, b), x in alignment.found.items() if start <= a < end
+        }
         tokens = {slot: token for token, slot in passage.slots.items()}
-        target = (tokens[word] if isinstance(word, Slot) else word for word in part)
+        template = split(text[start:end], inside)
+        if astray := [word for word in template if isinstance(word, Slot) and word not in tokens]:
+            raise Unaligned(f"{astray[0].words!r} stands apart from the factor that it is about")
+        target = (tokens[word] if isinstance(word, Slot) else word for word in template)
         found.append(Pair(passage.source, tuple(target)))
     return found
 
 
-def _sentences(template: Template) -> list[Template]:
-    sentences: list[Template] = [[]]
-    for word in template:
-        if sentences[-1] and ends_sentence(sentences[-1][-1]):
-            sentences.append([])
-        sentences[-1].append(word)
-    return sentences
+def _passage_edges(text: str, alignment: Alignment) -> list[int]:
+    """A passage begins with a sentence that has new topics, and holds all that is said of them.
 
-
-def _passages(sentences: list[Template], sheet: Sheet) -> list[Template]:
-    """A passage begins with a sentence that names new factors, and holds all that is said of them.
-
-    What comes before the first factor is one passage, and so is a closing after the last. The
-    changes of a what-if count as factors that may follow that closing. A sequence has no closing:
-    what follows its segments is about them.
+    The opening is one passage, even where its last sentence goes on to factors. So is a closing
+    after the last factor.
     """
-    named = [set(_factors(sentence)) for sentence in sentences]
-    passages = [sentences[0]]
-    for position, sentence in enumerate(sentences[1:], 1):
+    ends = [
+        stop.end()
+        for stop in _SENTENCE_END.finditer(text)
+        if not any(start < stop.end() < end for start, end in alignment.found)
+    ]
+    sentences = list(pairwise([0, *ends, len(text)]))
+    told = [set(_topics(alignment, *sentence)) for sentence in sentences]
+    named = [topics - {PREDICTION} for topics in told]
+    edges, has_topics = [0], bool(named[0])
+    for position, (start, _) in enumerate(sentences[1:], 1):
         earlier, later = set().union(*named[:position]), set().union(*named[position:])
-        begins = not earlier & later
-        if begins and not named[position]:
-            is_closing = not sheet.plan.evidence.sequence and all(i >= sheet.told for i in later)
-            begins = is_closing and bool(_factors(passages[-1])) and not _refers_back(sentence)
-        if begins:
-            passages.append([])
-        passages[-1] += sentence
-    return passages
+        is_closing = has_topics and not any(topic.startswith("{factor") for topic in later)
+        is_opening = not earlier and PREDICTION in told[position]
+        if not (earlier & later or is_opening) and (named[position] or is_closing):
+            edges.append(start)
+            has_topics = False
+        has_topics |= bool(named[position])
+    return [*edges, len(text)]
 
 
-def _refers_back(sentence: Template) -> bool:
-    """As "It raises the risk" does. "This is a close call" is about the prediction."""
-    opening = " ".join(map(str, sentence[:2]))
-    return bool(re.match(r"(It|They|Both|These|This|That) (?!is\b|factor\b)", opening))
-
-
-def _topic(passage: Template, sheet: Sheet, is_first: bool) -> Topic:
-    has_number = any(isinstance(word, Slot) and word.kind in sheet.numbers for word in passage)
-    factors = _factors(passage)
-    return Topic(is_first or has_number or not factors, factors)
-
-
-def _factors(template: Template) -> tuple[int, ...]:
-    """In the order in which they are named."""
-    slots = (word for word in template if isinstance(word, Slot))
-    return tuple(dict.fromkeys(slot.factor for slot in slots if slot.factor is not None))
+def _topics(alignment: Alignment, start: int, end: int) -> Tokens:
+    """In the order in which they are told. A passage with no other is about the prediction."""
+    told = [item.topic for place, item in alignment.told if start <= place < end and item.topic]
+    return tuple(dict.fromkeys([PREDICTION] * (not start or not told) + told))

@@ -6,51 +6,41 @@ The paper's cleaning step, which keeps the top p factors on the predicted side, 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import cycle, islice, product
+from itertools import islice, product
 from random import Random
 
-from saywhy.language.wording import Wording
+from saywhy.data.glossary import Glossary
 from saywhy.planning.plan import Plan
-from saywhy.training.narrator.corpus import grammar_pairs, invented_pairs
-from saywhy.training.narrator.examples import Example
+from saywhy.training.narrator.corpus import invented_pairs, phrasebook_pairs
+from saywhy.training.narrator.examples import Example, rephrased
 from saywhy.training.narrator.pairs import Pair
-from saywhy.writing.descriptions import Description, describe
-from saywhy.writing.transformer.sheets import STYLES
 
+_REFERENCES = 8  # of a row, at most
 _MOST_COMBINATIONS = 64
-_REHEARSED = 8000  # texts
+_REHEARSED = 4000  # texts
 
 
-def combinations(plan: Plan, wording: Wording) -> Iterator[dict[str, Description]]:
-    """The told factors, described with each combination of their bands' phrases."""
-    # Each factor as it is described with its band's first phrase, its second, and so on.
-    bands = (wording.glossary.feature(f.name).band_of(f.value) for f in plan.told)
-    counts = [len(band.phrases) if band else 1 for band in bands]
-    versions = [describe(plan, wording, partial(_nth, n)) for n in range(max(counts, default=0))]
-    for choice in product(*map(range, counts)):
-        yield {f.name: versions[n][f.name] for f, n in zip(plan.told, choice, strict=True)}
+def combinations(plan: Plan, glossary: Glossary) -> Iterator[Plan]:
+    """The plan with each combination of its bands' phrases."""
+    told = (factor for factor in plan.evidence.factors if factor.told)
+    bands = {f.name: band for f in told if (band := glossary.feature(f.name).band_of(f.value))}
+    for phrases in product(*(band.phrases for band in bands.values())):
+        yield rephrased(plan, dict(zip(bands, phrases, strict=True)))
 
 
 def referenced(examples: Sequence[Example], seed: int) -> list[Example]:
-    """In place of each example's own text, one in every voice, with its phrases in turn."""
+    """In place of each example's own text, the phrasebook's with its phrases in turn."""
     draw = Random(seed)
-    return [
-        replace(one, pairs=list(_references(one, draw)) if one.pairs else ()) for one in examples
-    ]
+    return [replace(one, pairs=_references(one, draw) if one.pairs else ()) for one in examples]
 
 
 def rehearsal(seed: int) -> list[Pair]:
     """One table and one model show few of the cases that the narrator should go on knowing."""
-    return invented_pairs(seed, _REHEARSED, held_out=False)
+    return invented_pairs(seed, _REHEARSED, has_hints=True)
 
 
-def _references(example: Example, draw: Random) -> Iterator[Pair]:
-    described = list(islice(combinations(example.plan, example.wording), _MOST_COMBINATIONS))
-    draw.shuffle(described)
-    for style, one in zip(range(STYLES), cycle(described)):
-        yield from grammar_pairs(example.plan, example.wording, example.checker, one, style)
-
-
-def _nth(number: int, phrases: Sequence[str]) -> str:
-    return phrases[number % len(phrases)]
+def _references(example: Example, draw: Random) -> list[Pair]:
+    plans = list(islice(combinations(example.plan, example.wording.glossary), _MOST_COMBINATIONS))
+    chosen = draw.sample(plans, min(len(plans), _REFERENCES))
+    found = (phrasebook_pairs(plan, example.checker, has_hints=True) for plan in chosen)
+    return list(dict.fromkeys(pair for pairs in found for pair in pairs))

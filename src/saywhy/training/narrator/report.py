@@ -5,8 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from saywhy.checking.claims import Claim
-from saywhy.checking.what_ifs import WHAT_IF
+from saywhy.checking.claims import Claim, Omission
+from saywhy.data.messages import Closeness, CutOff, Figure, Mention, Outcome, Unseen, WhatIf
 from saywhy.errors import listed
 from saywhy.training.narrator.examples import FEWEST_EXAMPLES, Example
 
@@ -14,12 +14,13 @@ MOST_LISTED = 20
 _FEWEST_FIXED = 3  # examples that have a sentence
 
 _SENTENCE = re.compile(r"\S(?:[^\n]*?[.!?](?=\s|$)|[^\n]*)")
-_NEVER_FIXED = ("FEATURE", "PHRASE", "OUTCOME", "PERCENT", "VALUE")
-_REMEDIES = {
-    "the text leaves out that it is close": "add a sentence such as 'This is a close call.'",
-    "the text leaves out the threshold": "say, for instance, 'That is over the 30% cut-off.'",
-    f"the text leaves out {WHAT_IF}": "keep the sentence on it, with the same values",
-    "the text leaves out the outcome": "say what the model predicts, or declare the words that do",
+_NEVER_FIXED = Mention, Outcome, Figure
+_REMEDIES: dict[type, str] = {
+    Closeness: "add a sentence such as 'This is a close call.'",
+    CutOff: "say, for instance, 'That is over the 30% cut-off.'",
+    WhatIf: "keep the sentence on it, with the same values",
+    Unseen: "keep the sentence which says that the model may be guessing",
+    Outcome: "say what the model predicts, or declare the words that do",
 }
 
 
@@ -96,8 +97,8 @@ def _declarations(examples: Sequence[Example]) -> Iterator[str]:
 
 def _unread(example: Example) -> Iterator[tuple[str, str]]:
     """Each run of unread words with its sentence; the whole sentence, if it names no particular."""
-    tokens = example.checker.read(example.text, example.plan.evidence).tokens
-    particulars = [token.start for token in tokens if token.kind in _NEVER_FIXED]
+    read = example.checker.read(example.text, example.plan.evidence)
+    particulars = [one.span[0] for m in read for one in m.walk() if isinstance(one, _NEVER_FIXED)]
     for sentence in _SENTENCE.finditer(example.text):
         start, end = sentence.span()
         spans = [(max(a, start), min(b, end)) for a, b in _unread_spans(example)]
@@ -112,11 +113,15 @@ def _unread_spans(example: Example) -> list[tuple[int, int]]:
 
 
 def _fault(example: Example, claim: Claim) -> str:
-    if claim.kind == "direction" and any(f.name == claim.feature for f in example.plan.uncertain):
+    evidence = example.plan.evidence
+    doubted = [factor.name for factor in evidence.factors if evidence.is_uncertain(factor)]
+    if claim.kind == "direction" and claim.feature in doubted:
         return "a factor that the model check did not confirm is told as certain; say 'may'"
-    if claim.span[0] == claim.span[1]:
-        remedy = _REMEDIES.get(claim.reason, "tell every factor, or explain with fewer --reasons")
-        return f"{claim.reason}; {remedy}" if example.text else "the text is empty"
+    if not example.text:
+        return "the text is empty"
+    if isinstance(claim, Omission):
+        remedy = _REMEDIES.get(claim.owed, "tell every factor, or explain with fewer --reasons")
+        return f"{claim.reason}; {remedy}"
     return f"{_said(example, claim)!r} cannot be verified ({claim.reason})"
 
 

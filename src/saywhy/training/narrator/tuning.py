@@ -9,6 +9,7 @@ import torch
 from saywhy.data.explanation import LENGTHS
 from saywhy.data.glossary import Glossary
 from saywhy.errors import NarratorError
+from saywhy.planning.plan import random_for
 from saywhy.training.narrator.examples import FEWEST_EXAMPLES, Example
 from saywhy.training.narrator.loop import Run, Schedule
 from saywhy.training.narrator.model import CopyTransformer
@@ -57,7 +58,9 @@ class Tuning:
 
     def _split(self, examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
         """By row, since one row's texts at several lengths share their particulars."""
-        order = sorted(examples, key=lambda example: example.plan.random(self.seed).random())
+        order = sorted(
+            examples, key=lambda example: random_for(example.plan.evidence, self.seed).random()
+        )
         cut = min(len(order) // _HELD_BACK, _MOST_HELD_BACK)
         return order[:cut], order[cut:]
 
@@ -80,7 +83,7 @@ class Tuning:
         return run
 
 
-def _passing(narrator: folder.Narrator, examples: Sequence[Example], seed: int) -> int:
+def _passing(narrator: folder.Trained, examples: Sequence[Example], seed: int) -> int:
     plans, wordings = [one.plan for one in examples], [one.wording for one in examples]
     candidates = Transformer(narrator).narrate(plans, wordings, seed)
     return sum(

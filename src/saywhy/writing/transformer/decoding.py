@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from saywhy.language.wording import Wording
 from saywhy.planning.plan import Plan
-from saywhy.writing.descriptions import describe
-from saywhy.writing.transformer import beam
-from saywhy.writing.transformer.folder import Narrator
+from saywhy.writing.transformer import beam, outlines
+from saywhy.writing.transformer.cells import Cells
+from saywhy.writing.transformer.folder import Trained
+from saywhy.writing.transformer.format_1.cells import MigratedCells
+from saywhy.writing.transformer.hints import HINT
 from saywhy.writing.transformer.linearization import END, START, Tokens
 from saywhy.writing.transformer.network import Decoding, Network
-from saywhy.writing.transformer.sheets import MOST_FACTORS, STYLES, Passage, Sheet
+from saywhy.writing.transformer.outlines import Passage
 from saywhy.writing.transformer.templates import Template, fill
 
 LONGEST_PASSAGE = 250  # tokens
@@ -31,33 +33,30 @@ class _Draft(NamedTuple):
 
 
 class Transformer:
-    def __init__(self, narrator: Narrator) -> None:
-        self._vocabulary, self._width = narrator.vocabulary, narrator.architecture.beam
-        self._network = Network(
-            narrator.architecture, narrator.weights, len(self._vocabulary.marks)
-        )
+    def __init__(self, trained: Trained) -> None:
+        self._vocabulary, self._width = trained.vocabulary, trained.architecture.beam
+        self._network = Network(trained.architecture, trained.weights, len(self._vocabulary.marks))
+        self._format = trained.format
+        self._has_hints = any(mark.startswith(HINT) for mark in self._vocabulary.marks)
         self._decoded: dict[bytes, list[_Draft]] = {}
 
     def narrate(
         self, plans: Sequence[Plan], wordings: Sequence[Wording], seed: int
     ) -> list[Iterator[str]]:
-        """A plan with more than MOST_FACTORS told factors has no candidates."""
-        sheets, styles = {}, {}
-        for row, (plan, wording) in enumerate(zip(plans, wordings, strict=True)):
-            if len(plan.told) <= MOST_FACTORS:
-                random = plan.random(seed)
-                sheets[row] = Sheet(plan, wording, describe(plan, wording, random.choice))
-                styles[row] = random.randrange(STYLES)
-        outlines = self._decode(sheet.overview() for sheet in sheets.values())
-        passages = {}
-        for (row, sheet), drafts in zip(sheets.items(), outlines, strict=True):
-            if outline := next(filter(None, (sheet.read_outline(d.tokens) for d in drafts)), None):
-                passages[row] = sheet.passages(outline, styles[row])
-        written = iter(self._decode(one.source for one in chain(*passages.values())))
-        texts: list[Iterator[str]] = [iter(()) for _ in plans]
-        for row, parts in passages.items():
-            texts[row] = _texts(sheets[row], parts, [next(written) for _ in parts])
-        return texts
+        """A plan for which it finds no outline has no candidates."""
+        inputs = [self._cells(*pair, seed) for pair in zip(plans, wordings, strict=True)]
+        overviews = [cells.overview() for cells in inputs]
+        passages = []
+        for cells, overview, drafts in zip(inputs, overviews, self._decode(overviews), strict=True):
+            read = (outlines.from_tokens(draft.tokens, overview) for draft in drafts)
+            passages.append(cells.passages(next(filter(None, read), ())))
+        written = iter(self._decode(one.source for one in chain(*passages)))
+        return [_texts(parts, [next(written) for _ in parts]) for parts in passages]
+
+    def _cells(self, plan: Plan, wording: Wording, seed: int) -> Cells | MigratedCells:
+        if self._format == 1:
+            return MigratedCells(plan, wording, seed)
+        return Cells(plan, wording, has_hints=self._has_hints)
 
     def _decode(self, sources: Iterable[Tokens]) -> list[list[_Draft]]:
         vocabulary = self._vocabulary
@@ -93,11 +92,9 @@ def _key(source: Tokens) -> bytes:
     return hashlib.blake2b("\n".join(source).encode(), digest_size=16).digest()
 
 
-def _texts(
-    sheet: Sheet, passages: Sequence[Passage], drafts: Sequence[Sequence[_Draft]]
-) -> Iterator[str]:
+def _texts(passages: Sequence[Passage], drafts: Sequence[Sequence[_Draft]]) -> Iterator[str]:
     """Every passage at its best, and then with one of them at a time replaced."""
-    if not all(drafts):
+    if not (drafts and all(drafts)):
         return
     best = [beams[0] for beams in drafts]
     choices = [best] + [
@@ -109,4 +106,4 @@ def _texts(
         template: Template = []
         for passage, draft in zip(passages, choice, strict=True):
             template += [passage.slots.get(token, token) for token in draft.tokens]
-        yield fill(template, sheet.fills).strip()
+        yield fill(template).strip()

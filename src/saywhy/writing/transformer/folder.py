@@ -18,7 +18,7 @@ from saywhy.limits import MOST_MODEL_BYTES, require_within
 from saywhy.writing.transformer.architecture import Architecture, Floats
 from saywhy.writing.transformer.linearization import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS, WEIGHTS = "narrator.json", "weights.safetensors"
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -26,17 +26,20 @@ _REMEDY = "Copy the whole folder again, or make it anew with 'saywhy train narra
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Narrator:
+class Trained:
+    """All that a narrator's folder holds."""
+
     architecture: Architecture
     vocabulary: Vocabulary
     weights: dict[str, Floats]
     glossary: Glossary = field(default_factory=Glossary)  # that of its examples
     lengths: tuple[Length, ...] = LENGTHS  # those that its examples had
+    format: int = FORMAT  # which tags and slots it reads
 
     def files(self) -> dict[str, bytes]:
         weights = safetensors.numpy.save(self.weights)
         settings = {
-            "format": FORMAT,
+            "format": self.format,
             "checksum": _checksum(weights, self.vocabulary),
             "architecture": asdict(self.architecture),
             "lengths": self.lengths,
@@ -63,11 +66,11 @@ class _Settings(_Format):
 
 
 @cache
-def shipped() -> Narrator:
+def shipped() -> Trained:
     return read(SHIPPED)
 
 
-def read(folder: Path) -> Narrator:
+def read(folder: Path) -> Trained:
     settings = _settings(folder / SETTINGS)
     path, content = folder / WEIGHTS, _bytes(folder / WEIGHTS)
     if _checksum(content, settings.vocabulary) != settings.checksum:
@@ -87,12 +90,13 @@ def read(folder: Path) -> Narrator:
             f"{path} does not have the sizes that {SETTINGS} gives, which must not be edited. "
             + _REMEDY
         )
-    return Narrator(
+    return Trained(
         architecture=settings.architecture,
         vocabulary=settings.vocabulary,
         weights={name: array.astype(np.float32) for name, array in weights.items()},
         glossary=settings.glossary,
         lengths=settings.lengths,
+        format=settings.format,
     )
 
 
@@ -104,7 +108,8 @@ def _checksum(weights: bytes, vocabulary: Vocabulary) -> str:
 def _settings(path: Path) -> _Settings:
     content = _bytes(path)
     try:
-        require_version(path, _Format.model_validate_json(content).format, FORMAT, NarratorError)
+        if (found := _Format.model_validate_json(content).format) != 1:  # format_1/ migrates it
+            require_version(path, found, FORMAT, NarratorError)
         return _Settings.model_validate_json(content)
     except ValidationError as error:
         fault = error.errors()[0]

@@ -20,6 +20,15 @@ class Cell(NamedTuple):
     content: Sequence[str]
 
 
+def tags(**facts: object) -> list[str]:
+    """A fact that is False or None has no tag."""
+    return [
+        f"<{name}>" if value is True else f"<{name}:{value}>"
+        for name, value in facts.items()
+        if value is not None and value is not False
+    ]
+
+
 def linearize(cells: Iterable[Cell]) -> Tokens:
     tokens: list[str] = []
     for header, content in cells:

@@ -1,4 +1,4 @@
-"""The copy transformer's forward pass in numpy. training/model.py is the same in torch.
+"""The copy transformer's forward pass in numpy. training/narrator/model.py is the same in torch.
 
 Shapes: N sequences, S source tokens, T tokens written, D width, H heads, V vocabulary.
 """

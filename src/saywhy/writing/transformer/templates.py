@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from saywhy.language.words import capitalized, with_article
 
 
 class Slot(NamedTuple):
-    kind: str
-    factor: int | None = None  # which of the told factors, counting from the strongest
+    words: str
+    source: object = None  # tells it from another with the same words
 
 
 Template = list[str | Slot]
@@ -40,11 +39,11 @@ def split(text: str, found: Mapping[Span, str | Slot]) -> Template:
     return template
 
 
-def fill(template: Iterable[str | Slot], fills: Mapping[Slot, str]) -> str:
+def fill(template: Iterable[str | Slot]) -> str:
     previous: str | Slot
     text, previous = "", "\n"
     for part in template:
-        word = fills[part] if isinstance(part, Slot) else part
+        word = part.words if isinstance(part, Slot) else part
         if isinstance(part, Slot) and previous in ("a", "A"):
             # The network cannot hear what a slot holds, so it always writes "a".
             text += with_article(word).split()[0][1:]
@@ -64,7 +63,6 @@ def _ends_line(part: str | Slot) -> bool:
     return isinstance(part, str) and part.endswith("\n")
 
 
-@lru_cache(4096)
 def _is_spaced(previous: str | Slot, part: str | Slot) -> bool:
     clings = isinstance(part, str) and _CLINGS.match(part)
     return not (clings or previous in ("(", "[", JOIN) or _ends_line(previous))
