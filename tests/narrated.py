@@ -12,7 +12,7 @@ TABLE = pd.DataFrame(np.random.default_rng(3).normal(100, 25, (300, 4)).round(1)
 _TRUTH = TABLE @ [3, 1, -0.5, 0]
 TRUTHS = {"two": 1 * (_TRUTH > 350), "many": np.digitize(_TRUTH, [315, 385]), "value": _TRUTH}
 CLASSES = {"two": ["stay", "leave"], "many": ["bottom", "middle", "top"], "value": None}
-DIRECTED = r"reason|because|toward|against|point|raise|lower|push|pull|add|other way"
+DIRECTED = r"because|despite|raise|lower|pull|favour"
 
 
 def narrated(attributions, rows=None, narrator="grammar", **settings):

@@ -36,8 +36,8 @@ class Settings:
         self.length, self.reasons, self.seed = length, int(reasons), int(seed)
         own, self._is_given = self.narrator.glossary, glossary is not None
         given = as_glossary(glossary) if self._is_given else own
-        changes = _keywords(subject, outcomes) | {"style": own.style | given.style}
-        self.glossary = given.model_copy(update=changes)
+        self.words = _keywords(subject, outcomes)
+        self.glossary = given.with_keys(self.words | {"style": own.style | given.style})
 
     def signature(self, method: str, *others: object) -> str:
         parts = self.glossary.model_dump(), self.narrator.fingerprint, *others
@@ -63,7 +63,6 @@ class Settings:
 
 
 def _keywords(subject: str | None, outcomes: Mapping[Any, str] | None) -> dict[str, Any]:
-    """They take the place of the glossary's keys of the same names."""
     given = {"subject": subject, "outcomes": outcomes}
     given = {key: value for key, value in given.items() if value is not None}
     try:

@@ -115,7 +115,7 @@ def test_a_wrong_table(customers, churn_model, change, message):
     [
         ({"method": "shap"}, "Did you mean 'shapley'"),
         ({"length": "long"}, "'brief', 'standard', 'full'"),
-        ({"narrator": "poet"}, "'auto', 'transformer', 'grammar'"),
+        ({"narrator": "poet"}, "'auto', 'grammar', 'transformer'"),
         ({"reasons": 0}, "1 or more"),
         ({"seed": -1}, "0 or more"),
         ({"threshold": 30}, "between 0 and 1"),

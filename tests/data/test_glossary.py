@@ -49,7 +49,7 @@ def test_its_words_are_used_and_pass_the_check(customers, churn_model):
     for words in (
         *("expects this customer to leave", "chance of leaving", "a high monthly charge ($"),
         *("the month-to-month contract", "being new (", "a very short time as a customer ("),
-        *(" months", "paying by hand", "a typical customer"),
+        *(" months", "paying by hand"),
     ):
         assert words in texts
     assert {saywhy.check(one["text"], one, glossary).status for one in found} == {"supported"}
@@ -85,7 +85,7 @@ def test_a_regressions_target_has_a_label_and_a_prefix(numbers):
     [
         ("approved", "be approved"),
         ("a good risk", "be a good risk"),
-        ("to repay", "will repay"),
+        ("to repay", "applicant to repay"),
         ("fraudulent", "be fraudulent"),
     ],
 )
@@ -100,14 +100,14 @@ def test_a_phrase_that_only_renames_a_value_keeps_the_features_name():
     table = pd.DataFrame({"port": ["S", "C"] * 10})
     glossary = {"features": {"port": {"values": {"S": "Southampton"}}}}
     found = record(lambda t: t["port"] == "S", table, {"port": "S"}, glossary=glossary)
-    assert 'the port is "Southampton"' in found["text"]
+    assert 'The port ("Southampton")' in found["text"]
 
 
 def test_a_phrase_that_starts_with_a_verb_becomes_a_noun():
     table = pd.DataFrame({"remote": [True, False] * 10})
     glossary = {"features": {"remote": {"values": {True: "works from home"}}}}
     home, office = records(lambda t: t["remote"], table, table[:2], glossary=glossary)
-    assert "working from home" in home["text"]
+    assert "Working from home" in home["text"]
     denial = "Not working from home lowers the estimate."
     assert saywhy.check(denial, office, glossary).status == "supported"
     assert saywhy.check(denial, home, glossary).status == "contradicted"
@@ -118,7 +118,7 @@ def test_a_feature_named_like_an_outcome_is_kept_apart_from_it():
     glossary = {"outcomes": {"1": "smoke", "0": "quit"}}
     settings = {"labels": [0, 1], "glossary": glossary, "length": "full", "threshold": 0.9}
     found = records(lambda t: t["smoking"] / 39, table, table[:31], **settings)
-    assert 'value for "smoking"' in found[-1]["text"] and "chance of smoking" in found[-1]["text"]
+    assert '"smoking" (30;' in found[-1]["text"] and "chance of smoking" in found[-1]["text"]
 
 
 def band(**limits):

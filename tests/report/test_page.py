@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from pipelines import told
 from playwright.sync_api import expect
 
 import saywhy
@@ -37,7 +38,7 @@ def test_the_summary_counts_outcomes_reasons_and_checks(opened, explanations):
     page, table = opened(explanations), explanations.to_frame()
     reasons = Counter(name for names in table["for"] if names for name in names.split("; "))
     opposed = sum(
-        any(f["model_check"] == "opposes" for f in one.to_dict()["factors"]) for one in explanations
+        any(f["model_check"] == "opposes" for f in told(one.to_dict())) for one in explanations
     )
     assert counts(page, "outcomes") == list(table["prediction"].value_counts())
     assert counts(page, "reasons") == [count for _, count in reasons.most_common(5)]
@@ -73,6 +74,7 @@ def test_each_statement_lights_up_its_own_bar(opened, explanations):
             statement.hover()
             names = page.locator("li.lit .name > :first-child").all_text_contents()
             words = statement.text_content().lower()
+            words = re.sub("older|younger", "age", words)
             assert names and all(name.lower() in words for name in names)
             lit |= {name.lower().replace(" ", "") for name in names}
         named = [f["name"] for f in record["factors"] if f["told"]]

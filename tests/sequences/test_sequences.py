@@ -49,7 +49,8 @@ def test_the_text_quotes_the_segments_and_says_what_was_verified(narrator):
     text = record["text"]
     assert record["narrator"] == narrator
     assert 'sentence 2 ("It arrived broken.") and sentence 4 ("I want a refund.")' in text
-    assert "only these two" in text and 'it changes to "routine" (a 92% chance)' in text
+    assert "Given only these two, the prediction is the same." in text
+    assert 'Without them, the prediction changes to "routine".' in text
     assert 'entence 3 ("Thanks for the quick delivery.") counts against' in text
     assert "kettle" not in text
 
@@ -110,7 +111,7 @@ def test_the_strongest_segment_is_told_though_it_counts_against():
 
 def test_a_prediction_that_holds_but_weakens_is_told_so():
     text = explained(["It is broken.", "A refund."], reasons=1)["text"]
-    assert "does not change (though its chance falls to 62%)" in text
+    assert "without that sentence, the prediction is the same, though less certain" in text
 
 
 def test_a_long_quote_keeps_both_ends_and_large_labels_keep_their_digits():

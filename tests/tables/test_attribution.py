@@ -22,7 +22,7 @@ from xgboost import XGBClassifier
 
 import saywhy
 from saywhy.tables.attribution import lime
-from saywhy.tables.model_check import Replacer
+from saywhy.tables.model_check import ModelChecker
 from saywhy.tables.models import lineage, threads
 from saywhy.tables.models.lineage import Lineage
 
@@ -206,16 +206,16 @@ def test_the_model_check_is_the_same_past_the_transformers(customers, method, mo
     stock = preprocessor().set_params(**{"pipeline-2": "drop"})  # no function of the user's
     model = make_pipeline(stock, LGBMClassifier(verbose=-1)).fit(customers, customers["churn"])
     rows, made = customers[:40].assign(region=["East", "West"] * 20), []
-    scores = Replacer.scores
+    trials = ModelChecker._trials
     monkeypatch.setattr(
-        Replacer, "scores", lambda *a: made.append((a[0], scores(*a))) or made[-1][1]
+        ModelChecker, "_trials", lambda *a: made.append((a[0], trials(*a))) or made[-1][1]
     )
     found = records(model, customers, rows, method=method)
     monkeypatch.setattr(Lineage, "is_certain", False)
     assert records(model, customers, rows, method=method) == found
     (quick, first), (plain, second) = made
     assert (quick._made is None, plain._made is None) == (False, True)
-    assert (first.scores == second.scores).all()
+    assert (np.vstack(first) == np.vstack(second)).all()
 
 
 def test_a_link_function_is_sampled_rather_than_misread(numbers):

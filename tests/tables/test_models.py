@@ -1,5 +1,7 @@
 """Models as users have them."""
 
+import re
+
 import lightgbm
 import numpy as np
 import pandas as pd
@@ -211,7 +213,8 @@ def test_a_models_own_threshold_is_followed_and_told(customers, wrapper):
     found = records(model, customers, customers.head(40))
     assert [one["prediction"]["label"] for one in found] == list(model.predict(customers.head(40)))
     own = getattr(model[-1], "best_threshold_", 0.2)
-    assert all(one["prediction"]["threshold"] == own and "cut-off" in one["text"] for one in found)
+    assert all(one["prediction"]["threshold"] == own for one in found)
+    assert all(re.search(r"[\d.]+% or more", one["text"]) for one in found)
 
 
 def test_a_decision_that_disagrees_with_its_probability_is_not_called_expected(numbers):
@@ -225,9 +228,10 @@ def test_a_decision_that_disagrees_with_its_probability_is_not_called_expected(n
             score = 0.3 + 0.1 * np.tanh(table["speed"])
             return np.column_stack([1 - score, score])
 
-    found = record(Stubborn(), numbers, numbers.iloc[0])
+    outcomes = {"yes": "leave", "no": "stay"}
+    found = record(Stubborn(), numbers, numbers.iloc[0], outcomes=outcomes)
     assert (found["prediction"]["label"], found["prediction"]["threshold"]) == ("yes", None)
-    assert "predict" not in found["text"].split(".")[0]
+    assert found["text"].startswith("The model predicts leaving.")
 
 
 def test_labels_rename_the_classes_but_never_swap_them(customers, churn_model):
@@ -248,5 +252,5 @@ def test_encoded_numbers_are_codes_not_amounts(encoder):
     table = pd.DataFrame({"branch": np.arange(200) % 8 * 1111})
     model = make_pipeline(encoder, linear_model.LinearRegression()).fit(table, table["branch"])
     found = record(model, table, {"branch": 7777})
-    assert "the branch is 7777" in found["text"]
+    assert "The branch (7777) does" in found["text"]
     assert factor(found, "branch")["percentile"] is None

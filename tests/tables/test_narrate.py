@@ -131,7 +131,7 @@ def test_a_boosters_shap_explanation(boosters, task):
     found = narrated(explanation, predictions=output(model), labels=CLASSES[task])
     require_true_to(model, task, found)
     assert {one["scale"] for one in found} == {SCALES[task]}
-    assert all(("rather than" in one["text"]) == (task == "many") for one in found)
+    assert all(('" over "' in one["text"]) == (task == "many") for one in found)
     assert task == "value" or not any("average" in one["text"] for one in found)
 
 
@@ -173,10 +173,12 @@ def test_a_slice_of_the_features_gives_no_outcome(forests):
     assert {one["prediction"]["value"] for one in narrated(sliced, scale="value")} == {None}
 
 
-def test_a_background_adds_high_low_and_typical(forests):
-    model, row = forests["value"], ROWS[:1].assign(speed=170.0)
-    [one] = narrated(shap.TreeExplainer(model)(row), scale="value", background=TABLE)
-    assert "very high speed (170" in one["text"] and "typical" in one["text"]
+def test_a_comparison_is_told_only_where_the_batchs_weights_bear_it_out(forests):
+    explainer, rows = shap.TreeExplainer(forests["value"]), TABLE.copy()
+    rows.loc[0, "speed"] = 170
+    [alone] = narrated(explainer(rows[:1]), scale="value", background=TABLE)
+    together = saywhy.narrate(explainer(rows[:100]), scale="value", background=TABLE)[0]
+    assert "The speed (170) " in alone["text"] and "The speed (170; typically " in together.text
 
 
 # XGBoost and LightGBM
@@ -364,7 +366,7 @@ def test_limes_top_features_and_its_lists(forests):
     scores = [one.predict_proba for one in given]
     found = narrated([one.as_list() for one in given], predictions=scores, labels=CLASSES["two"])
     require_true_to(forests["two"], "two", found, ROWS[:5])
-    assert all(re.search("speed is (above|between|at most) ", one["text"].lower()) for one in found)
+    assert all(re.search(r"speed \((above|at most) ", one["text"].lower()) for one in found)
 
 
 # Captum
@@ -420,7 +422,8 @@ def test_saliency_gives_an_order_and_no_direction(task, length):
     found += narrated(given, ROWS, length=length, scale="share")
     for one in found:
         assert one["scale"] == "share" and not re.search(DIRECTED, one["text"])
-        assert one["text"].index("speed") < one["text"].index("load") and not sides(one)
+        text = one["text"].lower()
+        assert text.index("speed") < f"{text} load".index("load") and not sides(one)
     for text in (
         "Speed raises the prediction.",
         "The main reason is speed.",
@@ -521,4 +524,4 @@ def test_narrating_imports_no_library_of_attributions():
         "import sys, saywhy; print(saywhy.narrate({'age': 2.0, 'height': -1.0}, scale='value')[0]);"
         "assert not {'torch', 'shap', 'lime', 'captum', 'xgboost', 'lightgbm'} & set(sys.modules)"
     )
-    assert " age" in subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert " Age " in subprocess.check_output([sys.executable, "-c", code], text=True)

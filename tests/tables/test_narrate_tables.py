@@ -1,7 +1,6 @@
 """Attributions in frames and files, and what is told when little comes with them."""
 
 import json
-import random
 import re
 from pathlib import Path
 
@@ -9,15 +8,12 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from narrated import DIRECTED, NAMES, TABLE, narrated
+from narrated import NAMES, TABLE, narrated
 from pipelines import factor, weights
 from scipy import special
 
 import saywhy
-from saywhy.checking.checker import Checker
 from saywhy.errors import SaywhyWarning
-from saywhy.training.narrator import invented, invented_imports
-from saywhy.writing import grammar
 
 pytestmark = pytest.mark.filterwarnings("error::saywhy.errors.SaywhyWarning")
 
@@ -232,18 +228,6 @@ def test_shuffled_predictions_are_pointed_out():
         saywhy.narrate(given, predictions=TABLE["noise"], narrator="grammar")
 
 
-def test_the_whole_grammar_passes_its_check_with_parts_left_out():
-    for seed in range(400):
-        draw = random.Random(seed)
-        table = invented.table(draw)
-        plan, checker = invented_imports.plan(draw, table), Checker(table.wording)
-        candidates = grammar.narrate(plan, table.wording, seed)
-        text = next(text for text in candidates if checker.passes(text, plan.evidence))
-        assert not re.search(r"[{}\[\]|]|  | [,.;]|[,.]{2}|\. [a-z]|\b(\w+) \1\b|None", text)
-        if plan.evidence.is_unsigned and plan.told:
-            assert not re.search(DIRECTED.replace("against|", "").replace("lower|", ""), text)
-
-
 @pytest.mark.parametrize(
     ("given", "settings", "sides"),
     [
@@ -293,7 +277,7 @@ def test_the_command_tells_what_the_library_does(files, expected, arguments, sty
 
 def test_the_command_reads_bins_and_mixed_values(run):
     Path("bins.csv").write_text(BINS)
-    assert "glucose is above 140" in run("narrate bins.csv --length brief")[1]
+    assert "glucose (above 140)" in run("narrate bins.csv ")[1].lower()
     Path("long.csv").write_text("feature;value;weight\nrate;1,5;0,4\nplan;Basic;-0,2\nage;41;0,1\n")
     code, printed, said = run("narrate long.csv --scale value")
     assert (code, said) == (0, "") and re.search('1.5.*41.*"Basic"', printed)

@@ -73,12 +73,12 @@ def test_only_values_that_occur_are_sent_and_a_constant_is_no_reason(method):
     assert all(weights(one)["fleet"] == 0 and "fleet" not in one["text"] for one in explained)
 
 
-@pytest.mark.parametrize(("paid", "answer"), [(1, '"yes"'), (0, '"no"')])
+@pytest.mark.parametrize(("paid", "answer"), [(1, "(yes)"), (0, "(no)")])
 def test_a_column_of_0_and_1_is_yes_or_no(paid, answer):
     table = pd.DataFrame({"paid": [0, 0, 0, 1] * 10})
     found = record(lambda t: expit(4 * t["paid"] - 2), table, {"paid": paid}, labels=["A", "B"])
     assert answer in found["text"]
-    assert not re.search("high|low", found["text"])
+    assert not re.search("than most|typical", found["text"])
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -90,13 +90,13 @@ def test_the_same_row_gives_the_same_text_alone_or_in_any_batch(customers, churn
     assert batch[0] == batch[3] == texts(customers.iloc[5])[0]
 
 
-def test_the_score_belongs_to_the_outcome_that_is_named(found):
+def test_every_percentage_is_about_the_rarer_outcome(found):
     negatives = [one for one in found if 0.6 < one["prediction"]["scores"][0] < 0.99]
     assert negatives
     for one in negatives:
         first = float(re.search(r"([\d.]+)%", one["text"])[1])
-        assert first == pytest.approx(100 * one["prediction"]["scores"][0], abs=0.5)
-        assert re.search('"(Yes|No)"', one["text"])[1] == "No"
+        assert first == pytest.approx(100 * one["prediction"]["scores"][1], abs=0.5)
+        assert "predicts no churn" in one["text"] and "chance of churn" in one["text"]
 
 
 def test_the_scale_is_named_and_a_log_odds_base_is_never_the_average(customers, churn_model):
@@ -105,8 +105,9 @@ def test_the_scale_is_named_and_a_log_odds_base_is_never_the_average(customers, 
         assert one["scale"] == "probability" and "average" in one["text"]
         assert one["base"] == pytest.approx(forest.predict_proba(customers)[:, 1].mean())
     for one in records(churn_model, customers, customers.head(10)):
-        assert one["scale"] == "log-odds" and "average" not in one["text"]
-        assert "a typical case" in one["text"]
+        assert one["scale"] == "log-odds" and f"{one['average']:.0%}" in one["text"]
+        assert one["average"] == pytest.approx(churn_model.predict_proba(customers)[:, 1].mean())
+        assert abs(expit(one["base"]) - one["average"]) > 0.03
 
 
 def test_three_classes_name_the_prediction_and_a_close_runner_up(numbers):
@@ -118,7 +119,7 @@ def test_three_classes_name_the_prediction_and_a_close_runner_up(numbers):
     close, clear = records(model, numbers, rows, labels=["ash", "birch", "cedar"])
     assert (close["toward"], clear["toward"]) == ("cedar", "birch")
     assert weights(clear)["speed"] > 0
-    assert '"birch" (43%)' in close["text"] and "close" in close["text"]
+    assert 'only just predicts "cedar", ahead of "birch"' in close["text"]
     assert "cedar" not in clear["text"]
 
 

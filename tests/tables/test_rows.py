@@ -78,7 +78,7 @@ def test_an_infinite_value_is_a_string_and_is_told_as_infinite(numbers):
     row = numbers.head(1).assign(speed=np.inf)
     found = record(lambda table: 5 * np.tanh(table["speed"]), numbers, row)
     assert factor(found, "speed")["value"] == "inf"
-    assert "speed is infinite" in found["text"]
+    assert "speed (infinite)" in found["text"]
 
 
 def test_an_unseen_category_is_explained_if_the_model_takes_it(explainer, customers):

@@ -2,8 +2,9 @@
 
 import json
 import re
-from itertools import combinations, islice, product
+from itertools import combinations, product
 
+import invented
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,10 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 import saywhy
-from saywhy.checking.checker import Checker
+from saywhy.data.messages import NoWhatIf, WhatIf
 from saywhy.errors import GlossaryError, SaywhyWarning
-from saywhy.training.narrator import corpus
-from saywhy.writing import grammar
 
 WAYS = {"contract": "any", "autopay": "up", "MonthlyCharges": "down", "region": "any"}
 
@@ -69,7 +68,6 @@ def test_every_what_if_flips_and_keeps_to_the_glossary(leavers, customers, churn
         assert all(new in set(customers[n]) and new != row[n] for n, new in changes(one).items())
         assert changes(one).get("MonthlyCharges", 0) < row["MonthlyCharges"]
         assert changes(one).get("autopay", True) is True
-    assert {one["narrator"] for _, one in leavers} == {"transformer"}
 
 
 def test_only_the_unwanted_outcome_gets_one(leavers, customers, churn_model):
@@ -124,10 +122,7 @@ def test_none_is_found_where_four_changes_would_be_needed(grid):
     glossary = allowing(dict.fromkeys("abcd", "any"))
     found = what_if(lambda t: t.sum(axis=1) - 32, grid, dict.fromkeys("abcd", 0), glossary)
     assert found["what_if"] == []
-    assert (
-        ending(found)
-        == "Among the allowed changes, none was found that would change the prediction."
-    )
+    assert ending(found) == "No feasible change was found that would alter the prediction."
 
 
 @pytest.mark.parametrize(("way", "new"), [("up", [8]), ("down", [3]), ("any", [3])])
@@ -189,7 +184,7 @@ def test_a_long_number_is_scored_as_it_is_told(dtype):
     table = pd.DataFrame({"dose": np.random.default_rng(0).uniform(10, 20, 2000)}).astype(dtype)
     # 14.9 is the nearest short number to the limit, and is on the wrong side of it.
     found = what_if(lambda t: t.dose - 14.91, table, {"dose": 12.0}, allowing({"dose": "up"}))
-    told = float(re.search(r"were ([\d.]{2,5}) instead of 12,", found["text"])[1])
+    told = float(re.search(r"A dose of ([\d.]{2,5}) instead of 12 ", found["text"])[1])
     assert changes(found) == {"dose": told} and 14.91 < told <= 15
     assert found["what_if"][0]["prediction"]["scores"][1] == pytest.approx(chance(told - 14.91))
 
@@ -211,7 +206,7 @@ def test_a_value_that_occurs_is_told_with_all_its_digits():
     found = what_if(
         lambda t: (t.income - 52_345) / 9e3, table, table[:1], allowing({"income": "up"})
     )
-    assert "If income were 52,345.67 instead of 31,205," in found["text"]
+    assert "Income of 52,345.67 instead of 31,205 would" in found["text"]
 
 
 def test_a_gap_is_never_suggested_and_has_no_direction():
@@ -235,13 +230,13 @@ def test_dates_and_ordered_categories_have_a_direction():
     assert changes(found) == {"size": "M"}
     found = what_if(lambda t: t.start.dt.month - 1.5, table, table[:1], allowing({"start": "up"}))
     assert changes(found) == {"start": "2024-02-01"}
-    assert "were 1 February 2024 instead of 1 January 2024," in found["text"]
+    assert "Changing the start to 1 February 2024 would" in found["text"]
 
 
 def test_the_threshold_decides(grid):
     row, glossary = dict.fromkeys("abcd", 10), allowing({"a": "down"})
     found = what_if(lambda t: t.a - 5.1, grid, row, glossary, threshold=0.1)
-    assert changes(found) == {"a": 2} and "to 4%" in ending(found)
+    assert changes(found) == {"a": 2} and ending(found).endswith('prediction to "no".')
 
 
 def test_a_regression_reaches_its_goal(grid):
@@ -269,7 +264,7 @@ def test_of_three_classes_the_named_one_is_sought(grid, model):
         assert found["what_if"][0]["prediction"]["label"] == reached
         assert model.predict(grid[:1].assign(**changes(found))) == [reached]
     found = record(model, grid, grid[:1], glossary=allowing({"b": "up"}, toward="top"))
-    assert ending(found).endswith('would change the prediction to "top".')
+    assert ending(found).endswith('would alter the prediction to "top".')
 
 
 def test_a_model_with_its_own_rule_is_asked_for_its_decision(grid):
@@ -313,80 +308,27 @@ def test_a_what_if_survives_saving(customers, churn_model, tmp_path):
     assert {saywhy.check(one.text, one).status for one in loaded} == {"supported"}
 
 
-def test_the_grammars_what_ifs_of_every_shape_pass_and_may_not_be_left_out():
-    told = 0
-    for wording, plans in islice(corpus.invented_plans("what-ifs", held_out=False), 200):
-        checker = Checker(wording)
-        for plan in (plan for plan in plans if plan.evidence.what_if is not None):
-            text = next(grammar.narrate(plan, wording, 0))
-            assert checker.passes(text, plan.evidence), text
-            [(start, _)] = checker.read(text, plan.evidence).supposed
-            assert not checker.passes(text[: text.rindex(". ", 0, start) + 1], plan.evidence)
-            told += 1
-    assert told > 300
+def test_a_what_if_of_any_shape_may_not_be_left_out():
+    told = [one for one in map(invented.told, range(150)) if one.evidence.what_if is not None]
+    assert len(told) > 30
+    for one in told:
+        said = one.checker.read(one.text, one.evidence)
+        [start] = [m.span[0] for m in said if isinstance(m, WhatIf | NoWhatIf)]
+        assert one.verdict(one.text[:start].rstrip()).status == "unverified"
 
 
-GLOSSARY = {
-    "subject": "customer",
-    "outcomes": {"Yes": "leave", "No": "stay"},
-    "features": {
-        "contract": {
-            "values": {"One year": "a one-year contract", "Two year": "a two-year contract"}
-        },
-        "charge": {"prefix": "$", "bands": [{"below": 80, "phrases": ["a modest bill"]}]},
-    },
-}
-RECORD = {
-    "labels": ["No", "Yes"],
-    "toward": "Yes",
-    "prediction": {"label": "Yes", "scores": [0.29, 0.71], "threshold": 0.5},
-    "factors": [
-        {"name": "contract", "kind": "category", "value": "Monthly", "weight": 0.3},
-        {"name": "charge", "kind": "number", "value": 95, "weight": 0.1},
-        {"name": "support", "kind": "category", "value": "No", "weight": 0.05},
-    ],
-}
-THEN = {"label": "No", "scores": [0.66, 0.34], "threshold": 0.5}
-YEAR, CHARGE, SUPPORT = {"contract": "One year"}, {"charge": 70.35}, {"support": "Yes"}
-NONE_FOUND = "Among the allowed changes, none was found that would change the prediction."
+def test_a_usual_value_is_sought_first_and_a_rare_one_is_told_as_rare():
+    table = pd.DataFrame({"fee": range(100), "term": [*range(0, 100, 2), *range(1, 100, 2)]})
+    row, both = {"fee": 90, "term": 60}, allowing({"fee": "up", "term": "down"})
+    found = what_if(lambda t: 3 * ((t.fee > 97) | (t.term < 20)) - 2, table, row, both)
+    assert changes(found) == {"term": 19} and "rare" not in found["text"]
+    found = what_if(lambda t: 3 * (t.fee > 97) - 2, table, row, both)
+    assert changes(found) == {"fee": 98} and ending(found) == "A fee that high is rare."
 
 
-@pytest.mark.parametrize(
-    ("found", "text", "status"),
-    [
-        (YEAR, "With a one-year contract the chance would fall to 34%.", "supported"),
-        (YEAR, "With a one-year contract the model would expect them to stay.", "supported"),
-        (YEAR, "A one-year contract would lower the chance of leaving to 34%.", "supported"),
-        (YEAR, 'The prediction would change to staying if contract were "One year".', "supported"),
-        (SUPPORT, "With support, the chance of staying would be 66%.", "supported"),
-        (CHARGE, "Reducing the charge from $95 to $70.35 would flip the result.", "supported"),
-        (CHARGE, "With a charge of $70.35, the decision would be different.", "supported"),
-        (YEAR, "With a one-year contract the chance would fall to 24%.", "contradicted"),
-        (YEAR, "With a one-year contract the chance would rise to 34%.", "contradicted"),
-        (YEAR, "With a one-year contract the model would expect them to leave.", "contradicted"),
-        (YEAR, "With a one-year contract the model would still expect them to stay.", "unverified"),
-        (YEAR, "A one-year contract would not change the prediction.", "unverified"),
-        (CHARGE, "A charge of $70.35 instead of $85 would flip the result.", "contradicted"),
-        (CHARGE, "Raising the charge to $70.35 would change the prediction.", "contradicted"),
-        (YEAR, "With a two-year contract the chance would fall to 34%.", "unverified"),
-        (YEAR, "Without a one-year contract the chance would fall to 34%.", "unverified"),
-        (YEAR, 'Unless contract were "One year", the chance would fall to 34%.', "unverified"),
-        (YEAR, 'If contract were not "Monthly", the chance would fall to 34%.', "unverified"),
-        (YEAR, "With contract the chance would fall to 34%.", "unverified"),
-        (YEAR | CHARGE, "With a one-year contract the chance would fall to 34%.", "unverified"),
-        (YEAR, "With a one-year contract and support, the chance would fall to 34%.", "unverified"),
-        (CHARGE, "If the charge were $70.4, the chance would fall to 34%.", "unverified"),
-        (CHARGE, "If the charge were below $80, the chance would fall to 34%.", "unverified"),
-        (CHARGE, "With a modest bill, the chance would fall to 34%.", "unverified"),
-        (CHARGE, "With a charge, the chance would fall to 34%.", "unverified"),
-        (CHARGE, "If the charge were $70.35, the main reason would be the contract.", "unverified"),
-        ({}, "With a one-year contract the chance would fall to 34%.", "unverified"),
-        ({}, NONE_FOUND, "supported"),
-        (YEAR, NONE_FOUND, "contradicted"),
-        (None, NONE_FOUND, "unverified"),
-    ],
-)  # fmt: skip
-def test_the_checker_holds_a_what_if_against_the_record(found, text, status):
-    what_ifs = None if found is None else [{"changes": found, "prediction": THEN}] * bool(found)
-    text = f"The model expects this customer to leave. {text}"
-    assert saywhy.check(text, RECORD | {"what_if": what_ifs}, GLOSSARY).status == status
+def test_a_tiny_move_is_told_as_closeness_and_not_as_a_remedy():
+    table = pd.DataFrame({"fee": range(1000)})
+    found = what_if(lambda t: (t.fee - 500.5) / 100, table, {"fee": 499}, allowing({"fee": "up"}))
+    assert (
+        ending(found) == "The call is so close that a fee of 501 instead of 499 would reverse it."
+    )

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from saywhy.data.values import Value, sign
 
@@ -112,6 +112,7 @@ class Evidence:
     factors: tuple[Factor, ...]
     sequence: Trials | None = None
     what_if: tuple[Alternative, ...] | None = None  # None if none was sought
+    words: dict[str, Any] | None = None  # glossary keys that were given as keywords
 
     @property
     def is_regression(self) -> bool:

@@ -171,6 +171,13 @@ class Glossary(_Section):
             ending = "" if message.endswith((".", "?")) else "."
             raise GlossaryError(f"The glossary is wrong at {place}: {message}{ending}") from None
 
+    def with_keys(self, keys: Mapping[str, Any] | None) -> Self:
+        """These take the place of its own."""
+        if not keys:
+            return self
+        given = Glossary(**keys)
+        return self.model_copy(update={key: getattr(given, key) for key in keys})
+
     def feature(self, name: str) -> Feature:
         return self.features.get(name, _NO_ENTRY)
 

@@ -89,6 +89,7 @@ class Wording:
     @classmethod
     def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
         names = [] if evidence.sequence else _names(evidence)
+        glossary = glossary.with_keys(evidence.words)
         return cls(names, evidence.target, evidence.labels or (), glossary, evidence.sequence)
 
     @staticmethod
@@ -96,7 +97,7 @@ class Wording:
         """The same for all evidence that, under one glossary, has the same wording."""
         trials = evidence.sequence
         names = (trials.unit, bool(trials.query)) if trials else frozenset(_names(evidence))
-        return names, evidence.target, ascii(evidence.labels)
+        return names, evidence.target, ascii((evidence.labels, evidence.words))
 
     def quoting(self) -> "Wording":
         given = self.terms, self.target_name, self.labels, self.glossary, self._trials

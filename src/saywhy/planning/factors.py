@@ -12,6 +12,7 @@ from saywhy.data.messages import (
     Direction,
     Effect,
     Figure,
+    Gap,
     Link,
     Mention,
     Message,
@@ -102,12 +103,12 @@ class Factors:
         rest = self._rest(side, minor) if untold > evidence.negligible else []
         listed: Told = [*self._named(reasons), *rest]
         despite: Told = [*self._named(self._on(-side)), *self._rest(-side) * (-untold > strongest)]
-        is_short = _words(listed) + _words(despite) + len(despite) <= _LONGEST_TIE - 2
+        found += [Reason(factors=tuple(despite), side=-1, link="with")] * bool(despite)
         last = [*self._before, *found][-1]
-        link = "with" if is_short and last.link != "with" and not isinstance(last, CutOff) else None
+        is_open = last.link != "with" and not isinstance(last, CutOff)
+        link = "with" if is_open and _words(listed) <= _LONGEST_TIE - 2 else None
         is_main = not rest and self._lead(reasons)
-        found.append(Reason(factors=tuple(listed), is_main=is_main, link=link))
-        return [*found, Reason(factors=tuple(despite), side=-1)] if despite else found
+        return [*found, Reason(factors=tuple(listed), is_main=is_main, link=link)]
 
     def _by_size(self) -> Iterator[Message]:
         leaders = self._leaders(self._told)
@@ -149,19 +150,15 @@ class Factors:
             outweighs = is_turn and self._outweighs(major, bool(rest))
             add(some, amount=self._amount(major) if has_amount else None, outweighs=outweighs)
         for some in _lists(self._named(slight)):
-            add(some, size="slight", **({"link": "also"} if found else {}))
-        for some in _lists(self._named(doubts), _LONGEST_TIE - 2):
-            add(some, is_hedged=True, link="also" if found else None)
-            found.append(Tested(is_confirmed=False))
+            add(some, size="slight")
         if is_full and self._rest_side == side:
             share = abs(sum(factor.weight for factor in self._untold)) / strongest
             size = "greater" if share > 1 / TIED else "equal" if share >= TIED else None
             size = "slight" if share < SLIGHT else size
-            add(
-                [Rest(count=len(self._untold))],
-                size=size,
-                **({"link": None} if found and size else {}),
-            )
+            add([Rest(count=len(self._untold))], size=size, **{"link": None} if size else {})
+        for some in _lists(self._named(doubts), _LONGEST_TIE):
+            add(some, is_hedged=True, link="also" if found else None)
+            found.append(Tested(is_confirmed=False))
         return found
 
     def _direction(self, side: int) -> Direction:
@@ -248,6 +245,8 @@ def _words(told: Told) -> int:
     def of(one: Mention | Rest) -> int:
         if isinstance(one, Rest):
             return 3
+        if isinstance(one.value, Gap):
+            return 8
         aside = 3 * bool(one.band or one.level or one.columns) + 2 * bool(one.former)
         is_compared = bool(one.typical or one.mean) and not one.level
         return (

@@ -26,7 +26,7 @@ def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Mess
         query=None if length == "brief" or glossary.outcomes else evidence.trials.query,
     )
     cut_off = _cut_off(evidence, length)
-    flag = cut_off and replace(cut_off, side=None, is_flagged=True, is_close=is_close)
+    flag = cut_off and replace(cut_off, is_flagged=True, is_close=is_close)
     has_rival = len(evidence.labels or ()) > 2 and evidence.runner_up is not None
     rival = [RunnerUp(label=evidence.runner_up)] if has_rival and is_close else []
     if length == "brief" or own_score is None:
@@ -85,7 +85,7 @@ def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
     # The threshold belongs to the positive class, so the other must get beyond it.
     is_strict = focus != evidence.toward and exact != 0.5
     is_strict = evidence.prediction.label != focus if score == exact else is_strict
-    side = -1 if score < exact else None
+    side = sign(score - exact) or None
     return CutOff(label=focus, figure=Figure(value=short), is_strict=is_strict, side=side)
 
 

@@ -51,7 +51,8 @@ def _unseen(evidence: Evidence, mentions: Mentions) -> list[Message]:
     unseen = [factor for factor in evidence.factors if factor.unseen]
     others = [f for f in unseen if not f.told and f.kind == "category" and f.weight]
     named = [mentions.bare(factor) for factor in unseen if factor.told]
-    return [Unseen(mention=one) for one in [*named, *map(mentions.alone, others[:_MOST_UNSEEN])]]
+    named += map(mentions.alone, others[:_MOST_UNSEEN])
+    return [Unseen(mention=one, link="also" if at else None) for at, one in enumerate(named)]
 
 
 def random_for(evidence: Evidence, seed: int) -> Random:

@@ -59,9 +59,11 @@ def _change(factor: Factor, value: Value, entry: Feature, is_alone: bool) -> Men
     if (phrase := entry.phrase_of(value)) and entry.names_one_value(phrase):
         return replace(change, phrase=phrase)
     change = replace(change, value=stated(value, replace(factor, reads=None)))
-    has_former = is_alone and factor.kind == "number"
-    if has_former and isinstance(now, int | float) and isinstance(value, int | float):
-        return replace(change, former=figures([now, value], entry)[0])
+    if factor.kind == "number" and isinstance(now, int | float) and isinstance(value, int | float):
+        former = figures([now, value], entry)[0]
+        return (
+            replace(change, former=former) if is_alone else replace(change, level=sign(value - now))
+        )
     return change
 
 

@@ -45,6 +45,7 @@ class Writer:
     def say(self, message: Message, scope: Scope | None = None) -> Said:
         """A message's words alone, with no capital or stop."""
         fields, scope = vars(message) | {"task": self._wording.task}, scope or self._scope
+        fields["stated"] = type(fields.get("value")).__name__
         if direction := fields.get("direction"):
             fields["of"] = direction.of
         if (name := fields.get("feature")) is not None:
