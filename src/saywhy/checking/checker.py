@@ -22,7 +22,7 @@ class Checker:
 
     @cached_property
     def _reader(self) -> Reader:
-        return Reader(self.wording)
+        return Reader(self.wording, self._parser)
 
     def read(self, text: str, evidence: Evidence) -> list[Message]:
         """By the phrasebook if that accounts for every word, and else as any English."""

@@ -1,7 +1,9 @@
 """What the judge finds."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
+
+from saywhy.data.messages import Message
 
 Status = Literal["supported", "contradicted", "unverified"]
 ClaimKind = Literal["outcome", "score", "direction", "rank", "value", "level", "what_if", "other"]
@@ -22,6 +24,18 @@ class Claim:
 
 class UnreadWords(Claim):
     is_unread = True
+
+
+class Omission(Claim):
+    """What the text owes and has left out: a kind of message, which for a factor is a Mention."""
+
+    owed: type[Message]
+
+    @classmethod
+    def of(cls, owed: type[Message], what: str, end: int) -> Self:
+        omission = cls("other", (end, end), None, "unverified", f"the text leaves out {what}")
+        vars(omission)["owed"] = owed  # it is no field, so that a claim's JSON stays as it is
+        return omission
 
 
 @dataclass(frozen=True, slots=True)

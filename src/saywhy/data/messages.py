@@ -53,6 +53,11 @@ class Unread(Message):
 
 
 @message
+class Fixed(Message):
+    """A sentence that a house style declares to claim nothing."""
+
+
+@message
 class Paragraph(Message):
     """The start of a new one."""
 
@@ -120,6 +125,9 @@ class Mention(Message):
     band: str | None = None  # the glossary's, for a range that holds it
     level: int = 0  # by its size: 1 is beyond the typical value, 2 high, and 3 very high
     is_beside_mean: bool = False  # the level is
+    is_slight: bool = False  # it is not far out
+    distance: Figure | None = None  # from the typical value, on the level's side
+    likeness: Literal["same", "near"] | None = None  # to the typical value
     typical: Stated | None = None
     mean: Figure | None = None
     former: Stated | None = None
@@ -160,6 +168,14 @@ class Outcome(Message):
 @message
 class RunnerUp(Message):
     label: Value
+    figure: Figure | None = None  # its chance
+
+
+@message
+class Likelihood(Message):
+    label: Value
+    degree: int | None = None  # 1 is likely, 2 very likely, -1 unlikely; None is the most likely
+    is_denied: bool = False
 
 
 @message
@@ -175,6 +191,8 @@ class Score(Message):
     figure: Figure | None = None
     average: Figure | None = None
     side: int | None = None  # of the average; 0 is about the same
+    degree: int = 0  # 1 is far on that side, and -1 slightly
+    distance: Figure | None = None  # from the average
     # Records with no `average` were told beside "a typical case": their base, as a chance.
     is_beside_base: bool = False
     is_denied: bool = False
@@ -188,6 +206,8 @@ class CutOff(Message):
     figure: Figure | None = None
     is_strict: bool = False  # the chance must be above it
     side: int | None = None  # on which the score lies
+    degree: int = 0  # 1 is far on that side, and -1 slightly
+    is_denied: bool = False  # the side is
     is_flagged: bool = False  # the class is predicted here
     is_close: bool = False
 
@@ -215,6 +235,7 @@ class Effect(Message):
     outweighs: bool = False  # together, all that was told on the other side
     is_hedged: bool = False
     is_denied: bool = False
+    is_net: bool = False  # it is given as the reason for a side of the average
 
 
 @message
@@ -234,6 +255,32 @@ class Rank(Message):
     place: int | None = 1  # None says only that they matter
     is_within_side: bool = False
     is_denied: bool = False
+    is_rough: bool = False  # a near tie may be told either way
+
+
+@message
+class Tie(Message):
+    """They weigh about the same."""
+
+    factors: tuple[Mention, ...]
+
+
+@message
+class Size(Message):
+    """Each weighs from `low` to `high` times as much as another factor, or as the strongest."""
+
+    factors: tuple[Mention | Rest, ...]
+    low: float
+    high: float
+    beside: Mention | None = None
+
+
+@message
+class Weight(Message):
+    """Without its sign."""
+
+    factor: Mention | Rest
+    amount: Figure
 
 
 @message
@@ -241,7 +288,6 @@ class Balance(Message):
     """Which way all the factors count, together."""
 
     direction: Direction
-    is_in_vain: bool = False  # against the prediction
 
 
 @message
@@ -259,6 +305,7 @@ class Tested(Message):
     """The model check: of all the named factors if confirmed, and else of those last told."""
 
     is_confirmed: bool
+    factors: tuple[Mention, ...] = ()  # where it is of others than those
     is_several: bool = False
 
 
@@ -327,6 +374,7 @@ class Weighs(Message):
 
     segments: tuple[Segment, ...]
     side: int
+    is_in_vain: bool = False  # they are said to fall short
 
 
 @message
@@ -335,6 +383,7 @@ class ShareRead(Message):
 
     figure: Figure
     count: int | None = None
+    segments: tuple[Segment, ...] = ()  # where it is of others than those
 
 
 @message
@@ -343,6 +392,7 @@ class Trial(Message):
 
     given: Literal["alone", "removed", "empty"]
     count: int | None = None
+    segments: tuple[Segment, ...] = ()  # where it is of others than those
     is_same: bool | None = None
     is_weaker: bool = False
     label: Value = None

@@ -1,4 +1,4 @@
-"""The words by which a text may name each feature, and how much each of them says."""
+"""The words by which a text may paraphrase each feature and class, and how much each says."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,23 +6,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from saywhy.checking.english.phrases import stems_of
-from saywhy.checking.english.words import MEASURES, are_akin, stem, words_of
+from saywhy.checking.english.names import label_of
+from saywhy.checking.english.vocabulary import read_data
+from saywhy.checking.english.words import are_akin, kinds_of, stem, stems_of
+from saywhy.checking.judge.facts import Facts, way
 from saywhy.data.evidence import Factor
-from saywhy.data.values import Value
+from saywhy.data.values import Value, as_answer
 from saywhy.language.wording import Wording
 
 _OF_NAME, _OF_DESCRIPTION, _OF_VALUE, _OF_ASIDE = 1.0, 0.8, 0.7, 0.3  # a word's weight, by source
 _IF_AKIN, _IF_LIGHT = 0.8, 0.3
 _COMMON_FROM = 4  # descriptions
 
-_LIGHT = frozenset(map(stem, MEASURES["light"].split()))
-_GROUPS = [set(map(stem, line.split())) for line in MEASURES["alike"]]
-_ALIKE = {
-    key: sorted(set().union(*(group for group in _GROUPS if key in group)))
-    for key in set().union(*_GROUPS)
-}
-_CODE = re.compile(r"(?<![\w.])(-?\d{1,9}) ?[:=] ?")
+_LIGHT = frozenset(map(stem, read_data("measures.toml")["light"].split()))
+_GROUPS = [set(map(stem, line.split())) for line in read_data("measures.toml")["alike"]]
+_ALIKE = {key: sorted(group) for group in _GROUPS for key in group}
 _POSSESSOR = re.compile(r"^\w+['’]s\b")
 
 
@@ -74,7 +72,7 @@ class Profiles:
 @lru_cache(maxsize=1000)
 def legend(description: str | None) -> dict[Value, str]:
     """What each code stands for, from a description such as "Size (1: small, 2: large)"."""
-    _, *parts = _CODE.split(description or "")
+    _, *parts = re.split(r"(?<![\w.])(-?\d{1,9}) ?[:=] ?", description or "")
     entries = zip(parts[::2], parts[1::2], strict=True)
     return {int(code): words.strip(" ,;)") for code, words in entries}
 
@@ -82,13 +80,9 @@ def legend(description: str | None) -> dict[Value, str]:
 def _profile(factor: Factor, wording: Wording) -> Profile:
     value = factor.value if isinstance(factor.value, str) else ""
     code = legend(factor.description).get(factor.value, "")
-    return _from_words(
-        factor.name,
-        wording.terms[factor.name].label,
-        factor.description or "",
-        value,
-        " ".join((code, *wording.glossary.feature(factor.name).phrases)),
-    )
+    phrases = " ".join((code, *wording.glossary.feature(factor.name).phrases))
+    label = label_of(factor.name, wording)
+    return _from_words(factor.name, label, factor.description or "", value, phrases)
 
 
 @lru_cache(maxsize=10_000)
@@ -103,6 +97,60 @@ def _from_words(name: str, label: str, description: str, value: str, phrases: st
     )
     weights = {key: weight for weight, words in sources for key in stems_of(words)}
     # A text may write as one word what the column writes as two: "overtime" for "OverTime".
-    weights[stem("".join(word.text for word in words_of(name) if word.text.isalnum()))] = _OF_NAME
+    weights[stem("".join(word.key for word in kinds_of(name) if word.key.isalnum()))] = _OF_NAME
     owner = stems_of("".join(_POSSESSOR.findall(head))) - stems_of(name)
     return Profile(stems_of(name), stems_of(label), stems_of(head), stems_of(value), owner, weights)
+
+
+class Classes:
+    """`welcome` is the side of the weights that favour the class with the better name, or 0."""
+
+    def __init__(self, facts: Facts, wording: Wording) -> None:
+        labels = facts.labels or ([] if facts.toward is None else [facts.toward])
+        target = f"{wording.glossary.target.label or ''} {facts.record.target or ''}"
+        names = {label: _name(label, target, wording) for label in labels}
+        # "No fault" is named by denying "fault", and so has no words of its own.
+        names = {label: name for label, name in names.items() if not _meanings(name, "NO", "NOT")}
+        uses = Counter(key for name in names.values() for key in stems_of(name))
+        self._labels = {
+            key: label for label, name in names.items() for key in stems_of(name) if uses[key] == 1
+        }
+        self._initials = {
+            "".join(word.key[0] for word in kinds_of(name)): label for label, name in names.items()
+        }
+        self.sizes = Counter(self._labels.values())  # how many words each class has of its own
+        self.shared = {key for key, count in uses.items() if count > 1}
+        self.target = stems_of(target) - self._labels.keys()
+        self.stems = {*self._labels, *self.shared, *self.target}
+        judged = {label: way(sum(_meanings(name, "WELCOME"))) for label, name in names.items()}
+        self.welcome = way(sum(facts.side_of(label) * side for label, side in judged.items()))
+
+    def named_by(self, word: str) -> Value:
+        if (key := stem(word.casefold())) in self._labels:
+            return self._labels[key]
+        if word.isupper() and len(word) > 2:
+            fitting = (one for short, one in self._initials.items() if short.startswith(key))
+        else:
+            # Looser than for features, since classes are few: "readmit" and "readmiss".
+            fitting = (
+                label
+                for known, label in self._labels.items()
+                if key[:4] == known[:4] and (key[:6] == known[:6] or are_akin(key, known))
+            )
+        return next(fitting, None)
+
+
+def answer_of(label: Value) -> bool | None:
+    return as_answer({"0": 0, "1": 1}.get(str(label), label))
+
+
+def _name(label: Value, target: str, wording: Wording) -> str:
+    """A class that is a yes or a no goes by the target's name."""
+    told, answer = wording.glossary.outcome_of(label) or "", answer_of(label)
+    if answer is None or len(wording.labels) > 2:
+        return f"{told} {label}"
+    return f"{told} {target}" if answer else told or "not"
+
+
+def _meanings(name: str, *kinds: str) -> list[int]:
+    return [word.meaning for word in kinds_of(name) if word.kind in kinds]

@@ -1,172 +1,290 @@
-"""Reads the numbers that give a feature's value, or its typical one."""
+"""Reads what is said of a feature's value: a number, a category, a level, or what is typical."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
-from saywhy.checking.english.features import Mention
-from saywhy.checking.english.findings import Findings, figure
-from saywhy.checking.english.subjects import Subjects
-from saywhy.checking.english.tagging import Sentence
-from saywhy.checking.english.words import Number, stem, words_of
-from saywhy.checking.tokens import Pattern, Token
+from saywhy.checking.english.grammar import Rule, rewrite, rules
+from saywhy.checking.english.names import Name
+from saywhy.checking.english.numbers import Number, figure_of, fits
+from saywhy.checking.english.profiles import legend
+from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.tokens import Match, Token
+from saywhy.checking.english.vocabulary import read_data
+from saywhy.checking.english.words import Word, kinds_of, stem, stems_of
+from saywhy.checking.judge.facts import Facts, way
 from saywhy.data.evidence import Factor
-from saywhy.data.values import Value
+from saywhy.data.messages import Answer, Category, Figure, Gap, Infinite, Range, Stated
+from saywhy.data.values import as_answer
+from saywhy.language.wording import Wording
+from saywhy.language.words import shown
 
-_TYPICAL = Pattern(
-    """TYPICAL (?: WORD? mention:(MENTION) )? VALUE?
-    (?: OF | BE | OPEN | COLON )? ABOUT? number:(NUMBER)"""
-)
-_NUMBER = Pattern("(?<! COMPARE | BETWEEN | ABOUT ) hedged:(ABOUT)? number:(NUMBER)")
-# A number this close to a name is its value, and so is false if it is not.
-_AFTER_NAME = Pattern(
-    """mention:(MENTION) VALUE?
-    (?: OPEN | COLON | OF | COMMA (?! NUMBER SHUT )
-    | COMMA? AT | COMMA? WHICH? BE AT? | COMMA? WITH VALUE OF )
-    (?: DEGREE? LEVEL AT )? ABOUT? number:(NUMBER)
-    (?! (?: TO | AND )? NUMBER | TIMES | POINTS | CHANCE
-    | WORD? (?: COMPARE | LEVEL | MENTION ) )"""
-)
-_BEFORE_NAME = Pattern(
-    """(?<! COMPARE | BETWEEN | TO | BY | OF | NUMBER )
-    number:(NUMBER) WORD? mention:(MENTION) (?! COMPARE )"""
-)
-_LISTED = Pattern(
-    "(?<= BE | AT | OF ) NUMBER (?: (?: COMMA | COMMA? AND ) NUMBER ){1,11} COMMA? RESPECTIVELY"
-)
+Fields = dict[str, Any]
+
+_STATED = "value", "typical", "mean", "former", "distance"
 _MOST_COMPARED = 8  # factors
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
-_PERIODS = {stem(unit): days for unit, days in _DAYS.items()}
+_OPPOSITES = {
+    word: " ".join(other for other in sides if other is not side).split()
+    for sides in read_data("measures.toml")["opposites"]
+    for side in sides
+    for word in side.split()
+}
 
 
-def check_values(
-    sentence: Sentence, subjects: Subjects, taken: set[int], findings: Findings
-) -> None:
-    """`taken` holds where the numbers that are weights start."""
-    taken = taken | _check_typical(sentence, subjects, findings)
-    beside: dict[int, Mention] = {
-        match["number"][0].start: match.meaning("mention")
-        for match in (*sentence.matches(_AFTER_NAME), *sentence.matches(_BEFORE_NAME))
-    }
-    beside |= _respectively(sentence, subjects)
-    valued, doubtful = set[str](), list[tuple[int, Mention]]()
-    tokens = sentence.tokens
-    for start, match in _NUMBER.everywhere(tokens, sentence.letters).items():
-        [token] = match["number"]
-        if token.start in taken:
-            continue
-        near = [t.meaning for t in tokens[max(0, start - 3) : start + 5] if t.kind == "MENTION"]
-        near += [subject.mention for subject in subjects.at(token)[-1:]]
-        mentions = [beside[token.start]] if token.start in beside else near
-        hedged = bool(match["hedged"])
-        if fitting := [m for m in mentions if is_value(token, m.factor, findings, hedged=hedged)]:
-            valued.add(fitting[0].factor.name)
-            is_sure = token.start in beside and not sentence.has("NOT")
-            _claim(token, fitting[0], sentence, findings, holds=True, is_sure=is_sure)
-        elif token.start in beside:
-            doubtful.append((start + hedged, mentions[0]))
-    for place, mention in doubtful:
-        if mention.factor.name not in valued and isinstance(mention.factor.value, int | float):
-            is_sure = mention.is_sure and _is_plainly_a_value(place, mention, sentence, findings)
-            _claim(tokens[place], mention, sentence, findings, holds=False, is_sure=is_sure)
+@dataclass
+class Values:
+    """Of one sentence. It leaves what it reads in the `details` of each Name."""
+
+    text: str
+    sentence: Sentence
+    facts: Facts
+    wording: Wording
+
+    def fold(self) -> list[Name]:
+        """Takes the words about each feature's value out from around its name."""
+        sentence = self.sentence
+        named = {token.meaning: token for token in sentence.tokens if token.kind == "MENTION"}
+        for name, token in named.items():
+            self._own_words(name, token)
+        sentence.tokens = rewrite(rules("detail", sentence.setting), sentence.tokens, self._folded)
+        return list(named)
+
+    def _own_words(self, name: Name, token: Token) -> None:
+        """A name may give the value as well."""
+        factor = self._factor(name)
+        said = stems_of(self.text[name.start : name.end]) - stems_of(name.feature)
+        if name.phrase:
+            fields = self._phrase(name.phrase, factor)
+            spans = dict.fromkeys(fields, (name.start, name.end))
+            name.details.append((replace(name.mention(**fields), spans=spans), token))
+        elif not self.sentence.is_plain and name.is_sure and isinstance(factor.value, str):
+            if (own := stems_of(factor.value)) and own <= said:
+                name.details.append((name.mention(value=Category(name=factor.value)), token))
+
+    def _folded(self, rule: Rule, match: Match) -> tuple[Sequence[Token], int] | None:
+        names = [token.meaning for token in match["feature"] if token.kind == "MENTION"]
+        if match.follows(rule.fields.get("unless_after", "")) or not all(n.is_sure for n in names):
+            return None
+        if not all([self.describe(name, match, rule.says) for name in names]):
+            return None
+        kinds = {token.kind for token in match.tokens if token.meaning != "lone"}
+        for name in names:
+            name.has_verb |= "BE" in kinds and kinds.isdisjoint(("WHICH", "OPEN"))
+        return [*match["feature"], *match["keep"]], len(match.tokens)
+
+    def describe(self, name: Name, match: Match, says: str = "") -> bool:
+        """False if the words are not about this feature's value after all."""
+        factor = self._factor(name)
+        read = {"having": self._having, "code": self._code}.get(says, self._fields)
+        if (fields := read(name, match, factor)) is None:
+            return False
+        if fields:
+            spans = match.spans(*_STATED, "band")
+            spans |= {
+                key: spans["value"]
+                for key in {"phrase", "band"} & fields.keys()
+                if "value" in spans
+            }
+            fields["is_denied"] = bool(match["is_denied"]) and says != "having"
+            mention = name.mention(**fields, span=match.span, spans=spans)
+            name.details.append((mention, match.as_token("DETAIL")))
+        else:
+            self.sentence.idle.update(token for token in match.tokens if token.kind != "MENTION")
+        return True
+
+    def _factor(self, name: Name) -> Factor:
+        unknown = Factor(name=name.feature, weight=0, is_value_known=False)
+        return self.facts.column(name.feature) or unknown
+
+    def _having(self, name: Name, match: Match, factor: Factor) -> Fields | None:
+        is_denied = bool(match["is_denied"])
+        if name.details:
+            if is_denied and len(name.details) == 1:
+                name.details[0] = replace(name.details[0][0], is_denied=True), name.details[0][1]
+            return None if is_denied and name.details[1:] else {}
+        # Not of a code, where 1 may well stand for "none".
+        is_answer = isinstance(factor.value, str | bool) or factor.value == 0 or factor.kind
+        if not self.sentence.is_plain and (not is_answer or legend(factor.description)):
+            return None
+        return {"value": Answer(is_yes=not is_denied)}
+
+    def _code(self, name: Name, match: Match, factor: Factor) -> Fields | None:
+        """A coded value told by its meaning, where the description says what each code means."""
+        codes = legend(factor.description)
+        marks = {_mark(kinds_of(words)): code for code, words in codes.items()}
+        if factor.value not in codes or (code := marks.get(_mark(match.tokens))) is None:
+            return None
+        return {"value": Number(str(code)).figure()}
+
+    def _fields(self, name: Name, match: Match, factor: Factor) -> Fields | None:
+        fields, is_plain = Fields(), self.sentence.is_plain
+        for key in (key for key in _STATED if match[key]):
+            if (stated := self._stated(match[key], factor, key)) is None:
+                return None
+            stated = replace(stated, span=(match[key][0].start, match[key][-1].end))
+            is_named = isinstance(stated, Category) and key == "value"
+            fields |= (is_named and self._phrase(stated.name, factor)) or {key: stated}  # type: ignore[union-attr]
+        if match["band"] and not fields.update(self._phrase(match.meaning("band"), factor)):
+            fields.setdefault("band", fields.get("phrase", match.meaning("band")))
+        if match["columns"]:
+            columns = [token.meaning for token in match["columns"] if token.kind == "MENTION"]
+            fields["columns"] = tuple(column.mention() for column in columns)
+        if match["likeness"]:
+            fields["likeness"] = "near" if match["nearly"] else "same"
+        said = self.text[slice(*match.span)].split()[0].casefold()
+        if isinstance(factor.value, str) and factor.value.casefold() in _OPPOSITES.get(said, ()):
+            return {"value": Category(name=said)}
+        if match["opposite"] or (match["level"] and isinstance(factor.value, str) and not is_plain):
+            return None
+        if match["level"]:
+            fields |= self._level(match, factor)
+        return self._with_doubts(fields, match, factor)
+
+    def _level(self, match: Match, factor: Factor) -> Fields:
+        level, degree = match.meaning("level"), match.meaning("degree") or 0
+        is_far = degree > 0 or any(token.kind == "MOST" for token in match["base"])
+        if self.sentence.is_plain:
+            level += way(level) * (is_far and abs(level) < 3)
+        elif factor.percentile is None or match["base"]:
+            level = way(level)
+        return {
+            "level": level,
+            "is_slight": degree < 0 and self.sentence.is_plain,
+            "is_beside_mean": match.meaning("base") == "mean",
+            # With no percentile, "high" may be meant by another standard than the typical value.
+            "is_sure": self.sentence.is_plain
+            or factor.percentile is not None
+            or bool(match["base"]),
+        }
+
+    def _phrase(self, said: str, factor: Factor) -> Fields:
+        """The glossary's, unless those are the very words of the value."""
+        entry = self.wording.glossary.feature(factor.name)
+        for phrase in entry.phrases if said != factor.value else ():
+            if shown(said).casefold() == shown(phrase).casefold():
+                return {"phrase" if phrase in entry.values.values() else "band": phrase}
+        return {}
+
+    def _stated(self, tokens: Sequence[Token], factor: Factor, key: str) -> Stated | None:
+        last = tokens[-1]
+        if last.kind == "NUMBER" and tokens[0].kind in ("COMPARE", "LIMIT", "BETWEEN"):
+            return None if legend(factor.description) else _range(tokens, self.sentence.is_plain)
+        if last.kind == "NUMBER":
+            return self.figure(tokens, factor, factor.value if key == "value" else factor.typical)
+        if last.kind in ("MISSING", "UNRECORDED", "INFINITE", "DATE"):
+            return {"INFINITE": Infinite(), "DATE": last.meaning}.get(last.kind, Gap())  # type: ignore[no-any-return]
+        said = last.kind.lower() if last.kind in ("YES", "NO") else last.meaning
+        answer = None if isinstance(factor.value, str) else as_answer(said)
+        is_named = answer is None or self._phrase(said, factor)
+        return Category(name=said) if is_named else Answer(is_yes=bool(answer))
+
+    def figure(self, tokens: Sequence[Token], factor: Factor, truth: object) -> Figure | None:
+        """In the feature's own unit."""
+        number: Number = tokens[-1].meaning
+        term, scales = self.wording.terms[factor.name], [1.0]
+        if number.unit == "%" and term.unit != "%":
+            scales.append(0.01)
+        said, own = (
+            _period(number.unit or self._word_after(tokens[-1])),
+            _period(self._about(factor)),
+        )
+        if said and own and said != own:
+            scales = [said / own]
+        found = [figure_of(tokens, scale, is_rough=self._is_rough) for scale in scales]
+        figure = next((one for one in found if fits(one, truth)), found[0])
+        if number.is_in(term.prefix, term.unit) or scales != [1]:
+            return figure
+        if term.prefix or term.unit:  # in another unit it is true of nothing
+            return Figure(value=figure.value + 0.5, span=figure.span)
+        return None if self.sentence.is_plain else figure
+
+    def _with_doubts(self, fields: Fields, match: Match, factor: Factor) -> Fields | None:
+        """A number beside a name that is not its value may be something else."""
+        figure, typical = fields.get("value"), fields.get("typical")
+        is_plain, is_sure = self.sentence.is_plain, not match.follows("NOT", "NO", within=2)
+        if isinstance(figure, Figure) and not fits(figure, factor.value):
+            number = match.meaning("value")
+            is_signed = number.sign == "+" or (number.sign and not is_plain)
+            weights = factor.weight, abs(factor.weight)
+            if match["may_weigh"] and (is_signed or any(fits(figure, one) for one in weights)):
+                return None
+            if not is_plain:
+                if not isinstance(factor.value, int | float) or self._is_told_elsewhere(factor):
+                    return None
+                is_sure = self._is_plainly_a_value(match["value"][-1], factor)
+        if isinstance(typical, Figure) and not (is_plain or fits(typical, factor.typical)):
+            # "A below-average income of 900". Or the text gives a mean, and the record a median.
+            if fits(typical, factor.value) or not isinstance(factor.typical, int | float):
+                return None
+            others = self.facts.record.factors[:_MOST_COMPARED]
+            is_sure = not (factor.percentile or any(fits(typical, f.typical) for f in others))
+            fields["typical"] = match.meaning("typical").figure(is_hedged=True, is_rough=True)
+        if not is_plain and isinstance(figure, Category | Answer) and match["value"]:
+            is_sure &= match["value"][-1].kind == "QUOTE"
+        is_sure &= fields.get("is_sure", True) and not match["unit"]
+        return fields and fields | {"is_sure": is_sure}
+
+    def _is_told_elsewhere(self, factor: Factor) -> bool:
+        return any(fits(figure, factor.value) for figure in self._numbers)
+
+    def _is_plainly_a_value(self, token: Token, factor: Factor) -> bool:
+        """And not an article, a number of the description, a share, or in a unit of its own."""
+        number, about, unit = token.meaning, self._about(factor), self._word_after(token)
+        has_own_unit = (
+            not unit or stem(unit) in stems_of(about) or (_period(unit) and _period(about))
+        )
+        is_a_share = number.unit == "%" and not re.search("%|percent|pct|rate", about)
+        described = kinds_of(re.sub(r"\d+ ?[:=]", "", about))
+        is_described = any(
+            w.kind == "NUMBER" and w.meaning.value == number.value for w in described
+        )
+        is_an_article = number.is_spelled and number.value == 1
+        return bool(has_own_unit) and not (is_a_share or is_an_article or is_described)
+
+    def _about(self, factor: Factor) -> str:
+        unit = self.wording.terms[factor.name].unit
+        return f"{unit} {factor.name.replace('_', ' ')} {factor.description or ''}".lower()
+
+    def _word_after(self, token: Token) -> str:
+        found = re.match(r"[ -]([a-z]+)", self.text[token.end : token.end + 30])
+        return found[1] if found and kinds_of(found[1])[0].kind == "WORD" else ""
+
+    @cached_property
+    def _is_rough(self) -> bool:
+        return any(token.kind == "WORD" for token in self.sentence.tagged)
+
+    @cached_property
+    def _numbers(self) -> set[Figure]:
+        numbers = {token.meaning for token in self.sentence.tagged if token.kind == "NUMBER"}
+        return {number.figure(is_rough=True) for number in numbers}
 
 
-def _respectively(sentence: Sentence, subjects: Subjects) -> dict[int, Mention]:
-    """By where each number starts, in "A and B are 1 and 2, respectively"."""
-    paired: dict[int, Mention] = {}
-    for match in sentence.matches(_LISTED):
-        numbers = [token for token in match.tokens if token.kind == "NUMBER"]
-        if len(group := subjects.at(numbers[0])) == len(numbers):
-            paired |= {one.start: s.mention for one, s in zip(numbers, group, strict=True)}
-    return paired
+def _range(tokens: Sequence[Token], is_strict: bool) -> Range:
+    """A Range leaves out its lower end, so one that has it starts a hair earlier."""
+    ends, kind, side = {}, tokens[0].kind, -1 if tokens[0].kind == "BETWEEN" else 0
+    for token in tokens:
+        if token.kind in ("COMPARE", "LIMIT"):
+            kind, side = token.kind if is_strict else "LIMIT", token.meaning
+        elif token.kind == "NUMBER":
+            side, value = -side if kind == "BETWEEN" else side, token.meaning.value
+            hair = max(abs(value) * 1e-12, 1e-300) * ((side > 0) != (kind == "COMPARE"))
+            ends["low" if side > 0 else "high"] = value - hair
+    return Range(low=ends.get("low"), high=ends.get("high"))
 
 
-def _is_plainly_a_value(
-    place: int, mention: Mention, sentence: Sentence, findings: Findings
-) -> bool:
-    """And not an article, a number of the description, a share, or in a unit of its own."""
-    factor, token = mention.factor, sentence.tokens[place]
-    words = _words_about(factor, findings)
-    units = [stem(t.meaning) for t in sentence.tokens[place + 1 : place + 2] if t.kind == "WORD"]
-    has_own_unit = all(
-        unit in map(stem, words) or (unit in _PERIODS and _period(words)) for unit in units
+def _period(words: str) -> float | None:
+    return next(
+        filter(None, (_DAYS.get(w.removesuffix("s")) for w in re.findall("[a-z]+", words))), None
     )
-    is_a_share = token.meaning.is_percent and not re.search("%|percent|pct|rate", " ".join(words))
-    is_an_article = token.meaning.is_spelled and token.meaning.value == 1
-    is_other = is_a_share or is_an_article or _is_described(token.meaning, factor)
-    return sentence.is_of_the_case and has_own_unit and not is_other
 
 
-def _words_about(factor: Factor, findings: Findings) -> list[str]:
-    unit = findings.wording.terms[factor.name].unit
-    return re.findall("[a-z]+|%", f"{unit} {factor.name} {factor.description}".lower())
-
-
-def is_value(token: Token, factor: Factor, findings: Findings, *, hedged: bool = False) -> bool:
-    return _stands_for(token, factor.value, factor, hedged, findings)
-
-
-def _check_typical(sentence: Sentence, subjects: Subjects, findings: Findings) -> set[int]:
-    taken = set()
-    for match in sentence.matches(_TYPICAL):
-        [token] = match["number"]
-        group = [subject.mention for subject in subjects.at(token)[-1:]]
-        named = [token.meaning for token in match["mention"]] or group
-        if any(is_value(token, mention.factor, findings) for mention in named):
-            continue  # "a below-average income of 900"
-        taken.add(token.start)
-        for mention in group:
-            factor = mention.factor
-            is_of_another = match["mention"] and match.meaning("mention").factor is not factor
-            if not is_of_another and isinstance(factor.typical, int | float):
-                holds = _stands_for(token, factor.typical, factor, True, findings)
-                is_anothers = any(
-                    _stands_for(token, other.typical, other, False, findings)
-                    for other in findings.evidence.factors[:_MOST_COMPARED]
-                )
-                # With a percentile, the typical value is a median, and the text may give a mean.
-                is_sure = mention.is_sure and (holds or not (is_anothers or factor.percentile))
-                reason = f"the typical {factor.name} is {figure(factor.typical)}"
-                findings.claim("value", match.tokens, holds, reason, factor.name, is_sure=is_sure)
-    return taken
-
-
-def _claim(
-    token: Token,
-    mention: Mention,
-    sentence: Sentence,
-    findings: Findings,
-    *,
-    holds: bool,
-    is_sure: bool,
-) -> None:
-    factor = mention.factor
-    parts = sentence.spanning(mention, token)
-    reason = f"{factor.name} is {figure(factor.value)}"
-    findings.claim("value", parts, holds, reason, factor.name, is_sure=is_sure)
-
-
-def _stands_for(
-    token: Token, truth: Value, factor: Factor, hedged: bool, findings: Findings
-) -> bool:
-    number: Number = token.meaning
-    if truth is None or isinstance(truth, str):
-        return _has_number(truth or "", number)
-    truths = [truth, truth * 100] if number.is_percent and abs(truth) <= 1 else [truth]
-    said = _period(re.findall("[a-z]+", findings.text[token.end : token.end + 9].lower())[:1])
-    own = _period(_words_about(factor, findings))
-    if said and own and said != own:
-        truths = [truth * own / said]
-    return any(number.stands_for(one, hedged=hedged) for one in truths)
-
-
-def _period(words: list[str]) -> float | None:
-    return next(filter(None, (_PERIODS.get(stem(word)) for word in words)), None)
-
-
-def _is_described(number: Number, factor: Factor) -> bool:
-    """A number of the name or the description, as in "visits in 12 months", is not the value."""
-    described = re.sub(r"\d+ ?[:=]", "", factor.description or "")
-    return _has_number(f"{factor.name.replace('_', ' ')} {described}", number)
-
-
-def _has_number(phrase: str, number: Number) -> bool:
-    return any(word.number and word.number.value == number.value for word in words_of(phrase))
+def _mark(tokens: Sequence[Token | Word]) -> tuple[object, ...]:
+    """What tells one code from another: "no ...", "negative ...", "under 5", "between 1 and 4"."""
+    numbers = [token.meaning.value for token in tokens if token.kind == "NUMBER"]
+    sides = [way(token.meaning) for token in tokens if token.kind in ("COMPARE", "LIMIT", "LEVEL")]
+    return (
+        (*sides[:1], None, *numbers) if numbers else tuple((t.kind, t.meaning) for t in tokens[:1])
+    )

@@ -1,13 +1,12 @@
 """One pass over a sentence, which gives each cue to the features that it is about."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from saywhy.checking.english.features import Mention
-from saywhy.checking.english.sides import Cue, Force
-from saywhy.checking.english.tagging import Mood, Sentence
-from saywhy.checking.tokens import Match, Pattern, Token
+from saywhy.checking.english.cues import Cue, Force
+from saywhy.checking.english.names import Name
+from saywhy.checking.english.sentences import DEFINITE, POINTS_BACK, Mood, Sentence
+from saywhy.checking.english.tokens import Match, Pattern, Token, spelled
 
 _MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear
 _VERBS = ("BE", "HAVE", "CONTRIBUTES", "PUSH", "MAKE", "MOVES", "ADDS", "BACKS", "MAY")
@@ -16,9 +15,10 @@ _INTRODUCES = Pattern(
     "CUE (?: OF | FROM | COMES_FROM | AS | LIKEWISE | COLON ) [^ NUMBER COMMA ]{0,6}? MENTION"
 )
 _NAMES_LATER = Pattern("CUE (?: COMMA | WORD | MAY ){0,2} (?: BE | SINCE | CUE | COMES_FROM )")
+_NAMES_NEXT = Pattern("CUE [^ AND BUT WHILE SEMICOLON MENTION ]{0,12} MENTION")
+_HAS_OWN_CUE = Pattern("MENTION [MAY NOT HAVE BE]{0,3} CUE")
 _ADJECTIVE = Pattern("CUE (?: WORD | LEVEL )? MENTION")
 _SPECULATES = Pattern("(?<= BE | MAY ) CUE")  # "which may be due to"
-_AFTER_MAY = Pattern("(?: (?<= MAY ) | (?<= MAY . ) | (?<= MAY . . ) ) CUE")
 _AFTER_COMMA = Pattern("(?<= COMMA ) .")
 _AFTER_NAME = Pattern("(?<= MENTION | NUMBER | DEGREE ) WORD (?! COMMA | AND )")
 _BETWEEN_ADJECTIVES = Pattern("(?<= DEGREE | LEVEL ) BUT (?: DEGREE | LEVEL | CUE )")
@@ -39,14 +39,15 @@ _ELIDED = Pattern(
 class Subject:
     """A feature that a sentence is about, and the cues that say something of it."""
 
-    mention: Mention
+    name: Name
+    token: Token
     sentence: Sentence
     cues: list[Token]
     is_rivalled: bool = False  # its cues may be about another feature that is named beside it
 
     @property
     def is_sure(self) -> bool:
-        return self.mention.is_sure and not self.is_rivalled
+        return self.name.is_sure and not self.is_rivalled
 
 
 @dataclass
@@ -57,6 +58,7 @@ class _Clause:
     is_musing: bool = False  # on why such a thing would matter: ", as rain delays flights"
     is_denied: bool = False  # by "neither"
     aside: Literal["phrase", "clause"] | None = None  # the writer's thoughts, or an exception
+    is_fact: bool = False  # "the fact that A is high" is a subject, though it has a verb
     has_subject: bool = False
     has_stranger: bool = False  # a word that may be a subject that is no feature
     is_listing: bool = False  # a feature named now joins the group
@@ -76,21 +78,27 @@ class Walk:
         self._sentence, self._before = sentence, before
         self._clause = _Clause(sentence.mood, is_conceded=sentence.opening == "with")
         self.found: list[Subject] = []
-        self.group = before if sentence.points_back else []  # what a cue would now be about
+        points_back = sentence.opening in POINTS_BACK and sentence.layout != "heading"
+        self.group = before if points_back else []  # what a cue would now be about
         self.main = self.group
         self._previous: list[Subject] = []  # the group before a verb ended its list
         self._adjectives: list[Token] = []  # cues for the next feature alone
-        self._has_verb = self._has_cue = False  # since the last subject
+        self._has_verb = self._has_cue = self._has_may = False  # since the last subject
+        self._letters, self._is_plain = spelled(sentence.tokens), sentence.is_plain
+        self.spoken_of: dict[Token, list[Subject]] = {}  # at each token
+        for place, token in enumerate(sentence.tokens):
+            self._step(place, token)
+            self.spoken_of[token] = [] if self._is_elsewhere else list(self.group)
 
     @property
-    def is_elsewhere(self) -> bool:
+    def _is_elsewhere(self) -> bool:
         """Whether a later clause is about something that names no feature."""
         return bool(self.found) and self._clause.has_stranger and not self._clause.has_subject
 
-    def step(self, place: int, token: Token) -> None:
+    def _step(self, place: int, token: Token) -> None:
         kind, clause = token.kind, self._clause
         if kind == "MENTION":
-            self._mention(place, token.meaning)
+            self._mention(place, token)
         elif kind == "CUE":
             self._cue(place, token)
         elif kind == "WORD":
@@ -107,6 +115,9 @@ class Walk:
             clause.is_musing |= bool(aside["cause"])
         elif kind in _VERBS:
             self._has_verb |= token.meaning != "lone" and not clause.is_relative
+            self._has_may |= kind == "MAY"
+        elif kind == "FACT":
+            clause.is_fact = True
         elif kind in ("USUALLY", "IF", "WOULD"):
             clause.mood = "general" if kind == "USUALLY" else "supposed"
         elif kind == "WHICH":
@@ -117,7 +128,7 @@ class Walk:
             self.group, self._previous = [*self._previous, *self.group][-_MOST_LISTED:], []
 
     def _at(self, pattern: Pattern, place: int) -> Match | None:
-        return pattern.at(self._sentence.tokens, self._sentence.letters, place)
+        return pattern.at(self._sentence.tokens, self._letters, place)
 
     def _word(self, place: int, word: str) -> None:
         clause = self._clause
@@ -127,28 +138,42 @@ class Walk:
         if word.endswith("ed") and self._at(_AFTER_NAME, place) and not clause.is_relative:
             self._has_verb = True
 
-    def _mention(self, place: int, mention: Mention) -> None:
+    def _mention(self, place: int, token: Token) -> None:
+        name: Name = token.meaning
         clause, adjectives, self._adjectives = self._clause, self._adjectives, []
         # "Its age was 3. Age raises the price" goes on about age in general.
-        is_again = any(one.mention.factor is mention.factor for one in self._before)
-        clause.is_musing |= is_again and not (self.found or self._sentence.is_definite)
-        same = [one for one in self.group if one.mention.factor is mention.factor]
+        is_again = not self._is_plain and any(s.name.feature == name.feature for s in self._before)
+        clause.is_musing |= is_again and not (self.found or self._sentence.opening in DEFINITE)
+        same = [one for one in self.group if name.feature and one.name.feature == name.feature]
         is_inside = not self.found or clause.is_relative or self._at(_UNIT, place)
-        is_stray = self.group and is_inside and not (mention.is_sure or clause.is_waiting)
+        is_stray = self.group and is_inside and not (name.is_sure or clause.is_waiting)
         if same and (self.found or clause.aside) and not clause.is_waiting:
             _give(same, adjectives)
             clause.may_name, clause.has_subject = False, True
         elif clause.aside or not clause.may_name or is_stray:
-            self._correct(mention)
+            self._correct(name, token)
         else:
+            if self._is_plain:
+                self._has_verb = self._starts_a_clause(place)
             elided = self._at(_ELIDED, place)
             echo = self._echo(is_denied=bool(elided["not"])) if elided else []
-            self._add(Subject(mention, self._sentence, [*clause.ahead, *adjectives, *echo]))
+            self._add(Subject(name, token, self._sentence, [*clause.ahead, *adjectives, *echo]))
+        self._has_verb |= name.has_verb
+
+    def _starts_a_clause(self, place: int) -> bool:
+        """As B does in "A is high, and B lowers it" and in "the reason is A, and B lowers it"."""
+        clause = self._clause
+        if not (clause.is_listing and self._at(_HAS_OWN_CUE, place)) or clause.is_fact:
+            return False
+        is_whole = any(token.meaning.yields != 2 for token in clause.ahead)
+        clause.ahead = [] if is_whole else clause.ahead
+        return is_whole or self._has_verb
 
     def _echo(self, *, is_denied: bool = False) -> list[Token]:
         """The cue that was given last, to be given again."""
-        cues = [token for one in (self.group or self._before)[-1:] for token in one.cues[:1]]
-        return [_denied(token) if is_denied else token for token in cues]
+        last = (token for one in (self.group or self._before)[-1:] for token in one.cues)
+        cues = [replace(t, meaning=replace(t.meaning, role=None)) for t in last if t.meaning.basis]
+        return [_denied(token) if is_denied else token for token in cues[:1]]
 
     def _add(self, subject: Subject) -> None:
         clause = self._clause
@@ -163,16 +188,16 @@ class Walk:
             self._previous, self.group = self.group if clause.is_listing else [], [subject]
             self.main = self.group if len(self.found) == 1 or not clause.ahead else self.main
         clause.is_listing, clause.may_name, clause.has_subject = True, False, True
-        self._has_verb = self._has_cue = False
+        self._has_verb = self._has_cue = self._has_may = False
 
-    def _correct(self, mention: Mention) -> None:
+    def _correct(self, name: Name, token: Token) -> None:
         """In "the amount of late fees", the first word that looked like a feature was none."""
         clause = self._clause
         is_apart = clause.aside or clause.is_relative or self._has_cue
-        if clause.is_listing and mention.is_sure and not is_apart:
+        if clause.is_listing and name.is_sure and not is_apart:
             last = self.group[-1]
-            if not last.mention.is_sure or (last.mention.is_light and not self._has_verb):
-                last.mention = mention
+            if not last.name.is_sure or (last.name.is_light and not self._has_verb):
+                last.name, last.token = name, token
             elif not (self._has_verb or last.cues):
                 last.is_rivalled = True
 
@@ -203,8 +228,8 @@ class Walk:
             return
         if clause.mood or clause.is_musing or (cue.is_joint and len(self.group) > 1):
             cue = cue.at_most(Force.IMPLIED)
-        is_hedged = clause.is_conceded or clause.aside or self._at(_AFTER_MAY, place)
-        token = replace(token, meaning=replace(cue, is_hedged=bool(is_hedged)))
+        is_aside = not self._is_plain and bool(clause.is_conceded or clause.aside or self._has_may)
+        token.meaning = replace(cue, is_hedged=self._has_may, is_aside=is_aside)
         is_guess = clause.aside or (self._has_cue and self._at(_SPECULATES, place))
         if cue.basis == "welcome" and not clause.aside and self._at(_ADJECTIVE, place):
             self._adjectives = [token]
@@ -213,13 +238,19 @@ class Walk:
         elif cue.force == Force.HINTED and is_guess:
             clause.aside = clause.aside or "clause"
         else:
-            clause.ahead = [*clause.ahead[-1:], token] if clause.is_waiting else [token]
+            kept = _MOST_CUES if self._is_plain else 1
+            clause.ahead = [*clause.ahead[-kept:], token] if clause.is_waiting else [token]
             clause.is_listing, clause.may_name, clause.aside = False, True, None
             self._has_cue = False
 
     def _looks_ahead(self, place: int, cue: Cue) -> bool:
         if cue.looks_ahead or (cue.is_noun and self._at(_INTRODUCES, place)):
             return True
+        if self._is_plain:
+            after = [token.meaning for token in self._sentence.tokens[place + 1 : place + 2]]
+            if cue.role and after and isinstance(after[0], Cue) and after[0].looks_ahead:
+                return True  # "mainly because of"
+            return not self._clause.has_subject and bool(self._at(_NAMES_NEXT, place))
         has_none_yet = not self._clause.has_subject and (self.found or not self.group)
         return bool(has_none_yet and self._at(_NAMES_LATER, place))
 
@@ -228,10 +259,10 @@ class Walk:
         # "A, despite B, lowers it" is about A.
         if clause.ahead and self._at(_AFTER_COMMA, place) and not any(s.cues for s in self.main):
             self.group = self.main
-        self.group = [] if self.is_elsewhere else self.group
+        self.group = [] if self._is_elsewhere else self.group
         _give(self.group, [token])
         self._has_cue = True
-        if token.meaning.force == Force.STATED or token.meaning.basis == "last":
+        if token.meaning.force == Force.STATED or token.meaning.basis in ("last", "turn"):
             clause.is_listing, clause.may_name, clause.ahead = False, False, []
 
 
@@ -239,6 +270,6 @@ def _denied(token: Token) -> Token:
     return replace(token, meaning=replace(token.meaning, is_denied=not token.meaning.is_denied))
 
 
-def _give(subjects: Sequence[Subject], cues: Sequence[Token]) -> None:
+def _give(subjects: list[Subject], cues: list[Token]) -> None:
     for subject in subjects:
         subject.cues = [*subject.cues, *cues][:_MOST_CUES]

@@ -1,83 +1,89 @@
-"""Splits a text into sentences and words, and knows which words are forms of one another."""
+"""Splits a text into words, numbers, dates and quotes, and knows which words are akin."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from itertools import takewhile
+from typing import Any, NamedTuple
 
 import Stemmer
 
-from saywhy.checking.figures import HEDGED
-from saywhy.checking.vocabulary import read_sections
-from saywhy.data.values import sign
-from saywhy.language import numbers
+from saywhy.checking.english import numbers
+from saywhy.checking.english.vocabulary import Trie, phrases, read_data
+from saywhy.language.words import LONGEST_EXCERPT
 
-MEASURES = read_sections("english/measures.toml")
-_MAGNITUDES = numbers.MAGNITUDES | {"hundred": 100, "thousand": 1000}
+QUOTE = f'"[^"]{{0,{LONGEST_EXCERPT}}}"|“[^”]{{0,{LONGEST_EXCERPT}}}”'
 
-_PIECE = re.compile(
-    rf"""(?<![\w.,]) (?P<sign>(?<![%)])[-−+])? [$€£¥]?
-      (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,9}}(?:\.\d{{1,30}})?
-        | \d{{0,30}}\.\d{{1,30}} | \d{{1,30}})
-      (?![.,]?\d | (?:st|nd|rd|th)\b)
-      (?:\ (?P<magnitude>{"|".join(_MAGNITUDES)})\b | (?P<thousands>k\b))?
-      (?P<percent>\ ?(?:%|per\ ?cent\b))?
-    | [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’]s\b | (?:[^\W_][\u0300-\u036f]*)+
-    | (?<!\w)- | -(?!\w) | [^\s-]""",
-    re.VERBOSE | re.IGNORECASE,
-)
+# Words of these kinds only hold a phrase together, so they never name a feature.
+GRAMMAR = {key.split()[0] for key in read_data("vocabulary.toml")["general"]["grammar"]}
+GRAMMAR = (GRAMMAR | {"COMPARE", "LIMIT", "BETWEEN", "NUMBER", "DATE", "QUOTE"}) - {"SUGGESTS"}
+
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=.[A-Z][a-z])(?=[A-Z])")
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
-    value: float
-    step: float  # its last place, as written
-    round_step: float  # its last place that is not a zero
-    is_percent: bool = False
-    is_signed: bool = False
-    is_spelled: bool = False
-
-    def stands_for(self, truth: float, *, hedged: bool = False) -> bool:
-        """People round, cut digits off, and after "about" keep only the first."""
-        error = abs(self.value - truth)
-        if not self.value or not truth:
-            return not error
-        is_cut = 0 <= (truth - self.value) * sign(truth) < self.step
-        if error <= self.step * 0.500001 or (is_cut and error <= 0.1 * abs(truth)):
-            return True
-        is_rounded = error <= self.round_step * 0.500001
-        if hedged:
-            is_cut = 0 <= (truth - self.value) * sign(truth) < self.round_step
-            return is_rounded or error <= HEDGED * (1 + is_cut / 2) * abs(truth)
-        return is_rounded and error <= 0.05 * abs(truth)
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    text: str  # in lower case
+class Word(NamedTuple):
+    key: str  # in lower case, unless it is a quote
     start: int
     end: int
-    is_capitals: bool = False
-    number: Number | None = None
+    kind: str = "WORD"
+    meaning: Any = None
 
 
-def words_of(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+@lru_cache(maxsize=256)
+def splitter(prefixes: Iterable[str] = (), units: Iterable[str] = ()) -> re.Pattern[str]:
+    return re.compile(
+        # Most places hold a space, at which no form need be tried.
+        rf"""(?=\S) (?: (?P<quote>{QUOTE}) | (?P<date>{numbers.DATE})
+        | (?P<number>{numbers.pattern(prefixes, units)})
+        | [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’]s\b | (?:[^\W_][\u0300-\u036f]*)+
+        | (?<!\w)- | -(?!\w) | [^\s-] )""",
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
+def words_of(text: str, split: re.Pattern[str] | None = None, *span: int) -> list[Word]:
     words = []
-    for piece in _PIECE.finditer(text, start, len(text) if end is None else end):
-        if piece["digits"]:
-            words.append(Word(piece[0], *piece.span(), number=_number(piece)))
-            continue
-        position = piece.start()
-        for part in _CAMEL.split(piece[0]):
-            key, span = _key(part), (position, position + len(part))
-            spelled = MEASURES["numbers"].get(key)
-            number = None if spelled is None else Number(spelled, 1, 1, is_spelled=True)
-            words.append(Word(key, *span, part.isupper(), number))
-            position += len(part)
+    for piece in (split or splitter()).finditer(text, *span):
+        said, start, end = piece[0], *piece.span()
+        if piece["quote"]:
+            words.append(Word(f'"{said[1:-1]}"', start, end, "QUOTE", said[1:-1]))
+        elif piece["date"]:
+            words.append(Word(said.casefold(), start, end, "DATE", numbers.moment_of(said)))
+        elif piece["number"]:
+            words.append(Word(said.casefold(), start, end, "NUMBER", numbers.number_of(piece)))
+        else:
+            for part in [said] if said.islower() else _CAMEL.split(said):
+                key = unicodedata.normalize("NFKC", part).casefold().replace("’", "'")
+                kind, meaning = ("NUMBER", n) if (n := numbers.spelled(key)) else ("WORD", key)
+                words.append(Word(key, start, start + len(part), kind, meaning))
+                start += len(part)
     return words
+
+
+@cache
+def english(*groups: str) -> Trie:
+    entries = phrases("general", *groups)
+    return Trie(([w.key for w in words_of(said)], kind, meant) for said, kind, meant in entries)
+
+
+@lru_cache(maxsize=10_000)
+def kinds_of(phrase: str) -> list[Word]:
+    """Each word with the kind and the meaning that it has in general English."""
+    words, found = words_of(re.sub('["“”]', " ", phrase)), list[Word]()
+    keys = [word.key for word in words]
+    while (place := len(found)) < len(words):
+        size, kind, meaning = english().longest(keys, place)
+        some = [word._replace(kind=kind, meaning=meaning) for word in words[place : place + size]]
+        found += some or [words[place]]
+    return found
+
+
+@lru_cache(maxsize=10_000)
+def stems_of(phrase: str) -> frozenset[str]:
+    """Of the words that carry meaning."""
+    words = (word for word in kinds_of(phrase) if word.kind not in GRAMMAR)
+    return frozenset(stem(word.key) for word in words if word.key[0].isalpha())
 
 
 @lru_cache(maxsize=50_000)
@@ -91,19 +97,3 @@ def are_akin(first: str, second: str) -> bool:
     shared = len(list(takewhile(bool, map(str.__eq__, first, second))))
     shorter, longer = sorted((len(first), len(second)))
     return shared >= max(4, shorter - (shorter > 5)) and longer - shared <= 2 + (shared > 4)
-
-
-def _key(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).casefold().replace("’", "'")
-
-
-def _number(piece: re.Match[str]) -> Number:
-    digits = Decimal(piece["digits"].replace(",", ""))
-    scale = 1000 if piece["thousands"] else _MAGNITUDES.get((piece["magnitude"] or "").lower(), 1)
-    return Number(
-        value=float(digits) * scale * (-1 if piece["sign"] in ("-", "−") else 1),
-        step=10.0 ** int(digits.as_tuple().exponent) * scale,
-        round_step=10.0 ** int(digits.normalize().as_tuple().exponent) * scale,
-        is_percent=bool(piece["percent"]),
-        is_signed=bool(piece["sign"]),
-    )

@@ -6,7 +6,7 @@ in `facts`. So a fault in planning or writing cannot vouch for itself.
 
 from collections.abc import Sequence
 
-from saywhy.checking.claims import Claim, Status, Verdict
+from saywhy.checking.claims import Claim, Omission, Status, Verdict
 
 # Each of these registers the messages that it judges.
 from saywhy.checking.judge import effects, prediction, segments, values, what_ifs  # noqa: F401
@@ -27,6 +27,8 @@ def judge(
     for message in messages:
         hold(message, hearing)
     claims = sorted(hearing.claims, key=lambda claim: claim.span)
-    gaps = omissions(hearing, whole) if claims else ["the text makes no claim"]
-    claims += [Claim("other", (end, end), None, "unverified", gap) for gap in gaps]
+    if claims:
+        claims += [Omission.of(owed, what, end) for what, owed in omissions(hearing, whole).items()]
+    else:
+        claims = [Claim("other", (end, end), None, "unverified", "the text makes no claim")]
     return Verdict(min((claim.status for claim in claims), key=_WORST_FIRST.index), tuple(claims))

@@ -1,5 +1,6 @@
 """Judges which way factors are said to count, and how strongly."""
 
+import math
 from collections.abc import Sequence
 from typing import get_args
 
@@ -11,17 +12,25 @@ from saywhy.data.messages import (
     BothWays,
     Direction,
     Effect,
+    Figure,
     Mention,
     Message,
     NoStandout,
     Rank,
     Reason,
     Rest,
+    Size,
     Tested,
+    Tie,
+    Weight,
 )
 
+Weights = dict[str | None, float]  # by the factor's name, and under None that of the rest
+
 _TIED = 0.8  # the weaker weight over the stronger
+_NEARLY_TIED = 0.95
 _BY_FAR = 2.5
+_SIZES = {"slight": (0, 0.5), "equal": (_TIED - 1e-9, 1 / _TIED + 1e-9), "greater": (1, math.inf)}
 _NO_NET = "the score lies between the base and the average, so there is no net direction"
 
 
@@ -36,23 +45,17 @@ def _effect(message: Effect, hearing: Hearing) -> None:
     if message.rank:
         _rank(message, factors, 1, True, hearing)
     if message.rank == "tied":
-        hearing.claim("rank", message, len(sizes) > 1 and min(sizes) >= _TIED * max(sizes), reason)
+        _are_tied(message, sizes, hearing)
     if message.rank == "by far":
         others = (f.weight for f in facts.factors.values() if f not in factors)
         rival = max((abs(weight) for weight in others if way(weight) == side), default=0)
         hearing.claim("rank", message, min(sizes, default=0) >= _BY_FAR * rival, reason)
-    for name, weight in weights.items():
-        share = abs(weight) / (facts.strongest or 1)
-        if message.size:
-            fits = {
-                "slight": share < 0.5,
-                "equal": _TIED <= share <= 1 / _TIED,
-                "greater": share > 1,
-            }
-            hearing.claim("rank", message, fits[message.size], reason, name)
-        if message.amount:
-            holds = covers(message.amount, abs(weight))
-            hearing.claim("value", message, holds, f"the weight is {shown(weight)}", name)
+    if message.size:
+        _sizes(message, weights, facts.strongest, _SIZES[message.size], hearing)
+    if message.amount:
+        _amounts(message, weights, message.amount, hearing)
+    if message.is_net and facts.is_between:
+        hearing.claim("direction", message, None, _NO_NET)
     if message.outweighs:
         against = sum(abs(factor.weight) for factor in earlier if way(factor.weight) != side)
         reason = f"they weigh {shown(sum(sizes))}, against {shown(against)}"
@@ -75,14 +78,32 @@ def _ranked(message: Rank, hearing: Hearing) -> None:
 
 
 @hold.register
+def _tie(message: Tie, hearing: Hearing) -> None:
+    weights = _weights(message.factors, message, None, hearing)
+    _are_tied(message, list(map(abs, weights.values())), hearing)
+
+
+@hold.register
+def _size(message: Size, hearing: Hearing) -> None:
+    other = _factor(message.beside, message, hearing) if message.beside else None
+    whole = abs(other.weight) if other else 0 if message.beside else hearing.facts.strongest
+    weights = _weights(message.factors, message, None, hearing)
+    _sizes(message, weights, whole, (message.low, message.high), hearing)
+    hearing.explained += filter(None, weights)
+
+
+@hold.register
+def _weight(message: Weight, hearing: Hearing) -> None:
+    _amounts(message, _weights([message.factor], message, None, hearing), message.amount, hearing)
+
+
+@hold.register
 def _balance(message: Balance, hearing: Hearing) -> None:
     facts, side = hearing.facts, _side(message.direction, hearing)
     holds = None if side is None else facts.counts(facts.net, side)
     reason = f"together the factors weigh {shown(facts.net)}"
     if holds and side and facts.is_between:
         holds, reason = None, _NO_NET
-    if holds and message.is_in_vain:
-        holds = side == -facts.outcome_side if facts.outcome_side else None
     hearing.claim("direction", message, holds, reason)
     hearing.reasons_side, hearing.is_net = side or hearing.reasons_side, True
 
@@ -112,7 +133,8 @@ def _no_standout(message: NoStandout, hearing: Hearing) -> None:
 @hold.register
 def _tested(message: Tested, hearing: Hearing) -> None:
     named = [factor for name, factor in hearing.facts.factors.items() if name in hearing.named]
-    factors = named if message.is_confirmed else hearing.last
+    own = [factor for one in message.factors if (factor := _factor(one, message, hearing))]
+    factors = own or (named if message.is_confirmed else hearing.last)
     for factor in factors:
         is_known = factor.model_check in get_args(ModelCheck)
         holds = (factor.model_check == "agrees") == message.is_confirmed if is_known else None
@@ -141,20 +163,44 @@ def _factor(mention: Mention, message: Message, hearing: Hearing) -> Factor | No
     return factor
 
 
-def _directions(
-    message: Effect | Reason, side: int | None, hearing: Hearing
-) -> dict[str | None, float]:
-    """The weight of each factor by its name, and under None that of the rest."""
-    facts, weights = hearing.facts, dict[str | None, float]()
-    is_denied = isinstance(message, Effect) and message.is_denied
-    is_plain = not is_denied and not (isinstance(message, Effect) and message.is_hedged)
-    hearing.last = []
-    for one in message.factors:
+def _weights(
+    told: Sequence[Mention | Rest], message: Message, side: int | None, hearing: Hearing
+) -> Weights:
+    weights, hearing.last = Weights(), []
+    for one in told:
         if isinstance(one, Rest):
             weights[None] = _rest(one, message, side, hearing)
         elif factor := _factor(one, message, hearing):
             weights[factor.name] = factor.weight
             hearing.last.append(factor)
+    return weights
+
+
+def _are_tied(message: Message, sizes: Sequence[float], hearing: Hearing) -> None:
+    holds = len(sizes) > 1 and min(sizes) >= _TIED * max(sizes)
+    reason = f"they weigh {', '.join(map(shown, sizes))}"
+    hearing.claim("rank", message, holds, reason, hearing.last[0].name if hearing.last else None)
+
+
+def _sizes(
+    message: Message, weights: Weights, whole: float, ends: tuple[float, float], hearing: Hearing
+) -> None:
+    for name, weight in weights.items():
+        holds = ends[0] < abs(weight) / whole < ends[1] if whole else None
+        reason = f"it weighs {shown(abs(weight))}, against {shown(whole)}"
+        hearing.claim("rank", message, holds, reason, name)
+
+
+def _amounts(message: Message, weights: Weights, amount: Figure, hearing: Hearing) -> None:
+    for name, weight in weights.items():
+        reason = f"the weight of {name or 'the rest'} is {shown(weight)}"
+        hearing.claim("value", message, covers(amount, abs(weight)), reason, name)
+
+
+def _directions(message: Effect | Reason, side: int | None, hearing: Hearing) -> Weights:
+    facts, weights = hearing.facts, _weights(message.factors, message, side, hearing)
+    is_denied = isinstance(message, Effect) and message.is_denied
+    is_plain = not is_denied and not (isinstance(message, Effect) and message.is_hedged)
     for name, weight in weights.items():
         holds = None if side is None else negated(facts.counts(weight, side), is_denied)
         reason = f"the weight of {name or 'the rest'} is {shown(weight)}"
@@ -175,7 +221,7 @@ def _rest(rest: Rest, message: Message, side: int | None, hearing: Hearing) -> f
     beside = [weight for weight in named if way(weight) == side] or named
     said = [
         rest.count in (None, len(unnamed)),
-        not rest.is_several or len(own) > 1,
+        not rest.is_several or side is None or len(own) > 1,
         not rest.is_smaller or max(own, default=0) <= min(map(abs, beside), default=0) * (1 + 1e-6),
     ]
     if not all(said):
@@ -192,20 +238,21 @@ def _rank(
 ) -> None:
     facts, is_denied = hearing.facts, isinstance(message, Rank) and message.is_denied
     weakest = min((abs(factor.weight) for factor in factors), default=0)
-    stronger = [
-        rival
-        for rival in facts.factors.values()
-        if abs(rival.weight) > weakest * (1 + 1e-6)
-        and rival not in factors
-        and (not is_within_side or (factors and way(rival.weight) == way(factors[0].weight)))
-    ]
+    side = way(factors[0].weight) if factors else 0
+    rivals = [f for f in facts.factors.values() if not is_within_side or way(f.weight) == side]
+    stronger = [f for f in rivals if abs(f.weight) > weakest * (1 + 1e-6) and f not in factors]
+    holds: bool | None
     if place is None:
         holds = weakest > facts.record.negligible
     elif place:
         holds = len(stronger) == place - 1
+        if not holds and isinstance(message, Rank) and message.is_rough:
+            due = sorted((abs(f.weight) for f in rivals), reverse=True)[:place][-1]
+            holds = None if min(weakest, due) >= _NEARLY_TIED * max(weakest, due) else False
     else:
         passed = (f.name in hearing.explained or facts.is_in_doubt(f) for f in stronger)
-        holds = bool(hearing.explained) and all(passed)
+        has_leader = any(f not in factors and abs(f.weight) >= weakest * (1 - 1e-6) for f in rivals)
+        holds = has_leader and all(passed)
     order = ", ".join(factor.name for factor in facts.record.factors[:6])
     for factor in factors:
         reason = f"by strength, the factors are {order}"

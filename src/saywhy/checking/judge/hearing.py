@@ -7,7 +7,17 @@ from saywhy.checking.claims import Claim, ClaimKind, Status, UnreadWords
 from saywhy.checking.judge.facts import Facts
 from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.glossary import Glossary
-from saywhy.data.messages import Effect, Figure, Mention, Message, Paragraph, Rank, Reason, Unread
+from saywhy.data.messages import (
+    Effect,
+    Figure,
+    Fixed,
+    Mention,
+    Message,
+    Paragraph,
+    Rank,
+    Reason,
+    Unread,
+)
 from saywhy.data.values import Value
 
 
@@ -58,7 +68,7 @@ def _unread(message: Unread, hearing: Hearing) -> None:
 
 
 @hold.register
-def _paragraph(message: Paragraph, hearing: Hearing) -> None:
+def _idle(message: Paragraph | Fixed, hearing: Hearing) -> None:
     """It says nothing."""
 
 

@@ -3,10 +3,20 @@
 from saywhy.checking.judge.facts import way
 from saywhy.checking.judge.hearing import Hearing
 from saywhy.checking.judge.segments import is_independent
-from saywhy.data.messages import Closeness, CutOff, Independence, Outcome, Unseen, WhatIf
+from saywhy.data.messages import (
+    Closeness,
+    CutOff,
+    Independence,
+    Mention,
+    Message,
+    Outcome,
+    Unseen,
+    WhatIf,
+)
 
 
-def omissions(hearing: Hearing, whole: bool) -> list[str]:
+def omissions(hearing: Hearing, whole: bool) -> dict[str, type[Message]]:
+    """Each in words, with the kind of message that would have told it."""
     facts, record = hearing.facts, hearing.facts.record
     told = [factor for factor in record.factors if factor.told]
     if not whole:  # the strongest factor, and the strongest on the side that they lead to
@@ -15,20 +25,19 @@ def omissions(hearing: Hearing, whole: bool) -> list[str]:
     elif record.average is not None:
         strongest = [f for f in record.factors[:1] if abs(f.weight) > record.negligible]
         told = strongest + told
-    missing = [factor.name for factor in told if factor.name not in hearing.explained]
+    missing: dict[str, type[Message]] = {
+        factor.name: Mention for factor in told if factor.name not in hearing.explained
+    }
+    if not whole:
+        return missing
     prediction = record.prediction
-    owed: list[tuple[object, object, str]] = [
+    owed: list[tuple[type[Message], object, str]] = [
         (Outcome, (prediction.label, prediction.value) != (None, None), "the outcome"),
         (CutOff, prediction.threshold not in (None, 0.5), "the threshold"),
         (Closeness, facts.is_close, "that it is close"),
         (WhatIf, record.what_if is not None, "what would change the prediction"),
         (Independence, is_independent(facts), "that no segment moves the prediction"),
     ]
-    owed += [
-        ((Unseen, factor.name), True, f"that the background has nothing like this {factor.name}")
-        for factor in told
-        if factor.unseen
-    ]
-    if whole:
-        missing += [what for key, is_owed, what in owed if is_owed and key not in hearing.covered]
-    return [f"the text leaves out {what}" for what in dict.fromkeys(missing)]
+    missing |= {what: kind for kind, is_so, what in owed if is_so and kind not in hearing.covered}
+    unseen = (f.name for f in told if f.unseen and (Unseen, f.name) not in hearing.covered)
+    return missing | {f"that the background has nothing like this {one}": Unseen for one in unseen}

@@ -3,9 +3,11 @@
 from saywhy.checking.judge.facts import way
 from saywhy.checking.judge.hearing import Hearing, covers, hold, negated, shown
 from saywhy.checking.judge.values import reads_as
-from saywhy.data.messages import Closeness, CutOff, Outcome, RunnerUp, Score
+from saywhy.data.messages import Closeness, CutOff, Likelihood, Outcome, RunnerUp, Score
 
 _SAME_CHANCE = 0.015
+_FAR = 25  # negligible weights, or half the spread of the predictions
+_LIKELY = {2: (0.75, 1), 1: (0.5, 1), -1: (0, 0.5), -2: (0, 0.25)}
 
 
 @hold.register
@@ -34,6 +36,21 @@ def _runner_up(message: RunnerUp, hearing: Hearing) -> None:
     is_known = facts.runner_up is not None or message.label == facts.predicted
     holds = message.label == facts.runner_up if is_known else None
     hearing.claim("outcome", message, holds, f"the runner-up is {facts.runner_up!r}")
+    if message.figure:
+        score = facts.output(message.label)
+        hearing.claim(
+            "score", message, covers(message.figure, score), f"its score is {shown(score)}"
+        )
+
+
+@hold.register
+def _likelihood(message: Likelihood, hearing: Hearing) -> None:
+    facts, label = hearing.facts, hearing.about(message.label)
+    score, best = facts.output(label), max(facts.record.prediction.scores or [0])
+    low, high = (best, 1) if message.degree is None else _LIKELY[message.degree]
+    holds = None if score is None else negated(low <= score <= high, message.is_denied)
+    hearing.claim("outcome", message, holds, f"the score of {label!r} is {shown(score)}")
+    hearing.covered |= set() if message.degree is None else {Outcome}
 
 
 @hold.register
@@ -57,16 +74,18 @@ def _score(message: Score, hearing: Hearing) -> None:
     reason += f", and the average is {'not known' if average is None else shown(average)}"
     if message.average:
         hearing.claim("score", message, covers(message.average, average), reason)
+    if message.distance:
+        distance = None if output is None or average is None else abs(output - average)
+        hearing.claim("score", message, covers(message.distance, distance), reason)
     if message.side is None:
         return
-    holds = None
+    holds, negligible = None, facts.record.negligible
     if output is not None and average is not None and message.side:
-        holds = way(output - average) == message.side
+        is_so_far = message.degree in (0, way(abs(facts.net) - _FAR * negligible))
+        holds = way(output - average) == message.side and (is_so_far or None)
     elif output is not None and average is not None:
-        has_own_unit = facts.is_regression
-        holds = abs(output - average) <= (
-            2 * facts.record.negligible if has_own_unit else _SAME_CHANCE
-        )
+        holds = abs(output - average) <= (2 * negligible if facts.is_regression else _SAME_CHANCE)
+        holds |= facts.record.average is None and abs(facts.net) <= 2 * negligible
     hearing.claim("score", message, negated(holds, message.is_denied), reason)
     if message.side and not message.is_denied:
         hearing.reasons_side, hearing.is_net = message.side * facts.side_of(label), True
@@ -81,9 +100,12 @@ def _cut_off(message: CutOff, hearing: Hearing) -> None:
         hearing.claim("score", message, covers(message.figure, threshold), reason)
         hearing.covered.add(CutOff)
     if message.side is not None:
-        holds = None if score is None or threshold is None else way(score - threshold)
-        hearing.claim("score", message, None if holds is None else holds == message.side, reason)
+        side = None if score is None or threshold is None else way(score - threshold)
+        holds = side == message.side and not (message.degree > 0 and facts.is_close)
+        hearing.claim(
+            "score", message, None if side is None else holds != message.is_denied, reason
+        )
     if message.is_flagged:
         hold(Outcome(label=label, span=message.span), hearing)
-    if message.is_close:
+    if message.is_close or message.degree < 0:
         hold(Closeness(span=message.span), hearing)

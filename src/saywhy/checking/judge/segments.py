@@ -53,6 +53,7 @@ def _weighs(message: Weighs, hearing: Hearing) -> None:
         weight = _weight(repeats, facts)
         # Reading has no sign, so it cannot show which way a segment counts.
         holds = None if facts.record.scale == "share" else message.side * weight > 0
+        holds = False if message.is_in_vain and message.side > 0 else holds
         hearing.claim(
             "direction", segment, holds, f"its weight is {shown(weight)}", repeats[0].name
         )
@@ -60,14 +61,14 @@ def _weighs(message: Weighs, hearing: Hearing) -> None:
 
 @hold.register
 def _share_read(message: ShareRead, hearing: Hearing) -> None:
-    facts, these = hearing.facts, _these(message.count, hearing)
+    facts, these = hearing.facts, _these(message, hearing)
     truth = _share(these, facts) if these and facts.record.scale == "share" else None
     hearing.claim("rank", message, covers(message.figure, truth), f"their share is {shown(truth)}")
 
 
 @hold.register
 def _trial(message: Trial, hearing: Hearing) -> None:
-    facts, these = hearing.facts, _these(message.count, hearing)
+    facts, these = hearing.facts, _these(message, hearing)
     trial: Prediction | None = getattr(facts.record.sequence, message.given, None)
     tried = [one for one in _all(facts) if one[0].told and _weight(one, facts) > 0]
     is_of_these = len(these) == len(tried) and all(one in tried for one in these)
@@ -141,9 +142,11 @@ def _rank(message: Reliance | Lead, holds: bool | None, found: int, hearing: Hea
     hearing.claim("rank", message, holds, f"the strongest are {order}")
 
 
-def _these(count: int | None, hearing: Hearing) -> list[Repeats]:
+def _these(message: ShareRead | Trial, hearing: Hearing) -> list[Repeats]:
     """None if their number is not as the text says."""
-    return hearing.pointed if count in (None, len(hearing.pointed)) else []
+    if message.segments:
+        return [repeats for _, repeats in _named(message.segments, hearing)]
+    return hearing.pointed if message.count in (None, len(hearing.pointed)) else []
 
 
 def _named(segments: Sequence[Segment], hearing: Hearing) -> list[tuple[Segment, Repeats]]:

@@ -59,6 +59,11 @@ def _mention(message: Mention, hearing: Hearing) -> None:
         claim(states(message.typical, factor.typical) if is_known else None, "typical")
     if message.mean:
         claim(covers(message.mean, factor.mean), "mean")
+    if message.distance:
+        ends = [end for end in (factor.value, factor.typical) if isinstance(end, int | float)]
+        claim(covers(message.distance, abs(ends[0] - ends[1]) if ends[1:] else None))
+    if message.likeness:
+        claim(negated(_is_typical(factor, message.likeness == "near"), message.is_denied))
     if message.columns:
         claim({column.feature for column in message.columns} == set(factor.members or ()))
 
@@ -117,6 +122,13 @@ def _has_phrase(words: str, factor: Factor, entry: Feature) -> bool | None:
     return words in own
 
 
+def _is_typical(factor: Factor, is_nearly: bool) -> bool | None:
+    if factor.typical is None or not factor.is_value_known:
+        return None
+    is_near = factor.percentile is not None and abs(factor.percentile - 0.5) <= 0.1
+    return factor.value == factor.typical or (is_near and (is_nearly or None))
+
+
 def _is_at_level(message: Mention, factor: Factor) -> bool | None:
     side, size = way(message.level), abs(message.level)
     if factor.value is None:
@@ -133,6 +145,8 @@ def _is_at_level(message: Mention, factor: Factor) -> bool | None:
     extremity = place if side > 0 else 1 - place
     if beside_typical not in (None, side):
         return False
+    if message.is_slight and extremity >= _FROM_PERCENTILE[3] - 0.1:
+        return None
     if size == 1:
         return beside_typical is not None or extremity > 0.5
     if extremity >= _FROM_PERCENTILE[size] - 1e-9:

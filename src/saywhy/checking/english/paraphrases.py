@@ -1,17 +1,16 @@
-"""Finds the features that a sentence names: by name, description, glossary or paraphrase."""
+"""Finds the features that a sentence names in words of its own."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
-from saywhy.checking.english.phrases import GRAMMAR
+from saywhy.checking.english.names import Name
 from saywhy.checking.english.profiles import Profiles
-from saywhy.checking.english.words import Word, stem
-from saywhy.checking.tokens import Token
-from saywhy.data.evidence import Evidence, Factor
+from saywhy.checking.english.tokens import Token
+from saywhy.checking.english.words import GRAMMAR, Word, stem
+from saywhy.checking.judge.facts import Facts
 from saywhy.language.words import word_set
 
 _STRONG = 6  # how many factors a text can be expected to speak of
@@ -26,16 +25,6 @@ _BREAKS = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Mention:
-    factor: Factor
-    start: int
-    end: int
-    is_sure: bool
-    is_literal: bool = False  # in the record's own words. "Elderly" says more than "age" does
-    is_light: bool = False  # a word such as "amount", which may be the amount of something else
-
-
 class _Hit(NamedTuple):
     place: int
     key: str  # the stem that the word matches
@@ -48,13 +37,13 @@ _Candidate = tuple[str, list[_Hit]]  # a feature's name, and the words that may 
 
 
 class Finder:
-    def __init__(self, profiles: Profiles, evidence: Evidence) -> None:
+    def __init__(self, profiles: Profiles, facts: Facts) -> None:
         self._profiles, self._matches = profiles, lru_cache(maxsize=None)(profiles.matches)
-        self._factors = {factor.name: factor for factor in evidence.factors}
-        self._strong = {factor.name for factor in evidence.factors[:_STRONG]}
-        self._strongest = max((abs(factor.weight) for factor in evidence.factors), default=0) or 1
+        self._factors = facts.factors
+        self._strong = {factor.name for factor in facts.record.factors[:_STRONG]}
+        self._strongest = facts.strongest or 1
 
-    def find(self, words: Sequence[Word], tokens: Sequence[Token]) -> dict[int, Mention]:
+    def find(self, words: Sequence[Word], tokens: Sequence[Token]) -> dict[int, Name]:
         """By the place of each word of a name. The best match takes its words first."""
         candidates = [
             (name, chain)
@@ -67,7 +56,7 @@ class Finder:
         for name, chain in candidates:
             for hit in chain:
                 rivals[hit.place].append((name, chain))
-        found: dict[int, Mention] = {}
+        found: dict[int, Name] = {}
         for name, chain in candidates:
             free = self._trimmed(name, [hit for hit in chain if hit.place not in found])
             score, is_strong = self._score(name, free), name in self._strong
@@ -80,28 +69,39 @@ class Finder:
             )
             # One word of a description, after a number, may be a unit that others share.
             place = free[0].place
-            is_unit = len(free) == 1 and free[0].weight < 1 and place and words[place - 1].number
-            mention = Mention(
-                self._factors[name],
+            is_unit = (
+                len(free) == 1
+                and free[0].weight < 1
+                and place
+                and words[place - 1].kind == "NUMBER"
+            )
+            named = Name(
+                name,
                 words[free[0].place].start,
                 words[free[-1].place].end,
                 is_sure=score >= (_SURE if is_strong else _SURE_IF_FAINT)
                 and not is_unit
                 and all(self._is_clearer((name, free), other, words) for other in others),
-                is_literal=all(stem(words[hit.place].text) in hit.key for hit in free),
+                is_literal=all(self._is_literal(name, hit, words) for hit in free),
                 is_light=not any(hit.is_telling for hit in free),
             )
-            found |= {hit.place: mention for hit in free}
+            found |= {hit.place: named for hit in free}
         return found
 
-    def with_value(self, word: Word) -> Mention | None:
+    def with_value(self, word: Word) -> Name | None:
         """The one strong factor that has so particular a number, as in "being 85"."""
-        if not word.number or word.number.value in range(10):
+        if word.kind != "NUMBER" or word.meaning.value in range(10):
             return None
-        having = [name for name in self._strong if self._factors[name].value == word.number.value]
+        having = [name for name in self._strong if self._factors[name].value == word.meaning.value]
         if len(having) != 1:
             return None
-        return Mention(self._factors[having[0]], word.start, word.start, is_sure=False)
+        return Name(having[0], word.start, word.start, is_sure=False)
+
+    def _is_literal(self, name: str, hit: _Hit, words: Sequence[Word]) -> bool:
+        """A word from the glossary's phrases or a description's aside may be of another value."""
+        own = self._profiles.of[name]
+        is_own = hit.key in own.name | own.label | own.description | own.value or hit.weight == 1
+        return is_own and stem(words[hit.place].key) in hit.key
 
     def _hits(self, words: Sequence[Word], tokens: Sequence[Token]) -> dict[str, list[_Hit]]:
         hits: dict[str, list[_Hit]] = defaultdict(list)
@@ -109,7 +109,7 @@ class Finder:
         for place, (word, token) in enumerate(zip(words, tokens, strict=True)):
             if token.kind in GRAMMAR or token.end - token.start > word.end - word.start:
                 continue
-            key = stem(word.text)
+            key = stem(word.key)
             for name, (known, weight) in self._matches(key).items():
                 is_noun = profiles.of[name].name == {key} and _is_noun(place, words, tokens)
                 kind = "WORD" if is_noun else token.kind
@@ -117,7 +117,7 @@ class Finder:
                 hits[name].append(_Hit(place, known, weight, is_telling, kind))
             # A column may run two words together: "study time" names "studytime".
             for pair in words[max(0, place - 1) : place + 1], words[place : place + 2]:
-                joined = stem("".join(one.text for one in pair))
+                joined = stem("".join(one.key for one in pair))
                 for name in profiles.named.get(joined, ()) if len(pair) == 2 else ():
                     hits[name].append(_Hit(place, joined, 1.0, True, token.kind))
         return hits
@@ -168,7 +168,7 @@ class Finder:
         if not (score := self._score(name, chain)):
             return 0.0
         near = words[max(0, chain[0].place - 2) : chain[-1].place + 4]
-        numbers = [word.number.value for word in near if word.number]
+        numbers = [word.meaning.value for word in near if word.kind == "NUMBER"]
         return score + 0.4 * (self._factors[name].value in numbers)
 
     def _is_clearer(self, one: _Candidate, rival: _Candidate, words: Sequence[Word]) -> bool:
@@ -181,9 +181,9 @@ class Finder:
 
 def _is_noun(place: int, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
     """As "cost" is in "the cost", "a high cost" and "Cost raises it"."""
-    if tokens[place].kind not in _VERBS or words[place].text.endswith(("ing", "ed")):
+    if tokens[place].kind not in _VERBS or words[place].key.endswith(("ing", "ed")):
         return False
-    return not place or words[place - 1].text in _BEFORE_A_NOUN or tokens[place - 1].kind == "LEVEL"
+    return not place or words[place - 1].key in _BEFORE_A_NOUN or tokens[place - 1].kind == "LEVEL"
 
 
 def _runs(hits: Sequence[_Hit], tokens: Sequence[Token]) -> Iterator[list[_Hit]]:

@@ -1,0 +1,158 @@
+"""What a text's words refer to as it goes on: "the chance", "it", "the reason"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from saywhy.checking.english.tokens import Token
+from saywhy.checking.english.words import stem
+from saywhy.checking.judge.facts import Facts
+from saywhy.data.messages import Direction
+from saywhy.data.values import Value
+from saywhy.language.words import word_set
+
+_NOUNS = word_set("CHANCE RISK CONFIDENCE PREDICTION DECISION")
+_HEADS = _NOUNS | word_set("CLASS WELCOME IT")
+_BEFORE_HEAD = word_set("WORD DEGREE LEVEL PREDICT TO ON IN FOR TOWARD VALUE WAY")
+_LINKS = word_set("OF THAT TO FOR IN TOWARD AS ABOUT")
+_ENDS = word_set(
+    "COMMA SEMICOLON COLON STOP OPEN SHUT AND BUT WHILE BY FROM SINCE SUGGESTS BECAUSE DESPITE "
+    "VERSUS MOVES COMES_FROM"
+)
+_DENIALS = word_set("NOT NO AVOIDS")
+_FARTHEST_HEAD = 4  # tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """What is said to be moved: the chance of a class, a risk, the prediction or the confidence.
+
+    With no `label` and no `welcome`, the text leaves open what its head is of.
+    """
+
+    head: str
+    end: int = 0  # the place of the token after it
+    label: Value = None
+    welcome: int = 0
+    is_sure: bool = True
+    is_made: bool = False  # "this outcome", which is the predicted one
+    is_low: bool = False  # "the low chance"
+    is_own: bool = False  # "her chances", which are of the welcome class
+    is_unknown: bool = False  # it is of something, but the record knows no such thing
+
+    @property
+    def has_side(self) -> bool:
+        return self.label is not None or bool(self.welcome) or self.head == "RISK"
+
+
+@dataclass
+class Discourse:
+    """A side is the sign of the weights that favour something."""
+
+    facts: Facts
+    welcome: int  # the side of the class whose name is the better one, or 0
+    topic: Value = None  # the class that was last named
+    is_followed: bool = True  # all that could have changed the topic since was read plainly
+    is_net: bool = False  # the reasons are now those for a side of the average
+    last: str = ""  # the kind of the last statement
+    is_scored: bool = False  # the text has given a class's score
+    has_signs: bool = False  # it has used "positive" or "negative" of a weight
+    has_tried: bool = False  # it has told a trial, so that a chance may be the trial's
+    feared: int = 0  # counts the signs that the positive class is unwelcome: "the risk of" it
+    # The other words that it has used of a class, as "leaving" in "a 65% chance of leaving".
+    aliases: dict[str, set[Value]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        prediction = self.facts.record.prediction
+        has_outcome = (prediction.label, prediction.value) != (None, None)
+        self.outcome = self.facts.outcome_side if has_outcome else 0
+        self.reasons = self.facts.outcome_side or int(not has_outcome)
+
+    @property
+    def label(self) -> Value:
+        """The class that "the chance" is of."""
+        first = self.facts.predicted if self.is_followed else None
+        return next((one for one in (self.topic, first) if one is not None), self.facts.toward)
+
+    def direction(self, side: int, label: Value) -> Direction:
+        if not self.facts.side_of(label):
+            label = self.facts.toward
+        of = "estimate" if self.facts.is_regression else "chance"
+        return Direction(side=side * self.facts.side_of(label), label=label, of=of)  # type: ignore[arg-type]
+
+    def aim_in(self, tokens: Sequence[Token]) -> Aim | None:
+        """The one that these tokens start with, or nearly."""
+        for place, token in enumerate(tokens[: _FARTHEST_HEAD + 1]):
+            # In a regression "the value" is the estimate, unless it is that of a feature.
+            is_estimate = not place and self.facts.is_regression and token.kind == "VALUE"
+            if token.kind in _HEADS or (
+                is_estimate and all(t.kind != "MENTION" for t in tokens[:3])
+            ):
+                aim = self._aim_at(tokens, place)
+                # "Cut its scoring chances" and "limited peak heart rate" are of something else.
+                is_far = place > 0 and tokens[place - 1].kind in ("WORD", "MENTION")
+                is_far |= any(token.kind == "TO" for token in tokens[1:place])
+                is_low = any(map(_is_low, tokens[:place]))
+                return replace(aim, is_sure=aim.is_sure and not is_far, is_low=is_low)
+            is_stray = token.kind == "MENTION" and not token.meaning.is_sure
+            if token.kind not in _BEFORE_HEAD and not is_stray:
+                break
+        return None
+
+    def learn(self, tokens: Sequence[Token], label: Value) -> None:
+        for token in takewhile(lambda token: token.kind not in _ENDS, tokens):
+            if token.kind == "WORD":
+                self.aliases.setdefault(stem(token.meaning), set()).add(label)
+
+    def _aim_at(self, tokens: Sequence[Token], place: int) -> Aim:
+        head, end = tokens[place], place + 1
+        # The rest of "failure probability" or "risk assessment".
+        nouns = [t.kind for t in takewhile(lambda t: t.kind in _NOUNS, tokens[end : end + 2])]
+        end += len(nouns)
+        kinds = [head.kind, *nouns]
+        kind = "DECISION" if "DECISION" in nouns else "RISK" if "RISK" in kinds else kinds[-1]
+        rest = list(takewhile(lambda token: token.kind not in _ENDS, tokens[end : end + 12]))
+        is_linked = head.kind != "IT" and bool(rest) and _is_link(rest[0], kind)
+        if head.kind == "CLASS":
+            aim = Aim(kind, end, head.meaning)
+        elif head.kind == "WELCOME":
+            aim = Aim("WELCOME", end, welcome=head.meaning, is_sure=bool(nouns))
+        else:
+            aim = Aim(kind, end, is_own=head.meaning == "own", is_made=head.meaning == "made")
+            aim = self._of(aim, rest) if is_linked else aim
+        self.feared += (
+            self.facts.side_of(aim.label) if kind == "RISK" and aim.label is not None else 0
+        )
+        self.feared -= aim.is_own and not is_linked
+        return aim
+
+    def _of(self, aim: Aim, rest: Sequence[Token]) -> Aim:
+        """A class that is named outright counts before any other sign of one."""
+        for place in sorted(range(len(rest)), key=lambda place: rest[place].kind != "CLASS"):
+            token, found = rest[place], replace(aim, end=aim.end + place + 1)
+            is_denied = sum(one.kind in _DENIALS or _is_low(one) for one in rest[:place]) % 2
+            if token.kind in ("WELCOME", "RISK"):
+                return replace(found, welcome=token.meaning * (-1 if is_denied else 1))
+            if token.meaning == "made" and token.kind == "DECISION":
+                return replace(found, is_made=True)
+            known = self.aliases.get(stem(token.meaning), ()) if token.kind == "WORD" else ()
+            if token.kind == "CLASS" or len(known) == 1:
+                [label] = known or [token.meaning]
+                if not (known or is_denied):
+                    self.learn(rest[:place], label)
+                label = self.facts.other_than(label) if is_denied else label
+                return replace(found, label=label, is_sure=not known, is_unknown=label is None)
+        has_words = any(token.kind in ("WORD", "MENTION", "NOT") for token in rest)
+        is_of_them = rest[0].kind not in ("FOR", "IN", "AS", "ABOUT")
+        return replace(aim, is_unknown=has_words and is_of_them)
+
+
+def _is_link(token: Token, head: str) -> bool:
+    """After a chance, "that" may be left out: "the odds she stays"."""
+    is_word = token.kind == "WORD" and not token.meaning.endswith("ly")
+    is_bare = head == "CHANCE" and (is_word or token.kind in ("CLASS", "NOT"))
+    return token.kind in _LINKS or is_bare
+
+
+def _is_low(token: Token) -> bool:
+    return token.kind in ("LIKELY", "LIKELIER", "LEVEL") and token.meaning < 0

@@ -1,0 +1,187 @@
+"""Tags words by the longest phrase known: general English, or the user's own words, exactly."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from saywhy.checking.english.tokens import Token
+from saywhy.checking.english.vocabulary import Entry, Trie, read_data
+from saywhy.checking.english.words import Word, english, splitter, words_of
+from saywhy.checking.lexicon import entries, is_form_of
+from saywhy.data.messages import Mention, Rest
+from saywhy.data.values import Value
+from saywhy.language.names import is_reserved
+from saywhy.language.wording import Wording
+from saywhy.language.words import shown, word_set
+
+SUBJECTS = read_data("measures.toml")["subjects"].split()
+
+_MEASURED = "prefix", "unit"
+# A plain sentence has little use for these kinds of word, so any name of the user's comes first.
+_OPEN_TO_NAMES = word_set(
+    "WELCOME HELPS COUNTERS AVOIDS ADDS POLAR CHANGES CONFIDENCE SUGGESTS SHARE POINTS TIMES DURING"
+)
+
+Known = tuple[str, str, Any]  # a phrase, its kind and its meaning
+
+
+@dataclass(eq=False)
+class Name:
+    """The meaning of a MENTION: one place where a text names a feature, or the rest of them."""
+
+    feature: str
+    start: int
+    end: int
+    rest: Rest | None = None  # with neither this nor a feature, it is all the factors together
+    phrase: str | None = None  # the glossary's, where that names it
+    is_sure: bool = True
+    is_literal: bool = True  # in the record's own words. "Elderly" says more than "age" does
+    is_light: bool = False  # a word such as "amount", which may be the amount of something else
+    is_declared: bool = False
+    has_verb: bool = False  # as in "tenure is low"
+    details: list[tuple[Mention, Token]] = field(default_factory=list)  # with their words
+
+    def mention(self, **fields: Any) -> Mention:
+        spans = {} if self.is_declared else {"feature": (self.start, self.end)}
+        own = {"span": (self.start, self.end), "spans": spans | fields.pop("spans", {})}
+        return Mention(feature=self.feature, **own | fields)
+
+
+class Names:
+    def __init__(self, wording: Wording) -> None:
+        terms = [*wording.terms.values(), wording.measure]
+        self.split = splitter(*(frozenset(getattr(t, key) for t in terms) for key in _MEASURED))
+        self.labels: dict[str, Value] = {}  # by what stands in their quotes
+        self.quoted: dict[str, tuple[str, str | None]] = {}  # and the same for columns
+        self._wording, self._target = wording, wording.target.label if wording.target else ""
+        if not is_form_of(self._target, wording.glossary.target.label or wording.target_name or ""):
+            self._target = ""
+        self._english = english("plain", *["sequences"] * bool(wording.unit))
+        self._strong, self._weak = list(self._strong_names()), self._trie(self._weak_names())
+        self.declare({})
+
+    def declare(self, meanings: dict[str, list[Token]]) -> None:
+        declared = [(phrase, "DECLARED", tokens) for phrase, tokens in meanings.items()]
+        self._names = self._trie([*declared, *self._strong])
+        # Among unknown words, a name of one word may be an ordinary word, or part of another name.
+        long = (one for one in self._strong if one[1] in ("FEATURE", "PHRASE") and " " in one[0])
+        self._long_names = self._trie([*declared, *long])
+
+    def plainly(self, words: Sequence[Word], values: Trie | None = None) -> list[Token]:
+        """For each word, the phrase that it is part of."""
+        return _tagged(words, self._english, self._names, [self._weak, *filter(None, [values])])
+
+    def loosely(self, words: Sequence[Word]) -> list[Token]:
+        return _tagged(words, english(), self._long_names, [])
+
+    def is_alias(self, phrase: str, feature: str) -> bool:
+        """Whether it is only the name of a column that texts call something else."""
+        is_called_so = self._names.longest([word.key for word in words_of(phrase, self.split)])[0]
+        return not (is_called_so or self._wording.terms[feature].is_quoted)
+
+    def categories(self, known: Iterable[str]) -> Trie:
+        """For a text that gives them without quotes."""
+        return self._trie((one, "CATEGORY", one) for one in sorted(known) if not is_reserved(one))
+
+    def _trie(self, known: Iterable[Known]) -> Trie:
+        """The first of two alike holds. A name that is a number or a mark would take every such."""
+        keyed = (([w.key for w in words_of(said, self.split)], *rest) for said, *rest in known)
+        usable = [one for one in keyed if one[0][1:] or (one[0] and one[0][0][0].isalpha())]
+        return Trie((keys, kind, meaning) for keys, kind, meaning in reversed(usable))
+
+    def _strong_names(self) -> Iterator[Known]:
+        wording = self._wording
+        for slot, forms, fields, sources in entries(wording):
+            for form, words in forms.by_name.items():
+                if (
+                    form == "article" and len(words) > 4
+                ):  # "the member's" in "the member's high BMI"
+                    yield words, "FILLER", None
+                elif words and any(is_form_of(words, source) for source in sources):
+                    yield from self._form(slot, form, words, fields)
+            if forms.measure == "age":
+                yield "being older than most", "AGE", (fields["feature"], 2)
+                yield "being younger than most", "AGE", (fields["feature"], -2)
+        for name in wording.terms:
+            aliases = name, label_of(name, wording)
+            self.quoted |= {shown(alias): ("FEATURE", name) for alias in aliases}
+            for phrase in wording.glossary.feature(name).phrases:
+                if {"", "clause"} & wording.phrase(phrase).by_name.keys():
+                    yield phrase, "PHRASE", (name, phrase)
+        if self._target:
+            self.quoted[shown(self._target)] = "TARGET", None
+        if wording.unit:
+            yield from ((unit, "UNIT", None) for unit in (wording.unit, f"{wording.unit}s"))
+
+    def _form(self, slot: str, form: str, words: str, fields: dict[str, Any]) -> Iterator[Known]:
+        if words[0] in '"“':
+            self.labels |= {words[1:-1]: fields[slot]} if slot == "label" else {}
+        elif slot == "feature" and form in ("", "noun"):
+            yield re.sub("^the ", "", words), "FEATURE", fields["feature"]
+        elif slot in ("phrase", "band") and "feature" in fields:
+            yield words, "PHRASE", (fields["feature"], fields[slot])
+        elif slot == "band":
+            yield f"in the {words} range", "BAND", fields[slot]
+        elif slot == "label" and form == "verb":
+            yield from ((f"{start} {words}", "CLASS", fields[slot]) for start in ("to", "will"))
+            yield from ((form, "CLASS", fields[slot]) for form in _gerunds(words))
+        elif slot == "label" and self._target.casefold() != words.casefold().removeprefix("no "):
+            yield words, "CLASS", fields[slot]
+        elif slot == "target":
+            yield re.sub("^the ", "", words), "TARGET", None
+        elif slot == "subject":
+            yield from ((said, "FILLER", None) for said in (words, f"for {words}"))
+            yield f"typical {words.partition(' ')[2] or 'case'}", "BASE", None
+
+    def _weak_names(self) -> Iterator[Known]:
+        """These yield to general English."""
+        wording = self._wording
+        for name, term in wording.terms.items():
+            # Several common words together could be the sentence's own.
+            label = label_of(name, wording)
+            aliases = name, name.replace("_", " "), label, replace(term, label=label).counted
+            yield from ((a, "FEATURE", name) for a in aliases if " " not in a or not term.is_quoted)
+        for label, forms in wording.classes.items():
+            verb, given = forms.by_name.get("verb"), wording.glossary.outcome_of(label) or ""
+            yield from [(verb, "CLASS", label)] if verb and is_form_of(verb, given) else ()
+        if self._target:
+            yield self._target, "TARGET", None
+        yield from ((label, "CLASS", label) for label in wording.labels if isinstance(label, str))
+        given = wording.glossary.subject
+        for subject in (given.split()[-1], "case") if given else SUBJECTS:
+            yield from ((said, "FILLER", None) for said in (subject, f"for this {subject}"))
+            yield f"typical {subject}", "BASE", None
+            yield f"average {subject}", "TYPICAL", "mean"
+
+
+def label_of(name: str, wording: Wording) -> str:
+    """What texts call a column, unless that says something else than its name does."""
+    label, given = wording.terms[name].label, wording.glossary.feature(name).label or name
+    return label if is_form_of(label, given) else name
+
+
+def _gerunds(phrase: str) -> Iterator[str]:
+    """However it is spelled: "cancelling" and "canceling"."""
+    if found := re.fullmatch(r"((?:not |never )?\S+)(.*)", phrase):
+        verb, rest = found.groups()
+        yield from (f"{root}ing{rest}" for root in (verb, verb + verb[-1], verb.removesuffix("e")))
+
+
+def _tagged(words: Sequence[Word], general: Trie, names: Trie, weak: list[Trie]) -> list[Token]:
+    keys, tokens = [word.key for word in words], list[Token]()
+    while (place := len(tokens)) < len(words):
+        found: Entry = general.longest(keys, place)
+        # In "a lot size", the name must not lose its first word to "a lot".
+        for inner in range(1, found[0]):
+            if inner + names.longest(keys, place + inner)[0] > found[0]:
+                found = general.longest(keys[place : place + inner])
+                break
+        others = [one.longest(keys, place) for one in weak]
+        others.insert(len(others) if found[1] in _OPEN_TO_NAMES else 0, found)
+        rivals = names.longest(keys, place), *others
+        size, kind, meaning = max(rivals, key=lambda entry: entry[0])
+        if not size:
+            size, kind, meaning = 1, words[place].kind, words[place].meaning
+        tokens += [Token(kind, words[place].start, words[place + size - 1].end, meaning)] * size
+    return tokens

@@ -1,0 +1,161 @@
+"""Reads what a sentence states outright: the outcome, the score, a cut-off, a trial."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from dataclasses import fields as fields_of
+from itertools import takewhile
+from typing import Any
+
+from saywhy.checking.english.discourse import Discourse
+from saywhy.checking.english.grammar import Rule
+from saywhy.checking.english.numbers import Number, figure_of, fits
+from saywhy.checking.english.phrases import whole
+from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.tokens import Match, Token
+from saywhy.checking.judge.facts import way
+from saywhy.data import messages
+from saywhy.data.messages import CutOff, Figure, Likelihood, Message, Outcome, Score, Trial
+from saywhy.language.nouns import Term
+
+_FIGURES = "figure", "average", "goal", "distance"
+_SUPPOSING = "IF", "WOULD", "USUALLY"
+_HEDGES = "NOT", "TO", "MAY"
+_NEAR = 12  # tokens
+_ABOUT = 0.05  # how far a rough chance may be from the score
+
+
+@dataclass
+class Statements:
+    sentence: Sentence
+    discourse: Discourse
+    measure: Term  # of a regression's target
+
+    def read(self, rule: Rule, match: Match) -> tuple[Sequence[Token], int] | None:
+        """Leaves a SAID token in its place."""
+        kind: type[Message] = getattr(messages, rule.says)
+        if kind in (Score, Likelihood) and self.discourse.has_tried:
+            return None
+        if rule.fields.get("after", self.discourse.last) != self.discourse.last:
+            return None
+        if (fields := self.fields(match)) is None:
+            return None
+        own = {one.name for one in fields_of(kind)}
+        fields = {key: value for key, value in (rule.fields | fields).items() if key in own}
+        if kind in (Score, Likelihood, CutOff):
+            fields.setdefault("label", self.discourse.label)
+        spans = match.spans(*fields)
+        message = kind(**fields, span=match.span, spans=spans, is_sure=self._is_sure(kind, match))
+        if match["head"]:
+            if not (found := self._rough_chance(message, match)):  # type: ignore[arg-type]
+                return None
+            message, match = found
+        said = match.as_token("SAID")
+        self.sentence.say(message, *[said] * message.is_sure)
+        self._follow(message)
+        return [said], len(match.tokens)
+
+    def fields(self, match: Match) -> dict[str, Any] | None:
+        """What the groups mean, by the fields of messages. None if a number is of another kind."""
+        discourse, fields = self.discourse, dict[str, Any]()
+        for name, tokens in match.groups.items():
+            fields[name] = True if name.startswith("is_") else tokens[-1].meaning
+        for name in (name for name in _FIGURES if match[name]):
+            fields[name] = self._figure([*match["is_hedged"], *match[name]])
+            if fields[name] is None:
+                return None
+        if match["toward"] and not match["label"]:
+            is_feared = match["toward"][0].kind == "RISK" and discourse.welcome > 0
+            fields["label"] = discourse.facts.away if is_feared else discourse.facts.toward
+        if match["side"] or match["level"]:
+            fields["side"] = way(match.meaning("side") or 0)
+        if match["base"]:
+            fields["is_beside_base"] = match.meaning("base") != "mean"
+        if match["count"] or match["one"]:
+            fields["count"] = whole(match["count"]) or 1
+        if match["is_changed"]:
+            fields["is_same"] = False
+        if match["direction"]:
+            fields["direction"] = discourse.direction(discourse.facts.outcome_side, discourse.label)
+        if name := match.meaning("mention") or match.meaning("feature"):
+            fields |= {"mention": name.mention(), "feature": name.feature}
+        denials = (t for t in match["is_denied"] if t.kind == "NOT" or t.meaning == -1)
+        return fields | {
+            "is_denied": bool(sum(token.kind in ("NOT", "LIKELY") for token in denials) % 2),
+            # A house style's phrase is the same on either side of one half.
+            "is_likely": match.meaning("is_likely") == "likely"
+            and not match["is_likely"][0].is_declared
+            and not match["is_denied"],
+            "segments": tuple(t.meaning for t in match["segments"] if t.kind == "SEGMENT"),
+        }
+
+    def _figure(self, tokens: Sequence[Token]) -> Figure | None:
+        number: Number = tokens[-1].meaning
+        is_rough = not self.sentence.is_plain and self.sentence.has("WORD")
+        if self.discourse.facts.is_regression:
+            has_own = number.is_in(self.measure.prefix, self.measure.unit)
+            is_free = not (self.measure.prefix or self.measure.unit or number.unit)
+            return figure_of(tokens, is_rough=is_rough) if has_own or is_free else None
+        if number.is_spelled or number.sign or not number.is_in("", "%"):
+            return None
+        if not number.unit and not 0 < number.value < 1:
+            return None
+        figure = figure_of(tokens, 0.01 if number.unit else 1, is_rough=is_rough)
+        ends = max(figure.low, figure.value - _ABOUT), min(figure.high, figure.value + _ABOUT)
+        return replace(figure, low=ends[0], high=ends[1]) if is_rough else figure
+
+    def _is_sure(self, kind: type[Message], match: Match) -> bool:
+        """Not of what did not happen, nor where the words around it may change its meaning."""
+        clause = takewhile(lambda token: token.kind != "SEMICOLON", reversed(match.before[-_NEAR:]))
+        if self.sentence.mood == "supposed" or any(token.kind in _SUPPOSING for token in clause):
+            return False
+        if self.sentence.is_plain:
+            return not (match.follows("WORD", "UNKNOWN", "NOT") or match.precedes("WORD"))
+        if kind is Outcome:  # "too little to predict a failure"
+            strangers = sum(token.kind == "WORD" for token in match.tokens)
+            runs_on = match.precedes("TO", "WORD", "WOULD", "NOT", "BE", "AT", "FROM")
+            return strangers < 2 and not (runs_on or match.follows(*_HEDGES, within=_NEAR))
+        is_hedged = self.discourse.facts.is_regression and match.follows(
+            *_HEDGES, "FROM", within=_NEAR
+        )
+        return not (is_hedged or match.follows("TYPICAL", "BASE", within=_NEAR))
+
+    def _rough_chance(self, score: Score, match: Match) -> tuple[Score, Match] | None:
+        """In a loose sentence, a chance that names no class is of the class whose score it is."""
+        discourse, facts = self.discourse, self.discourse.facts
+        if not (aim := discourse.aim_in([*match["head"], *match.after])) or not score.figure:
+            return None
+        size = max(0, aim.end - len(match["head"]))
+        welcome = -1 if aim.head == "RISK" and not aim.is_unknown else aim.welcome
+        label = match.meaning("label") if match["label"] else aim.label if aim.is_sure else None
+        if label is None and aim.label is None and welcome * discourse.welcome:
+            label = facts.toward if welcome == discourse.welcome else facts.away
+        label = None if any(t.kind == "NOT" for t in match.after[size : size + 3]) else label
+        fitting = [one for one in facts.labels if fits(score.figure, facts.output(one))]
+        is_bare = not (aim.has_side or aim.is_unknown) and fitting == [facts.predicted]
+        is_named = label is not None
+        label = label if is_named else next(iter(fitting), discourse.label)
+        if is_named or (len(fitting) == 1 and aim.head != "CONFIDENCE"):
+            discourse.learn(match.after[:4] if aim.is_unknown else [], label)
+            discourse.topic, discourse.is_scored = label, True
+        others = facts.average(label, as_base=True), facts.record.prediction.threshold
+        is_another = label not in fitting and any(fits(score.figure, one) for one in others)
+        is_sure = score.is_sure and not is_another and (is_named or is_bare or not fitting)
+        match = replace(match, tokens=[*match.tokens, *match.after[:size]])
+        return replace(score, label=label, span=match.span, is_sure=is_sure), match
+
+    def _follow(self, message: Message) -> None:
+        discourse, facts = self.discourse, self.discourse.facts
+        discourse.last = type(message).__name__
+        discourse.has_tried |= isinstance(message, Trial)
+        if isinstance(message, Outcome):
+            if self.sentence.is_plain or not discourse.is_scored:
+                is_own = self.sentence.is_plain and not message.is_denied
+                discourse.topic = message.label if is_own else facts.predicted
+            discourse.reasons, discourse.is_net = facts.outcome_side, False
+        elif isinstance(message, Score | Likelihood | CutOff) and self.sentence.is_plain:
+            discourse.topic = message.label
+            if isinstance(message, Score) and message.side and not message.is_denied:
+                discourse.reasons = message.side * facts.side_of(message.label)
+                discourse.is_net = True
+        if self.sentence.is_plain and "label" in message.spans:
+            discourse.is_followed |= isinstance(message, Outcome | Score | Likelihood | CutOff)
