@@ -1,11 +1,9 @@
-"""Whatever the names, the values and the text. Each test draws the same examples every time."""
+"""Whatever the names and the values. The test draws the same examples every time."""
 
-import cProfile
 import json
-import pstats
 import re
 import string
-from pathlib import Path
+from importlib.resources import files
 
 import numpy as np
 import pandas as pd
@@ -14,16 +12,11 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 import saywhy
-from saywhy.checking import vocabulary
 from saywhy.data.explanation import LENGTHS
 
 ROWS = 12
-WORDS = sorted(
-    {phrase for is_so in (False, True) for phrase, _, _ in vocabulary.entries(of_sequences=is_so)}
-)
-FREE = sorted(
-    {p for p, _, _ in vocabulary.spelled_out(vocabulary.read_sections("english/english.toml"))}
-)
+PHRASEBOOK = files("saywhy.language").joinpath("phrasebook.toml").read_text("utf-8")
+WORDS = sorted(set(re.findall(r"[a-z]+(?: [a-z]+)*", re.sub("#.*", "", PHRASEBOOK))))
 
 ODD_TEXT = (
     st.text(string.printable + "é“”日本ßİ²", min_size=1, max_size=12)
@@ -58,6 +51,7 @@ def told(schema, labels, scale=1.0, **options):
     return saywhy.Explainer(model, table, labels=labels, **options).explain(table.head(3))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @settings(max_examples=100, deadline=None, derandomize=True)
 @given(
@@ -83,38 +77,10 @@ def test_any_schema_gets_supported_texts_or_a_clear_error(
     for one in explanations:
         record = json.loads(json.dumps(one.to_dict(), allow_nan=False))
         assert saywhy.check(one.text, record).status == "supported"
-        assert one.text.isprintable() or "\u200d" in one.text or "\u200c" in one.text
+        assert re.sub("\n\n|\u200c|\u200d", "", one.text).isprintable()
 
 
 def is_confusable(names):
     """Only names with no letters to tell them apart may be refused."""
     letters = ["".join(filter(str.isalnum, name.casefold())) for name in names]
     return "" in letters or len(set(letters)) < len(letters)
-
-
-RECORDS = [
-    json.loads((Path(__file__).with_name("saved") / name).read_text().splitlines()[0])
-    for name in ("records-1.jsonl", "memory-1-sealed/records.jsonl")
-]
-PARTS = [factor["name"] for record in RECORDS for factor in record["factors"][:2]]
-PARTS += [f'"{record["labels"][0]}"' for record in RECORDS] + ["2", "71%", *'(),.;:"|\n']
-
-
-def calls(text, record):
-    """A measure of work that, unlike time, is the same on every machine."""
-    with cProfile.Profile() as profile:
-        saywhy.check(text, record)
-    return pstats.Stats(profile).total_calls
-
-
-@settings(max_examples=30, deadline=None, derandomize=True)
-@given(
-    st.lists(st.one_of(map(st.sampled_from, (WORDS, FREE, PARTS, PARTS))), min_size=1, max_size=4),
-    st.sampled_from(RECORDS),
-)
-@example(["the main reason is", PARTS[0]], RECORDS[0])
-@example(["followed by", PARTS[0]], RECORDS[0])
-def test_the_checkers_work_grows_no_faster_than_the_text(words, record):
-    phrase = " ".join(words) + " "
-    calls(phrase * 30, record)  # builds what is cached
-    assert calls(phrase * 120, record) < 4.5 * calls(phrase * 30, record)

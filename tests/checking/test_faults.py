@@ -69,12 +69,12 @@ FAULTS = {
     "the writer drops the main reason": (writer.Writer, "write", lambda sound: lambda self, some:
                                          sound(self, [m for m in some if not vars(m).get("rank")])),
     "a verb gains or loses its not": (wording, "_as_verb", result(toggled)),
-    "a gerund gains or loses its not": (wording, "gerund", result(lambda one: one and toggled(one))),
+    "a gerund gains or loses its not": (wording, "gerund", result(lambda v: v and toggled(v))),
     "yes and no change places": (wording, "_yes_and_no", result(lambda pair: pair and pair[::-1])),
     "a phrase gains a not": (wording, "as_noun_phrase", result(toggled)),
     "a name is another": (wording, "humanized", result(lambda one: one and (one[0][::-1], one[1]))),
     "a number changes its sign": (nouns, "written",
-                                  lambda sound: lambda n, *rest, **named: sound(-n, *rest, **named)),
+                                  lambda sound: lambda n, *more, **keys: sound(-n, *more, **keys)),
     "a unit is another": (numbers, "singular", result(lambda unit: unit and "year")),
     "a category is another": (writer, "quoted", result(lambda quote: f'"not {quote[1:]}')),
 }  # fmt: skip

@@ -113,6 +113,13 @@ def test_a_phrase_that_starts_with_a_verb_becomes_a_noun():
     assert saywhy.check(denial, home, glossary).status == "contradicted"
 
 
+def test_a_phrase_of_the_phrasebooks_own_words_may_stand_alone():
+    table = pd.DataFrame({"marital": ["S", "M"] * 10})
+    glossary = {"features": {"marital": {"values": {"S": "being single"}}}}
+    found = record(lambda t: t["marital"] == "S", table, table[:1], glossary=glossary)
+    assert ". Being single does most" in found["text"]
+
+
 def test_a_feature_named_like_an_outcome_is_kept_apart_from_it():
     table = pd.DataFrame({"smoking": range(40)})
     glossary = {"outcomes": {"1": "smoke", "0": "quit"}}

@@ -66,11 +66,11 @@ SHAPES = {
         ("plain", "brief",
          "The model expects this tenant to stay, mainly because of a boat and a car."),
         ("against", "brief",
-         "The model expects this tenant to stay. But the chance of leaving is above average, "
-         "mainly because of a boat and a dog."),
+         "The model expects this tenant to stay. Even so, the chance of leaving is higher than "
+         "average, mainly because of a boat and a dog."),
         ("outweighed", "brief",
-         "The model expects this tenant to stay, despite a boat. This is mainly because of a car "
-         "and a dog."),
+         "The model expects this tenant to stay, mainly because of a car and a dog. But a boat "
+         "raises the chance of leaving."),
         ("close", "brief",
          "The model only just expects this tenant to leave, mainly because of a boat and a "
          "car."),
@@ -81,9 +81,9 @@ SHAPES = {
          "The model expects this tenant to stay. The factors pull both ways. A boat raises the"
          " chance of leaving. A car lowers it."),
         ("plain", "full",
-         "The model expects this tenant to stay. It puts the chance of leaving at 15%, against"
-         " 30% on average. It would predict leaving only at a chance of 50% or more.\n\nA boat"
-         " does most to lower the chance of leaving. A car also lowers it. A dog raises it. A "
+         "The model expects this tenant to stay. It puts the chance of leaving at 15%, below"
+         " its cut-off of 50%. The average is 30%.\n\n"
+         "A boat does most to lower the chance of leaving. A car also lowers it. A dog raises it. A "
          "further three factors together make little difference.\n\nThe effect of each "
          "factor named here was confirmed by testing the model."),
     ],
@@ -179,10 +179,10 @@ def test_a_threshold_other_than_one_half_is_always_told(length, pull):
     [
         (0.6997, 0.5, "at over 99%, against 30%"),
         (0.2003, 0.5, "at about 50%, against 30%"),
-        (-0.2, 0.3001, "at 10%, against 30%"),
+        (-0.2, 0.3001, "at 10%, below its cut-off of 30%. The average is also 30%."),
         (0.102, 0.4, "at 40.2%, against 30%"),
         (-0.2988, 0.001, "at 0.12%"),
-        (0.3, 0.9999, "99.99% or more"),
+        (0.3, 0.9999, "cut-off of 99.99%"),
     ],
 )
 def test_a_percentage_is_never_rounded_into_a_falsehood(pull, threshold, expected):

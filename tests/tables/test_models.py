@@ -214,7 +214,7 @@ def test_a_models_own_threshold_is_followed_and_told(customers, wrapper):
     assert [one["prediction"]["label"] for one in found] == list(model.predict(customers.head(40)))
     own = getattr(model[-1], "best_threshold_", 0.2)
     assert all(one["prediction"]["threshold"] == own for one in found)
-    assert all(re.search(r"[\d.]+% or more", one["text"]) for one in found)
+    assert all(re.search("% or more|cut-off of", one["text"]) for one in found)
 
 
 def test_a_decision_that_disagrees_with_its_probability_is_not_called_expected(numbers):

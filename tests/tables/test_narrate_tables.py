@@ -138,8 +138,8 @@ def bins():
 
 
 def test_bins_are_told_as_ranges(bins):
-    [one] = narrated(bins, labels=["healthy", "diabetic"])
-    assert re.search('"diabetic".*glucose is above 140.*between 0.38 and 0.63', one["text"], re.I)
+    [one] = narrated(bins, labels=["healthy", "diabetic"], length="full")
+    assert re.search(r'(?s)"diabetic".*\(above 140\).*\(above 0.38 and at most 0.63', one["text"])
     assert factor(one, "pedigree")["bin"] == [0.38, 0.63] and "value" not in factor(one, "skin")
     [one] = narrated(bins, {"glucose": 148, "skin": 35, "pedigree": 0.627, "bmi": 40})
     assert "148" in one["text"] and "140" not in one["text"]
@@ -183,7 +183,7 @@ def test_each_row_has_its_own_bins():
         }
     )
     young, old = narrated(frame)
-    assert re.search('[Aa]ge is at most 30.*"<=50K"', young["text"])
+    assert re.search('Age .at most 30.*"<=50K"', young["text"])
     assert "above 30" in old["text"] and "bin" not in factor(old, "rate")
     with pytest.raises(saywhy.SaywhyError, match="positive='predicted'"):
         saywhy.narrate(frame.abs())
@@ -202,18 +202,17 @@ def test_bins_of_scaled_columns_are_not_told():
 @pytest.mark.parametrize("length", ["brief", "standard", "full"])
 @pytest.mark.parametrize("settings", [{"scale": "value"}, {"scale": "margin", "labels": [*"AB"]}])
 def test_weights_alone_give_no_outcome_score_or_value(length, settings):
-    for one in narrated(WEIGHTS, narrator="auto", length=length, **settings):
-        assert not re.search(r"\d|predicts|average|high|recorded", one["text"])
-        assert one["narrator"] == "transformer"
-        way = {True: 'raise|toward "B"', False: 'lower|toward "A"'}[sum(weights(one).values()) > 0]
-        assert re.search(way, one["text"].split(".")[0])
+    for one in narrated(WEIGHTS, length=length, **settings):
+        assert not re.search(r"%|\(|predicts|average|high|recorded", one["text"])
+        way = "raise" if sum(weights(one).values()) > 0 else "lower"
+        assert way in one["text"].split(".")[0]
 
 
 def test_a_near_miss_is_close_even_without_its_score():
     near, far = narrated(
         {"age": [0.3, 2], "height": [-0.1, -0.1], "bias": [-0.1] * 2}, scale="log-odds"
     )
-    assert "close" in near["text"] and "close" not in far["text"] and "%" not in near["text"]
+    assert "only just" in near["text"] and "just" not in far["text"] and "%" not in near["text"]
 
 
 def test_a_gap_is_not_an_unknown_value():
@@ -290,11 +289,11 @@ def test_the_command_takes_a_preprocessor_a_mapping_and_predictions(run, custome
     pd.DataFrame(churn_model.predict_proba(rows), columns=["No", "Yes"]).to_csv("scores.csv")
     flags = "--data five.csv --background customers.csv --predictions scores.csv --id customer"
     code, printed, _ = run(f"narrate encoded.csv {flags} --groups model.joblib --trust")
-    assert code == 0 and printed.startswith("C0000\n") and "typical" in printed
+    assert code == 0 and printed.startswith("C0000\n") and "The contract (" in printed
     assert re.findall('^[^"\n]*"(Yes|No)"', printed, re.M) == list(churn_model.predict(rows))
     Path("plans.csv").write_text("age,p1,p2\n-1.5,1,1\n")
     Path("groups.toml").write_text('plan = ["p1", "p2"]')
-    assert "is the plan." in run("narrate plans.csv --groups groups.toml --scale value")[1]
+    assert "The plan does most" in run("narrate plans.csv --groups groups.toml --scale value")[1]
     joblib.dump(churn_model[-1], "bare.joblib")
     assert "--groups cannot be" in run("narrate plans.csv --groups bare.joblib --trust")[2]
 

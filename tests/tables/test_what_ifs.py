@@ -122,7 +122,7 @@ def test_none_is_found_where_four_changes_would_be_needed(grid):
     glossary = allowing(dict.fromkeys("abcd", "any"))
     found = what_if(lambda t: t.sum(axis=1) - 32, grid, dict.fromkeys("abcd", 0), glossary)
     assert found["what_if"] == []
-    assert ending(found) == "No feasible change was found that would alter the prediction."
+    assert ending(found) == "No realistic change was found that would alter the prediction."
 
 
 @pytest.mark.parametrize(("way", "new"), [("up", [8]), ("down", [3]), ("any", [3])])

@@ -25,6 +25,7 @@ from saywhy.language.words import (
     is_plural_phrase,
     quoted,
     shown,
+    starts_with_gerund,
     word_set,
 )
 
@@ -130,7 +131,7 @@ class Wording:
             and words[0][0].isalpha()
             and words[0] not in _COMPARISONS
             and not (len(words) == 2 and words[1] in _RATINGS)
-            and not is_reserved(phrase)
+            and (starts_with_gerund(phrase) or not is_reserved(phrase))
         )
         form = "word" if not stands_alone else "clause" if is_clause(phrase) else ""
         return Forms(forms | {form: phrase}, form == "" and is_plural_phrase(phrase))

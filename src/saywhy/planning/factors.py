@@ -30,7 +30,7 @@ from saywhy.planning.shapes import focus_of, leading_side, shape_of
 
 TIED, BY_FAR, SLIGHT = 0.85, 3, 1 / 3  # ratios of weights
 _LONGEST_LIST = 16  # in words, which with the words around it keeps a sentence within 25
-_LONGEST_TIE = 12
+_LONGEST_TIE, _JOINED = 12, 10  # where more words stand around it
 
 Told = Sequence[Mention | Rest]
 _One = TypeVar("_One", bound=Mention | Rest)
@@ -87,28 +87,30 @@ class Factors:
     def _briefly(self) -> list[Message]:
         """The paper's form: the outcome, because of the strongest factors of the leading side."""
         evidence, side, reasons = self._evidence, self._side, self._on(self._side)
-        link: Link
         has_average = evidence.output_of(self._focus) and evidence.average_of(self._focus)
-        if has_average and (evidence.is_regression or self._shape == "against"):
-            way = side * (evidence.side_of(self._focus) or 1)
-            link = "with" if evidence.is_regression else "but"
-            found: list[Message] = [Score(label=self._focus, side=way, link=link)]
-        elif evidence.is_regression and evidence.has_outcome:
-            found = [Balance(direction=self._direction(side))]
-        else:
+        found: list[Message] = []
+        if has_average and self._shape == "against":
+            way = side * evidence.side_of(self._focus)
+            found = [Score(label=self._focus, side=way, link="so" if evidence.is_close else "but")]
+        elif not evidence.is_regression or not evidence.has_outcome:
             found = self._balance()
+        elif not self._before[1:]:  # nothing has said which side of the average it lies on
+            found = [Balance(direction=self._direction(side))]
         # What the standard text would set against the reasons is no part of their rest.
         strongest, untold = abs(self._told[0].weight), side * sum(f.weight for f in self._untold)
         minor = [f for f in self._untold if side * f.weight > -FAINT["standard"] * strongest]
         rest = self._rest(side, minor) if untold > evidence.negligible else []
         listed: Told = [*self._named(reasons), *rest]
-        despite: Told = [*self._named(self._on(-side)), *self._rest(-side) * (-untold > strongest)]
-        found += [Reason(factors=tuple(despite), side=-1, link="with")] * bool(despite)
         last = [*self._before, *found][-1]
-        is_open = last.link != "with" and not isinstance(last, CutOff)
-        link = "with" if is_open and _words(listed) <= _LONGEST_TIE - 2 else None
+        is_joined = (
+            last.link != "with" and not isinstance(last, CutOff) and _words(listed) <= _JOINED
+        )
         is_main = not rest and self._lead(reasons)
-        return [*found, Reason(factors=tuple(listed), is_main=is_main, link=link)]
+        found += [Reason(factors=(*listed,), is_main=is_main, link="with" if is_joined else None)]
+        others: Told = [*self._named(self._on(-side)), *self._rest(-side) * (-untold > strongest)]
+        if others:
+            found += [Effect(factors=(*others,), direction=self._direction(-side), link="but")]
+        return found
 
     def _by_size(self) -> Iterator[Message]:
         leaders = self._leaders(self._told)
@@ -135,26 +137,24 @@ class Factors:
             amount = self._amount(leaders) if has_amount else None
             add(self._named(leaders), rank=self._rank(leaders), amount=amount)
             sure = sure[len(leaders) :]
-        strongest = abs(self._told[0].weight)
-        slight = [
-            f for f in sure if is_full and link is None and abs(f.weight) < SLIGHT * strongest
-        ]
-        major = [factor for factor in sure if factor not in slight]
-        rest = [] if is_full else self._rest(side)
-        listed: Told = [*self._named(major), *rest]
-        lists = _lists(listed)
-        for some in lists:
-            is_lone = len(major) == len(some) == 1 and not (rest or link)
+        strongest, rest = abs(self._told[0].weight), [] if is_full else self._rest(side)
+        is_slight = is_full and not link and all(abs(f.weight) < SLIGHT * strongest for f in sure)
+        listed: Told = [*self._named(sure), *rest]
+        for some in (lists := _lists(listed)):
+            is_lone = len(sure) == len(listed) == 1 and not (link or is_slight)
             has_amount = is_lone and self._is_in_units and self._mentions.take(1)
             is_turn = bool(link) and side == self._side and len(lists) == 1
-            outweighs = is_turn and self._outweighs(major, bool(rest))
-            add(some, amount=self._amount(major) if has_amount else None, outweighs=outweighs)
-        for some in _lists(self._named(slight)):
-            add(some, size="slight")
+            add(
+                some,
+                size="slight" if is_slight else None,
+                amount=self._amount(sure) if has_amount else None,
+                outweighs=is_turn and self._outweighs(sure, bool(rest)),
+            )
         if is_full and self._rest_side == side:
             share = abs(sum(factor.weight for factor in self._untold)) / strongest
-            size = "greater" if share > 1 / TIED else "equal" if share >= TIED else None
-            size = "slight" if share < SLIGHT else size
+            size = "greater" if share > 1 / TIED else "slight" if share < SLIGHT else None
+            if not size and share >= TIED and self._shape == "plain":  # which names the strongest
+                size = "equal"
             add([Rest(count=len(self._untold))], size=size, **{"link": None} if size else {})
         for some in _lists(self._named(doubts), _LONGEST_TIE):
             add(some, is_hedged=True, link="also" if found else None)
@@ -172,7 +172,8 @@ class Factors:
         elif evidence.is_regression:
             direction = Direction(side=side, of="estimate")
         else:
-            is_fresh = self._length != "full" and isinstance([None, *self._before][-1], Score)
+            last = [None, *self._before][-1]
+            is_fresh = self._length != "full" and isinstance(last, Score) and bool(last.figure)
             direction = Direction(
                 side=side * evidence.side_of(focus), label=None if is_fresh else focus
             )
@@ -247,11 +248,9 @@ def _words(told: Told) -> int:
             return 3
         if isinstance(one.value, Gap):
             return 8
-        aside = 3 * bool(one.band or one.level or one.columns) + 2 * bool(one.former)
-        is_compared = bool(one.typical or one.mean) and not one.level
-        return (
-            2 + aside + is_compared + max(numbers_in(one), bool(one.value)) + (one.kind == "count")
-        )
+        is_compared = bool(one.typical or one.mean or one.band or one.level or one.columns)
+        is_counted = one.kind == "count" and bool(one.level and one.value and not one.typical)
+        return 2 + 3 * is_compared + 2 * is_counted + max(numbers_in(one), bool(one.value))
 
     return sum(map(of, told))
 

@@ -107,7 +107,8 @@ class Mentions:
             return replace(bare, value=own, level=level, is_beside_mean=True, mean=beside)
         if abs((factor.percentile or 0) - 0.5) < _TOO_NEAR:
             return replace(bare, value=figures([value], entry)[0])
-        return replace(bare, value=own, level=level, typical=beside)
+        is_code = entry.phrase_of(other) is not None  # such as -1 for "never"
+        return replace(bare, value=own, level=level, typical=None if is_code else beside)
 
     def _pick(self, band: Band | None) -> str | None:
         if band is None:

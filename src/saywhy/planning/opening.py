@@ -34,23 +34,34 @@ def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Mess
     score = _score(evidence, is_cut_off_told=cut_off is not None)
     if flag and is_flagged(evidence):
         return [score, replace(flag, link="then")]
-    cut_off = cut_off and replace(cut_off, link="then")
     if cut_off and not outcome.is_likely:  # the model cannot be said to expect it
         return [score, cut_off, replace(outcome, link="so", query=None)]
     if not evidence.is_binary or evidence.trials.choices:
         score = replace(score, link="then") if rival else replace(score, link="with", label=None)
-    elif _is_against(evidence) and score.average and not is_close:
+        return [outcome, *rival, score]
+    if _is_against(evidence) and score.average and not is_close:
         way = sign((evidence.score_of(focus) or 0) - (evidence.average_of(focus) or 0))
-        score = replace(score, link="with", side=way)
-    else:
-        score = replace(score, link="then", label=None if focus == label else focus)
-    return [outcome, *rival, score, *filter(None, [cut_off])]
+        still = [replace(cut_off, link="but")] if cut_off else []
+        return [outcome, replace(score, link="with", side=way), *still]
+    score = replace(score, link="then", label=None if focus == label else focus)
+    return [outcome, *(_beside(cut_off, score, evidence) if cut_off else [score])]
+
+
+def _beside(cut_off: CutOff, score: Score, evidence: Evidence) -> list[Message]:
+    """The score beside the cut-off. The average comes apart, lest one be taken for the other."""
+    exact = evidence.average_of(cut_off.label)
+    average = score.average or (None if exact is None else chances([exact])[0])
+    last = [Score(average=average, link="too" if average == cut_off.figure else "also")]
+    first = replace(score, average=None, side=None)
+    return [first, replace(cut_off, link="with"), *last * bool(average)]
 
 
 def brief_cut_off(evidence: Evidence, length: Length) -> list[Message]:
     """A brief text gives it last, so that the reasons follow the outcome."""
     cut_off = _cut_off(evidence, length) if length == "brief" else None
-    return [cut_off] if cut_off and not is_flagged(evidence) else []
+    if cut_off is None or is_flagged(evidence):
+        return []
+    return [replace(cut_off, is_close=evidence.is_close)]
 
 
 def _is_against(evidence: Evidence) -> bool:
@@ -94,5 +105,6 @@ def _estimate(evidence: Evidence, glossary: Glossary, length: Length) -> list[Me
     is_level = average is not None and abs(value - average) <= 2 * evidence.negligible
     pair = [value] if average is None or is_level else [value, average]
     figure, *beside = figures(pair, Feature(prefix=glossary.target.prefix), coarse=True)
-    shown = beside[0] if beside and length != "brief" else None
-    return [Score(figure=figure, average=shown, side=0 if is_level else None)]
+    if beside and length == "brief":
+        return [Score(figure=figure), Score(link="with", side=sign(value - pair[1]))]
+    return [Score(figure=figure, average=next(iter(beside), None), side=0 if is_level else None)]
