@@ -20,7 +20,7 @@ from sklearn.linear_model import LogisticRegression
 import saywhy
 from saywhy.checking.parser import Parser
 from saywhy.data.explanation import LENGTHS
-from saywhy.data.messages import Figure, Mention, Moment, Rest
+from saywhy.data.messages import Mention, Rest
 from saywhy.data.record import read_evidence
 from saywhy.io.glossaries import as_glossary
 from saywhy.language.wording import Wording
@@ -73,7 +73,7 @@ def faults(record: dict, said: list) -> dict:
     strongest, is_full = abs(record["factors"][0]["weight"]), record["length"] == "full"
     # The rest dominates if it outweighs each told factor on its side or, with none, the strongest.
     is_dominant = abs(rest) > max(np.abs(told[told * rest > 0]), default=strongest)
-    levels = [factors[m.feature]["percentile"] for m in said if isinstance(m, Mention) and m.level]
+    levels = [factors[one.feature]["percentile"] for one in comparisons(said) if one.level]
     return {
         "complement": has_complement(record),
         "relative direction": bool(re.search(RELATIVE, text)),
@@ -86,6 +86,11 @@ def faults(record: dict, said: list) -> dict:
         '"chance" 4 times': text.count("chance") >= 4,
         "words": len(text.split()),
     }
+
+
+def comparisons(said: list) -> list[Mention]:
+    own = (one for one in said if isinstance(one, Mention) and not one.is_change)
+    return [one for one in own if one.level or one.typical or one.mean]
 
 
 def has_complement(record: dict) -> bool:
@@ -116,12 +121,10 @@ def reversals(case: Case, rows: pd.DataFrame, records: list[dict], said: list[li
     trials = []
     for row, (record, messages) in enumerate(zip(records, said, strict=True)):
         factors = {factor["name"]: factor for factor in record["factors"]}
-        for one in messages:
-            is_compared = isinstance(one, Mention) and (one.level or one.typical or one.mean)
-            if is_compared and isinstance(one.value, Figure | Moment | None):
-                factor = factors[one.feature]
-                other = factor["mean" if one.is_beside_mean else "typical"]
-                trials.append((row, one.feature, other, factor["weight"]))
+        for one in comparisons(messages):
+            factor = factors[one.feature]
+            other = factor["mean" if one.is_beside_mean else "typical"]
+            trials.append((row, one.feature, other, factor["weight"]))
     owners = [row for row, *_ in trials]
     own = rows.iloc[owners][case.model.feature_names_in_].reset_index(drop=True)
     changed = own.astype({name: float for _, name, *_ in trials})

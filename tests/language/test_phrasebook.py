@@ -185,7 +185,7 @@ CASES = [
     sighted(of("age", value=n(24), level=-2), "Being younger than most (aged 24)"),
     sighted(of("age", level=2), "Being older than most"),
     sighted(of("length", level=2), "The length (longer than most)"),
-    sighted(of("calls", level=-2, kind="count"), "The number of calls (fewer than most)"),
+    sighted(of("calls", level=-2, kind="count"), "The number of calls (lower than most)"),
     sighted(of("heat", value=m.Range(low=1, high=5)), "Heat (above 1 and at most 5)"),
     sighted(of("heat", value=m.Range(low=1)), "Heat (above 1)"),
     sighted(of("heat", value=m.Range(high=5)), "Heat (at most 5)"),

@@ -61,8 +61,8 @@ SHAPES = {
          "most to raise the chance of leaving. A car also raises it."),
         ("mixed", "standard",
          "The model expects this tenant to stay. It puts the chance of leaving at 31%, against"
-         " 30% on average. The factors pull both ways. A boat raises that chance. A car lowers"
-         " it."),
+         " 30% on average. The factors pull both ways. A boat raises the chance of leaving. A car "
+         "lowers it."),
         ("plain", "brief",
          "The model expects this tenant to stay, mainly because of a boat and a car."),
         ("against", "brief",

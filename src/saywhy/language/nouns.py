@@ -17,7 +17,7 @@ from saywhy.language.words import (
 )
 
 # What the phrasebook may choose a wording by. "High" says nothing of a position, or of a code.
-Measure = Literal["money", "time", "length", "age", "count", "date", "position", "other"]
+Measure = Literal["money", "time", "length", "age", "date", "position", "other"]
 
 # These take an article: "a high balance", but "high income".
 _COUNTABLE = (SPANS - {"tenure"}) | word_set(
@@ -122,7 +122,7 @@ def noun_for(term: Term, kind: str | None = None) -> Noun:
         kind == "number" and head in TIME_UNITS
     )
     if plural and is_count and not (owner or term.unit or term.prefix):
-        return Noun(term.counted, "count", is_countable=True)
+        return Noun(term.counted, "other", is_countable=True)
     is_countable = not plural and (head in _COUNTABLE or " of " in words or kind == "date")
     return Noun(words, _measure(term, words, head, kind), owner, plural, is_countable)
 
@@ -136,8 +136,6 @@ def _measure(term: Term, words: str, head: str, kind: str | None) -> Measure:
         return "position"
     if head in SPANS:
         return "time" if term.unit in TIME_UNITS else "length"
-    if "number of " in words:
-        return "count"
     return "age" if words == "age" else "other"
 
 

@@ -173,9 +173,10 @@ class Factors:
             direction = Direction(side=side, of="estimate")
         else:
             last = [None, *self._before][-1]
-            is_fresh = self._length != "full" and isinstance(last, Score) and bool(last.figure)
+            is_fresh = isinstance(last, Score) and last.figure and self._shape != "mixed"
             direction = Direction(
-                side=side * evidence.side_of(focus), label=None if is_fresh else focus
+                side=side * evidence.side_of(focus),
+                label=None if is_fresh and self._length != "full" else focus,
             )
         said.append(direction)
         return direction
@@ -249,8 +250,7 @@ def _words(told: Told) -> int:
         if isinstance(one.value, Gap):
             return 8
         is_compared = bool(one.typical or one.mean or one.band or one.level or one.columns)
-        is_counted = one.kind == "count" and bool(one.level and one.value and not one.typical)
-        return 2 + 3 * is_compared + 2 * is_counted + max(numbers_in(one), bool(one.value))
+        return 2 + 3 * is_compared + max(numbers_in(one), bool(one.value))
 
     return sum(map(of, told))
 
