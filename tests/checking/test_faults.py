@@ -56,7 +56,7 @@ FAULTS = {
     "a level is turned": (mentions, "_level", result(lambda level: -level)),
     "a value is doubled": (mentions, "figures", result(larger)),
     "an estimate is doubled": (opening, "figures", result(larger)),
-    "an amount is doubled": (factors.Factors, "_amount",
+    "an amount is doubled": (factors, "amount_of",
                              result(lambda one: one and replace(one, value=2 * one.value))),
     "a what-if has another value": (what_ifs, "stated", result(
         lambda one: Figure(value=one.value + 1) if isinstance(one, Figure) else one)),

@@ -135,11 +135,11 @@ CASES = [
      raises(HEAT, link="also", is_hedged=True), m.Tested(is_confirmed=False)),
     (TENANT, "Another factor also raises it a little.",
      raises(m.Rest(), link="also", size="slight")),
-    (TENANT, "A further 15 factors together raise it about as much as the strongest factor does.",
-     raises(m.Rest(count=15), size="equal")),
-    (TENANT, "A further two factors together raise it more than any single factor does.",
-     raises(m.Rest(count=2), size="greater")),
-    (TENANT, "One further factor makes little difference.",
+    (TENANT, "Taken together, the 15 factors not named here raise it about as much as the "
+     "strongest factor does.", raises(m.Rest(count=15), size="equal")),
+    (TENANT, "Taken together, the two factors not named here raise it more than any single "
+     "factor does.", raises(m.Rest(count=2), size="greater")),
+    (TENANT, "The one factor not named here makes little difference.",
      m.Effect(factors=(m.Rest(count=1),), direction=m.Direction(side=0))),
     (SPECIES, 'Heat favours "ash" over "elm" more than any other factor.',
      m.Effect(factors=(HEAT,), direction=ASH, rank="most")),
@@ -244,6 +244,15 @@ def test_a_meaning_is_written_as_its_text_and_read_back_from_it(case):
     wording, text, *meaning = case
     assert Writer(wording).write(meaning) == text
     assert Parser(wording).parse(text) == meaning
+
+
+def test_a_gerund_never_seems_to_take_in_the_next_factor():
+    listed = of("age", level=2), HEAT
+    texts = [Writer(TENANT).write([one]) for one in (raises(*listed), m.Reason(factors=listed))]
+    assert texts == [
+        "Heat and being older than most raise it.",
+        "This is because of being older than most, and heat.",
+    ]
 
 
 def test_every_entry_has_a_case(monkeypatch):

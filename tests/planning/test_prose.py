@@ -75,7 +75,8 @@ SHAPES = {
          "The model only just expects this tenant to leave, mainly because of a boat and a "
          "car."),
         ("flagged", "brief",
-         "The model flags this tenant, as the chance of leaving is 35% or more. This is mainly"
+         "The model flags this tenant, as the chance of leaving is above its cut-off of 35%. "
+         "This is mainly"
          " because of a boat and a car."),
         ("mixed", "brief",
          "The model expects this tenant to stay. The factors pull both ways. A boat raises the"
@@ -83,8 +84,9 @@ SHAPES = {
         ("plain", "full",
          "The model expects this tenant to stay. It puts the chance of leaving at 15%, below"
          " its cut-off of 50%. The average is 30%.\n\n"
-         "A boat does most to lower the chance of leaving. A car also lowers it. A dog raises it. A "
-         "further three factors together make little difference.\n\nThe effect of each "
+         "A boat does most to lower the chance of leaving. A car also lowers it. A dog raises it. "
+         "Taken together, the three factors not named here make little difference.\n\n"
+         "The effect of each "
          "factor named here was confirmed by testing the model."),
     ],
 )  # fmt: skip

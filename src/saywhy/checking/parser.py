@@ -101,7 +101,7 @@ class _Sentence:
             node, position, fields, spans = waiting.pop()
             for kind, fixed in node.endings:
                 one = kind(**fixed | fields, span=(offset + start, offset + position), spans=spans)
-                yield position, figures.qualified(one) if kind is Figure else one
+                yield position, figures.qualified(one) if isinstance(one, Figure) else one
             for words, after in node.words.get(text[position : position + 1], {}).items():
                 if text.startswith(words, position):
                     waiting.append((after, position + len(words), fields, spans))

@@ -139,11 +139,13 @@ def singular(unit: str) -> str:
     return first + space + rest
 
 
-def joined(parts: Sequence[str]) -> str:
+def joined(parts: Sequence[str], *, ends_sentence: bool = False) -> str:
     if len(parts) == 1:
         return parts[0]
-    # A comma keeps the list's own "and" apart from one inside a part.
-    last = ", and " if any(" and " in part.partition("(")[0] for part in parts) else " and "
+    # A comma keeps the list's own "and" apart from one inside a part, or after its verb.
+    has_and = any(" and " in part.partition("(")[0] for part in parts)
+    runs_on = ends_sentence and starts_with_gerund(parts[-2]) and not starts_with_gerund(parts[-1])
+    last = ", and " if has_and or runs_on else " and "
     return ", ".join(parts[:-1]) + last + parts[-1]
 
 

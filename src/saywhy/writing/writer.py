@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from saywhy.data.messages import Message, Paragraph
+from saywhy.data.messages import Mention, Message, Paragraph
 from saywhy.language.nouns import PERCENT, Term
 from saywhy.language.numbers import MONTHS, WEEKDAYS, written, written_date
 from saywhy.language.phrasebook import Agreement, Entry, Option, Part, Slot, phrasebook
 from saywhy.language.wording import Forms, Wording
-from saywhy.language.words import COUNTS, capitalized, excerpt, joined, quoted
+from saywhy.language.words import COUNTS, capitalized, excerpt, joined, quoted, starts_with_gerund
 
 
 class Said(NamedTuple):
@@ -44,8 +44,8 @@ class Writer:
 
     def say(self, message: Message, scope: Scope | None = None) -> Said:
         """A message's words alone, with no capital or stop."""
-        fields, scope = vars(message) | {"task": self._wording.task}, scope or self._scope
-        fields["stated"] = type(fields.get("value")).__name__
+        fields, scope = dict(vars(message)), scope or self._scope
+        fields |= {"task": self._wording.task, "stated": type(fields.get("value")).__name__}
         if direction := fields.get("direction"):
             fields["of"] = direction.of
         if (name := fields.get("feature")) is not None:
@@ -89,9 +89,7 @@ class Writer:
             said = self.say(value, inner)
             return said if field == "mention" else Said(said.words)
         if isinstance(value, tuple):
-            listed = [self.say(one, self._scope) for one in value]
-            is_plural = None if field == "columns" else bool(listed[1:] or listed[0].is_plural)
-            return Said(joined([one.words for one in listed]), is_plural)
+            return self._list(value, fields)
         match field:
             case "feature":
                 return _form(wording.feature(value, fields["kind"]), form)
@@ -102,6 +100,18 @@ class Writer:
                 return (named := _form(wording.classes[value], form)) and Said(named.words)
         words = _plain(slot, value, scope)
         return None if words is None else Said(words)
+
+    def _list(self, messages: Sequence[Message], fields: dict[str, Any]) -> Said:
+        listed = [self.say(one, self._scope) for one in messages]
+        parts, is_plural = [one.words for one in listed], bool(listed[1:] or listed[0].is_plural)
+        # "Having no savings and a loan" reads as one thing, so where order claims nothing, it turns.
+        if "direction" in fields:
+            named = sum(isinstance(one, Mention) for one in messages)
+            parts[:named] = sorted(parts[:named], key=starts_with_gerund)
+        return Said(
+            joined(parts, ends_sentence="is_main" in fields),
+            None if "columns" in fields else is_plural,
+        )
 
 
 def _fits(entry: Entry, fields: dict[str, Any]) -> bool:
