@@ -178,7 +178,8 @@ class Cues:
             return Cue(side * aim.welcome, "welcome", force if discourse.welcome else Force.IMPLIED)
         if aim.head == "RISK":
             if self.sentence.is_plain:
-                discourse.topic = facts.away if discourse.welcome > 0 else facts.toward
+                discourse.topic = discourse.feared_class
+                return Cue(side * facts.side_of(discourse.topic), "weights", force)
             force = Force.IMPLIED if aim.is_unknown else force
             return Cue(-side, "welcome", force, is_of_risk=not aim.is_unknown)
         if aim.head == "CONFIDENCE":
@@ -200,7 +201,9 @@ class Cues:
         if aim.has_side or aim.head == "CHANCE":
             return self._moving(-side if aim.is_low else side, aim)
         outcome = self._outcome
-        is_clear = outcome > 0 or (outcome and self._is_followed and aim.head != "IT")
+        is_clear = outcome > 0 or (
+            outcome and (aim.is_made or (self._is_followed and aim.head != "IT"))
+        )
         return Cue(side * (outcome or 1), "weights", Force.STATED if is_clear else Force.IMPLIED)
 
     def _polar(self, match: Match, side: int, aim: Aim | None, after: Sequence[Token]) -> Cue:

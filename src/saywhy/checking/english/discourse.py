@@ -74,6 +74,11 @@ class Discourse:
         first = self.facts.predicted if self.is_followed else None
         return next((one for one in (self.topic, first) if one is not None), self.facts.toward)
 
+    @property
+    def feared_class(self) -> Value:
+        """The one that "the risk" is of."""
+        return self.facts.away if self.welcome > 0 else self.facts.toward
+
     def direction(self, side: int, label: Value) -> Direction:
         if not self.facts.side_of(label):
             label = self.facts.toward

@@ -175,7 +175,7 @@ class Effects:
                 replace(message, is_sure=is_sure),
                 group,
                 [token],
-                is_sure or cue.role == "size",
+                is_sure or not cue.is_denied,
                 where,
             )
 

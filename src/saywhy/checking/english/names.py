@@ -64,16 +64,17 @@ class Names:
     def declare(self, meanings: dict[str, list[Token]]) -> None:
         declared = [(phrase, "DECLARED", tokens) for phrase, tokens in meanings.items()]
         self._names = self._trie([*declared, *self._strong])
-        # Among unknown words, a name of one word may be an ordinary word, or part of another name.
-        long = (one for one in self._strong if one[1] in ("FEATURE", "PHRASE") and " " in one[0])
-        self._long_names = self._trie([*declared, *long])
+        # Among unknown words, a feature's name may be an ordinary word, or part of another name.
+        self._phrases = self._trie(
+            [*declared, *(one for one in self._strong if one[1] == "PHRASE")]
+        )
 
     def plainly(self, words: Sequence[Word], values: Trie | None = None) -> list[Token]:
         """For each word, the phrase that it is part of."""
         return _tagged(words, self._english, self._names, [self._weak, *filter(None, [values])])
 
     def loosely(self, words: Sequence[Word]) -> list[Token]:
-        return _tagged(words, english(), self._long_names, [])
+        return _tagged(words, english(), self._phrases, [])
 
     def is_alias(self, phrase: str, feature: str) -> bool:
         """Whether it is only the name of a column that texts call something else."""

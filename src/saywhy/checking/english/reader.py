@@ -104,7 +104,13 @@ class _Reading:
             read_what_if(statements, names)
             return True
         self._scan(sentence, statements)
-        if sentence.setting >= {"plain", "table"} and not sentence.kinds <= _SETTLED:
+        stray = next((token for token in sentence.tokens if token.kind not in _SETTLED), None)
+        if stray and "sequence" in sentence.setting:
+            doubted = (
+                replace(m, is_sure=m.span[0] < stray.start and m.is_sure) for m in sentence.messages
+            )
+            sentence.messages = list(doubted)
+        elif stray and sentence.is_plain:
             return False
         walk = Walk(sentence, self._carried)
         subjects = {subject.name for subject in walk.found}

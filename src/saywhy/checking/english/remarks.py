@@ -65,6 +65,9 @@ class Remarks:
             [(mention, token)] = name.details
             is_own = subject.sentence is self._sentence or mention.typical is not None
             is_sure = mention.is_sure and name.is_sure and is_own and self._sentence.is_of_the_case
+            # A comparison that follows another feature's name may be of that one.
+            nearest = [t.meaning.feature for t in match.before if t.kind == "MENTION"][-1:]
+            is_sure &= not mention.level or nearest in ([], [name.feature])
             self._sentence.say(replace(mention, is_sure=is_sure), *[token, subject.token] * is_sure)
 
     def _weights(self, match: Match, numbers: list[Token], group: Sequence[Subject]) -> None:

@@ -35,7 +35,8 @@ GLUE = word_set(
 )
 # As in "counted most for you", whose pronoun leaves no token, and "each room adds".
 _DANGLING = Pattern(
-    "[FOR TO WITH BY OF BE] (?= [STOP COMMA AND BUT WHILE] | $ ) | EACH (?= MENTION [^ AND ] )"
+    """[WITH BE] (?= [STOP COMMA AND BUT WHILE] | $ ) | EACH (?= MENTION [^ AND OPEN COMMA ] )
+    | [OF IN ON TO FOR AT BY] (?! [PREDICTION DECISION IT MENTION NUMBER ABOUT WORD VALUE] )"""
 )
 
 

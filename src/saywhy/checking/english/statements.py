@@ -64,8 +64,8 @@ class Statements:
             if fields[name] is None:
                 return None
         if match["toward"] and not match["label"]:
-            is_feared = match["toward"][0].kind == "RISK" and discourse.welcome > 0
-            fields["label"] = discourse.facts.away if is_feared else discourse.facts.toward
+            is_a_risk = match["toward"][0].kind == "RISK"
+            fields["label"] = discourse.feared_class if is_a_risk else discourse.facts.toward
         if match["side"] or match["level"]:
             fields["side"] = way(match.meaning("side") or 0)
         if match["base"]:

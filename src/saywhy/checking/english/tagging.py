@@ -7,7 +7,7 @@ from functools import cached_property
 
 from saywhy.checking.english.names import SUBJECTS, Name, Names
 from saywhy.checking.english.paraphrases import Finder
-from saywhy.checking.english.profiles import Classes, Profiles
+from saywhy.checking.english.profiles import Classes, Profiles, answer_of
 from saywhy.checking.english.sentences import DEFINITE, Mood, Sentence
 from saywhy.checking.english.tokens import Pattern, Token, spelled
 from saywhy.checking.english.vocabulary import Trie
@@ -29,9 +29,6 @@ _THIS_CASE = re.compile(
     re.IGNORECASE,
 )
 _VALUE_PLACE = Pattern("( MENTION ( OPEN | BE+ EACH? NOT? | FROM | TO ) | RATHER ) $")
-_STRAY_CATEGORY = Pattern(
-    "^ (?! .* MENTION ) .* CATEGORY | (?<! [MENTION BE OPEN RATHER TO FROM EACH NOT TYPICAL WHICH SEMICOLON] ) CATEGORY (?! MENTION )"
-)
 _ADVICE = Pattern("( [MOVES HELPS] | [CHANGES CHANGE_IN] TO? ) [WORD NUMBER ON]{0,3} MENTION")
 _OF_OTHERS = Pattern("level:(LEVEL) MENTION | people:(WORD) [WITH NO WHICH]")
 _SUPPOSES = Pattern(
@@ -81,11 +78,12 @@ class Tagger:
         return sentence
 
     def _is_plain(self, tokens: Sequence[Token]) -> bool:
-        if any(
-            t.kind in _LOOSE or (t.kind == "QUOTE" and self._names_one(t.meaning)) for t in tokens
-        ):
-            return False
-        return not any(_STRAY_CATEGORY.everywhere(tokens, spelled(tokens)))
+        quotes = (
+            t.meaning for t in tokens if t.kind == "QUOTE" and t.meaning not in self._names.labels
+        )
+        return _LOOSE.isdisjoint(token.kind for token in tokens) and not any(
+            map(self._is_paraphrase, quotes)
+        )
 
     def _resolved(self, phrases: Sequence[Token]) -> list[Token]:
         """With a MENTION for each name, a declared phrase's meaning, and no fillers."""
@@ -115,15 +113,19 @@ class Tagger:
         is_a_class = self._names.quoted[quote][0] == "FEATURE" and quote in self._names.labels
         return kinds[:1] == ["VALUE_OF"] or kinds[-1:] == ["OPEN"] or not is_a_class
 
-    def _names_one(self, quote: str) -> bool:
-        """Whether a quote is no value, but a feature or a class in the writer's own words."""
-        if quote in self._names.labels or quote in self._quotable or not (keys := stems_of(quote)):
+    def _is_paraphrase(self, quote: str) -> bool:
+        """Whether a quote is no value, but names a feature or a class in the writer's own way."""
+        if quote in self._quotable or not (keys := stems_of(quote)):
             return False
         profiles = self._profiles.of.values()
         return keys <= self.classes.stems or any(keys <= one.weights.keys() for one in profiles)
 
     def _opened(self, word: Word) -> list[Word]:
-        if word.kind == "QUOTE" and self._names_one(word.meaning):
+        if (
+            word.kind == "QUOTE"
+            and answer_of(word.meaning) is None
+            and self._is_paraphrase(word.meaning)
+        ):
             return words_of(self._text, self._names.split, word.start + 1, word.end - 1)
         return [word]
 

@@ -49,7 +49,10 @@ class Values:
         named = {token.meaning: token for token in sentence.tokens if token.kind == "MENTION"}
         for name, token in named.items():
             self._own_words(name, token)
-        sentence.tokens = rewrite(rules("detail", sentence.setting), sentence.tokens, self._folded)
+        # Once its brackets are gone, more may stand beside a name: "tenure (2) is low".
+        for _ in range(1 + (sentence.is_plain and sentence.has("SHUT"))):
+            some = rules("detail", sentence.setting)
+            sentence.tokens = rewrite(some, sentence.tokens, self._folded)
         return list(named)
 
     def _own_words(self, name: Name, token: Token) -> None:
@@ -66,14 +69,15 @@ class Values:
 
     def _folded(self, rule: Rule, match: Match) -> tuple[Sequence[Token], int] | None:
         names = [token.meaning for token in match["feature"] if token.kind == "MENTION"]
-        if match.follows(rule.fields.get("unless_after", "")) or not all(n.is_sure for n in names):
-            return None
-        if not all([self.describe(name, match, rule.says) for name in names]):
+        if not all(name.is_sure and self.describe(name, match, rule.says) for name in names):
             return None
         kinds = {token.kind for token in match.tokens if token.meaning != "lone"}
         for name in names:
             name.has_verb |= "BE" in kinds and kinds.isdisjoint(("WHICH", "OPEN"))
-        return [*match["feature"], *match["keep"]], len(match.tokens)
+        # In a loose sentence, what marks its clauses has to stay.
+        marks = () if self.sentence.is_plain else ("COMMA", "WHICH", "WORD")
+        kept = *match["feature"], *match["keep"]
+        return [t for t in match.tokens if t in kept or t.kind in marks], len(match.tokens)
 
     def describe(self, name: Name, match: Match, says: str = "") -> bool:
         """False if the words are not about this feature's value after all."""

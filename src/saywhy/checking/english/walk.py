@@ -17,6 +17,7 @@ _INTRODUCES = Pattern(
 _NAMES_LATER = Pattern("CUE (?: COMMA | WORD | MAY ){0,2} (?: BE | SINCE | CUE | COMES_FROM )")
 _NAMES_NEXT = Pattern("CUE [^ AND BUT WHILE SEMICOLON MENTION ]{0,12} MENTION")
 _HAS_OWN_CUE = Pattern("MENTION [MAY NOT HAVE BE]{0,3} CUE")
+_IS_NOT = Pattern("(?<= BE ) NOT THAT? MENTION")
 _ADJECTIVE = Pattern("CUE (?: WORD | LEVEL )? MENTION")
 _SPECULATES = Pattern("(?<= BE | MAY ) CUE")  # "which may be due to"
 _AFTER_COMMA = Pattern("(?<= COMMA ) .")
@@ -124,6 +125,8 @@ class Walk:
             clause.is_relative, clause.may_name = True, clause.may_name and not self.group
         elif kind == "NOT":
             clause.is_denied |= token.meaning == "neither"
+            if self._is_plain and clause.is_waiting and self._at(_IS_NOT, place):
+                clause.ahead = [replace(_denied(cue), parts=[cue, token]) for cue in clause.ahead]
         elif kind == "EACH" and not any(one.cues for one in (*self._previous, *self.group)):
             self.group, self._previous = [*self._previous, *self.group][-_MOST_LISTED:], []
 

@@ -17,7 +17,7 @@ def _outcome(message: Outcome, hearing: Hearing) -> None:
     holds = None if predicted is None else negated(message.label == predicted, message.is_denied)
     reason = f"the model predicts {predicted!r}"
     if holds and message.is_likely and score is not None and score < 0.5:
-        holds, reason = False, f"{reason}, but with a chance of only {shown(score)}"
+        holds, reason = None, f"{reason}, but with a chance of only {shown(score)}"
     hearing.claim("outcome", message, holds, reason)
     if message.query is not None:
         query = trials and trials.query
@@ -65,6 +65,8 @@ def _closeness(message: Closeness, hearing: Hearing) -> None:
 def _score(message: Score, hearing: Hearing) -> None:
     facts, label = hearing.facts, hearing.about(message.label)
     output, average = facts.output(label), facts.average(label, as_base=message.is_beside_base)
+    if facts.labels and label not in (None, *facts.labels):
+        hearing.claim("outcome", message, False, f"the model has no class {label!r}")
     name = "the prediction" if facts.is_regression else f"the score of {label!r}"
     reason = f"{name} is {shown(output)}"
     if message.figure:

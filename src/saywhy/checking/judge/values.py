@@ -55,8 +55,8 @@ def _mention(message: Mention, hearing: Hearing) -> None:
         holds = negated(_is_at_level(message, factor), message.is_denied)
         claim(holds, "mean" if is_beside_mean else "typical", is_level=True)
     if message.typical:
-        is_known = factor.typical is not None
-        claim(states(message.typical, factor.typical) if is_known else None, "typical")
+        holds = None if factor.typical is None else states(message.typical, factor.typical)
+        claim(negated(holds, message.is_denied and not message.level), "typical")
     if message.mean:
         claim(covers(message.mean, factor.mean), "mean")
     if message.distance:
