@@ -88,8 +88,8 @@ CASES = [
      STAYS, m.Score(link="with", label="No", side=-1, figure=n(0.62), average=n(0.73))),
     (TENANT, "Even so, the chance of leaving is higher than average.",
      m.Score(link="but", label="Yes", side=1)),
-    (TENANT, "The chance of leaving is lower than average.",
-     m.Score(link="so", label="Yes", side=-1)),
+    (TENANT, "Even so, the chance of leaving is lower than average.",
+     m.Score(link="but", label="Yes", side=-1)),
     (TENANT, "It puts the chance of leaving at under 1%, against 27% on average.",
      m.Score(link="then", label="Yes", figure=n(0.01, bound=-1), average=n(0.27))),
     (TENANT, "For this tenant, the model puts the chance of leaving at 27%, which is about "

@@ -95,6 +95,11 @@ def test_the_shape_follows_the_evidence(shape, length, expected):
     assert tell(*pulls, length=length, **options)["text"] == expected
 
 
+def test_reasons_that_all_lead_away_from_the_outcome_are_linked_to_it():
+    assert "at 48%, below its cut-off of 50%. The average is 30%." in tell(0.18)["text"]
+    assert "stay. Even so, the chance of leaving is higher" in tell(0.02, length="brief")["text"]
+
+
 def test_at_most_four_factors_by_default():
     pulls = (0.15, 0.12, 0.1, 0.08, 0.06, 0.04)
     assert [len(told(tell(*pulls, **n))) for n in ({}, {"reasons": 2}, {"reasons": 6})] == [4, 2, 6]

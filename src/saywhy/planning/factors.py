@@ -55,25 +55,25 @@ class Factors:
         return found
 
     def _balance(self) -> list[m.Message]:
-        """Where no average has shown which way the factors lead."""
-        if not self._evidence.has_outcome:
-            return [m.Balance(direction=self._direction(self._side))] if self._side else []
-        has_average = any(isinstance(one, m.Score) and one.average for one in self._before)
-        if self._shape != "against" or has_average:
+        """Where no average has shown that the factors lead away from the outcome, or where to."""
+        evidence, side, focus = self._evidence, self._side, self._focus
+        if not evidence.has_outcome:
+            return [m.Balance(direction=self._direction(side))] if side else []
+        if any(isinstance(one, m.Score) and one.average for one in self._before):
             return []
-        return [m.Balance(direction=self._direction(self._side), link="but")]
+        output, average = evidence.output_of(focus), evidence.average_of(focus)
+        way = sign(output - average) if output and average and self._is_brief else 0
+        is_away = evidence.is_binary and way * evidence.side_of(focus) * evidence.outcome_side < 0
+        is_against = self._shape == "against"
+        if is_away and (is_against or not self._strengths.on(evidence.outcome_side)):
+            return [m.Score(label=focus, side=way, link="but")]
+        return [m.Balance(direction=self._direction(side), link="but")] if is_against else []
 
     def _briefly(self) -> list[m.Message]:
         """The paper's form: the outcome, because of the strongest factors of the leading side."""
-        evidence, strengths, side, focus = self._evidence, self._strengths, self._side, self._focus
-        found: list[m.Message]
-        if self._shape == "against" and evidence.output_of(focus) and evidence.average_of(focus):
-            way = side * evidence.side_of(focus)
-            found = [m.Score(label=focus, side=way, link="so" if evidence.is_close else "but")]
-        elif evidence.is_regression and len(self._before) == 1:  # an estimate with no average
+        strengths, side, found = self._strengths, self._side, self._balance()
+        if self._evidence.is_regression and len(self._before) == 1:  # an estimate with no average
             found = [m.Balance(direction=self._direction(side))]
-        else:
-            found = self._balance()
         rest, other_rest = strengths.brief_rests()
         reasons: Told = [*self._named(strengths.on(side)), *rest]
         others: Told = [*self._named(strengths.on(-side)), *other_rest]

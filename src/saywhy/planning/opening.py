@@ -89,7 +89,9 @@ def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
     exact, score = evidence.threshold_of(focus), evidence.score_of(focus)
     if exact is None or score is None or not evidence.is_binary:
         return None
-    if exact == 0.5 and (length != "full" or evidence.sequence):
+    # Where the factors lead away from a close call, only the cut-off explains it.
+    is_needed = length == "standard" and evidence.is_close and _is_against(evidence)
+    if exact == 0.5 and not is_needed and (length != "full" or evidence.sequence):
         return None
     slack = max(min(abs(score - exact), exact, 1 - exact) / 10, 1e-12)
     short = rounded(exact, lambda near: abs(near - exact) <= slack)

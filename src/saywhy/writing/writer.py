@@ -104,7 +104,7 @@ class Writer:
     def _list(self, messages: Sequence[Message], fields: dict[str, Any]) -> Said:
         listed = [self.say(one, self._scope) for one in messages]
         parts, is_plural = [one.words for one in listed], bool(listed[1:] or listed[0].is_plural)
-        # "Having no savings and a loan" reads as one thing, so where order claims nothing, it turns.
+        # "Having no savings and a loan" reads as one thing. An effect's order claims nothing.
         if "direction" in fields:
             named = sum(isinstance(one, Mention) for one in messages)
             parts[:named] = sorted(parts[:named], key=starts_with_gerund)
