@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from saywhy import limits
-from saywhy.checking.checker import Checker
+from saywhy.checking.checker import Checkers
 from saywhy.checking.claims import Verdict
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Explanation
@@ -18,7 +18,6 @@ from saywhy.data.glossary import Glossary
 from saywhy.data.record import read_evidence
 from saywhy.errors import DataError, nearest
 from saywhy.io.glossaries import as_glossary
-from saywhy.language.wording import Wording
 
 
 def check(
@@ -27,12 +26,17 @@ def check(
     glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
 ) -> Verdict:
     """Hold each claim of `text` against a record. Pass the glossary that the text uses, if any."""
+    return check_with(Checkers(as_glossary(glossary)), text, record)
+
+
+def check_with(checkers: Checkers, text: str, record: Mapping[str, Any] | Explanation) -> Verdict:
+    """For many records, whose wording is then learned once."""
     record = record.to_dict() if isinstance(record, Explanation) else record
     if not isinstance(text, str) or not isinstance(record, Mapping):
         raise DataError("Pass the text as a string, and then its record as a dict.")
     limits.require_within("The text", len(text), "characters", limits.LONGEST_TEXT, "Split it.")
     evidence = _checkable(read_evidence({k: v for k, v in record.items() if v is not None}))
-    return Checker(Wording.of(evidence, as_glossary(glossary))).check(text, evidence)
+    return checkers(evidence).check(text, evidence)
 
 
 def _checkable(evidence: Evidence) -> Evidence:

@@ -1,6 +1,8 @@
-"""The checker on texts that the grammar did not write."""
+"""The checker on texts that the phrasebook did not write."""
 
+import cProfile
 import json
+import pstats
 import tomllib
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import saywhy
-from saywhy.checking import vocabulary
+from saywhy.checking.english import vocabulary
 
 RECORD = {
     "target": "Churn",
@@ -62,6 +64,8 @@ MAIN = "The main reason is the contract."
         f"{MAIN} Tenure is 27 lower than typical. Monthly charges are about 0.095k.",
         'The main reason is that the contract is "Month-to-month" rather than "One year".',
         f"{MAIN} Tenure matters more than monthly charges.",
+        f"{MAIN} Tenure (2) and monthly charges (95.1) are not typical. Tenure is at most 2.",
+        f"{MAIN} Tenure is between 2 and 3, and raises the chance a lot.",
     ],
 )
 def test_true_texts_without_a_glossary(text):
@@ -113,6 +117,10 @@ def test_true_texts_with_a_glossary(text):
         ("Years of loyalty add to it.", "value", "tenure"),
         ("Having no tech support counts the other way.", "value", "TechSupport"),
         ("Tenure is high.", "level", "tenure"),
+        ("Tenure is below 2.", "value", "tenure"),
+        ("Tenure counts about a tenth as much as the contract.", "rank", "tenure"),
+        ("The main reason is not the contract.", "rank", "Contract"),
+        ('The chance of "Maybe" is 71%.', "outcome", None),
         ("The monthly charge is lower than usual.", "level", "MonthlyCharges"),
     ],
 )
@@ -170,25 +178,87 @@ def free_texts(side):
             yield text, saywhy.check(text, record, glossary).status
 
 
+@pytest.mark.slow
 def test_no_freely_written_false_text_passes_and_most_are_contradicted():
     found = dict(free_texts("false"))
     assert [text for text, status in found.items() if status == "supported"] == []
-    assert list(found.values()).count("contradicted") >= 84
+    assert list(found.values()).count("contradicted") >= 86
 
 
+@pytest.mark.slow
 def test_no_freely_written_true_text_is_called_false():
     found = dict(free_texts("true"))
     assert [text for text, status in found.items() if status == "contradicted"] == []
     assert list(found.values()).count("supported") >= 29
 
 
-KNOWN_WORDS = sorted({phrase for phrase, _, _ in vocabulary.entries(of_sequences=False)})
-PARTS = ["tenure", "contract", "churn", "to leave", '"Yes"', "2", "71%", "1e999", *"(),.;:"]
+def test_a_stored_texts_typical_case_is_not_the_average_of_a_newer_record():
+    record = RECORD | {"scale": "log-odds", "base": -1.0, "average": 0.35}
+    for words, status in {
+        "27% for a typical case": "unverified",
+        "35% for the average case": "supported",
+        "27% on average": "contradicted",
+    }.items():
+        assert saywhy.check(f"{MAIN} The chance is 71%, against {words}.", record).status == status
 
 
-@settings(max_examples=500, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from(KNOWN_WORDS) | st.sampled_from(PARTS) | st.text(max_size=4)))
-def test_any_string_gets_a_verdict(words):
+def test_no_reason_is_given_for_a_side_of_the_average_that_the_weights_do_not_lead_to():
+    text = "The chance is higher than average. The main reason is the contract."
+    record = RECORD | {"scale": "log-odds", "base": -1.0, "average": 0.35}
+    assert saywhy.check(text, record).status == "supported"
+    factors = [
+        *RECORD["factors"],
+        {"name": "region", "weight": -0.23},
+        {"name": "x", "weight": -0.23},
+    ]
+    assert saywhy.check(text, record | {"factors": factors}).status == "unverified"
+
+
+WORDS = sorted({phrase for phrase, _, _ in vocabulary.phrases("general", "plain", "sequences")})
+PARTS = ["tenure", "contract", "churn", "to leave", '"Yes"', "2", "71%", "1e999", "sentence 2"]
+PARTS += ["the monthly plan", "-.5", "9" * 40, "4 March 2020", *'(),.;:"|\n']
+SEQUENCE = Path(__file__).parents[1] / "saved" / "memory-1-sealed" / "records.jsonl"
+RECORDS = [
+    (RECORD, GLOSSARY),
+    ({"prediction": {"value": 2}, "base": 1, "factors": RECORD["factors"]}, None),
+    ({"factors": []}, None),
+    (json.loads(SEQUENCE.read_text().splitlines()[0]), None),
+]
+
+
+@pytest.mark.slow
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(
+    st.lists(
+        st.sampled_from(WORDS) | st.sampled_from(PARTS) | st.text(st.characters(), max_size=4)
+    ),
+    st.sampled_from(RECORDS),
+)
+def test_any_string_gets_a_verdict(words, record):
     text = " ".join(words)
-    for claim in saywhy.check(text, RECORD, GLOSSARY).claims:
+    for claim in saywhy.check(text, *record).claims:
         assert 0 <= claim.span[0] <= claim.span[1] <= len(text)
+
+
+def calls(text):
+    """A measure of work that, unlike time, is the same on every machine."""
+    with cProfile.Profile() as profile:
+        saywhy.check(text, RECORD)
+    return pstats.Stats(profile).total_calls
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "the main reason is tenure",
+        "followed by tenure",
+        "tenure may raise it, uncertain,",
+        "tenure and",
+        "if tenure were 2 it would",
+        "oddly the tenure of 3 raised it,",
+        "Tenure raises it.",
+    ],
+)
+def test_the_work_grows_no_faster_than_the_text(words):
+    calls(f"{words} " * 3)  # builds what is cached
+    assert calls(f"{words} " * 120) < 4.5 * calls(f"{words} " * 30)

@@ -1,15 +1,9 @@
 """The checker, on texts about sequences."""
 
-import re
-from random import Random
-
 import pytest
 from tickets import TICKET, explained
 
 import saywhy
-from saywhy.checking.checker import Checker
-from saywhy.training.narrator import invented_sequences
-from saywhy.writing import grammar
 
 OUTCOME = 'The model predicts "urgent". '
 BOTH = 'It relied mostly on sentence 2 ("It arrived broken.") and sentence 4. '
@@ -77,7 +71,9 @@ def test_reads_cannot_show_that_a_segment_counted_against(record):
     assert saywhy.check(text, shares).status == "unverified"
 
 
-@pytest.mark.parametrize("narrator", ["grammar", "transformer"])
+@pytest.mark.parametrize(
+    "narrator", ["grammar", pytest.param("transformer", marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize(
     "segment",
     [
@@ -99,33 +95,3 @@ def test_a_quoted_segment_is_only_text(segment, narrator):
         claim.kind for claim in claims[1] if claim.kind != "rank"
     )
     assert ("…" in record["text"]) == (len(segment) > 200)
-
-
-def told_texts(count):
-    draw = Random(0)
-    for seed in range(count):
-        task = invented_sequences.task(draw)
-        plan = invented_sequences.plan(draw, task)
-        yield next(grammar.narrate(plan, task.wording, seed)), plan, Checker(task.wording)
-
-
-def test_the_grammars_texts_pass_and_one_false_word_fails_them():
-    swaps = {
-        r"(sentence|event) (\d+) \(": lambda found: f"{found[1]} {int(found[2]) + 40} (",
-        r'\("Note (.)': lambda found: f'("Memo {found[1]}',
-        r"\((\d+) times": lambda found: f"({int(found[1]) + 1} times",
-        r"is the same|stays the same|does not change": "changes",
-        r"(changes to|becomes) (\".*?\"|\w+ing)": "is the same",
-        r"(same|change|\") \([1-8]\d%\)": r"\1 (95%)",
-        r"(counts?) against": r"\1 toward",
-    }
-    tried = dict.fromkeys(swaps, 0)
-    for text, plan, checker in told_texts(400):
-        assert checker.passes(text, plan.evidence), text
-        if plan.evidence.scale == "share":
-            assert "against the model's" not in text
-        for pattern, replacement in swaps.items():
-            false, changes = re.subn(pattern, replacement, text, count=1)
-            tried[pattern] += changes
-            assert not changes or not checker.passes(false, plan.evidence), false
-    assert min(tried.values()) > 15

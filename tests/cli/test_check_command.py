@@ -78,7 +78,7 @@ def test_a_terminal_shows_the_text_with_its_claims_marked(run, write, monkeypatc
     assert "\x1b[2J" not in out
     plain = " ".join(re.sub("\x1b.*?m", "", out).split())
     assert "[bold]lovely[/bold]" in plain
-    assert "frost is said to count for 'thrives', and its weight is -0.1" in plain
+    assert "the weight of frost is -0.1 toward 'thrives'" in plain
 
 
 def with_factor(**factor):

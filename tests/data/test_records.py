@@ -9,10 +9,6 @@ import pytest
 from pipelines import record
 
 import saywhy
-from saywhy.io.glossaries import as_glossary
-from saywhy.training.narrator.examples import examples
-from saywhy.writing.transformer import folder
-from saywhy.writing.transformer.decoding import Transformer
 
 SAVED = Path(__file__).parents[1] / "saved"
 
@@ -27,10 +23,11 @@ def test_the_record_has_the_documented_keys(explanations):
     found = explanations[0].to_dict()
     assert list(found) == [
         *("format", "kind", "id", "text", "target", "labels", "prediction", "method", "toward"),
-        *("scale", "base", "negligible", "factors", "what_if", "narrator", "verdict", "signature"),
+        *("focus", "scale", "base", "average", "negligible", "factors", "what_if", "length"),
+        *("fallback", "narrator", "verdict", "signature"),
     ]
     assert list(found["prediction"]) == ["label", "scores", "threshold"]
-    assert (found["format"], found["narrator"], found["what_if"]) == (1, "transformer", None)
+    assert (found["format"], found["narrator"], found["what_if"]) == (1, "grammar", None)
     sizes = [abs(factor["weight"]) for factor in found["factors"]]
     assert sizes == sorted(sizes, reverse=True)
     assert json.loads(json.dumps(found, allow_nan=False)) == found
@@ -53,15 +50,10 @@ def test_format_1_files_still_open_whole():
     assert verdicts == {"supported"} and loaded[-1].error
 
 
-def test_a_format_1_narrator_still_writes_what_it_did():
-    narrator, records = folder.read(SAVED / "narrator-1"), saywhy.load(SAVED / "records-1.jsonl")
-    glossary = as_glossary(SAVED / "glossary-1.toml")
-    written = [
-        next(Transformer(narrator).narrate([example.plan], [example.wording], 0)[0])
-        for example in examples(records, glossary)
-    ]
-    assert written == json.loads((SAVED / "narrator-1" / "texts.json").read_text())
-    assert narrator.glossary.style == as_glossary(SAVED / "glossary-1-style.toml").style
+@pytest.mark.parametrize("folder", ["memory-1-sdnc", "memory-1-sealed"])
+def test_format_1_texts_about_sequences_are_still_supported(folder):
+    loaded = saywhy.load(SAVED / folder / "records.jsonl")
+    assert {saywhy.check(one.text, one).status for one in loaded} == {"supported"}
 
 
 @pytest.mark.parametrize(

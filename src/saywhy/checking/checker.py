@@ -11,6 +11,8 @@ from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Message
 from saywhy.language.wording import Wording
 
+_MOST_KEPT = 256  # wordings, since a file of records may have another in every line
+
 
 class Checker:
     """It sees only the final string, the evidence and the glossary."""
@@ -44,6 +46,8 @@ class Checkers:
         self._glossary, self._made = glossary, dict[object, Checker]()
 
     def __call__(self, evidence: Evidence) -> Checker:
-        if (key := Wording.key(evidence)) not in self._made:
-            self._made[key] = Checker(Wording.of(evidence, self._glossary))
-        return self._made[key]
+        if (checker := self._made.get(key := Wording.key(evidence))) is None:
+            if len(self._made) >= _MOST_KEPT:
+                self._made.clear()
+            checker = self._made[key] = Checker(Wording.of(evidence, self._glossary))
+        return checker

@@ -64,11 +64,12 @@ def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Ver
     from tqdm import tqdm
 
     from saywhy import text_check
+    from saywhy.checking.checker import Checkers
     from saywhy.execution.batches import PROGRESS_DELAY
     from saywhy.io import results
     from saywhy.io.glossaries import as_glossary
 
-    words, records = as_glossary(glossary), list(results.records(path, _REMEDY))
+    checkers, records = Checkers(as_glossary(glossary)), list(results.records(path, _REMEDY))
     for number, record in tqdm(
         records, unit="text", delay=PROGRESS_DELAY, leave=False, disable=None
     ):
@@ -77,7 +78,7 @@ def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Ver
         if not isinstance(text := record.get("text"), str):
             raise DataError(f"{path}, line {number}, has no text. {_REMEDY}")
         try:
-            verdict = text_check.check(text, record, words)
+            verdict = text_check.check_with(checkers, text, record)
         except DataError as error:
             raise DataError(f"{path}, line {number}: {error}") from None
         yield str(number if record.get("id") is None else record["id"]), text, verdict

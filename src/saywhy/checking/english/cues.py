@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Literal, Self
 
 from saywhy.checking.english.discourse import Aim, Discourse
-from saywhy.checking.english.grammar import Rule
+from saywhy.checking.english.grammar import Replaced, Rule
 from saywhy.checking.english.names import Name
 from saywhy.checking.english.phrases import whole
 from saywhy.checking.english.sentences import Sentence
@@ -69,7 +69,7 @@ class Cues:
     def _is_followed(self) -> bool:
         return self.sentence.is_plain and self.discourse.is_followed
 
-    def read(self, rule: Rule, match: Match) -> tuple[Sequence[Token], int] | None:
+    def read(self, rule: Rule, match: Match) -> Replaced:
         discourse, fields = self.discourse, rule.fields
         takes_aim = rule.says != "size" and (rule.says or not self.sentence.is_plain)
         aim = discourse.aim_in(match["aim"] or match.after) if takes_aim else None
@@ -223,7 +223,7 @@ class Cues:
         return Cue(side, "weights", force, is_noun=last in ("EFFECT", "SHARE", "FACTOR"))
 
     def _helping(self, match: Match, side: int, aim: Aim | None, after: Sequence[Token]) -> Cue:
-        """Where the topic is unwelcome, "improves her chances" and "worsens the risk" only judge."""
+        """Of an unwelcome topic, "improves her chances" and "worsens the risk" only judge."""
         welcome = self.discourse.welcome
         is_judged = aim and aim.label is None and (aim.head in ("RISK", "DECISION") or welcome < 0)
         if aim is None or is_judged or match["looks_ahead"]:

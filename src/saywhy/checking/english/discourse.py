@@ -1,11 +1,10 @@
 """What a text's words refer to as it goes on: "the chance", "it", "the reason"."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from saywhy.checking.english.tokens import Token
-from saywhy.checking.english.words import stem
 from saywhy.checking.judge.facts import Facts
 from saywhy.data.messages import Direction
 from saywhy.data.values import Value
@@ -59,8 +58,6 @@ class Discourse:
     has_signs: bool = False  # it has used "positive" or "negative" of a weight
     has_tried: bool = False  # it has told a trial, so that a chance may be the trial's
     feared: int = 0  # counts the signs that the positive class is unwelcome: "the risk of" it
-    # The other words that it has used of a class, as "leaving" in "a 65% chance of leaving".
-    aliases: dict[str, set[Value]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         prediction = self.facts.record.prediction
@@ -104,11 +101,6 @@ class Discourse:
                 break
         return None
 
-    def learn(self, tokens: Sequence[Token], label: Value) -> None:
-        for token in takewhile(lambda token: token.kind not in _ENDS, tokens):
-            if token.kind == "WORD":
-                self.aliases.setdefault(stem(token.meaning), set()).add(label)
-
     def _aim_at(self, tokens: Sequence[Token], place: int) -> Aim:
         head, end = tokens[place], place + 1
         # The rest of "failure probability" or "risk assessment".
@@ -140,13 +132,9 @@ class Discourse:
                 return replace(found, welcome=token.meaning * (-1 if is_denied else 1))
             if token.meaning == "made" and token.kind == "DECISION":
                 return replace(found, is_made=True)
-            known = self.aliases.get(stem(token.meaning), ()) if token.kind == "WORD" else ()
-            if token.kind == "CLASS" or len(known) == 1:
-                [label] = known or [token.meaning]
-                if not (known or is_denied):
-                    self.learn(rest[:place], label)
-                label = self.facts.other_than(label) if is_denied else label
-                return replace(found, label=label, is_sure=not known, is_unknown=label is None)
+            if token.kind == "CLASS":
+                label = self.facts.other_than(token.meaning) if is_denied else token.meaning
+                return replace(found, label=label, is_unknown=label is None)
         has_words = any(token.kind in ("WORD", "MENTION", "NOT") for token in rest)
         is_of_them = rest[0].kind not in ("FOR", "IN", "AS", "ABOUT")
         return replace(aim, is_unknown=has_words and is_of_them)

@@ -12,6 +12,7 @@ from saywhy.checking.english.vocabulary import read_data
 
 @dataclass(frozen=True)
 class Rule:
+    section: str
     pattern: Pattern
     says: str
     when: dict[str, Any]  # what the tokens of some groups must mean
@@ -19,7 +20,8 @@ class Rule:
 
 
 # The tokens that replace a match, with how many they replace; or None if the rule does not apply.
-Action = Callable[[Rule, Match], tuple[Sequence[Token], int] | None]
+Replaced = tuple[Sequence[Token], int] | None
+Action = Callable[[Rule, Match], Replaced]
 
 
 @cache
@@ -35,8 +37,8 @@ def _compiled(section: str) -> list[tuple[set[str], Rule]]:
         source, only = fields.pop("match"), set(fields.pop("only", "").split())
         while re.search(r"\$[a-z]", source):
             source = re.sub(r"\$([a-z_]+)", lambda part: f"({grammar['parts'][part[1]]})", source)
-        rule = Rule(Pattern(source), fields.pop("says", ""), fields.pop("when", {}), fields)
-        compiled.append((only, rule))
+        says, when = fields.pop("says", ""), fields.pop("when", {})
+        compiled.append((only, Rule(section, Pattern(source), says, when, fields)))
     return compiled
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from saywhy.checking.english.tokens import Token
 from saywhy.checking.english.vocabulary import Entry, Trie, read_data
-from saywhy.checking.english.words import Word, english, splitter, words_of
+from saywhy.checking.english.words import Word, english, keys_of, splitter
 from saywhy.checking.lexicon import entries, is_form_of
 from saywhy.data.messages import Mention, Rest
 from saywhy.data.values import Value
@@ -38,14 +38,18 @@ class Name:
     is_sure: bool = True
     is_literal: bool = True  # in the record's own words. "Elderly" says more than "age" does
     is_light: bool = False  # a word such as "amount", which may be the amount of something else
-    is_declared: bool = False
+    is_implied: bool = False  # no words are the name: "being older"
     has_verb: bool = False  # as in "tenure is low"
     details: list[tuple[Mention, Token]] = field(default_factory=list)  # with their words
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
     def mention(self, **fields: Any) -> Mention:
-        spans = {} if self.is_declared else {"feature": (self.start, self.end)}
-        own = {"span": (self.start, self.end), "spans": spans | fields.pop("spans", {})}
-        return Mention(feature=self.feature, **own | fields)
+        spans = ({} if self.is_implied else {"feature": self.span}) | fields.pop("spans", {})
+        fields.setdefault("span", self.span)
+        return Mention(feature=self.feature, spans=spans, **fields)
 
 
 class Names:
@@ -78,7 +82,7 @@ class Names:
 
     def is_alias(self, phrase: str, feature: str) -> bool:
         """Whether it is only the name of a column that texts call something else."""
-        is_called_so = self._names.longest([word.key for word in words_of(phrase, self.split)])[0]
+        is_called_so = self._names.longest(keys_of(phrase, self.split))[0]
         return not (is_called_so or self._wording.terms[feature].is_quoted)
 
     def categories(self, known: Iterable[str]) -> Trie:
@@ -87,9 +91,8 @@ class Names:
 
     def _trie(self, known: Iterable[Known]) -> Trie:
         """The first of two alike holds. A name that is a number or a mark would take every such."""
-        keyed = (([w.key for w in words_of(said, self.split)], *rest) for said, *rest in known)
-        usable = [one for one in keyed if one[0][1:] or (one[0] and one[0][0][0].isalpha())]
-        return Trie((keys, kind, meaning) for keys, kind, meaning in reversed(usable))
+        keyed = [(keys_of(phrase, self.split), kind, meaning) for phrase, kind, meaning in known]
+        return Trie(one for one in keyed[::-1] if one[0][1:] or "".join(one[0])[:1].isalpha())
 
     def _strong_names(self) -> Iterator[Known]:
         wording = self._wording
@@ -113,7 +116,7 @@ class Names:
         if self._target:
             self.quoted[shown(self._target)] = "TARGET", None
         if wording.unit:
-            yield from ((unit, "UNIT", None) for unit in (wording.unit, f"{wording.unit}s"))
+            yield from ((f"{wording.unit}{ending}", "UNIT", None) for ending in ("", "s"))
 
     def _form(self, slot: str, form: str, words: str, fields: dict[str, Any]) -> Iterator[Known]:
         if words[0] in '"“':
@@ -140,8 +143,8 @@ class Names:
         wording = self._wording
         for name, term in wording.terms.items():
             # Several common words together could be the sentence's own.
-            label = label_of(name, wording)
-            aliases = name, name.replace("_", " "), label, replace(term, label=label).counted
+            own = replace(term, label=label_of(name, wording))
+            aliases = name, name.replace("_", " "), own.label, own.counted
             yield from ((a, "FEATURE", name) for a in aliases if " " not in a or not term.is_quoted)
         for label, forms in wording.classes.items():
             verb, given = forms.by_name.get("verb"), wording.glossary.outcome_of(label) or ""
@@ -149,8 +152,8 @@ class Names:
         if self._target:
             yield self._target, "TARGET", None
         yield from ((label, "CLASS", label) for label in wording.labels if isinstance(label, str))
-        given = wording.glossary.subject
-        for subject in (given.split()[-1], "case") if given else SUBJECTS:
+        whom = wording.glossary.subject
+        for subject in (whom.split()[-1], "case") if whom else SUBJECTS:
             yield from ((said, "FILLER", None) for said in (subject, f"for this {subject}"))
             yield f"typical {subject}", "BASE", None
             yield f"average {subject}", "TYPICAL", "mean"

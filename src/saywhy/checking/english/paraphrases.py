@@ -88,15 +88,6 @@ class Finder:
             found |= {hit.place: named for hit in free}
         return found
 
-    def with_value(self, word: Word) -> Name | None:
-        """The one strong factor that has so particular a number, as in "being 85"."""
-        if word.kind != "NUMBER" or word.meaning.value in range(10):
-            return None
-        having = [name for name in self._strong if self._factors[name].value == word.meaning.value]
-        if len(having) != 1:
-            return None
-        return Name(having[0], word.start, word.start, is_sure=False)
-
     def _is_literal(self, name: str, hit: _Hit, words: Sequence[Word]) -> bool:
         """A word from the glossary's phrases or a description's aside may be of another value."""
         own = self._profiles.of[name]

@@ -1,46 +1,47 @@
 """Makes one token of each phrase that names a class, a segment or the rest of the factors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from saywhy.checking.english.grammar import Rule, rewrite, rules
-from saywhy.checking.english.names import Names
+from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
+from saywhy.checking.english.names import Name, Names
 from saywhy.checking.english.profiles import answer_of
+from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.tokens import Match, Token
-from saywhy.checking.judge.facts import Facts
 from saywhy.checking.judge.values import reads_as
-from saywhy.data.messages import Segment
+from saywhy.data.messages import Rest, Segment
 from saywhy.data.values import Value, stands_for
 
 
 @dataclass
 class Phrases:
-    facts: Facts
+    reading: Reading
     names: Names
     welcome: int  # the side of the class whose name is the better one, or 0
 
     def join(self, section: str, sentence: Sentence) -> None:
-        def joined(rule: Rule, match: Match) -> tuple[Sequence[Token], int] | None:
-            kept, size = match["keep"], len(match.tokens)
-            own = Match(match.tokens[len(kept) :], match.groups, match.before, match.after)
-            if not rule.says:
-                sentence.idle.update(match.tokens)
-                return (), size
-            meaning = rule.fields.get("meaning", match.meaning("meaning"))
-            if rule.says == "CLASS" and (meaning := self._label(match)) is None:
-                return None
-            if rule.says == "REST":
-                meaning = {"count": whole(match["count"])}
-            if rule.says == "SEGMENT":
-                meaning = _segment(own)
-            return [*kept, own.as_token(rule.says, meaning)], size
-
-        tokens = rewrite(rules(section, sentence.setting), sentence.tokens, joined)
+        tokens = rewrite(rules(section, sentence.setting), sentence.tokens, self._joined)
         sentence.tokens = [token.meaning if token.kind == "SHARED" else token for token in tokens]
 
+    def _joined(self, rule: Rule, match: Match) -> Replaced:
+        kind, kept, size = rule.says, match["keep"], len(match.tokens)
+        own = replace(match, tokens=match.tokens[len(kept) :])
+        meaning = rule.fields.get("meaning", match.meaning("meaning"))
+        if not kind:
+            self.reading.idle.update(match.tokens)
+            return (), size
+        if kind == "CLASS" and (meaning := self._label(match)) is None:
+            return None
+        if kind == "SEGMENT":
+            meaning = _segment(own)
+        if kind == "MENTION":  # the rest of the factors, and all of them, are told as one is
+            said = match.meaning("rest") if match["rest"] else {"count": whole(match["count"])}
+            meaning = Name("", *match.span, None if match["all"] else Rest(**said, span=match.span))
+        return [*kept, own.as_token(kind, meaning)], size
+
     def _label(self, match: Match) -> Value:
-        facts, label = self.facts, match.meaning("label")
+        facts, label = self.reading.facts, match.meaning("label")
         if match["polar"]:  # a positive outcome is the welcome class, or else the positive one
             return facts.toward if match.meaning("polar") * (self.welcome or 1) > 0 else facts.away
         if match["target"]:  # "the chance of churn" is that of the class "Yes" of "churn"
@@ -56,7 +57,7 @@ class Phrases:
         if token.kind == "CLASS" or (token.kind == "QUOTE" and said in self.names.labels):
             return self.names.labels[said] if token.kind == "QUOTE" else token.meaning
         said = token.kind.lower() if token.kind in ("YES", "NO") else str(said)
-        for label in self.facts.labels:
+        for label in self.reading.facts.labels:
             is_the_answer = answer_of(said) is not None and answer_of(said) == answer_of(label)
             if is_the_answer or stands_for(said, label) or reads_as(said, str(label)):
                 return label

@@ -1,14 +1,17 @@
 """Reads what a sentence goes on to say of its subjects: a weight, a typical value, a rank."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from saywhy.checking.english.cues import Force
+from saywhy.checking.english.details import Details
 from saywhy.checking.english.discourse import Discourse
-from saywhy.checking.english.grammar import Rule, rules
+from saywhy.checking.english.grammar import rules
 from saywhy.checking.english.numbers import Number, fits
+from saywhy.checking.english.ranks import Group, span_of
+from saywhy.checking.english.reading import Reading
+from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.tokens import Match, Token, spelled
-from saywhy.checking.english.values import Values
 from saywhy.checking.english.walk import Subject, Walk
 from saywhy.checking.judge.facts import way
 from saywhy.data.messages import Effect, Figure, Rank, Weight
@@ -16,134 +19,117 @@ from saywhy.data.messages import Effect, Figure, Rank, Weight
 
 @dataclass
 class Remarks:
-    values: Values
-    walk: Walk
+    sentence: Sentence
+    details: Details
     discourse: Discourse
+    reading: Reading
+    _taken: set[Token] = field(default_factory=set)  # the numbers that are weights
 
-    def __post_init__(self) -> None:
-        self._sentence, self._facts = self.values.sentence, self.discourse.facts
-        self._taken: set[Token] = set()
-
-    def read(self) -> None:
-        tokens, letters = self._sentence.tokens, spelled(self._sentence.tokens)
-        for rule in rules("remark", self._sentence.setting):
+    def read(self, walk: Walk) -> None:
+        tokens, letters = self.sentence.tokens, spelled(self.sentence.tokens)
+        for rule in rules("remark", self.sentence.setting):
             for _, match in rule.pattern.everywhere(tokens, letters):
-                group = self.walk.spoken_of[
-                    (match["feature"] or match["numbers"] or match.tokens)[-1]
-                ]
-                named = [
-                    one
-                    for one in group
-                    if one.name.feature
-                    == getattr(match.meaning("feature"), "feature", one.name.feature)
-                ]
+                group = walk.spoken_of[(match["feature"] or match["numbers"] or match.tokens)[-1]]
+                name = match.meaning("feature")
+                named = [one for one in group if not name or one.name.feature == name.feature]
                 if named and self._taken.isdisjoint(match.tokens):
-                    self._remark(rule, match, named, group)
+                    self._remark(rule.says, match, named, len(group))
 
-    def _remark(
-        self, rule: Rule, match: Match, named: Sequence[Subject], group: Sequence[Subject]
-    ) -> None:
+    def _remark(self, says: str, match: Match, named: Group, listed: int) -> None:
         numbers = [token for token in match["numbers"] if token.kind == "NUMBER"]
-        last = named[-1]
-        if rule.says == "Weight":
+        if says == "Weight":
             self._weights(match, numbers, named)
         elif not all(subject.name.feature for subject in named):
             return
-        elif rule.says == "Rank":
-            self._rank(match, last, len(group))
-        elif rule.says == "values":
-            for token, subject in (
-                zip(numbers, named, strict=False) if len(named) == len(numbers) else ()
-            ):
-                self._describe(subject, Match([token], {"value": [token]}, (), ()), "")
-        elif last.sentence is self._sentence or not match["level"]:
-            self._describe(last, match, rule.says)
+        elif says == "Rank":
+            self._rank(match, named[-1], listed)
+        elif says != "values":
+            self._detail(named[-1], match, says)
+        elif len(numbers) == len(named):
+            for token, subject in zip(numbers, named, strict=True):
+                self._detail(
+                    subject, Match([token], {"value": [token], "own": [token]}, (), ()), ""
+                )
 
-    def _describe(self, subject: Subject, match: Match, says: str) -> None:
-        name = replace(subject.name, details=[])
-        if self.values.describe(name, match, says):
-            [(mention, token)] = name.details
-            is_own = subject.sentence is self._sentence or mention.typical is not None
-            is_sure = mention.is_sure and name.is_sure and is_own and self._sentence.is_of_the_case
+    def _detail(self, subject: Subject, match: Match, says: str) -> None:
+        name, is_here = subject.name, subject.sentence is self.sentence
+        for mention in self.details.of(name, match, says) or ():
             # A comparison that follows another feature's name may be of that one.
-            nearest = [t.meaning.feature for t in match.before if t.kind == "MENTION"][-1:]
-            is_sure &= not mention.level or nearest in ([], [name.feature])
-            self._sentence.say(replace(mention, is_sure=is_sure), *[token, subject.token] * is_sure)
+            nearest = [token.meaning.feature for token in match.before if token.kind == "MENTION"]
+            is_its_own = not mention.level or nearest[-1:] in ([], [name.feature])
+            is_sure = mention.is_sure and name.is_sure and is_its_own
+            is_sure &= self.sentence.is_of_the_case and (is_here or mention.typical is not None)
+            read = [match.as_token("DETAIL"), *match["base"], subject.token] * is_sure
+            self.reading.say(replace(mention, is_sure=is_sure), *read)
 
-    def _weights(self, match: Match, numbers: list[Token], group: Sequence[Subject]) -> None:
-        cue, sentence = match.meaning("cue"), self._sentence
+    def _weights(self, match: Match, numbers: list[Token], group: Group) -> None:
+        cue, first, known = match.meaning("cue"), numbers[0], self.reading.facts.factors
         if cue and (cue.force < Force.STATED or cue.is_result or not cue.basis):
             return
-        factors = [factor for one in group if (factor := self._facts.factors.get(one.name.feature))]
-        is_beside, first = bool(match["feature"]), numbers[0]
+        factors = [known[one.name.feature] for one in group if one.name.feature in known]
+        weights = [abs(factor.weight) for factor in factors[:1]]
         # As in "the effect of 3 children", or a value in brackets.
-        is_a_value = any(fits(first.meaning.figure(is_rough=True), f.value) for f in factors)
-        if factors and fits(self._amount(match, first, factors[0].weight), abs(factors[0].weight)):
-            if is_beside and is_a_value:
+        is_a_value = any(fits(first.meaning.figure(is_rough=True), one.value) for one in factors)
+        if any(fits(self._amount(match, first, weight), weight) for weight in weights):
+            if match["feature"] and is_a_value:
                 return
-        elif is_a_value or (is_beside and not first.meaning.sign):
+        elif is_a_value or (match["feature"] and not first.meaning.sign):
             return
         self._taken.update(numbers)
-        numbers *= len(group) if len(numbers) == 1 and sentence.has("EACH") else 1
-        for token, subject in (
-            zip(numbers, group, strict=False) if len(numbers) == len(group) else ()
-        ):
-            self._weight(match, token, subject)
+        numbers *= len(group) if len(numbers) == 1 and self.sentence.has("EACH") else 1
+        if len(numbers) == len(group) and all(s.name.feature or s.name.rest for s in group):
+            for token, subject in zip(numbers, group, strict=True):
+                self._weight(match, token, subject)
 
     def _weight(self, match: Match, token: Token, subject: Subject) -> None:
-        name, number, sentence = subject.name, token.meaning, self._sentence
-        if not (name.feature or name.rest):
-            return
-        factor, told = self._facts.factors.get(name.feature), name.rest or name.mention()
-        amount = self._amount(match, token, factor.weight if factor else 0)
-        is_sure = subject.is_sure and not number.is_spelled and sentence.is_of_the_case
+        name, number, facts = subject.name, token.meaning, self.reading.facts
+        factor, told = facts.factors.get(name.feature), name.rest or name.mention()
+        amount, span = self._amount(match, token, abs(factor.weight) if factor else 0), token.span
+        is_sure = subject.is_sure and not number.is_spelled and self.sentence.is_of_the_case
         is_sure &= bool(number.sign) or not match["feature"]
+        read = token, subject.token, *(one for one in match["numbers"] if one.kind != "NUMBER")
         # A change in percent cannot be had from other weights than probabilities.
-        is_percent = number.unit == "%" or sentence.has("POINTS")
-        is_known = not is_percent or self._facts.record.scale == "probability"
-        span, around = (token.start, token.end), (t for t in match["numbers"] if t.kind != "NUMBER")
+        is_percent = number.unit == "%" or self.sentence.has("POINTS")
+        is_known = not is_percent or facts.record.scale == "probability"
         weight = Weight(factor=told, amount=amount, span=span, spans={"amount": span})
-        read = [token, subject.token, *around] * is_sure
-        sentence.say(replace(weight, is_sure=is_sure and is_known), *read)
+        self.reading.say(replace(weight, is_sure=is_sure and is_known), *read * is_sure)
         if number.sign and not match["cue"]:
             direction = self.discourse.direction(way(number.value), self.discourse.label)
-            span = (name.start, token.end) if subject.sentence is sentence else span
-            sentence.say(Effect(factors=(told,), direction=direction, span=span, is_sure=is_sure))
+            effect = Effect(factors=(told,), direction=direction, span=span_of([subject], token))
+            self.reading.say(replace(effect, is_sure=is_sure))
 
-    def _amount(self, match: Match, token: Token, weight: float) -> Figure:
-        """Only its size, in the unit that fits: a share, or points."""
+    def _amount(self, match: Match, token: Token, size: float) -> Figure:
+        """Without its sign, and in the unit that fits: a share, or points."""
         number: Number = replace(token.meaning, sign="")
-        may_be_points = self._sentence.has("POINTS") or self._facts.record.scale == "probability"
-        is_share = number.unit == "%" and not self._facts.is_regression
+        facts, scales = self.reading.facts, [1.0]
+        if number.unit == "%" and not facts.is_regression:
+            scales = [0.01]
+        elif self.sentence.has("POINTS") or facts.record.scale == "probability":
+            scales.append(0.01)
         is_hedged = any(token.kind == "ABOUT" for token in match["numbers"])
-        found = [
-            number.figure(
-                scale, is_hedged=is_hedged, is_rough=is_hedged or not self._sentence.is_plain
-            )
-            for scale in ((0.01,) if is_share else (1, 0.01) if may_be_points else (1,))
-        ]
-        return next((figure for figure in found if fits(figure, abs(weight))), found[0])
+        is_rough = is_hedged or not self.sentence.is_plain
+        found = [number.figure(scale, is_hedged=is_hedged, is_rough=is_rough) for scale in scales]
+        return next((figure for figure in found if fits(figure, size)), found[0])
 
     def _rank(self, match: Match, subject: Subject, listed: int) -> None:
-        [rank], sentence = match["rank"], self._sentence
-        noun = "".join(self.values.text[t.start : t.end].split()[0] for t in match["noun"])
-        if rank.meaning == 0 or listed > 1 or noun.endswith("s"):
+        [rank], sentence, facts = match["rank"], self.sentence, self.reading.facts
+        nouns: Sequence[Token] = match["noun"]
+        is_plural = any(self.reading.text[slice(*t.span)].split()[0].endswith("s") for t in nouns)
+        if rank.meaning == 0 or listed > 1 or is_plural:
             return
         # "The largest negative effect" names a side, and "the main factor" may mean the outcome's.
-        cues = [t.meaning for t in (*match["noun"], *match["between"]) if t.kind == "CUE"]
-        side = way(self._facts.factors[subject.name.feature].weight)
-        is_a_reason = side == self._facts.outcome_side and (rank.kind == "MAIN" or cues)
+        cues = [token.meaning for token in (*nouns, *match["between"]) if token.kind == "CUE"]
+        is_for_it = way(facts.factors[subject.name.feature].weight) == facts.outcome_side
+        is_a_reason = is_for_it and (rank.kind == "MAIN" or bool(cues))
         # "After A, the strongest is B" and "among the rest".
         is_narrowed = sentence.has("EXCEPT", "DURING") or sentence.opening == "after"
-        is_sure = subject.name.is_sure and sentence.is_of_the_case and not is_narrowed
-        ends = rank.start, rank.end, subject.name.start, subject.name.end
         message = Rank(
             factors=(subject.name.mention(),),
             place=rank.meaning or 1,
-            is_within_side=bool(is_a_reason) or any(cue.force > Force.HINTED for cue in cues),
+            is_within_side=is_a_reason or any(cue.force > Force.HINTED for cue in cues),
             is_rough=True,
-            span=(min(ends), max(ends)),
-            is_sure=is_sure,
+            span=span_of([subject], rank),
+            is_sure=subject.name.is_sure and sentence.is_of_the_case and not is_narrowed,
         )
-        nouns = [token for token in match["noun"] if token.kind != "CUE"]
-        sentence.say(message, *[rank, subject.token, *nouns] * is_sure)
+        read = rank, subject.token, *(token for token in nouns if token.kind != "CUE")
+        self.reading.say(message, *read * message.is_sure)

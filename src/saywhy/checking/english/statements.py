@@ -7,15 +7,15 @@ from itertools import takewhile
 from typing import Any
 
 from saywhy.checking.english.discourse import Discourse
-from saywhy.checking.english.grammar import Rule
+from saywhy.checking.english.grammar import Replaced, Rule
 from saywhy.checking.english.numbers import Number, figure_of, fits
 from saywhy.checking.english.phrases import whole
+from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.tokens import Match, Token
 from saywhy.checking.judge.facts import way
 from saywhy.data import messages
 from saywhy.data.messages import CutOff, Figure, Likelihood, Message, Outcome, Score, Trial
-from saywhy.language.nouns import Term
 
 _FIGURES = "figure", "average", "goal", "distance"
 _SUPPOSING = "IF", "WOULD", "USUALLY"
@@ -28,9 +28,9 @@ _ABOUT = 0.05  # how far a rough chance may be from the score
 class Statements:
     sentence: Sentence
     discourse: Discourse
-    measure: Term  # of a regression's target
+    reading: Reading
 
-    def read(self, rule: Rule, match: Match) -> tuple[Sequence[Token], int] | None:
+    def read(self, rule: Rule, match: Match) -> Replaced:
         """Leaves a SAID token in its place."""
         kind: type[Message] = getattr(messages, rule.says)
         if kind in (Score, Likelihood) and self.discourse.has_tried:
@@ -45,12 +45,10 @@ class Statements:
             fields.setdefault("label", self.discourse.label)
         spans = match.spans(*fields)
         message = kind(**fields, span=match.span, spans=spans, is_sure=self._is_sure(kind, match))
-        if match["head"]:
-            if not (found := self._rough_chance(message, match)):  # type: ignore[arg-type]
-                return None
-            message, match = found
+        if match["head"] and isinstance(message, Score):
+            message, match = self._rough_chance(message, match)
         said = match.as_token("SAID")
-        self.sentence.say(message, *[said] * message.is_sure)
+        self.reading.say(message, *[said] * message.is_sure)
         self._follow(message)
         return [said], len(match.tokens)
 
@@ -78,23 +76,23 @@ class Statements:
             fields["direction"] = discourse.direction(discourse.facts.outcome_side, discourse.label)
         if name := match.meaning("mention") or match.meaning("feature"):
             fields |= {"mention": name.mention(), "feature": name.feature}
-        denials = (t for t in match["is_denied"] if t.kind == "NOT" or t.meaning == -1)
-        return fields | {
-            "is_denied": bool(sum(token.kind in ("NOT", "LIKELY") for token in denials) % 2),
+        if match["is_denied"]:  # the group may be a whole phrase
+            kinds = [t.kind for t in match["is_denied"] if t.kind != "LIKELY" or t.meaning < 0]
+            fields["is_denied"] = (kinds.count("NOT") + kinds.count("LIKELY")) % 2 == 1
+        for token in match["is_likely"]:
             # A house style's phrase is the same on either side of one half.
-            "is_likely": match.meaning("is_likely") == "likely"
-            and not match["is_likely"][0].is_declared
-            and not match["is_denied"],
-            "segments": tuple(t.meaning for t in match["segments"] if t.kind == "SEGMENT"),
-        }
+            is_own = token.meaning == "likely" and not (token.is_declared or match["is_denied"])
+            fields["is_likely"] = is_own and discourse.facts.record.average is not None
+        segments = tuple(token.meaning for token in match["segments"] if token.kind == "SEGMENT")
+        return fields | {"segments": segments}
 
     def _figure(self, tokens: Sequence[Token]) -> Figure | None:
         number: Number = tokens[-1].meaning
-        is_rough = not self.sentence.is_plain and self.sentence.has("WORD")
+        is_rough, measure = self.sentence.is_rough, self.reading.wording.measure
         if self.discourse.facts.is_regression:
-            has_own = number.is_in(self.measure.prefix, self.measure.unit)
-            is_free = not (self.measure.prefix or self.measure.unit or number.unit)
-            return figure_of(tokens, is_rough=is_rough) if has_own or is_free else None
+            is_free = not (measure.prefix or measure.unit or number.unit)
+            is_its_own = is_free or number.is_in(measure.prefix, measure.unit)
+            return figure_of(tokens, is_rough=is_rough) if is_its_own else None
         if number.is_spelled or number.sign or not number.is_in("", "%"):
             return None
         if not number.unit and not 0 < number.value < 1:
@@ -119,11 +117,11 @@ class Statements:
         )
         return not (is_hedged or match.follows("TYPICAL", "BASE", within=_NEAR))
 
-    def _rough_chance(self, score: Score, match: Match) -> tuple[Score, Match] | None:
+    def _rough_chance(self, score: Score, match: Match) -> tuple[Score, Match]:
         """In a loose sentence, a chance that names no class is of the class whose score it is."""
         discourse, facts = self.discourse, self.discourse.facts
-        if not (aim := discourse.aim_in([*match["head"], *match.after])) or not score.figure:
-            return None
+        aim = discourse.aim_in([*match["head"], *match.after])
+        assert aim and score.figure
         size = max(0, aim.end - len(match["head"]))
         welcome = -1 if aim.head == "RISK" and not aim.is_unknown else aim.welcome
         label = match.meaning("label") if match["label"] else aim.label if aim.is_sure else None
@@ -135,7 +133,6 @@ class Statements:
         is_named = label is not None
         label = label if is_named else next(iter(fitting), discourse.label)
         if is_named or (len(fitting) == 1 and aim.head != "CONFIDENCE"):
-            discourse.learn(match.after[:4] if aim.is_unknown else [], label)
             discourse.topic, discourse.is_scored = label, True
         others = facts.average(label, as_base=True), facts.record.prediction.threshold
         is_another = label not in fitting and any(fits(score.figure, one) for one in others)

@@ -81,7 +81,7 @@ class HouseStyle:
 
     def _tokens(self, text: str) -> list[Token]:
         """In declared wording, a column that has a label goes by that alone."""
-        tokens = []
+        tokens = list[Token]()
         for token in dict.fromkeys(self._names.plainly(words_of(text, self._names.split))):
             if token.kind == "QUOTE" and token.meaning in self._names.quoted:
                 token = replace(token, kind=self._names.quoted[token.meaning][0])

@@ -8,12 +8,11 @@ from functools import cached_property
 from saywhy.checking.english.names import SUBJECTS, Name, Names
 from saywhy.checking.english.paraphrases import Finder
 from saywhy.checking.english.profiles import Classes, Profiles, answer_of
+from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import DEFINITE, Mood, Sentence
 from saywhy.checking.english.tokens import Pattern, Token, spelled
 from saywhy.checking.english.vocabulary import Trie
 from saywhy.checking.english.words import Word, stem, stems_of, words_of
-from saywhy.checking.judge.facts import Facts
-from saywhy.language.wording import Wording
 from saywhy.language.words import shown, word_set
 
 # A sentence with one of these is not plain: what it means is less certain than its words.
@@ -22,7 +21,6 @@ _LOOSE = word_set("WORD UNKNOWN WELCOME SUGGESTS CONFIDENCE AVOIDS POINTS POLAR 
 _RIVALS = word_set("opponent opposition rival competitor")
 _OPENERS = word_set("FILLER COMMA BUT AND STILL")
 _KEPT = word_set("LEVEL TYPICAL")  # a name may hold these, and they still mean what they say
-_NOT_BEFORE_A_VALUE = word_set("BY COMPARE TYPICAL AGAINST VERSUS ADDS THAN")
 _THIS_CASE = re.compile(
     r"[^.]{0,200}?\b(?:(?:that|expects|gives|for) th(?:is|e)"
     r"|this(?= \w+ (?:is|was|has|had|will) )) (\w+)",
@@ -31,16 +29,14 @@ _THIS_CASE = re.compile(
 _VALUE_PLACE = Pattern("( MENTION ( OPEN | BE+ EACH? NOT? | FROM | TO ) | RATHER ) $")
 _ADVICE = Pattern("( [MOVES HELPS] | [CHANGES CHANGE_IN] TO? ) [WORD NUMBER ON]{0,3} MENTION")
 _OF_OTHERS = Pattern("level:(LEVEL) MENTION | people:(WORD) [WITH NO WHICH]")
-_SUPPOSES = Pattern(
-    "(?! .* [REASON BECAUSE SINCE] ) (?= .* [MENTION PHRASE] ) .* WOULD (?! BE TYPICAL )"
-)
+_SUPPOSES = Pattern("(?! .* [REASON BECAUSE SINCE] ) (?= .* MENTION ) .* WOULD (?! BE TYPICAL )")
 
 
 class Tagger:
-    def __init__(self, text: str, facts: Facts, wording: Wording, names: Names) -> None:
-        self._text, self._facts, self._wording, self._names = text, facts, wording, names
-        self.classes = Classes(facts, wording)
-        self._subjects = {*SUBJECTS, (wording.glossary.subject or "case").split()[-1]}
+    def __init__(self, reading: Reading, names: Names) -> None:
+        self._text, self._facts, self._wording = reading.text, reading.facts, reading.wording
+        self._names, self.classes = names, Classes(self._facts, self._wording)
+        self._subjects = {*SUBJECTS, (self._wording.glossary.subject or "case").split()[-1]}
 
     def plainly(self, sentence: Sentence) -> Sentence | None:
         """None if it has unknown words. A sequence's sentences have no other reading."""
@@ -61,21 +57,16 @@ class Tagger:
     def _tagged(
         self, bare: Sentence, phrases: Sequence[Token], tokens: list[Token], *, is_plain: bool
     ) -> Sentence:
-        words, is_sequence = bare.words, bool(self._wording.unit)
-        sentence = Sentence(bare.start, bare.end, bare.layout, words)
-        sentence.tokens = sentence.tagged = tokens
-        sentence.opening, letters = _opening(words, phrases), spelled(tokens)
-        is_supposed = is_plain and not is_sequence and _SUPPOSES.at(tokens, letters, 0)
-        sentence.mood = _mood(sentence.opening, tokens, letters, is_plain)
-        sentence.setting = frozenset(
-            (
-                "plain" if is_plain else "loose",
-                "supposed" if is_supposed else "actual",
-                "estimate" if self._facts.is_regression else "class",
-                "sequence" if is_sequence else "table",
-            )
+        opening, letters = _opening(bare.words, phrases), spelled(tokens)
+        is_supposed = is_plain and not self._wording.unit and _SUPPOSES.at(tokens, letters, 0)
+        setting = (
+            "plain" if is_plain else "loose",
+            "supposed" if is_supposed else "actual",
+            "estimate" if self._facts.is_regression else "class",
+            "sequence" if self._wording.unit else "table",
         )
-        return sentence
+        mood = _mood(opening, tokens, letters, is_plain)
+        return replace(bare, tagged=tokens, setting=frozenset(setting), opening=opening, mood=mood)
 
     def _is_plain(self, tokens: Sequence[Token]) -> bool:
         quotes = (
@@ -98,7 +89,7 @@ class Tagger:
                 tokens.append(Token("MENTION", *span, Name(meaning, *span)))
             elif kind == "AGE":
                 tokens.append(Token("LEVEL", *span, meaning[1]))
-                tokens.append(Token("MENTION", *span, Name(meaning[0], *span, is_declared=True)))
+                tokens.append(Token("MENTION", *span, Name(meaning[0], *span, is_implied=True)))
             elif kind == "PHRASE":
                 tokens.append(Token("MENTION", *span, Name(meaning[0], *span, phrase=meaning[1])))
             elif kind != "FILLER":
@@ -163,8 +154,6 @@ class Tagger:
                 first = tokens.pop() if is_continued else word
                 tokens.append(Token("MENTION", first.start, word.end, names[place]))
             elif token.start == word.start:
-                if (name := self._finder.with_value(word)) and _is_alone(place, phrases, names):
-                    tokens.append(Token("MENTION", word.start, word.start, name))
                 after = slice(place + 1, place + 3)
                 if not _is_whose(word, words[after], phrases[after]):
                     tokens.append(self._of_the_case(word, token, words[after]))
@@ -193,17 +182,6 @@ class Tagger:
         if word.key.endswith("worthiness"):
             return replace(token, kind="WELCOME", meaning=1)
         return token
-
-
-def _is_alone(place: int, tokens: Sequence[Token], names: dict[int, Name]) -> bool:
-    """A number may stand for its feature, if no name is near that it could belong to."""
-    before = {token.kind for token in tokens[max(0, place - 3) : place]}
-    after = {token.kind for token in tokens[place + 1 : place + 3]}
-    near = range(max(0, place - 6), min(place + 5, len(tokens)))
-    is_named = any(n in names or tokens[n].kind in ("FEATURE", "PHRASE") for n in near)
-    return (
-        not is_named and _NOT_BEFORE_A_VALUE.isdisjoint(before) and "CHANCE" not in before | after
-    )
 
 
 def _is_whose(word: Word, words: Sequence[Word], tokens: Sequence[Token]) -> bool:

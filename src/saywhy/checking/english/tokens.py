@@ -19,6 +19,10 @@ class Token:
     parts: Sequence["Token"] = ()  # those that it was made of, and accounts for
     is_declared: bool = False  # it comes from the meaning that the glossary gives to a phrase
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
     def walk(self) -> Iterator["Token"]:
         yield self
         for part in self.parts:

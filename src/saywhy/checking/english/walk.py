@@ -8,32 +8,30 @@ from saywhy.checking.english.names import Name
 from saywhy.checking.english.sentences import DEFINITE, POINTS_BACK, Mood, Sentence
 from saywhy.checking.english.tokens import Match, Pattern, Token, spelled
 
-_MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear
+MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear
 _VERBS = ("BE", "HAVE", "CONTRIBUTES", "PUSH", "MAKE", "MOVES", "ADDS", "BACKS", "MAY")
 
 _INTRODUCES = Pattern(
-    "CUE (?: OF | FROM | COMES_FROM | AS | LIKEWISE | COLON ) [^ NUMBER COMMA ]{0,6}? MENTION"
+    "CUE ( OF | FROM | COMES_FROM | AS | LIKEWISE | COLON ) [^ NUMBER COMMA ]{0,6}? MENTION"
 )
-_NAMES_LATER = Pattern("CUE (?: COMMA | WORD | MAY ){0,2} (?: BE | SINCE | CUE | COMES_FROM )")
+_NAMES_LATER = Pattern("CUE ( COMMA | WORD | MAY ){0,2} ( BE | SINCE | CUE | COMES_FROM )")
 _NAMES_NEXT = Pattern("CUE [^ AND BUT WHILE SEMICOLON MENTION ]{0,12} MENTION")
 _HAS_OWN_CUE = Pattern("MENTION [MAY NOT HAVE BE]{0,3} CUE")
 _IS_NOT = Pattern("(?<= BE ) NOT THAT? MENTION")
-_ADJECTIVE = Pattern("CUE (?: WORD | LEVEL )? MENTION")
+_ADJECTIVE = Pattern("CUE ( WORD | LEVEL )? MENTION")
 _SPECULATES = Pattern("(?<= BE | MAY ) CUE")  # "which may be due to"
 _AFTER_COMMA = Pattern("(?<= COMMA ) .")
 _AFTER_NAME = Pattern("(?<= MENTION | NUMBER | DEGREE ) WORD (?! COMMA | AND )")
-_BETWEEN_ADJECTIVES = Pattern("(?<= DEGREE | LEVEL ) BUT (?: DEGREE | LEVEL | CUE )")
+_BETWEEN_ADJECTIVES = Pattern("(?<= DEGREE | LEVEL ) BUT ( DEGREE | LEVEL | CUE )")
 _ASIDE = Pattern(
     """clause:(cause:(SINCE | (?<= COMMA ) AS (?! IT )) | AS IT | SUGGESTS THAT)
     | SUGGESTS | VERSUS"""
 )
 _EXCLUDES = Pattern("(?<= COMMA ) NOT MENTION")
-_OPENING_CUE = Pattern("(?: BUT | COMMA ){0,2} CUE")
+_OPENING_CUE = Pattern("( BUT | COMMA ){0,2} CUE")
 _UNIT = Pattern("(?<= NUMBER ) MENTION")
 # The cue goes without saying: "and B by 1", "and B did too", "but B did not".
-_ELIDED = Pattern(
-    "MENTION (?: WORD? BY ABOUT? NUMBER | (?: TOO | not:(NOT) ) (?: STOP | COMMA | $ ) )"
-)
+_ELIDED = Pattern("MENTION ( WORD? BY ABOUT? NUMBER | ( TOO | not:(NOT) ) ( STOP | COMMA | $ ) )")
 
 
 @dataclass(eq=False)
@@ -128,7 +126,7 @@ class Walk:
             if self._is_plain and clause.is_waiting and self._at(_IS_NOT, place):
                 clause.ahead = [replace(_denied(cue), parts=[cue, token]) for cue in clause.ahead]
         elif kind == "EACH" and not any(one.cues for one in (*self._previous, *self.group)):
-            self.group, self._previous = [*self._previous, *self.group][-_MOST_LISTED:], []
+            self.group, self._previous = [*self._previous, *self.group][-MOST_LISTED:], []
 
     def _at(self, pattern: Pattern, place: int) -> Match | None:
         return pattern.at(self._sentence.tokens, self._letters, place)
@@ -182,7 +180,7 @@ class Walk:
         clause = self._clause
         self.found.append(subject)
         # "A was high, and B raised it" says nothing of A, until "both" joins them again.
-        if clause.is_listing and not self._has_verb and len(self.group) < _MOST_LISTED:
+        if clause.is_listing and not self._has_verb and len(self.group) < MOST_LISTED:
             self.group.append(subject)
         else:
             # In "A gave speed and B, which raised it", B may be an object.

@@ -61,10 +61,14 @@ def words_of(text: str, split: re.Pattern[str] | None = None, *span: int) -> lis
     return words
 
 
+@lru_cache(maxsize=10_000)
+def keys_of(phrase: str, split: re.Pattern[str] | None = None) -> list[str]:
+    return [word.key for word in words_of(phrase, split)]
+
+
 @cache
 def english(*groups: str) -> Trie:
-    entries = phrases("general", *groups)
-    return Trie(([w.key for w in words_of(said)], kind, meant) for said, kind, meant in entries)
+    return Trie((keys_of(said), kind, meant) for said, kind, meant in phrases("general", *groups))
 
 
 @lru_cache(maxsize=10_000)

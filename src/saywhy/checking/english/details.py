@@ -1,0 +1,173 @@
+"""Reads what is said of a feature's value: a number, a category, a level, or what is typical."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
+from saywhy.checking.english.names import Name
+from saywhy.checking.english.numbers import fits
+from saywhy.checking.english.reading import Reading
+from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.stated import Column
+from saywhy.checking.english.tokens import Match
+from saywhy.checking.english.vocabulary import read_data
+from saywhy.checking.english.words import stems_of
+from saywhy.checking.judge.facts import way
+from saywhy.data.messages import Answer, Category, Figure, Mention
+from saywhy.data.values import Value
+
+Fields = dict[str, Any]  # of a Mention
+
+_STATED = "value", "typical", "mean", "former", "distance"
+_MOST_COMPARED = 8  # factors
+_OPPOSITES = {
+    word: " ".join(other for other in sides if other is not side).split()
+    for sides in read_data("measures.toml")["opposites"]
+    for side in sides
+    for word in side.split()
+}
+
+
+class Details:
+    def __init__(self, sentence: Sentence, reading: Reading) -> None:
+        self._sentence, self._reading, self._is_plain = sentence, reading, sentence.is_plain
+        self._column = cache(lambda name: Column(name, sentence, reading))
+        self._is_told = cache(self._has_number)
+
+    def fold(self) -> list[Name]:
+        """Takes the words about each value from around its name, and into that name's `details`."""
+        sentence, some = self._sentence, rules("detail", self._sentence.setting)
+        named = {token.meaning: token for token in sentence.tokens if token.kind == "MENTION"}
+        for name, token in named.items():
+            name.details += [(mention, token) for mention in self._within(name)]
+        # Once its brackets are gone, more may stand beside a name: "tenure (2) is low".
+        for _ in range(1 + (self._is_plain and sentence.has("SHUT")) if named else 0):
+            sentence.tokens = rewrite(some, sentence.tokens, self._folded)
+        return list(named)
+
+    def _within(self, name: Name) -> list[Mention]:
+        """A name may give the value as well."""
+        column = self._column(name.feature)
+        if name.phrase:
+            fields: Fields = column.phrase(name.phrase)
+            return [replace(name.mention(**fields), spans=dict.fromkeys(fields, name.span))]
+        if self._is_plain or not name.is_sure or not isinstance(value := column.factor.value, str):
+            return []
+        said = stems_of(self._reading.text[name.start : name.end]) - stems_of(name.feature)
+        is_told = stems_of(value) and stems_of(value) <= said
+        return [name.mention(value=Category(name=value))] if is_told else []
+
+    def _folded(self, rule: Rule, match: Match) -> Replaced:
+        names = [token.meaning for token in match["feature"] if token.kind == "MENTION"]
+        kinds = {token.kind for token in match.tokens if token.meaning != "lone"}
+        found = [self.of(name, match, rule.says) if name.is_sure else None for name in names]
+        if None in found:
+            return None
+        for name, mentions in zip(names, found, strict=True):
+            name.details += [(mention, match.as_token("DETAIL")) for mention in mentions or ()]
+            name.has_verb |= "BE" in kinds and kinds.isdisjoint(("WHICH", "OPEN"))
+        if not any(found):
+            self._reading.idle.update(token for token in match.tokens if token.kind != "MENTION")
+        # In a loose sentence, what marks its clauses has to stay.
+        marks = () if self._is_plain else ("COMMA", "WHICH", "WORD")
+        kept = *match["feature"], *match["keep"]
+        return [t for t in match.tokens if t in kept or t.kind in marks], len(match.tokens)
+
+    def of(self, name: Name, match: Match, says: str = "") -> list[Mention] | None:
+        """What the words say, if anything; None if they are not about its value after all."""
+        column = self._column(name.feature)
+        if says == "having":
+            fields = self._having(name, bool(match["is_denied"]), column)
+        elif says == "code":
+            fields = {"value": code} if (code := column.code(match.tokens)) else None
+        elif fields := self._fields(match, column):
+            fields = self._with_doubts(
+                fields | {"is_denied": bool(match["is_denied"])}, match, column
+            )
+        if not fields:
+            return None if fields is None else []
+        spans = match.spans(*_STATED, "band")
+        spans |= {
+            key: spans["value"] for key in ("phrase", "band") if key in fields and "value" in spans
+        }
+        return [name.mention(**fields, span=match.span, spans=spans)]
+
+    def _having(self, name: Name, is_denied: bool, column: Column) -> Fields | None:
+        if len(name.details) > 1 and is_denied:
+            return None
+        if name.details:  # "not having a high income" denies only that
+            name.details[:1] = [
+                (replace(m, is_denied=m.is_denied != is_denied), t) for m, t in name.details[:1]
+            ]
+            return {}
+        # Not of a code, where 1 may well stand for "none".
+        factor = column.factor
+        is_answer = isinstance(factor.value, str | bool) or factor.value == 0 or factor.kind
+        is_clear = self._is_plain or (is_answer and not column.codes)
+        return {"value": Answer(is_yes=not is_denied)} if is_clear else None
+
+    def _fields(self, match: Match, column: Column) -> Fields | None:
+        fields, factor = Fields(), column.factor
+        if isinstance(factor.value, str):
+            said = self._reading.text[slice(*match.span)].split()[0].casefold()
+            if factor.value.casefold() in _OPPOSITES.get(said, ()):
+                return {"value": Category(name=said)}
+        if match["opposite"] or (
+            match["level"] and isinstance(factor.value, str) and not self._is_plain
+        ):
+            return None
+        for key in filter(match.groups.get, _STATED):
+            stated = column.stated(match[key], factor.value if key == "value" else factor.typical)
+            if stated is None:
+                return None
+            phrase = column.phrase(stated.name) if isinstance(stated, Category) else {}
+            fields |= phrase if phrase and key == "value" else {key: stated}
+        if band := match.meaning("band"):
+            fields |= column.phrase(band) or {"band": band}
+        if columns := [token.meaning for token in match["columns"] if token.kind == "MENTION"]:
+            fields["columns"] = tuple(one.mention() for one in columns)
+        if match["likeness"]:
+            fields["likeness"] = "near" if match["nearly"] else "same"
+        return fields | self._level(match, factor.percentile) if match["level"] else fields
+
+    def _level(self, match: Match, percentile: float | None) -> Fields:
+        level, degree = match.meaning("level"), match.meaning("degree") or 0
+        fields = {"is_beside_mean": match.meaning("base") == "mean"}
+        if self._is_plain:
+            is_far = degree > 0 or any(token.kind == "MOST" for token in match["base"])
+            level += way(level) * (is_far and abs(level) < 3)
+            return fields | {"level": level, "is_slight": degree < 0}
+        if match["base"] or percentile is None:
+            # With no percentile, "high" may be meant by another standard than the typical value.
+            return fields | {"level": way(level), "is_sure": bool(match["base"])}
+        return fields | {"level": level}
+
+    def _with_doubts(self, fields: Fields, match: Match, column: Column) -> Fields | None:
+        """A number beside a name that is not its value may be something else."""
+        figure, typical, factor = fields.get("value"), fields.get("typical"), column.factor
+        is_sure = not (match.follows("NOT", "NO", within=2) or match["unit"])
+        if isinstance(figure, Figure) and not fits(figure, factor.value):
+            sign = match.meaning("value").sign
+            is_a_weight = sign == "+" or fits(figure, factor.weight) or fits(figure, -factor.weight)
+            if match["may_weigh"] and (is_a_weight or (sign and not self._is_plain)):
+                return None
+            if not self._is_plain:
+                is_elsewhere = not match["own"] and self._is_told(factor.value)
+                if is_elsewhere or not isinstance(factor.value, int | float):
+                    return None
+                is_sure &= column.is_plainly_a_value(match["value"][-1])
+        if isinstance(typical, Figure) and not (self._is_plain or fits(typical, factor.typical)):
+            # "A below-average income of 900". Or the text gives a mean, and the record a median.
+            if fits(typical, factor.value) or not isinstance(factor.typical, int | float):
+                return None
+            others = self._reading.facts.record.factors[:_MOST_COMPARED]
+            is_sure &= not (factor.percentile or any(fits(typical, f.typical) for f in others))
+            fields["typical"] = match.meaning("typical").figure(is_hedged=True, is_rough=True)
+        is_a_bare_answer = any(token.kind in ("YES", "NO") for token in match["value"])
+        is_sure &= self._is_plain or not is_a_bare_answer
+        return fields | {"is_sure": is_sure and fields.get("is_sure", True)}
+
+    def _has_number(self, value: Value) -> bool:
+        numbers = (token.meaning for token in self._sentence.tagged if token.kind == "NUMBER")
+        return any(fits(number.figure(is_rough=True), value) for number in numbers)

@@ -1,0 +1,139 @@
+"""From subjects and their cues to messages: which way each factor counts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from saywhy.checking.english.cues import Cue, Force
+from saywhy.checking.english.discourse import Discourse
+from saywhy.checking.english.ranks import Group, Ranks, factors_of, span_of
+from saywhy.checking.english.reading import Reading
+from saywhy.checking.english.tokens import Token
+from saywhy.checking.judge.facts import way
+from saywhy.data.messages import Balance, Effect, Message
+
+
+class _Told(NamedTuple):
+    group: Group
+    token: Token
+    side: int  # of the weights
+    is_sure: bool
+
+
+class Directions:
+    """Of a whole text, since a feature's direction may come a sentence later."""
+
+    def __init__(self, subjects: Group, discourse: Discourse, reading: Reading) -> None:
+        self._subjects, self._discourse, self._reading = subjects, discourse, reading
+        self._welcome = _welcome_side(subjects, discourse)
+        self._last = self._outright = 0  # the side told last, and the last not told by another
+        self._stated: dict[str, int] = {}
+        self._crowds = Counter(subject.sentence for subject in subjects)
+
+    def say(self) -> None:
+        """Every sure direction of a feature is a message. Failing those, its plainest hint is."""
+        ranks, hints = Ranks(self._subjects, self._reading), defaultdict(list)
+        for group, tokens in _groups(self._subjects):
+            told = list(self._told(group, tokens))
+            for one in told:
+                if one.is_sure:
+                    self._say(one, tokens)
+                else:
+                    hints[group[0].name.feature].append(one)
+            ranks.say(group, has_side=bool(told))
+            if not told and any(token.meaning.role for token in tokens):
+                self._last = 0  # "followed by" now goes on with an order of size
+        for found in (found for feature, found in hints.items() if feature not in self._stated):
+            self._say(max(found, key=lambda t: (t.group[0].name.is_sure, t.token.meaning.force)))
+
+    def _side(self, cue: Cue) -> int | None:
+        anchors = {
+            "weights": 1,
+            "welcome": self._welcome,
+            "last": self._last or cue.reasons,
+            "turn": self._outright or cue.reasons,  # said twice, "the other way" stays there
+            "next": self._last,
+        }
+        return cue.side * anchor if (anchor := anchors.get(cue.basis or "")) else None
+
+    def _told(self, group: Group, tokens: Sequence[Token]) -> Iterator[_Told]:
+        sides = {t: side for t in tokens if (side := self._side(t.meaning)) is not None}
+        if not sides or any(token.meaning.role and token.meaning.is_denied for token in tokens):
+            return  # "not the main reason" denies only the rank
+        best = max(_plainness(token.meaning) for token in sides)
+        plainest = [token for token in sides if _plainness(token.meaning) == best]
+        sentence, feature = group[0].sentence, group[0].name.feature
+        is_disputed = any(
+            sides[t] != sides[plainest[0]] and not t.meaning.is_denied for t in plainest
+        )
+        for token in plainest if sentence.is_plain else plainest[: not is_disputed]:
+            cue, side = token.meaning, sides[token]
+            # Once a direction is stated, a writer goes on to muse on the feature in general.
+            is_musing = feature in self._stated and sentence.has("MAY", "USUALLY", "SUGGESTS")
+            # A summary that seems to turn one feature of many has more likely been misread.
+            is_musing |= self._stated.get(feature, side) != side and self._crowds[sentence] > 2
+            is_sure = all(subject.is_sure for subject in group) and cue.force == Force.STATED
+            is_sure &= sentence.is_plain or not is_musing
+            for subject in group if is_sure else ():
+                self._stated.setdefault(subject.name.feature, side)
+            if side and not cue.is_denied:
+                self._last = side
+                self._outright = side if cue.basis in ("weights", "welcome") else self._outright
+            yield _Told(group, token, side, is_sure)
+
+    def _say(self, told: _Told, others: Sequence[Token] = ()) -> None:
+        group, token, side, is_sure = told
+        cue, factors = token.meaning, factors_of(group)
+        direction = self._discourse.direction(side, cue.topic)
+        for part in token.walk():
+            if part.kind == "CLASS" and part.meaning == direction.label and not part.is_declared:
+                direction = replace(direction, spans={"label": (part.start, part.end)})
+        roles = {t.meaning.role: t for t in others if t.meaning.role in ("by far", "outweighs")}
+        message: Message
+        if len(factors) == len(group):
+            rank = "by far" if "by far" in roles else None
+            said = {key: getattr(cue, key) for key in ("is_hedged", "is_denied", "is_net")}
+            said |= {"rank": rank, "outweighs": "outweighs" in roles}
+            message = Effect(factors=factors, direction=direction, **said)
+        elif len(group) == 1 and not (cue.is_denied or roles):
+            message = Balance(direction=direction)
+        else:
+            return
+        yielded = (t for t in others if t.meaning.yields > cue.yields and not t.meaning.role)
+        read = [subject.token for subject in group] + [token, *yielded, *roles.values()] * is_sure
+        self._reading.say(replace(message, span=span_of(group, token), is_sure=is_sure), *read)
+
+
+def _plainness(cue: Cue) -> tuple[int, Force, bool]:
+    return -cue.yields, cue.force, not cue.is_aside
+
+
+def _groups(subjects: Group) -> Iterator[tuple[Group, list[Token]]]:
+    """Those of which the same is said. "A and B raised and lowered it" gives them a cue each."""
+    for cues, run in groupby(subjects, key=lambda subject: subject.cues):
+        group = list(run)
+        listed = [cue for cue in cues if cue.start == cues[0].start and not cue.is_declared]
+        if len({cue.meaning.side for cue in listed}) > 1:
+            if len(listed) == len(group):
+                yield from (([one], [cue]) for one, cue in zip(group, listed, strict=True))
+        elif all(subject.sentence.is_plain for subject in group):
+            yield group, cues
+        else:
+            yield from (([subject], cues) for subject in group)
+
+
+def _welcome_side(subjects: Group, discourse: Discourse) -> int:
+    """Where the classes' names do not say, the text may: "raises the chance, a concern"."""
+    votes = risks = 0
+    for subject in subjects:
+        cues: list[Cue] = [token.meaning for token in subject.cues if not token.meaning.is_denied]
+        stated = [cue.side for cue in cues if cue.basis == "weights" and cue.force == Force.STATED]
+        judged = [cue for cue in cues if cue.basis == "welcome"]
+        votes += sum(stated[:1]) * way(sum(cue.side for cue in judged))
+        risks += any(cue.is_of_risk for cue in judged)
+    if discourse.facts.is_regression:
+        return way(votes)
+    # "The risk", of nothing in particular, is that of the positive class.
+    return discourse.welcome or -way(discourse.feared) or way(votes) or -way(risks)

@@ -1,0 +1,60 @@
+"""One text as it is being read: its messages so far, and the words that they account for."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.tokens import Pattern, Token, spelled
+from saywhy.checking.judge.facts import Facts
+from saywhy.data.messages import Message, Unread
+from saywhy.language.wording import Wording
+from saywhy.language.words import word_set
+
+# These only join what was read.
+GLUE = word_set(
+    "COMMA STOP SEMICOLON COLON OPEN SHUT AND BUT WHILE WHICH THAT FACT IT BE HAVE MAY TOO EACH "
+    "OF IN ON TO FOR AT BY WITH AS RESPECTIVELY VALUE FACTOR PREDICTION DECISION LIKEWISE"
+)
+# As in "counted most for you", whose pronoun leaves no token, and "each room adds".
+_DANGLING = Pattern(
+    """[WITH BE] (?= [STOP COMMA AND BUT WHILE] | $ ) | EACH (?= MENTION [^ AND OPEN COMMA ] )
+    | [OF IN ON TO FOR AT BY] (?! [PREDICTION DECISION IT MENTION NUMBER ABOUT WORD VALUE] )"""
+)
+
+
+@dataclass
+class Reading:
+    text: str
+    facts: Facts
+    wording: Wording
+    messages: list[Message] = field(default_factory=list)
+    idle: set[Token] = field(default_factory=set)  # these say nothing where they stand
+    _read: set[object] = field(default_factory=set)
+
+    def say(self, message: Message, *read: Token) -> None:
+        self.messages.append(message)
+        self.account_for(*read)
+
+    def account_for(self, *read: Token) -> None:
+        """A paraphrase may say more than the name that it stands for, so it stays unread."""
+        parts = (part for whole in read for part in whole.walk())
+        self._read.update(_key(t) for t in parts if t.kind != "MENTION" or t.meaning.is_literal)
+
+    def unread(self, sentence: Sentence) -> list[Unread]:
+        """Each stretch of words that no message accounts for."""
+
+        def is_read(token: Token) -> bool:
+            return _key(token) in self._read or token in self.idle
+
+        spans, tokens = [(sentence.start, sentence.end)], sentence.tagged
+        if not self._read.isdisjoint(map(_key, tokens)):
+            dangling = {place for place, _ in _DANGLING.everywhere(tokens, spelled(tokens))}
+            left = (t for place, t in enumerate(tokens) if t.kind not in GLUE or place in dangling)
+            runs = [list(run) for read, run in groupby(left, key=is_read) if not read]
+            spans = [(run[0].start, run[-1].end) for run in runs]
+        return [Unread(span=span, words=self.text[slice(*span)]) for span in spans]
+
+
+def _key(token: Token) -> object:
+    """A name may stand in several tokens."""
+    return token.meaning if token.kind in ("MENTION", "SHARED") else token

@@ -1,0 +1,117 @@
+"""What a number, a quote or a range says of one feature, and whether it is said of it at all."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from saywhy.checking.english.numbers import Number, figure_of, fits
+from saywhy.checking.english.profiles import legend
+from saywhy.checking.english.reading import Reading
+from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.tokens import Token
+from saywhy.checking.english.words import Word, kinds_of, stem, stems_of
+from saywhy.checking.judge.facts import way
+from saywhy.data.evidence import Factor
+from saywhy.data.messages import Answer, Category, Figure, Gap, Infinite, Range, Stated
+from saywhy.data.values import Value, as_answer
+from saywhy.language.words import shown
+
+_DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
+_PERIOD = re.compile(rf"\b({'|'.join(_DAYS)})s?\b")
+_WORDLESS: dict[str, Stated] = {"MISSING": Gap(), "UNRECORDED": Gap(), "INFINITE": Infinite()}
+
+
+class Column:
+    """One feature, as one sentence speaks of it."""
+
+    def __init__(self, name: str, sentence: Sentence, reading: Reading) -> None:
+        self.factor = reading.facts.column(name) or Factor(name=name, weight=0)
+        self.codes = legend(self.factor.description)
+        self._sentence, self._text = sentence, reading.text
+        self._term, self._entry = (
+            reading.wording.terms[name],
+            reading.wording.glossary.feature(name),
+        )
+        self._about = f"{self._term.unit} {name} {self.factor.description or ''}".lower()
+        self._about = self._about.replace("_", " ")
+
+    def stated(self, tokens: Sequence[Token], truth: Value) -> Stated | None:
+        """`truth` only settles whether "5%" is 5 or 0.05."""
+        last = tokens[-1]
+        stated: Stated | None
+        if last.kind == "NUMBER" and tokens[0].kind in ("COMPARE", "LIMIT", "BETWEEN"):
+            stated = None if self.codes else _range(tokens, is_strict=self._sentence.is_plain)
+        elif last.kind == "NUMBER":
+            stated = self._figure(tokens, truth)
+        elif last.kind == "DATE" or last.kind in _WORDLESS:
+            stated = _WORDLESS.get(last.kind, last.meaning)
+        else:
+            said = last.kind.lower() if last.kind in ("YES", "NO") else last.meaning
+            is_a_name = isinstance(self.factor.value, str) or self.phrase(said)
+            answer = None if is_a_name else as_answer(said)
+            stated = Category(name=said) if answer is None else Answer(is_yes=answer)
+        return stated and replace(stated, span=(tokens[0].start, last.end))
+
+    def phrase(self, said: str) -> dict[str, str]:
+        """The glossary's, by its field in a Mention; unless those are the value's very words."""
+        for phrase in self._entry.phrases if said != self.factor.value else ():
+            if shown(said).casefold() == shown(phrase).casefold():
+                return {"phrase" if phrase in self._entry.values.values() else "band": phrase}
+        return {}
+
+    def code(self, tokens: Sequence[Token]) -> Figure | None:
+        """A coded value told by its meaning, where the description says what each code means."""
+        code = {_mark(kinds_of(words)): code for code, words in self.codes.items()}.get(
+            _mark(tokens)
+        )
+        is_known = code is not None and self.factor.value in self.codes
+        return Number(str(code)).figure() if is_known else None
+
+    def is_plainly_a_value(self, token: Token) -> bool:
+        """And not an article, a number of the description, a share, or in a unit of its own."""
+        number, unit = token.meaning, self._word_after(token)
+        is_a_period = _PERIOD.search(unit) and _PERIOD.search(self._about)
+        has_own_unit = not unit or is_a_period or stem(unit) in stems_of(self._about)
+        is_a_share = number.unit == "%" and not re.search("%|percent|pct|rate", self._about)
+        described = kinds_of(re.sub(r"\d+ ?[:=]", "", self._about))
+        is_described = number.value in (w.meaning.value for w in described if w.kind == "NUMBER")
+        is_an_article = number.is_spelled and number.value == 1
+        return bool(has_own_unit) and not (is_a_share or is_an_article or is_described)
+
+    def _figure(self, tokens: Sequence[Token], truth: Value) -> Figure | None:
+        number, term = tokens[-1].meaning, self._term
+        scales = [1, 0.01] if number.unit == "%" and term.unit != "%" else [1.0]
+        said = _PERIOD.search(number.unit or self._word_after(tokens[-1]))
+        if said and (own := _PERIOD.search(self._about)) and said[1] != own[1]:
+            scales = [_DAYS[said[1]] / _DAYS[own[1]]]
+        found = [figure_of(tokens, scale, is_rough=self._sentence.is_rough) for scale in scales]
+        if number.is_in(term.prefix, term.unit) or scales != [1]:
+            return next((figure for figure in found if fits(figure, truth)), found[0])
+        if term.prefix or term.unit:
+            return Figure(value=math.nan)  # in another unit, it is true of nothing
+        return None if self._sentence.is_plain else found[0]
+
+    def _word_after(self, token: Token) -> str:
+        found = re.match(r"[ -]([a-z]+)", self._text[token.end : token.end + 30])
+        return found[1] if found and kinds_of(found[1])[0].kind == "WORD" else ""
+
+
+def _range(tokens: Sequence[Token], *, is_strict: bool) -> Range:
+    """A Range leaves out its lower end and holds its upper, so an end may move by a hair."""
+    ends, side, has_end = dict[int, float](), 1, True  # as "between" starts
+    for token in tokens:
+        if token.kind in ("COMPARE", "LIMIT"):
+            side, has_end = way(token.meaning), token.kind == "LIMIT" or not is_strict
+        elif token.kind == "NUMBER":
+            hair = max(abs(token.meaning.value) * 1e-12, 1e-300)
+            ends[side], side = token.meaning.value - hair * ((side > 0) == has_end), -side
+    return Range(low=ends.get(1), high=ends.get(-1))
+
+
+def _mark(tokens: Sequence[Token | Word]) -> tuple[object, ...]:
+    """What tells one code from another: "no ...", "negative ...", "under 5", "between 1 and 4"."""
+    if not (numbers := [token.meaning.value for token in tokens if token.kind == "NUMBER"]):
+        return tuple((token.kind, token.meaning) for token in tokens[:1])
+    sides = [way(token.meaning) for token in tokens if token.kind in ("COMPARE", "LIMIT", "LEVEL")]
+    return *sides[:1], None, *numbers
