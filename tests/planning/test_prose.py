@@ -97,7 +97,7 @@ def test_the_shape_follows_the_evidence(shape, length, expected):
 
 def test_reasons_that_all_lead_away_from_the_outcome_are_linked_to_it():
     assert "at 48%, below its cut-off of 50%. The average is 30%." in tell(0.18)["text"]
-    assert "stay. Even so, the chance of leaving is higher" in tell(0.02, length="brief")["text"]
+    assert "to stay. But a boat raises the chance of leaving." in tell(0.02, length="brief")["text"]
 
 
 def test_at_most_four_factors_by_default():
@@ -242,7 +242,7 @@ def test_a_doubt_is_dropped_or_told_as_one_and_a_text_changes_side_once(texts):
         doubted = {f.name for f in one.evidence.factors if f.told and one.evidence.is_uncertain(f)}
         assert {name for effect, name in named if effect.is_hedged} == doubted
         assert one.plan.length == "full" or doubted <= {one.evidence.factors[0].name}
-        assert bool(doubted) == ("is uncertain" in one.text)
+        assert bool(doubted) == (" uncertain" in one.text)
         assert np.count_nonzero(np.diff([np.sign(weights[name]) for _, name in named])) <= 1
 
 

@@ -47,36 +47,43 @@ class Factors:
         found = self._balance()
         if is_mixed and (strengths.on(-first) or strengths.rest(-first)):
             found.append(m.BothWays())
-        found += self._of_side(first, is_ranked=first == side and not is_mixed, amount=has_amount)
+        is_ranked = first == side and not is_mixed
+        # A reason that follows the outcome at once, and counts against it, needs its "but".
+        is_bare = not found and isinstance([None, *self._before][-1], m.Outcome)
+        is_away = is_bare and first == -self._evidence.outcome_side
+        found += self._of_side(first, is_ranked=is_ranked, amount=has_amount, is_contrast=is_away)
         found += self._of_side(-first, is_contrast=is_turning or self._shape == "against")
-        if self._is_full and strengths.untold and not strengths.rest_side:
-            rest = m.Rest(count=len(strengths.untold))
-            found.append(m.Effect(factors=(rest,), direction=m.Direction(side=0)))
-        return found
+        return [*found, self._whole_rest()] if self._is_full and strengths.untold else found
+
+    def _whole_rest(self) -> m.Effect:
+        side, size = self._strengths.rest_side, self._strengths.rest_size
+        rest = (m.Rest(count=len(self._strengths.untold)),)
+        if not side:
+            return m.Effect(factors=rest, direction=m.Direction(side=0))
+        # Only the plain shape has named the strongest factor, which the rest might equal.
+        size = None if size == "equal" and self._shape != "plain" else size
+        return m.Effect(factors=rest, direction=self._direction(side), size=size)
 
     def _balance(self) -> list[m.Message]:
         """Where no average has shown that the factors lead away from the outcome, or where to."""
         evidence, side, focus = self._evidence, self._side, self._focus
         if not evidence.has_outcome:
             return [m.Balance(direction=self._direction(side))] if side else []
-        if any(isinstance(one, m.Score) and one.average for one in self._before):
+        has_average = any(isinstance(one, m.Score) and one.average for one in self._before)
+        if self._shape != "against" or has_average:
             return []
-        output, average = evidence.output_of(focus), evidence.average_of(focus)
-        way = sign(output - average) if output and average and self._is_brief else 0
-        is_away = evidence.is_binary and way * evidence.side_of(focus) * evidence.outcome_side < 0
-        is_against = self._shape == "against"
-        if is_away and (is_against or not self._strengths.on(evidence.outcome_side)):
-            return [m.Score(label=focus, side=way, link="but")]
-        return [m.Balance(direction=self._direction(side), link="but")] if is_against else []
+        if self._is_brief and evidence.output_of(focus) and evidence.average_of(focus):
+            return [m.Score(label=focus, side=side * evidence.side_of(focus), link="but")]
+        return [m.Balance(direction=self._direction(side), link="but")]
 
     def _briefly(self) -> list[m.Message]:
         """The paper's form: the outcome, because of the strongest factors of the leading side."""
         strengths, side, found = self._strengths, self._side, self._balance()
         if self._evidence.is_regression and len(self._before) == 1:  # an estimate with no average
             found = [m.Balance(direction=self._direction(side))]
-        rest, other_rest = strengths.brief_rests()
+        rest = strengths.brief_rest()
         reasons: Told = [*self._named(strengths.on(side)), *rest]
-        others: Told = [*self._named(strengths.on(-side)), *other_rest]
+        others: Told = [*self._named(strengths.on(-side)), *strengths.rest(-side)]
         last, is_main = [*self._before, *found][-1], not rest and strengths.lead(strengths.on(side))
         joins = last.link != "with" and type(last) is not m.CutOff and _words(reasons) <= _JOINED
         found += [m.Reason(factors=(*reasons,), is_main=is_main, link="with" if joins else None)]
@@ -92,7 +99,7 @@ class Factors:
     def _of_side(
         self, side: int, *, is_ranked: bool = False, amount: bool = False, is_contrast: bool = False
     ) -> list[m.Message]:
-        """Its leaders, its other factors, the rest, and then those that are in doubt."""
+        """Its leaders, its other factors with any rest, and then those that are in doubt."""
         strengths, found = self._strengths, list[m.Message]()
         doubts = list(filter(self._evidence.is_uncertain, strengths.on(side)))
         sure = [factor for factor in strengths.on(side) if factor not in doubts]
@@ -117,14 +124,9 @@ class Factors:
         outweighs = is_turn and strengths.outweigh(sure, with_rest=bool(rest))
         for some in _lists(listed):
             add(some, size="slight" if is_slight else None, amount=size, outweighs=outweighs)
-        if self._is_full and strengths.rest_side == side:
-            # Only the plain shape has named the strongest factor, which the rest might equal.
-            whole, share = [m.Rest(count=len(strengths.untold))], strengths.rest_size
-            is_sized = share and (share != "equal" or self._shape == "plain")
-            add(whole, **({"size": share, "link": None} if is_sized else {}))
         for doubted in _lists(self._named(doubts), _RANKED):
             add(doubted, is_hedged=True, link="also" if found else None)
-            found.append(m.Tested(is_confirmed=False))
+            found.append(m.Tested(is_confirmed=False, is_several=len(doubted) > 1))
         return found
 
     def _direction(self, side: int) -> m.Direction:

@@ -51,7 +51,9 @@ def _beside(cut_off: CutOff, score: Score, evidence: Evidence) -> list[Message]:
     """The score beside the cut-off. The average comes apart, lest one be taken for the other."""
     exact = evidence.average_of(cut_off.label)
     average = score.average or (None if exact is None else chances([exact])[0])
-    last = [Score(average=average, link="too" if average == cut_off.figure else "also")]
+    last = [
+        Score(average=average, link="too" if average in (cut_off.figure, score.figure) else "also")
+    ]
     first = replace(score, average=None, side=None)
     return [first, replace(cut_off, link="with"), *last * bool(average)]
 

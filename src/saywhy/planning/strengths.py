@@ -61,7 +61,7 @@ class Strengths:
         """Told where it outweighs each told factor on its side, or the others would mislead."""
         untold = self.untold if untold is None else untold
         weight, beside = side * _total(untold), [abs(factor.weight) for factor in self.on(side)]
-        floor = max(beside, default=FAINT["standard"] * self.strongest)
+        floor = max(beside, default=self.strongest)
         misleads = side == self.side and side * _total(self.told) <= 0
         if weight <= self._negligible or not (weight > floor or misleads):
             return []
@@ -69,12 +69,11 @@ class Strengths:
         weakest = min(beside or [abs(factor.weight) for factor in self.told])
         return [Rest(is_several=len(own) > 1, is_smaller=max(own) <= weakest)]
 
-    def brief_rests(self) -> tuple[list[Rest], list[Rest]]:
-        """On the leading side and the other. What a longer text sets against them is no part."""
-        side, weight = self.side, self.side * self.rest_weight
+    def brief_rest(self) -> list[Rest]:
+        """On the leading side. What a longer text would set against it is no part of it."""
+        side = self.side
         minor = [f for f in self.untold if side * f.weight > -FAINT["standard"] * self.strongest]
-        leading = self.rest(side, minor) if weight > self._negligible else []
-        return leading, self.rest(-side) if -weight > self.strongest else []
+        return self.rest(side, minor) if side * self.rest_weight > self._negligible else []
 
 
 def tied_with_first(factors: Sequence[Factor]) -> list[Factor]:
