@@ -67,7 +67,8 @@ SHAPES = {
          "The model expects this tenant to stay, mainly because of a boat and a car."),
         ("against", "brief",
          "The model expects this tenant to stay. Even so, the chance of leaving is higher than "
-         "average, mainly because of a boat and a dog."),
+         "average, mainly because of a boat and a dog. That chance is still below the model's "
+         "cut-off."),
         ("outweighed", "brief",
          "The model expects this tenant to stay, mainly because of a car and a dog. But a boat "
          "raises the chance of leaving."),
@@ -97,6 +98,7 @@ def test_the_shape_follows_the_evidence(shape, length, expected):
 
 def test_reasons_that_all_lead_away_from_the_outcome_are_linked_to_it():
     assert "at 48%, below its cut-off of 50%. The average is 30%." in tell(0.18)["text"]
+    assert "That chance is still below the model's cut-off of 50%." in tell(0.1)["text"]
     assert "to stay. But a boat raises the chance of leaving." in tell(0.02, length="brief")["text"]
 
 

@@ -120,8 +120,9 @@ class Factors:
         is_slight = self._is_full and not is_contrast and strengths.are_slight(sure)
         is_lone = len(sure) == len(listed) == 1 and not (is_contrast or is_slight)
         size = amount_of(sure) if is_lone and self._is_in_units and self._mentions.take(1) else None
-        is_turn = is_contrast and side == self._side and len(_lists(listed)) == 1
-        outweighs = is_turn and strengths.outweigh(sure, with_rest=bool(rest))
+        is_turn = is_contrast and side == self._side and bool(strengths.on(-side))
+        outweighs = is_turn and len(_lists(listed)) == 1
+        outweighs = outweighs and strengths.outweigh(sure, with_rest=bool(rest))
         for some in _lists(listed):
             add(some, size="slight" if is_slight else None, amount=size, outweighs=outweighs)
         for doubted in _lists(self._named(doubts), _RANKED):

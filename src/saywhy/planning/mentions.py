@@ -80,9 +80,8 @@ class Mentions:
         bare, entry, value = self.bare(factor), self._glossary.feature(factor.name), factor.value
         if not factor.is_value_known:
             if factor.bin is None:
-                return replace(
-                    bare, columns=tuple(Mention(feature=n) for n in factor.members or ())
-                )
+                names = () if self._length == "brief" else factor.members or ()
+                return replace(bare, columns=tuple(Mention(feature=name) for name in names))
             band = self._pick(entry.band_around(factor.bin))
             return replace(bare, value=Range(low=factor.bin[0], high=factor.bin[1]), band=band)
         if phrase := entry.phrase_of(value):

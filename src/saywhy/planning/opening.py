@@ -63,6 +63,8 @@ def brief_cut_off(evidence: Evidence, length: Length) -> list[Message]:
     cut_off = _cut_off(evidence, length) if length == "brief" else None
     if cut_off is None or is_flagged(evidence):
         return []
+    if evidence.prediction.threshold == 0.5 and cut_off.side:
+        return [CutOff(label=cut_off.label, side=cut_off.side, link="but")]
     return [replace(cut_off, is_close=evidence.is_close)]
 
 
@@ -91,8 +93,9 @@ def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
     exact, score = evidence.threshold_of(focus), evidence.score_of(focus)
     if exact is None or score is None or not evidence.is_binary:
         return None
-    # Where the factors lead away from a close call, only the cut-off explains it.
-    is_needed = length == "standard" and evidence.is_close and _is_against(evidence)
+    # Where the factors lead away from a close call, or all do, only the cut-off explains it.
+    is_backed = any(f.told and f.weight * evidence.outcome_side > 0 for f in evidence.factors)
+    is_needed = _is_against(evidence) and (evidence.is_close or not is_backed)
     if exact == 0.5 and not is_needed and (length != "full" or evidence.sequence):
         return None
     slack = max(min(abs(score - exact), exact, 1 - exact) / 10, 1e-12)
