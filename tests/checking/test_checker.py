@@ -119,7 +119,7 @@ def test_true_texts_with_a_glossary(text):
         ("Tenure is high.", "level", "tenure"),
         ("Tenure is below 2.", "value", "tenure"),
         ("Tenure counts about a tenth as much as the contract.", "rank", "tenure"),
-        ("The main reason is not the contract.", "rank", "Contract"),
+        ("The main factor in this prediction is not the contract.", "rank", "Contract"),
         ('The chance of "Maybe" is 71%.', "outcome", None),
         ("The monthly charge is lower than usual.", "level", "MonthlyCharges"),
     ],

@@ -192,6 +192,7 @@ def corrupted(corrupt, cases):
     return [changed for one in cases if (changed := corrupt(one, draw))]
 
 
+@pytest.mark.slow
 def test_the_first_releases_prose_is_supported():
     assert [one.text for one in first_prose() if one.verdict().status != "supported"] == []
 

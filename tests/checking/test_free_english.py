@@ -4,7 +4,9 @@ import runpy
 import tomllib
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from pipelines import record as explained
 
 import saywhy
 
@@ -258,6 +260,26 @@ def test_a_text_is_supported_only_if_every_word_is_accounted_for():
     verdict = saywhy.check(f"{text} unfairly.", BOAT)
     [doubt] = [claim for claim in verdict.claims if claim.status != "supported"]
     assert (verdict.status, doubt.span) == ("unverified", (len(text) + 1, len(text) + 9))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("sentence", "narrator"),
+    [
+        ("The distance raises the chance of leaving.", "function"),
+        ("The distance leads to leaving.", "grammar"),
+        ("The distance raises the chance of leaving. This member will leave.", "grammar"),
+    ],
+)
+def test_what_is_read_only_loosely_may_be_supported_but_is_never_handed_over(sentence, narrator):
+    text, table = (
+        f"The model predicts leaving. {sentence}",
+        pd.DataFrame({"distance": range(40)}),
+    )
+    glossary = {"subject": "member", "outcomes": {"0": "wait", "1": "leave"}}
+    settings = {"labels": [0, 1], "narrator": lambda _: text, "glossary": glossary}
+    told = explained(lambda rows: rows["distance"] / 40, table, {"distance": 38}, **settings)
+    assert (told["narrator"], saywhy.check(text, told, glossary).status) == (narrator, "supported")
 
 
 def test_a_claim_has_its_span_its_evidence_and_its_reason():

@@ -111,6 +111,7 @@ def test_a_failed_save_leaves_the_old_file_and_no_other(explanations, tmp_path, 
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "before"
 
 
+@pytest.mark.slow
 def test_the_signature_changes_with_settings_glossary_and_background(customers, churn_model):
     changes = [{}, {"seed": 1}, {"threshold": 0.4}, {"glossary": {"subject": "member"}}]
     found = [record(churn_model, customers, customers[:1], **change) for change in changes]

@@ -53,6 +53,11 @@ class Unread(Message):
 
 
 @message
+class Loose(Message):
+    """A sentence that was read, but only phrase by phrase. saywhy never hands one over."""
+
+
+@message
 class Fixed(Message):
     """A sentence that a house style declares to claim nothing."""
 

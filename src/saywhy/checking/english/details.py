@@ -62,7 +62,8 @@ class Details:
         names = [token.meaning for token in match["feature"] if token.kind == "MENTION"]
         kinds = {token.kind for token in match.tokens if token.meaning != "lone"}
         found = [self.of(name, match, rule.says) if name.is_sure else None for name in names]
-        if None in found:
+        # In "the plan is free and fees are low", only the fees are.
+        if None in found or (names[1:] and any(name.phrase for name in names)):
             return None
         for name, mentions in zip(names, found, strict=True):
             name.details += [(mention, match.as_token("DETAIL")) for mention in mentions or ()]
@@ -78,7 +79,7 @@ class Details:
         """What the words say, if anything; None if they are not about its value after all."""
         column = self._column(name.feature)
         if says == "having":
-            fields = self._having(name, bool(match["is_denied"]), column)
+            fields = self._having(name, match, column)
         elif says == "code":
             fields = {"value": code} if (code := column.code(match.tokens)) else None
         elif fields := self._fields(match, column):
@@ -93,8 +94,11 @@ class Details:
         }
         return [name.mention(**fields, span=match.span, spans=spans)]
 
-    def _having(self, name: Name, is_denied: bool, column: Column) -> Fields | None:
-        if len(name.details) > 1 and is_denied:
+    def _having(self, name: Name, match: Match, column: Column) -> Fields | None:
+        is_denied = bool(match["is_denied"])
+        # "The reason is not the tenure" says nothing of its value.
+        is_of_the_name = match.tokens[-2].kind == "NOT" and not name.phrase
+        if is_of_the_name or (is_denied and len(name.details) > 1):
             return None
         if name.details:  # "not having a high income" denies only that
             name.details[:1] = [

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from saywhy.checking.english.cues import Cue, Force
 from saywhy.checking.english.discourse import Discourse
 from saywhy.checking.english.ranks import Group, Ranks, factors_of, span_of
 from saywhy.checking.english.reading import Reading
+from saywhy.checking.english.sides import Cue, Force
 from saywhy.checking.english.tokens import Token
 from saywhy.checking.judge.facts import way
 from saywhy.data.messages import Balance, Effect, Message

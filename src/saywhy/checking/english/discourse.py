@@ -79,8 +79,8 @@ class Discourse:
     def direction(self, side: int, label: Value) -> Direction:
         if not self.facts.side_of(label):
             label = self.facts.toward
-        of = "estimate" if self.facts.is_regression else "chance"
-        return Direction(side=side * self.facts.side_of(label), label=label, of=of)  # type: ignore[arg-type]
+        side *= self.facts.side_of(label)
+        return Direction(side=side, label=label, of="estimate" if label is None else "chance")
 
     def aim_in(self, tokens: Sequence[Token]) -> Aim | None:
         """The one that these tokens start with, or nearly."""

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from saywhy.checking.english.cues import Force
 from saywhy.checking.english.names import Name
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.sides import Force
 from saywhy.checking.english.tokens import Token
 from saywhy.checking.english.walk import MOST_LISTED, Subject
 from saywhy.data.messages import Mention, Message, Rank, Rest, Size, Span, Tested, Tie

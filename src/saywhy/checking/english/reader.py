@@ -4,7 +4,7 @@
     tagging     features, classes, numbers and general English          names, paraphrases, phrases
     details     what is said of each feature's value                    stated
     statements  the outcome, the score, a trial; or a what-if           what_ifs
-    cues        what is said to count which way, or how much            discourse
+    cues        what is said to count which way, or how much            discourse, sides
     walk        which features each cue is about
     remarks     weights, and what else is said of those features
     directions  these wait for the whole text                           ranks
@@ -38,7 +38,7 @@ from saywhy.checking.english.what_ifs import read_what_if
 from saywhy.checking.judge.facts import Facts
 from saywhy.checking.parser import Parser
 from saywhy.data.evidence import Evidence
-from saywhy.data.messages import Fixed, Message
+from saywhy.data.messages import Fixed, Loose, Message
 from saywhy.language.wording import Wording
 
 # All that may be left of a plain sentence once its statements and cues are read.
@@ -66,7 +66,13 @@ class Reader:
         messages, is_lost = list[Message](Fixed(span=span) for span in fixed), False
         for sentence, own in zip(read, said, strict=True):
             unread, start, end = reading.unread(sentence), sentence.start, sentence.end
-            if unread and self._parser and (parsed := self._parser.parse(text[:end], start)):
+            if not (unread or sentence.is_plain):
+                own.append(Loose(span=(start, end)))
+            if (
+                (unread or not sentence.is_plain)
+                and self._parser
+                and (parsed := self._parser.parse(text[:end], start))
+            ):
                 # After words that were not read, "it" may mean anything.
                 messages += [replace(message, is_sure=not is_lost) for message in parsed]
             else:

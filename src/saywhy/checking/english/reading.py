@@ -18,6 +18,9 @@ GLUE = word_set(
 # As in "counted most for you", whose pronoun leaves no token, and "each room adds".
 _DANGLING = Pattern(
     """[WITH BE] (?= [STOP COMMA AND BUT WHILE] | $ ) | EACH (?= MENTION [^ AND OPEN COMMA ] )
+    | (?<! [OF IN ON TO FOR] ) [PREDICTION DECISION VALUE]
+        (?! [BE COLON BECAUSE MAIN_BECAUSE WOULD] )
+    | LIKEWISE (?! LEVEL? [MENTION QUOTE CATEGORY] )
     | [OF IN ON TO FOR AT BY] (?! [PREDICTION DECISION IT MENTION NUMBER ABOUT WORD VALUE] )"""
 )
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from saywhy.checking.english.cues import Force
 from saywhy.checking.english.details import Details
 from saywhy.checking.english.discourse import Discourse
 from saywhy.checking.english.grammar import rules
@@ -11,6 +10,7 @@ from saywhy.checking.english.numbers import Number, fits
 from saywhy.checking.english.ranks import Group, span_of
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.sides import Force
 from saywhy.checking.english.tokens import Match, Token, spelled
 from saywhy.checking.english.walk import Subject, Walk
 from saywhy.checking.judge.facts import way

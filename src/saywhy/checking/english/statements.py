@@ -112,10 +112,8 @@ class Statements:
             strangers = sum(token.kind == "WORD" for token in match.tokens)
             runs_on = match.precedes("TO", "WORD", "WOULD", "NOT", "BE", "AT", "FROM")
             return strangers < 2 and not (runs_on or match.follows(*_HEDGES, within=_NEAR))
-        is_hedged = self.discourse.facts.is_regression and match.follows(
-            *_HEDGES, "FROM", within=_NEAR
-        )
-        return not (is_hedged or match.follows("TYPICAL", "BASE", within=_NEAR))
+        of_an_estimate = (*_HEDGES, "FROM") if self.discourse.facts.is_regression else ()
+        return not match.follows("TYPICAL", "BASE", *of_an_estimate, within=_NEAR)
 
     def _rough_chance(self, score: Score, match: Match) -> tuple[Score, Match]:
         """In a loose sentence, a chance that names no class is of the class whose score it is."""

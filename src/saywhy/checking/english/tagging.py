@@ -16,7 +16,7 @@ from saywhy.checking.english.words import Word, stem, stems_of, words_of
 from saywhy.language.words import shown, word_set
 
 # A sentence with one of these is not plain: what it means is less certain than its words.
-_LOOSE = word_set("WORD UNKNOWN WELCOME SUGGESTS CONFIDENCE AVOIDS POINTS POLAR COUNTERS")
+_LOOSE = word_set("WORD UNKNOWN WELCOME SUGGESTS CONFIDENCE AVOIDS POINTS POLAR LEADS COUNTERS")
 
 _RIVALS = word_set("opponent opposition rival competitor")
 _OPENERS = word_set("FILLER COMMA BUT AND STILL")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from saywhy.checking.english.cues import Cue, Force
 from saywhy.checking.english.names import Name
 from saywhy.checking.english.sentences import DEFINITE, POINTS_BACK, Mood, Sentence
+from saywhy.checking.english.sides import Cue, Force
 from saywhy.checking.english.tokens import Match, Pattern, Token, spelled
 
 MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear

@@ -23,12 +23,12 @@ def judge(
     messages: Sequence[Message], evidence: Evidence, glossary: Glossary, *, end: int, whole: bool
 ) -> Verdict:
     """Any text must give the main reason; a `whole` one, all that saywhy's own texts owe."""
-    hearing = Hearing(messages, evidence, glossary)
+    hearing = Hearing(messages, evidence, glossary, whole=whole)
     for message in messages:
         hold(message, hearing)
     claims = sorted(hearing.claims, key=lambda claim: claim.span)
     if claims:
-        claims += [Omission.of(owed, what, end) for what, owed in omissions(hearing, whole).items()]
+        claims += [Omission.of(owed, what, end) for what, owed in omissions(hearing).items()]
     else:
         claims = [Claim("other", (end, end), None, "unverified", "the text makes no claim")]
     return Verdict(min((claim.status for claim in claims), key=_WORST_FIRST.index), tuple(claims))

@@ -11,6 +11,7 @@ from saywhy.data.messages import (
     Effect,
     Figure,
     Fixed,
+    Loose,
     Mention,
     Message,
     Paragraph,
@@ -22,7 +23,10 @@ from saywhy.data.values import Value
 
 
 class Hearing:
-    def __init__(self, messages: Sequence[Message], evidence: Evidence, glossary: Glossary) -> None:
+    def __init__(
+        self, messages: Sequence[Message], evidence: Evidence, glossary: Glossary, *, whole: bool
+    ) -> None:
+        self.is_whole = whole
         self.facts, self.glossary = Facts(evidence), glossary
         self.claims: list[Claim] = []
         self.topic: Value = None  # the class that was last named
@@ -65,6 +69,13 @@ def hold(message: Message, hearing: Hearing) -> None:
 def _unread(message: Unread, hearing: Hearing) -> None:
     reason = f"{message.words[:80]!r} could not be read"
     hearing.claims.append(UnreadWords("other", message.span, None, "unverified", reason))
+
+
+@hold.register
+def _loose(message: Loose, hearing: Hearing) -> None:
+    if hearing.is_whole:
+        reason = "this could be read only loosely"
+        hearing.claims.append(UnreadWords("other", message.span, None, "unverified", reason))
 
 
 @hold.register

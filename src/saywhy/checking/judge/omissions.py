@@ -15,11 +15,13 @@ from saywhy.data.messages import (
 )
 
 
-def omissions(hearing: Hearing, whole: bool) -> dict[str, type[Message]]:
+def omissions(hearing: Hearing) -> dict[str, type[Message]]:
     """Each in words, with the kind of message that would have told it."""
     facts, record = hearing.facts, hearing.facts.record
     told = [factor for factor in record.factors if factor.told]
-    if not whole:  # the strongest factor, and the strongest on the side that they lead to
+    if (
+        not hearing.is_whole
+    ):  # the strongest factor, and the strongest on the side that they lead to
         side = facts.outcome_side if record.sequence else way(facts.net) or facts.outcome_side
         told = told[:1] + [factor for factor in told if way(factor.weight) == side][:1]
     elif record.average is not None:
@@ -28,7 +30,7 @@ def omissions(hearing: Hearing, whole: bool) -> dict[str, type[Message]]:
     missing: dict[str, type[Message]] = {
         factor.name: Mention for factor in told if factor.name not in hearing.explained
     }
-    if not whole:
+    if not hearing.is_whole:
         return missing
     prediction = record.prediction
     owed: list[tuple[type[Message], object, str]] = [

@@ -1,0 +1,145 @@
+"""A cue, and the sign of the weights that it claims."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Literal, Self
+
+from saywhy.checking.english.discourse import Aim, Discourse
+from saywhy.checking.english.names import Name
+from saywhy.checking.english.tokens import Match, Token
+from saywhy.data.values import Value
+
+Basis = Literal["weights", "welcome", "last", "turn", "next", "reasons", "outcome", "unknown"]
+Role = Literal[
+    "rank", "strongest", "by far", "outweighs", "tie", "size", "count", "doubt", "matters"
+]
+
+
+class Force(IntEnum):
+    HINTED = 0  # "driven by", which may only mean that the feature matters
+    IMPLIED = 1  # "a red flag"
+    STATED = 2  # "lowered the chance"
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    side: int = 0
+    # The side is that of the weights, of what is welcome, or of a direction that was told before.
+    basis: Basis | None = None
+    force: Force = Force.STATED
+    role: Role | None = None  # what it says besides a direction
+    place: int | None = 1  # of a rank; or a count
+    size: tuple[float, float] = (0, math.inf)  # as a share of another factor's
+    beside: Name | Literal["strongest", "last"] = "last"
+    yields: int = 0  # it gives a direction only where no cue with a lower number does
+    topic: Value = None  # the class that was being spoken of
+    reasons: int = 0  # the side that they were then on
+    is_net: bool = False  # it gives the reason for a side of the average
+    looks_ahead: bool = False  # its features follow it
+    is_noun: bool = False  # it can introduce its features: "the negative effect of"
+    is_denied: bool = False
+    is_hedged: bool = False  # "may raise"
+    is_aside: bool = False  # "while it raises"
+    is_joint: bool = False  # "led to", which a list may do as a whole
+    is_of_risk: bool = False
+    is_result: bool = False  # ", leading to", which may follow from all that came before
+
+    def at_most(self, force: Force) -> Self:
+        return replace(self, force=min(self.force, force))
+
+
+UNKNOWN = Cue(basis="unknown")
+
+
+class Sides:
+    def __init__(self, discourse: Discourse, *, is_plain: bool) -> None:
+        self._discourse, self._is_plain = discourse, is_plain
+
+    @property
+    def _is_followed(self) -> bool:
+        return self._is_plain and self._discourse.is_followed
+
+    @property
+    def _outcome(self) -> int:
+        return self._discourse.facts.outcome_side if self._is_followed else self._discourse.outcome
+
+    def relative(self, side: int, basis: Basis | None) -> Cue:
+        """For words with no aim, such as "because" and "the other way"."""
+        is_clear = basis in ("weights", "welcome", None) or self._is_followed
+        force = Force.STATED if is_clear else Force.IMPLIED
+        if basis not in ("reasons", "outcome"):
+            return Cue(side, basis, force)
+        anchor = self._discourse.reasons if basis == "reasons" else self._outcome
+        is_net = basis == "reasons" and self._discourse.is_net
+        return Cue(side * anchor, "weights" if anchor else "unknown", force, is_net=is_net)
+
+    def moving(self, side: int, aim: Aim) -> Cue:
+        """For raising or lowering something."""
+        discourse, facts = self._discourse, self._discourse.facts
+        force = Force.STATED if aim.is_sure else Force.IMPLIED
+        if aim.is_unknown and aim.head == "CHANCE":
+            return UNKNOWN
+        if aim.is_made and discourse.outcome < 0:
+            # Its chance is the other class's, but "raises this prediction" may mean either.
+            return Cue(-side, "weights", force) if aim.head == "CHANCE" else UNKNOWN
+        if aim.label is not None:
+            discourse.topic = aim.label
+            discourse.is_followed |= self._is_plain
+            side *= facts.side_of(aim.label)
+            return Cue(side, "weights", force) if side else UNKNOWN
+        if aim.welcome:
+            return Cue(side * aim.welcome, "welcome", force if discourse.welcome else Force.IMPLIED)
+        if aim.head == "RISK":
+            if self._is_plain:
+                discourse.topic = discourse.feared_class
+                return Cue(side * facts.side_of(discourse.topic), "weights", force)
+            force = Force.IMPLIED if aim.is_unknown else force
+            return Cue(-side, "welcome", force, is_of_risk=not aim.is_unknown)
+        if aim.head == "CONFIDENCE":
+            return self.backing(side, aim)
+        if aim.head not in ("CHANCE", "IT"):
+            discourse.topic = facts.toward if self._is_plain else discourse.topic
+            return Cue(side, "weights", force)
+        topic = facts.side_of(discourse.label)
+        if aim.head == "CHANCE" and topic < 0 and (aim.is_own or not self._is_followed):
+            # "The chance" may now be of either class.
+            if not aim.is_own or discourse.welcome < 0:
+                return UNKNOWN
+            discourse.topic, topic = facts.toward, 1
+            force = Force.STATED if discourse.welcome else Force.IMPLIED
+        return Cue(side * topic, "weights", force) if topic else UNKNOWN
+
+    def backing(self, side: int, aim: Aim) -> Cue:
+        """To support a prediction is not to raise it, unless it is of the positive class."""
+        if aim.has_side or aim.head == "CHANCE":
+            return self.moving(-side if aim.is_low else side, aim)
+        outcome = self._outcome
+        is_of_it = aim.is_made or (self._is_followed and aim.head != "IT")
+        is_clear = outcome > 0 or (outcome and is_of_it)
+        return Cue(side * (outcome or 1), "weights", Force.STATED if is_clear else Force.IMPLIED)
+
+    def polar(self, side: int, aim: Aim | None, match: Match, after: Sequence[Token]) -> Cue:
+        """A positive contribution is a positive weight, unless it is one to the other class."""
+        discourse, last = self._discourse, match.tokens[-1].kind
+        if aim and aim.label is not None and discourse.facts.side_of(aim.label) <= 0:
+            # "A negative effect, toward failing" and "on the chance of failing" are opposites.
+            return self.moving(side, aim) if aim.head == "CHANCE" else UNKNOWN
+        is_of_another = not aim and any(token.kind == "ON" for token in after)
+        discourse.has_signs |= bool(match["sum"] or (aim and aim.head != "WELCOME"))
+        if discourse.welcome < 0 and not (match["sum"] or aim):
+            return UNKNOWN  # a "positive sign" may be a welcome one
+        is_of_a_weight = (discourse.has_signs or last == "EFFECT") and not is_of_another
+        is_clear = discourse.welcome > 0 or is_of_a_weight
+        is_clear &= not (aim and aim.is_made and discourse.outcome < 0)
+        force = Force.STATED if is_clear else Force.IMPLIED
+        return Cue(side, "weights", force, is_noun=last in ("EFFECT", "SHARE", "FACTOR"))
+
+    def helping(self, side: int, aim: Aim | None, *, is_passive: bool) -> Cue:
+        """Of an unwelcome topic, "improves her chances" and "worsens the risk" only judge."""
+        welcome = self._discourse.welcome
+        is_judged = aim and aim.label is None and (aim.head in ("RISK", "DECISION") or welcome < 0)
+        if aim is None or is_judged or is_passive:
+            return Cue(side, "welcome", Force.STATED if is_judged and welcome else Force.IMPLIED)
+        return self.moving(side, aim)
