@@ -114,10 +114,10 @@ def _run_on(record: dict) -> str:
 
 
 def _seconds(records: list[dict]) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     for record in records:
         claims_of(record)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 if __name__ == "__main__":

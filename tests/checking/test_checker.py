@@ -163,6 +163,12 @@ def test_a_base_from_log_odds_is_not_the_average():
     assert saywhy.check(text + "on average.", record).status == "unverified"
 
 
+def test_a_class_and_a_column_may_go_by_the_same_name():
+    record = RECORD | {"factors": [{"name": "Yes", "value": 3, "weight": 0.44}], "target": None}
+    text = 'The chance of "Yes" (71%) is higher than average. The value for "Yes" (3) raises it.'
+    assert saywhy.check(text, record).status == "supported"
+
+
 def test_a_number_rounded_to_nothing_is_false():
     record = RECORD | {"factors": [{"name": "rate", "value": 0.0015, "weight": 0.44}]}
     assert saywhy.check("The rate is 0.00.", record).status == "contradicted"

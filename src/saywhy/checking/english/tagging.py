@@ -40,11 +40,13 @@ class Tagger:
 
     def plainly(self, sentence: Sentence) -> Sentence | None:
         """None if it has unknown words. A sequence's sentences have no other reading."""
-        phrases, is_sequence = self._names.plainly(sentence.words), bool(self._wording.unit)
-        if not is_sequence and any(token.kind == "WORD" for token in phrases):
-            phrases = self._names.plainly(sentence.words, self._values)
+        is_sequence = bool(self._wording.unit)
+        phrases = self._names.plainly(sentence.words, None if is_sequence else self._values)
+        if not (is_sequence or _LOOSE.isdisjoint(token.kind for token in phrases)):
+            return None
         tokens = self._resolved(list(dict.fromkeys(phrases)))
-        if not is_sequence and not self._is_plain(tokens):
+        quotes = {token.meaning for token in tokens if token.kind == "QUOTE"}
+        if not is_sequence and any(map(self._is_paraphrase, quotes - self._names.labels.keys())):
             return None
         return self._tagged(sentence, phrases, tokens, is_plain=True)
 
@@ -67,14 +69,6 @@ class Tagger:
         )
         mood = _mood(opening, tokens, letters, is_plain)
         return replace(bare, tagged=tokens, setting=frozenset(setting), opening=opening, mood=mood)
-
-    def _is_plain(self, tokens: Sequence[Token]) -> bool:
-        quotes = (
-            t.meaning for t in tokens if t.kind == "QUOTE" and t.meaning not in self._names.labels
-        )
-        return _LOOSE.isdisjoint(token.kind for token in tokens) and not any(
-            map(self._is_paraphrase, quotes)
-        )
 
     def _resolved(self, phrases: Sequence[Token]) -> list[Token]:
         """With a MENTION for each name, a declared phrase's meaning, and no fillers."""
@@ -100,9 +94,10 @@ class Tagger:
         """Words in quotes that a column goes by, unless their place shows that they are a value."""
         if quote not in self._names.quoted or any(_VALUE_PLACE.everywhere(before, spelled(before))):
             return False
-        kinds = [token.kind for token in (*before[-1:], *after)]
-        is_a_class = self._names.quoted[quote][0] == "FEATURE" and quote in self._names.labels
-        return kinds[:1] == ["VALUE_OF"] or kinds[-1:] == ["OPEN"] or not is_a_class
+        if self._names.quoted[quote][0] == "TARGET" or quote not in self._names.labels:
+            return True
+        last, following = (" ".join(token.kind for token in one) for one in (before[-1:], after))
+        return last == "VALUE_OF" or (last in ("", "COMMA", "AND", "BUT") and following == "OPEN")
 
     def _is_paraphrase(self, quote: str) -> bool:
         """Whether a quote is no value, but names a feature or a class in the writer's own way."""
