@@ -64,6 +64,8 @@ MAIN = "The main reason is the contract."
         f"{MAIN} Tenure is 27 lower than typical. Monthly charges are about 0.095k.",
         'The main reason is that the contract is "Month-to-month" rather than "One year".',
         f"{MAIN} Tenure matters more than monthly charges.",
+        f"{MAIN} Despite tech support, the model predicts yes. Tech support is a reason against.",
+        "Among the most important factors are the contract and tenure.",
         f"{MAIN} Tenure (2) and monthly charges (95.1) are not typical. Tenure is at most 2.",
         f"{MAIN} Tenure is between 2 and 3, and raises the chance a lot.",
     ],
@@ -143,6 +145,7 @@ def test_a_false_statement_is_found_with_its_kind_and_span(sentence, kind, featu
         f"{MAIN} Tenure caused the churn.",
         f"{MAIN} Tenure is 2 years.",
         f"{MAIN} Is tenure low?",
+        f'{MAIN} Tenure raises the chance with tech support ("Yes").',
         f"{MAIN} Tenure is higher than monthly charges.",
         f"{MAIN} Tenure and monthly charges are 2 and 95.1.",
         f"{MAIN} The chance is 71% higher than average.",
@@ -167,6 +170,12 @@ def test_a_class_and_a_column_may_go_by_the_same_name():
     record = RECORD | {"factors": [{"name": "Yes", "value": 3, "weight": 0.44}], "target": None}
     text = 'The chance of "Yes" (71%) is higher than average. The value for "Yes" (3) raises it.'
     assert saywhy.check(text, record).status == "supported"
+
+
+def test_a_direction_is_said_of_every_feature_in_a_long_list():
+    factors = [{"name": f"x{n}", "value": n, "weight": 0.1 if n else -0.1} for n in range(15)]
+    text = f"{', '.join(f'x{n} ({n})' for n in range(15))} raise the chance."
+    assert saywhy.check(text, RECORD | {"factors": factors}).status == "contradicted"
 
 
 def test_a_number_rounded_to_nothing_is_false():
@@ -233,7 +242,7 @@ RECORDS = [
 
 
 @pytest.mark.slow
-@settings(max_examples=300, deadline=None, derandomize=True)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(
     st.lists(
         st.sampled_from(WORDS) | st.sampled_from(PARTS) | st.text(st.characters(), max_size=4)

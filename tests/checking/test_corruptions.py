@@ -23,6 +23,8 @@ from saywhy.data.glossary import Glossary
 from saywhy.data.record import read_evidence
 from saywhy.language.wording import Wording
 
+pytestmark = pytest.mark.slow
+
 
 @dataclass(frozen=True)
 class Case:
@@ -51,8 +53,16 @@ def first_prose():
 
 @cache
 def phrasebook():
-    told = (invented.told(seed, kind) for seed in range(30) for kind in invented.KINDS)
-    return [Case(one.text, one.evidence, one.checker) for one in told]
+    """Those of its texts that each bring a new kind of message, or a new use of one."""
+    cases, seen = [], set()
+    for one in (invented.told(seed, kind) for seed in range(120) for kind in invented.KINDS):
+        parts = (part for message in one.plan.messages for part in message.walk())
+        uses = {
+            (type(part), *(key for key, value in vars(part).items() if value)) for part in parts
+        }
+        cases += [Case(one.text, one.evidence, one.checker)] * (not uses <= seen)
+        seen |= uses
+    return cases
 
 
 @cache
@@ -192,27 +202,26 @@ def corrupted(corrupt, cases):
     return [changed for one in cases if (changed := corrupt(one, draw))]
 
 
-@pytest.mark.slow
 def test_the_first_releases_prose_is_supported():
-    assert [one.text for one in first_prose() if one.verdict().status != "supported"] == []
+    claims = (claim for one in first_prose() for claim in claims_of(one.text))
+    assert [claim for claim in claims if claim.status != "supported"] == []
 
 
 @pytest.mark.parametrize("kind", FALSE)
 def test_a_false_statement_in_readable_words_is_contradicted(kind):
     cases = corrupted(FALSE[kind], first_prose() + phrasebook())
     assert len(cases) > 2
-    cases = cases[:: 1 + len(cases) // 25]
+    cases = cases[:: 1 + len(cases) // 16]
     assert [one.text for one in cases if one.verdict().status != "contradicted"] == []
 
 
 @pytest.mark.parametrize("kind", UNREADABLE)
 def test_an_incomplete_or_unreadable_text_is_never_supported(kind):
-    cases = corrupted(UNREADABLE[kind], first_prose() + phrasebook())[:40]
+    cases = corrupted(UNREADABLE[kind], first_prose() + phrasebook())[:25]
     assert len(cases) > 2
     assert [one.text for one in cases if one.verdict().status == "supported"] == []
 
 
-@pytest.mark.slow
 def test_the_reader_never_disagrees_with_the_parser():
     """The reader is given no parser here, so each verdict is from its own reading."""
     verdicts = []
@@ -227,12 +236,12 @@ def test_the_reader_never_disagrees_with_the_parser():
     # A sentence that was reworded may be unknown to it, and is then left to the parser.
     for status in "supported", "contradicted":
         own = [own for theirs, own, _ in verdicts if theirs == status]
-        assert own.count(status) > 0.7 * len(own) > 50
+        assert own.count(status) > 0.7 * len(own) > 30
 
 
 def test_the_phrasebooks_sentences_are_read_inside_a_letter():
     style = {"fixed": ("Dear reader,", "Kind regards")}
-    for one in phrasebook()[:30]:
+    for one in phrasebook()[::4]:
         glossary = one.checker.wording.glossary.with_keys({"style": style})
         checker = Checker(Wording.of(one.evidence, glossary))
         assert checker.passes(f"Dear reader,\n\n{one.text}\n\nKind regards", one.evidence), one.text

@@ -25,6 +25,7 @@ def record():
             'It relied most on "It arrived broken". Sentence 3 counts against the answer.',
         ),
         ("contradicted", 'It relied on sentence 2 ("It arrived whole.").'),
+        ("contradicted", "It relied on sentences 2, 3 and 4."),
         ("contradicted", 'It relied on sentence 2 and sentence 9 ("It arrived broken.").'),
         ("contradicted", 'It relied on sentence 2 and the sentence "Never again."'),
         ("contradicted", 'It relied on the sentence "It arrived broken." (twice).'),

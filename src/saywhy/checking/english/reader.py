@@ -121,7 +121,8 @@ class _Steps:
             # Elsewhere than in a subject, "high incomes" are those of people in general.
             if sentence.is_plain or name in subjects or "value" in mention.spans:
                 is_sure = mention.is_sure and is_actual
-                reading.say(replace(mention, is_sure=is_sure), *[token] * is_actual)
+                is_read = is_actual and name not in walk.passed_over
+                reading.say(replace(mention, is_sure=is_sure), *[token] * is_read)
         Remarks(sentence, details, discourse, reading).read(walk)
         self._carry(sentence, walk)
         return True

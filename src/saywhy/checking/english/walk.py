@@ -9,6 +9,7 @@ from saywhy.checking.english.sides import Cue, Force
 from saywhy.checking.english.tokens import Match, Pattern, Token, spelled
 
 MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear
+_OF_AN_ASIDE = 2  # the `yields` of "in addition" and "by contrast"
 _VERBS = ("BE", "HAVE", "CONTRIBUTES", "PUSH", "MAKE", "MOVES", "ADDS", "BACKS", "MAY")
 
 _INTRODUCES = Pattern(
@@ -77,6 +78,7 @@ class Walk:
         self._sentence, self._before = sentence, before
         self._clause = _Clause(sentence.mood, is_conceded=sentence.opening == "with")
         self.found: list[Subject] = []
+        self.passed_over: set[Name] = set()  # those named in an aside, or as an object
         points_back = sentence.opening in POINTS_BACK and sentence.layout != "heading"
         self.group = before if points_back else []  # what a cue would now be about
         self.main = self.group
@@ -152,6 +154,7 @@ class Walk:
             _give(same, adjectives)
             clause.may_name, clause.has_subject = False, True
         elif clause.aside or not clause.may_name or is_stray:
+            self.passed_over.add(name)
             self._correct(name, token)
         else:
             if self._is_plain:
@@ -166,7 +169,7 @@ class Walk:
         clause = self._clause
         if not (clause.is_listing and self._at(_HAS_OWN_CUE, place)) or clause.is_fact:
             return False
-        is_whole = any(token.meaning.yields != 2 for token in clause.ahead)
+        is_whole = any(token.meaning.yields != _OF_AN_ASIDE for token in clause.ahead)
         clause.ahead = [] if is_whole else clause.ahead
         return is_whole or self._has_verb
 
@@ -180,7 +183,8 @@ class Walk:
         clause = self._clause
         self.found.append(subject)
         # "A was high, and B raised it" says nothing of A, until "both" joins them again.
-        if clause.is_listing and not self._has_verb and len(self.group) < MOST_LISTED:
+        has_room = self._is_plain or len(self.group) < MOST_LISTED
+        if clause.is_listing and has_room and not self._has_verb:
             self.group.append(subject)
         else:
             # In "A gave speed and B, which raised it", B may be an object.
