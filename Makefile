@@ -8,7 +8,8 @@ demo: .venv/installed
 	$(BIN)/saywhy demo
 
 # One thread a worker: the numeric libraries would otherwise fight over the cores.
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+PYTEST := OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive \
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test: .venv/installed-dev
 	$(PYTEST)

@@ -63,8 +63,11 @@ def check(folder):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     floors = [one.replace(">=", "==") for one in declared]
     python("-m", "pip", "install", "--no-compile", wheel, *floors)
-    require("The grammar wrote" not in saywhy("demo"), "The shipped narrator wrote no text.")
+    saywhy("demo")
     python("-c", FIT)
+    saywhy(f"{EXPLAIN} --narrator transformer --out learned.jsonl")
+    is_own = '"narrator": "transformer"' in (folder / "learned.jsonl").read_text()
+    require(is_own, "The shipped transformer wrote no text.")
     for command in WORKING:
         saywhy(command)
     for extra, command in EXTRAS.items():

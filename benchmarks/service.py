@@ -95,7 +95,8 @@ def main(data: Path) -> None:
         Path(folder, "changes.toml").write_text(f'what_if.toward = "No"\n{changes}')
         measure("the pipeline", [*serve, "model.skops"], rows, folder, crowds=2)
         measure("with what-ifs", [*serve, "model.skops", "--glossary=changes.toml"], rows, folder)
-        measure("with the grammar", [*serve, "model.skops", "--narrator=grammar"], rows, folder)
+        learned = [*serve, "model.skops", "--narrator=transformer"]
+        measure("with the transformer", learned, rows, folder)
         features = telco.table.drop(columns=["customerID", telco.target])
         features = features.astype(dict.fromkeys(features.select_dtypes("str"), "category"))
         booster = LGBMClassifier(verbose=-1).fit(features, telco.table[telco.target]).booster_

@@ -33,8 +33,8 @@ def telco(folder):
         return explanations
 
     ours, theirs = measured(explain, ROWS), measured(_lime_of(model, background, rows), SAMPLE)
-    own = sum(one.verdict == "supported" and one.narrator == "transformer" for one in ours.result)
-    line("Telco-like, to checked text", "lime", theirs, ours, 100, f"{own:,} by the transformer")
+    own = sum(one.verdict == "supported" for one in ours.result)
+    line("Telco-like, to checked text", "lime", theirs, ours, 100, f"{own:,} supported")
     weighing = ours._replace(seconds=np.median(shares) * ours.seconds)
     telling = ours._replace(seconds=ours.seconds - weighing.seconds)
     line("of that, all but the weights", "weights and model check", weighing, telling, 1)

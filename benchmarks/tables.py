@@ -23,7 +23,7 @@ def run(case: Case, folder: Path) -> str:
     subprocess.run([sys.executable, "-m", "saywhy", *command], check=True)
     records = [explanation.to_dict() for explanation in saywhy.load(out)]
     supported = sum(saywhy.check(one["text"], one).status == "supported" for one in records)
-    checks = [f["model_check"] for one in records for f in one["factors"] if f["told"]]
+    checks = [f["model_check"] for one in records for f in one["factors"] if f["model_check"]]
     methods = ", ".join(sorted({one["method"] for one in records}))
     opposed = checks.count("opposes") / len(checks)
     return f"| {case.name} | {methods} | {len(records):,} | {supported:,} | {opposed:.1%} |"
@@ -34,7 +34,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path, help="holds the seven CSV files")
     parser.add_argument("--keep", type=Path, help="leave the models and the records here")
     arguments = parser.parse_args()
-    print("| table | method | rows | supported | told factors that the model opposes |")
+    print("| table | method | rows | supported | tested factors that the model opposes |")
     print("|---|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         for case in cases(arguments.folder):

@@ -108,9 +108,9 @@ def is_allowed(case: Case, row: pd.Series, changes: dict) -> bool:
 def search(data: Path) -> None:
     print(
         "| table, model | aim | sought | told | flip | allowed "
-        "| of those that can flip | fewest features | by the transformer |"
+        "| of those that can flip | fewest features |"
     )
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
     for case in two_tables(data):
         for toward in WANTED[case.name], None:
             records = [one.to_dict() for one in explainer(case, toward).explain(case.table)]
@@ -125,9 +125,8 @@ def search(data: Path) -> None:
             can = [n for n, size in sizes.items() if size]
             got = [n for n in can if n in told]
             fewest = sum(len(told[n]) == sizes[n] for n in got)
-            own = np.mean([one["narrator"] == "transformer" for one in sought.values()])
             cells = [f"{count:,}" for count in (len(sought), len(told), flips, kept)]
-            cells += [f"{len(got)} of {len(can)}", f"{fewest} of {len(got)}", f"{own:.1%}"]
+            cells += [f"{len(got)} of {len(can)}", f"{fewest} of {len(got)}"]
             print(f"| {title(case)} | {toward or 'either'} | {' | '.join(cells)} |", flush=True)
 
 

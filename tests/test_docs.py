@@ -7,7 +7,8 @@ import sys
 import tomllib
 from pathlib import Path
 
-from pipelines import record
+import pytest
+from pipelines import factor, record
 
 import saywhy
 
@@ -18,6 +19,7 @@ def example(page, language):
     return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
 
 
+@pytest.mark.slow
 def test_the_readmes_sample_is_the_demos_output():
     quoted = " ".join(re.findall(r"^> (.*)", (ROOT / "README.md").read_text(), re.MULTILINE))
     printed = subprocess.check_output([sys.executable, "-m", "saywhy", "demo"], text=True)
@@ -48,8 +50,8 @@ def test_the_example_what_if_is_sought(customers, churn_model):
 
 def test_the_example_record_has_a_real_records_keys(customers, churn_model):
     shown = json.loads(example("docs/record.md", "json"))
-    real = record(churn_model, customers, customers[:1])
-    assert (list(shown), list(shown["factors"][0])) == (list(real), list(real["factors"][0]))
+    real = record(churn_model, customers, customers[:1].assign(tenure=2), length="full")
+    assert (list(shown), list(shown["factors"][0])) == (list(real), list(factor(real, "tenure")))
     assert saywhy.check("The main reason is low tenure.", shown).status == "supported"
 
 

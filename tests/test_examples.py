@@ -19,6 +19,8 @@ from sklearn.preprocessing import OneHotEncoder
 
 import saywhy
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"```(python|sh)\n(.*?)```", re.DOTALL)
 # The papers' commands need outside data; test_research_*.py run them on generated data.

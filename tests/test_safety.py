@@ -19,6 +19,8 @@ SUFFIXES = [".jsonl", ".csv", ".parquet", ".xlsx", ".html"]
 WATCHED = """
 import sys
 from saywhy.cli import main
+
+pytestmark = pytest.mark.slow
 def watch(event, arguments):
     if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
         print("NETWORK", event, file=sys.stderr)

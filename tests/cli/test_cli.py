@@ -24,6 +24,8 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
+pytestmark = pytest.mark.slow
+
 EXPLAIN = "explain model.joblib five.csv --trust --background customers.csv"
 
 

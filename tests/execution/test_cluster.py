@@ -21,6 +21,8 @@ import saywhy
 from saywhy.cli import tables
 from saywhy.execution import cluster
 
+pytestmark = pytest.mark.slow
+
 FLAGS = "--background usual.csv --id key --trust"
 USUAL = flaky.table(30, first=0)
 

@@ -17,6 +17,8 @@ from saywhy.io.expected import Expected, Notation
 from saywhy.io.reader import open_table
 from saywhy.tables.background import sample
 
+pytestmark = pytest.mark.slow
+
 FLAGS = "--background usual.csv --id key --narrator grammar --trust"
 ROWS = flaky.table(50)
 USUAL = flaky.table(30, first=0)

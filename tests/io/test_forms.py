@@ -17,6 +17,8 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 import saywhy
 
+pytestmark = pytest.mark.slow
+
 QUICK = "--trust --narrator grammar"
 
 

@@ -53,6 +53,7 @@ def sparse(path, size):
         file.truncate(size)
 
 
+@pytest.mark.slow
 def test_files_past_the_limits_are_refused_under_a_cap_on_memory(run):
     swollen("swollen.zip", "schema.json")
     with zipfile.ZipFile("nested.skops", "w") as archive:

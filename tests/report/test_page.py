@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 import saywhy
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = '</script><img src=x onerror="window.hacked=1"><!--$data'
 GLOSSARY = {
     "outcomes": {"Yes": "leave", "No": "stay"},

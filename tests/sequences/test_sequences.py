@@ -330,6 +330,7 @@ def test_a_wrong_model_or_setting(model, settings, message):
         saywhy.SequenceExplainer(model, narrator="grammar", **settings).explain([TICKET])
 
 
+@pytest.mark.slow
 def test_the_command_explains_a_function_where_torch_cannot_be_imported(tmp_path):
     (tmp_path / "torch.py").write_text("raise ImportError('no torch here')")
     (tmp_path / "mine.py").write_text(

@@ -24,6 +24,8 @@ MODEL = """
 import warnings
 import joblib
 
+pytestmark = pytest.mark.slow
+
 pipeline = joblib.load("model.joblib")
 
 def model(rows):

@@ -26,6 +26,8 @@ from saywhy.tables.model_check import ModelChecker
 from saywhy.tables.models import lineage, threads
 from saywhy.tables.models.lineage import Lineage
 
+pytestmark = pytest.mark.slow
+
 
 def matrix(found, columns):
     return np.array([[weights(one)[column] for column in columns] for one in found])

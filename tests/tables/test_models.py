@@ -26,6 +26,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import saywhy
 
+pytestmark = pytest.mark.slow
+
 FEATURES = {"tenure", "MonthlyCharges", "contract", "region", "autopay", "signup_date", "age"}
 LOGISTIC = linear_model.LogisticRegression(max_iter=500)
 LIGHTGBM = {"n_estimators": 15, "verbose": -1}

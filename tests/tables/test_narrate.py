@@ -26,7 +26,7 @@ from sklearn.preprocessing import StandardScaler
 import saywhy
 from saywhy.errors import SaywhyWarning
 
-pytestmark = pytest.mark.filterwarnings("error::saywhy.errors.SaywhyWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::saywhy.errors.SaywhyWarning")]
 
 ROWS = TABLE[40:52]
 TASKS = ["two", "many", "value"]

@@ -58,6 +58,7 @@ def leavers(customers, churn_model):
     return [(customers.loc[n], one) for n, one in enumerate(found) if one["what_if"] is not None]
 
 
+@pytest.mark.slow
 def test_every_what_if_flips_and_keeps_to_the_glossary(leavers, customers, churn_model):
     told = [(row, one) for row, one in leavers if one["what_if"]]
     changed = pd.DataFrame([{**row, **changes(one)} for row, one in told])
@@ -70,11 +71,13 @@ def test_every_what_if_flips_and_keeps_to_the_glossary(leavers, customers, churn
         assert changes(one).get("autopay", True) is True
 
 
+@pytest.mark.slow
 def test_only_the_unwanted_outcome_gets_one(leavers, customers, churn_model):
     assert len(leavers) == sum(churn_model.predict(customers) == "Yes")
     assert {one["prediction"]["label"] for _, one in leavers} == {"Yes"}
 
 
+@pytest.mark.slow
 def test_the_search_finds_what_an_exhaustive_one_does(leavers, customers, churn_model):
     def fewest(row):
         seen = {name: [v for v in customers[name].unique() if v != row[name]] for name in WAYS}
@@ -96,6 +99,7 @@ def test_the_search_finds_what_an_exhaustive_one_does(leavers, customers, churn_
     assert np.mean([best == ours for best, ours in sizes]) >= 0.95
 
 
+@pytest.mark.slow
 def test_a_row_has_the_same_what_if_alone_and_in_any_order(leavers, customers, churn_model):
     explainer = saywhy.Explainer(
         churn_model, customers[customers.columns[::-1]], glossary=allowing(WAYS, toward="No")

@@ -84,7 +84,7 @@ def report(tally: Tally, out: Path | None) -> None:
     if out is not None:
         tell(f"Wrote {out}: {rows - failed:,} explained and checked.")
     if fallbacks:
-        tell(f"The grammar wrote {fallbacks:,}, where the transformer had no text that passed.")
+        tell(f"The grammar wrote {fallbacks:,}, where the narrator had no text that passed.")
     if failed:
         tell(f"{failed:,} of {rows:,} rows failed; each has an error in its place.")
         raise typer.Exit(3)
