@@ -1,6 +1,6 @@
 """Measure the shipped narrator, and one that is trained on the letters of examples/letters.
 
-python benchmarks/narrator.py FOLDER [tables] [imports] [shapes] [frames] [letters]
+python benchmarks/narrator.py FOLDER [tables] [imports] [shapes] [letters] [logistic]
 """
 
 import argparse
@@ -11,24 +11,25 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
 
 import pandas as pd
 from public_tables import Case, cases
-from saywhy.writing.descriptions import describe
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
 
 import saywhy
 from saywhy.checking.checker import Checker
 from saywhy.data.explanation import LENGTHS
-from saywhy.language.wording import Wording
 from saywhy.training.narrator import corpus
-from saywhy.writing import grammar
 from saywhy.writing.transformer import folder
 from saywhy.writing.transformer.decoding import Transformer
-from saywhy.writing.transformer.sheets import STYLES
+from saywhy.writing.writer import Writer
 
 LETTERS = Path(__file__).parent.parent / "examples" / "letters"
+ROWS = 1000  # of each table
 
 
 def share(part: int, whole: int) -> str:
@@ -42,16 +43,32 @@ def explained(case: Case, rows: int | None = None, **settings) -> saywhy.Explana
     return explainer.explain(case.table[:rows])
 
 
-def tables(data: Path) -> None:
-    for case, length in product(cases(data), LENGTHS):
-        found = explained(case, length=length)
+def written(chosen: list[Case], narrator: str) -> None:
+    for case, length in product(chosen, LENGTHS):
+        found = explained(case, ROWS, length=length, narrator=narrator)
         own = sum(one.narrator == "transformer" for one in found)
         print(f"{case.name}, {length}:", share(own, len(found)), flush=True)
 
 
-def imports(data: Path) -> None:
+def tables(data: Path, narrator: str) -> None:
+    written(list(cases(data)), narrator)
+
+
+def logistic(data: Path, narrator: str) -> None:
+    """In log-odds the base is not the average, which is all that a format 1 narrator knew."""
+    chosen = []
+    for case in islice(cases(data), 3):
+        model = clone(case.model).set_params(
+            **{case.model.steps[-1][0]: LogisticRegression(max_iter=1000)}
+        )
+        model.fit(case.table[case.model.feature_names_in_], case.table[case.target])
+        chosen.append(replace(case, model=model))
+    written(chosen, narrator)
+
+
+def imports(data: Path, narrator: str) -> None:
     """The weights of 200 rows of each table, narrated with more and more left out."""
-    written = defaultdict(list)
+    is_own = defaultdict(list)
     for case in cases(data):
         records = [one.to_dict() for one in explained(case, 200, narrator="grammar")]
         weights = pd.DataFrame({f["name"]: f["weight"] for f in r["factors"]} for r in records)
@@ -69,47 +86,32 @@ def imports(data: Path) -> None:
         if is_many:  # whose weights are about the outcome
             del given["no outcome"]
         for (lack, (frame, settings)), length in product(given.items(), LENGTHS):
-            found = saywhy.narrate(frame, length=length, **settings)
-            written[lack] += [one.narrator == "transformer" for one in found]
-    for lack, own in written.items():
+            found = saywhy.narrate(frame, length=length, narrator=narrator, **settings)
+            is_own[lack] += [one.narrator == "transformer" for one in found]
+    for lack, own in is_own.items():
         print(f"With {lack}:", share(sum(own), len(own)))
 
 
-def shapes(_: Path) -> None:
-    transformer, passes, same = Transformer(folder.shipped()), defaultdict(list), 0
-    for wording, plans in islice(corpus.invented_plans("benchmark", held_out=True), 5000):
+def shapes(_: Path, narrator: str) -> None:
+    trained = folder.shipped() if narrator == "transformer" else folder.read(Path(narrator))
+    transformer, passes, same = Transformer(trained), defaultdict(list), 0
+    for wording, plans in islice(corpus.invented_plans("benchmark", held_out=True), 2500):
         checker = Checker(wording)
         for plan, beams in zip(
             plans, transformer.narrate(plans, [wording] * len(plans), 0), strict=True
         ):
             text = next((text for text in beams if checker.passes(text, plan.evidence)), None)
             passes[corpus.shape(plan)].append(text is not None)
-            described = describe(plan, wording, plan.random(0).choice)
-            voices = map(corpus.Voice, range(STYLES))
-            same += text in (grammar.write(plan, wording, described, voice) for voice in voices)
+            same += text == Writer(wording).write(plan.messages)
     plans, passed = sum(map(len, passes.values())), sum(map(sum, passes.values()))
     print("Held-out plans with a supported text:", share(passed, plans))
-    print("Of those, word for word one of the grammar's:", share(same, passed))
+    print("Of those, word for word the phrasebook's:", share(same, passed))
     by_shape = sum(sum(results) / len(results) for results in passes.values()) / len(passes)
     print(f"Mean over {len(passes)} shapes, each weighted equally: {by_shape:.2%}")
     print("Shapes with no failure at all:", share(sum(map(all, passes.values())), len(passes)))
 
 
-def frames(data: Path) -> None:
-    telco = next(cases(data))
-    terms = Wording(telco.table.columns, None, (), saywhy.Glossary()).terms.values()
-    names = "|".join(sorted((re.escape(term.label) for term in terms), key=len, reverse=True))
-    masked = [
-        re.sub(rf'"[^"]*"|\d[\d,.]*(?<![,.])%?|\b(?:{names})\b', "_", one.text, flags=re.IGNORECASE)
-        for one in explained(telco, 1000)
-        if one.narrator == "transformer"
-    ]
-    sentences = {sentence for text in masked for sentence in text.removesuffix(".").split(". ")}
-    print(f"Sentence frames in 1,000 Telco rows: {len(sentences)}")
-    print("Of those, with no list:", sum(" and " not in sentence for sentence in sentences))
-
-
-def letters(_: Path) -> None:
+def letters(*_: object) -> None:
     lender, glossary = runpy.run_path(str(LETTERS / "write_letters.py")), LETTERS / "glossary.toml"
     with tempfile.TemporaryDirectory() as scratch:
 
@@ -138,10 +140,13 @@ def letters(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (tables, imports, shapes, frames, letters)}
+    parts = {part.__name__: part for part in (tables, imports, shapes, letters, logistic)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the seven CSV files")
     parser.add_argument("parts", nargs="*", default=list(parts), help="by default, all five")
+    parser.add_argument(
+        "--narrator", default="transformer", help="a folder, in place of the shipped one"
+    )
     arguments = parser.parse_args()
     for name in arguments.parts:
-        parts[name](arguments.folder)
+        parts[name](arguments.folder, arguments.narrator)

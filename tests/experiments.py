@@ -5,6 +5,7 @@ import io
 import json
 import shlex
 import sys
+from dataclasses import replace
 from random import Random
 from unittest import mock
 
@@ -14,6 +15,7 @@ import pytest
 
 from research.__main__ import app
 from research.datasets import PIMA_COLUMNS
+from research.narrative import systems, wordnet
 from saywhy.cli import run
 
 CLOZE_HEADER = (
@@ -40,6 +42,24 @@ def experiment(name, flags, out):
     code, printed = research(f"{name} {flags} --out {out} --seeds 1 --jobs 1")
     assert code == 0, printed
     return json.loads((out / f"{name}.json").read_text()), printed
+
+
+def shrink(monkeypatch):
+    """Narrow models at one rate each, with one checkpoint, short texts and no WordNet."""
+
+    def narrow(architecture):
+        return replace(architecture, width=16, heads=2, hidden=32)
+
+    monkeypatch.setattr(systems, "OURS", narrow(systems.OURS))
+    for compared in systems.MODELS, systems.ABLATIONS, systems.UNSEEN:
+        for name, one in compared.items():
+            rates = one.rates if name == "LSTM" else one.rates[-1:]
+            small = replace(one, architecture=narrow(one.architecture), rates=rates)
+            monkeypatch.setitem(compared, name, small)
+    monkeypatch.setattr("saywhy.training.narrator.loop.ROUNDS", 1)
+    monkeypatch.setattr("research.narrative.training.LONGEST", 25)
+    for module in "scores", "experiments":
+        monkeypatch.setattr(f"research.narrative.{module}.wordnet", wordnet.NoSynonyms)
 
 
 def patients(count=100):

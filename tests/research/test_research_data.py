@@ -9,6 +9,8 @@ from experiments import CLOZE_HEADER, patients, research, write
 from research import datasets, pages
 from research.markdown import interval
 
+pytestmark = pytest.mark.slow
+
 
 def test_babi_questions_come_with_their_story_so_far(tmp_path):
     text = "1 Al ran.\n2 Where? \tin\t1\n3 Bo sat.\n4 Who?\tBo\t3 1\n1 Cy hid.\n2 Who?\tCy\t1"

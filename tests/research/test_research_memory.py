@@ -10,13 +10,22 @@ from research.memory.subjects import trained
 from research.runs import Runs
 from saywhy.sequences.inputs.rows import read_row
 
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def short_epochs(monkeypatch):
+    """An epoch goes through its set once, and the first weights are not tried out."""
+    monkeypatch.setattr("saywhy.training.memory.loop._MOST_REPEATED", 1)
+    monkeypatch.setattr("saywhy.training.memory.loop._TRIAL_EPOCHS", 99)
+
 
 def test_every_method_but_the_last_segment_finds_a_mazes_sign(tmp_path, monkeypatch):
     monkeypatch.setattr(truth, "MAZES", 400)
-    figures, printed = experiment("maze", "--length 4 --epochs 5 --explained 12", tmp_path)
+    figures, printed = experiment("maze", "--length 4 --epochs 3 --explained 6", tmp_path)
     sealed, sdnc = figures["runs"]
     assert min(sealed["accuracy"], sdnc["accuracy"]) > 0.95
-    last = np.mean([row["supports"] == [3] for row in datasets.t_maze(12, 4, seed=1)])
+    last = np.mean([row["supports"] == [3] for row in datasets.t_maze(6, 4, seed=1)])
     for name, found in sealed["methods"].items():
         expected = pytest.approx(last if name == "last segment" else 1, abs=1e-4)
         assert (found["exact"], found["flips"]) == (expected, expected), name
@@ -24,24 +33,24 @@ def test_every_method_but_the_last_segment_finds_a_mazes_sign(tmp_path, monkeypa
     assert (tmp_path / "maze.png").stat().st_size > 10_000
 
     monkeypatch.setattr("saywhy.train_memory", None)  # a finished run is not done again
-    assert experiment("maze", "--length 4 --epochs 5 --explained 12", tmp_path)[0] == figures
+    assert experiment("maze", "--length 4 --epochs 3 --explained 6", tmp_path)[0] == figures
 
 
-def test_both_networks_learn_questions(tmp_path):
+def test_both_networks_learn_questions(tmp_path, short_epochs):
     write(tmp_path / "babi/qa1_train.txt", babi(600, seed=0))
     write(tmp_path / "babi/qa1_test.txt", babi(200, seed=1))
-    figures, _ = experiment("babi", f"{tmp_path} --task 1 --epochs 12 --explained 10", tmp_path)
+    figures, _ = experiment("babi", f"{tmp_path} --task 1 --epochs 9 --explained 5", tmp_path)
     sealed, sdnc = figures["runs"]
     assert sealed["accuracy"] > 0.95
     assert sdnc["accuracy"] > 0.5  # of three answers
     assert sealed["methods"]["reads"]["exact"] == 1 > sealed["methods"]["last segment"]["exact"]
 
 
-def test_the_controls_show_whether_endings_rest_on_the_story(tmp_path, monkeypatch):
-    monkeypatch.setattr(cloze, "LIME_SAMPLES", 100)
+def test_the_controls_show_whether_endings_rest_on_the_story(tmp_path, monkeypatch, short_epochs):
+    monkeypatch.setattr(cloze, "LIME_SAMPLES", 50)
     for seed, (part, count) in enumerate({"train": 500, "dev": 60, "test": 100}.items()):
         write(tmp_path / f"storycloze/{part}.csv", story_cloze(count, seed))
-    figures, printed = experiment("cloze", f"{tmp_path} --embeddings none --epochs 12", tmp_path)
+    figures, printed = experiment("cloze", f"{tmp_path} --embeddings none --epochs 8", tmp_path)
     test, story = figures["runs"][0]["test"], figures["runs"][0]["story"]
     assert test["accuracy"]["whole story"] > 0.95
     assert test["accuracy"]["story removed"] < 0.65
@@ -58,7 +67,7 @@ def test_the_controls_show_whether_endings_rest_on_the_story(tmp_path, monkeypat
 def test_integrated_gradients_add_up_to_the_gain_over_a_blank_story(tmp_path, monkeypatch, network):
     monkeypatch.setattr(methods, "GRADIENT_STEPS", 200)
     mazes = datasets.t_maze(200, 3, seed=0)
-    subject = trained(Runs(tmp_path), "maze", mazes, network=network, seed=0, epochs=3)
+    subject = trained(Runs(tmp_path), "maze", mazes, network=network, seed=0, epochs=1)
     row, ends = read_row(mazes[0]), []
     attribute = methods.IntegratedGradients.attribute
 

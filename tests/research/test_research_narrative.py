@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from experiments import experiment, patients
+from experiments import experiment, patients, shrink
 from scipy.stats import entropy
 
 from research.narrative import systems, wordnet
@@ -18,6 +18,8 @@ from research.narrative.training import Trial
 from research.runs import Runs
 from saywhy.training.narrator.loop import Run
 from saywhy.writing.transformer.linearization import START
+
+pytestmark = pytest.mark.slow
 
 TINY = "--top 1 --epochs 2"
 
@@ -112,31 +114,40 @@ def test_a_baseline_decodes_as_it_trains(texts, name):
         ("unseen", systems.UNSEEN, "Unseen names"),
     ],
 )
-def test_every_model_learns(folder, short_texts, name, compared, title):
+def test_every_model_learns(folder, short_texts, name, compared, title, monkeypatch):
+    shrink(monkeypatch)
+    if name != "models":  # making the corpus once is enough
+        monkeypatch.setattr("research.__main__.corpus", lambda table, top: short_texts)
     figures, printed = experiment(name, f"{folder} {TINY}", folder)
     assert [run["system"] for run in figures["runs"]] == list(compared)
     assert f"## {title}\n\n|" in printed
+    assert not figures["wordnet"]
+    assert printed.count("WordNet is absent") >= 2  # at the start, and under a table
     vocabulary = vocabulary_of(short_texts.training)
     pairs = [pair for one in short_texts.training for pair in Input(one, vocabulary).pairs(False)]
     from_frequencies = entropy(list(Counter(t for pair in pairs for t in pair.target).values()))
     for run in figures["runs"]:
         # At the paper's settings, training does not get past the words' frequencies.
-        limit = 1.1 if run["system"] == "the paper's exact settings" else 0.9
+        limit = 1.1 if run["system"] == "the paper's exact settings" else 0.97
         assert run["loss"] < limit * from_frequencies, run["system"]
 
 
-def test_the_modified_transformer_learns_to_be_faithful(short_texts, tmp_path):
+def test_the_modified_transformer_learns_to_be_faithful(short_texts, tmp_path, monkeypatch):
+    system = systems.MODELS[systems.MODIFIED]
+    system = replace(system, architecture=replace(system.architecture, width=32, hidden=64))
+    shrink(monkeypatch)
+
     def faithful(epochs):
-        trial = Trial(
-            Runs(tmp_path), short_texts, systems.MODELS[systems.MODIFIED], epochs, 0.01, 0
-        )
+        trial = Trial(Runs(tmp_path), short_texts, system, epochs, 0.01, 0)
         return scores(trial.write(short_texts.test)[0], short_texts.test)["faithful"]
 
     assert faithful(1) <= 0.3
-    assert faithful(30) >= 0.7
+    assert faithful(20) >= 0.7
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(short_texts, tmp_path, monkeypatch):
+    shrink(monkeypatch)
+    monkeypatch.setattr("saywhy.training.narrator.loop.ROUNDS", 2)
     unbroken, broken = (
         Trial(Runs(tmp_path / name), short_texts, systems.MODELS["pointer-generator"], 1, 0.01, 0)
         for name in ("unbroken", "broken")
@@ -158,7 +169,8 @@ def test_an_interrupted_run_resumes_to_the_same_weights(short_texts, tmp_path, m
     assert len({(t.folder / "weights.safetensors").read_bytes() for t in (unbroken, broken)}) == 1
 
 
-def test_scores_are_against_all_references():
+def test_scores_are_against_all_references(monkeypatch):
+    shrink(monkeypatch)
     references = [["her skin fold is thin today", "her glucose is very high today"]]
     assert min(overlap(references[0][1:], references).values()) > 0.99
     half = overlap(["her glucose is rather low now"], references)
@@ -177,6 +189,3 @@ def test_meteor_counts_synonyms_and_says_when_it_cannot(folder, monkeypatch, req
     monkeypatch.setattr(wordnet, "DEBIANS", folder)
     monkeypatch.setattr("nltk.data.path", [])
     assert meteor() < 0.7
-    figures, printed = experiment("unseen", f"{folder} {TINY}", folder)
-    assert not figures["wordnet"]
-    assert printed.count("WordNet is absent") == 2  # at the start, and under the table

@@ -4,12 +4,14 @@ import json
 from random import Random
 
 import pytest
-from experiments import patients, research
+from experiments import patients, research, shrink
 
 from research.narrative.corpus import corpus
 from research.narrative.systems import MODELS, MODIFIED
 from research.study.questionnaire import RAW, questionnaire
 from research.study.ratings import tally
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -43,7 +45,8 @@ def returned(key, rater, answer, question="fluency", **changes):
     return path
 
 
-def test_the_command_writes_a_page_that_names_no_system(tmp_path):
+def test_the_command_writes_a_page_that_names_no_system(tmp_path, monkeypatch):
+    shrink(monkeypatch)
     patients().to_csv(tmp_path / "pima.csv", index=False)
     code, _ = research(f"questionnaire {tmp_path} --out {tmp_path} --top 1 --epochs 1 --jobs 1")
     (folder,) = tmp_path.glob("study-*")

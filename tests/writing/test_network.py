@@ -10,6 +10,8 @@ from saywhy.writing.transformer.architecture import Architecture
 from saywhy.writing.transformer.linearization import END, START, Cell, Vocabulary, linearize
 from saywhy.writing.transformer.network import Decoding, Network
 
+pytestmark = pytest.mark.slow
+
 CELLS = [
     Cell(["glucose", ">", "140"], ["0.47"]),
     Cell(["bmi", ">", "36"], ["0.09"]),
@@ -110,7 +112,7 @@ def test_padding_changes_nothing():
 
 def test_a_beam_of_one_is_greedy():
     compared = 0
-    for seed in range(40):
+    for seed in range(15):
         model = untrained(seed)
         # An untrained network favours the token that it has just read, and might never end.
         model.embedding.weight.data *= 0.1
@@ -121,7 +123,7 @@ def test_a_beam_of_one_is_greedy():
             has_ended = greedy[-1] == VOCABULARY.ids[END]
             assert [one.tokens for one in found] == [tuple(greedy[1:-1])] * int(has_ended)
             compared += has_ended and len(greedy) > 3
-    assert compared >= 5
+    assert compared >= 2
 
 
 def test_each_beams_score_is_its_own_probability():

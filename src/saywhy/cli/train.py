@@ -39,7 +39,7 @@ def narrator(
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the narrator.")],
     glossary: options.Glossary = None,
-    steps: Annotated[int, typer.Option(min=1, help="How long to train.")] = 1500,
+    steps: Annotated[int, typer.Option(min=1, help="How long to train.")] = 1000,
     seed: options.TrainingSeed = 0,
     restart: options.Restart = False,
     dry_run: Annotated[

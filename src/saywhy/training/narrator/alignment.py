@@ -8,13 +8,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from saywhy.data.messages import Figure, Mention, Message, Span
-from saywhy.language.words import DETERMINERS
+from saywhy.data.messages import Figure, Fixed, Mention, Message, Span
+from saywhy.language.words import DETERMINERS, capitalized
 from saywhy.writing.transformer.cells import PARTICULAR, Cells, Item, listed_in
 from saywhy.writing.transformer.templates import Slot
 
 _WORDED = ("phrase", "band", "feature", "columns", "query", "quote", "count", "times", "number")
 _DETERMINER = re.compile(rf"(?i)(?:an?|{'|'.join(sorted(DETERMINERS))}) ")
+_GOES_BACK, _GOES_ON = re.compile(r"(?<=\w)|(?<=\d[.,])(?=\d)"), re.compile(r"\w|(?<=\d)[.,]\d")
 
 
 class Unaligned(Exception):
@@ -26,8 +27,8 @@ class Alignment(NamedTuple):
     told: list[tuple[int, Item]]  # with where the text tells it
 
 
-def aligned(text: str, read: Sequence[Message], cells: Cells, fixed: Sequence[str]) -> Alignment:
-    aligner = _Aligner(text, cells, fixed)
+def aligned(text: str, read: Sequence[Message], cells: Cells) -> Alignment:
+    aligner = _Aligner(text, cells)
     for message in read:
         aligner.align(message)
     aligner.finish([one.span for m in read for one in m.walk() if isinstance(one, Mention)])
@@ -35,23 +36,22 @@ def aligned(text: str, read: Sequence[Message], cells: Cells, fixed: Sequence[st
 
 
 class _Aligner:
-    def __init__(self, text: str, cells: Cells, fixed: Sequence[str]) -> None:
+    def __init__(self, text: str, cells: Cells) -> None:
         self._text, self._cells = text, cells
         self.found: dict[Span, str | Slot] = {}
         self.told: list[tuple[int, Item]] = []
-        # A fixed sentence is learned as one word, and so is always written exactly.
-        for sentence in sorted(fixed, key=len, reverse=True):
-            for start, end in self._free(sentence, 0, len(text)):
-                if re.search(r"(\A|[\n.!?:,])\s*\Z", text[:start]):
-                    self.found[start, end] = text[start:end]
 
     def align(self, read: Message) -> None:
+        if isinstance(read, Fixed):  # learned as one word, and so always written exactly
+            self.found[read.span] = self._text[slice(*read.span)]
         parents = []
         for one in listed_in(read):
             items = self._alike(one, read)
             if isinstance(one, Mention) and not items:
                 raise Unaligned(f"it names {one.feature}, which is not a told factor")
             self._fields(one, items)
+            # "It raises the risk" is about a factor that an earlier sentence names.
+            self.told += [(read.span[1] - 1, item) for item in items[:1]]
             parents += [item.parent for item in items[:1] if item.parent]
         self._fields(read, parents if listed_in(read) else self._alike(read, None))
 
@@ -136,15 +136,16 @@ class _Aligner:
         return bool(spans)
 
     def _free(self, words: str, start: int, end: int) -> Iterator[Span]:
+        """Where the words stand whole, and not as part of a longer word or number."""
         text = self._text
-        if len(lower := text.lower()) == len(text):  # a few letters grow in lower case
-            text, words = lower, words.lower()
-        while (start := text.find(words, start, end)) >= 0:
-            stop = start + len(words)
-            is_whole = not (text[start - 1 : start].isalnum() or text[stop : stop + 1].isalnum())
-            if is_whole and self._is_free(start, stop):
-                yield start, stop
-            start += 1
+        for written in dict.fromkeys([words, capitalized(words)]):
+            first = start
+            while (first := text.find(written, first, end)) >= 0:
+                last = first + len(written)
+                is_part = _GOES_BACK.match(text, first) or _GOES_ON.match(text, last)
+                if not is_part and self._is_free(first, last):
+                    yield first, last
+                first += 1
 
     def _is_free(self, start: int, end: int) -> bool:
         return all(end <= left or right <= start for left, right in self.found)

@@ -63,4 +63,4 @@ def phrasebook_pairs(plan: Plan, checker: Checker, *, has_hints: bool) -> list[P
     if list(map(type, read)) != list(map(type, plan.messages)):
         return []
     cells = Cells(plan, checker.wording, has_hints=has_hints)
-    return pairs(text, aligned(text, read, cells, ()), cells)
+    return pairs(text, aligned(text, read, cells), cells)

@@ -89,7 +89,7 @@ def _example(record: Explanation, evidence: Evidence, checker: Checker) -> Examp
 
 def _pairs(text: str, read: Sequence[Message], planned: Plan, checker: Checker) -> list[Pair]:
     cells = Cells(planned, checker.wording, has_hints=True)
-    alignment = aligned(text, read, cells, checker.wording.glossary.style.fixed)
+    alignment = aligned(text, read, cells)
     if not checker.passes(fill(split(text, alignment.found)), planned.evidence):
         raise Unaligned("with names and values written as saywhy writes them, it fails the check")
     found = pairs(text, alignment, cells)

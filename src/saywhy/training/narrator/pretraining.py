@@ -24,7 +24,7 @@ def pretrain(
     out: Annotated[Path, typer.Option(help="The narrator's folder.")] = SHIPPED,
     seed: int = 0,
     texts: Annotated[int, typer.Option(help="The size of the corpus.")] = 48_000,
-    steps: int = 14_000,
+    steps: int = 10_000,
     architecture: Annotated[str, typer.Option(help="Settings to change, as JSON.")] = "{}",
     restart: Annotated[bool, typer.Option(help="Discard an unfinished run.")] = False,
 ) -> None:

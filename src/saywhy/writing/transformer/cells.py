@@ -18,7 +18,7 @@ from saywhy.data.messages import Message
 from saywhy.data.values import Value
 from saywhy.language.nouns import PERCENT, Term
 from saywhy.language.wording import Forms, Wording
-from saywhy.language.words import COUNTS, excerpt, joined, quoted
+from saywhy.language.words import COUNTS, excerpt, joined, quoted, starts_with_gerund
 from saywhy.planning.plan import Plan
 from saywhy.writing.transformer.hints import Hints
 from saywhy.writing.transformer.linearization import Cell, Tokens, linearize, tags
@@ -59,6 +59,8 @@ class Cells:
         classes = {role: wording.classes[label] for label, role in self.roles.items()}
         for name, forms in (wording.constants | classes).items():
             _add_forms(self.names, name, forms)
+        if has_hints and wording.target and wording.target.spoken not in self.names.slots.values():
+            self.names.slots["target label"] = wording.target.spoken
         self.items = list(self._items(plan.messages))
         self._name_topics([factor.name for factor in evidence.factors if factor.told])
         for message in self._hints.spare(list(self.roles)[::-1]) if self._hints else ():
@@ -109,7 +111,14 @@ class Cells:
             if not isinstance(message, messages.Paragraph):
                 yield (whole := self._item(message))
                 whole.tags += tags(paragraph=isinstance(before, messages.Paragraph))
-                yield from (self._item(one, whole) for one in listed_in(message))
+                listed = listed_in(message)
+                if isinstance(message, messages.Effect):  # its order claims nothing
+                    listed.sort(key=lambda one: (type(one) is messages.Rest, self._is_gerund(one)))
+                yield from (self._item(one, whole) for one in listed)
+
+    def _is_gerund(self, message: Message) -> bool:
+        """Such a factor would seem to take in the next, as in "having no savings and a loan"."""
+        return starts_with_gerund(self._writer.say(message).words)
 
     def _name_topics(self, strongest_first: Sequence[str]) -> None:
         """All that comes before the first list is the prediction."""
@@ -126,6 +135,8 @@ class Cells:
 
     def _item(self, message: Message, parent: Item | None = None) -> Item:
         item = Item(message, parent)
+        if parent and isinstance(parent.message, messages.Reason):
+            item.tags += tags(gerund=self._is_gerund(message))
         if self._hints:
             item.message, item.hints = self._hints.on(message, parent.message if parent else None)
         self._add_fields(item, item.message, "")

@@ -12,7 +12,7 @@ from saywhy.data.glossary import Glossary
 from saywhy.data.messages import CutOff, Figure, Mention, Message, Score, Trial
 from saywhy.data.values import Value, sign
 from saywhy.language.numbers import chances
-from saywhy.planning.mentions import Mentions, stated
+from saywhy.planning.mentions import Mentions, figures, stated
 from saywhy.planning.opening import opening
 from saywhy.planning.plan import Plan, random_for
 from saywhy.planning.shapes import shape_of
@@ -53,6 +53,12 @@ class Hints:
             result = getattr(evidence.trials, message.given)
             [figure] = chances([evidence.score_of(result.label, result) or 0.0])
             return replace(message, figure=figure), []
+        if isinstance(message, Mention) and message.is_change and not message.former:
+            now = next((f.value for f in evidence.factors if f.name == message.feature), None)
+            if isinstance(message.value, Figure) and isinstance(now, int | float):
+                entry = self._glossary.feature(message.feature)
+                former, _ = figures([now, message.value.value], entry)
+                return replace(message, former=former), tags(hint_spare_former=True)
         if not (isinstance(message, Mention) and hasattr(parent, "factors")):
             return message, []
         factor, role = self._told[message.feature], self._roles[message.feature]
