@@ -22,7 +22,7 @@ class Pipeline:
     def __call__(self, ids: Sequence[str], found: Sequence[Evidence]) -> list[Explanation]:
         settings = self._settings
         if settings.words:  # there is no glossary file from which a later check could take them
-            found = [replace(one, words=settings.words) for one in found]
+            found = [replace(one, wording=settings.words) for one in found]
         plans = [plan(one, settings.glossary, settings.length, settings.seed) for one in found]
         checkers = list(map(self.checker_for, found))
         untold = list(map(self._untold, ids, found))

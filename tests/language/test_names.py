@@ -113,6 +113,8 @@ def test_the_flags_are_the_keywords(run, customers, churn_model):
 def test_a_record_told_with_them_checks_with_no_glossary_at_hand(customers, churn_model):
     found = record(churn_model, customers, customers[:1], **WORDS)
     assert saywhy.check(found["text"], found).status == "supported"
+    found["wording"]["style"] = {"fixed": ["Pigs fly."]}
+    assert saywhy.check(f"{found['text']} Pigs fly.", found).status == "unverified"
 
 
 @pytest.mark.parametrize("words", [{"subject": " "}, {"outcomes": ["leave"]}, {"subject": 3}])

@@ -112,7 +112,7 @@ class Evidence:
     factors: tuple[Factor, ...]
     sequence: Trials | None = None
     what_if: tuple[Alternative, ...] | None = None  # None if none was sought
-    words: dict[str, Any] | None = None  # glossary keys that were given as keywords
+    wording: dict[str, Any] | None = None  # the subject and outcomes, where they were keywords
 
     @property
     def is_regression(self) -> bool:

@@ -171,7 +171,7 @@ class Glossary(_Section):
             ending = "" if message.endswith((".", "?")) else "."
             raise GlossaryError(f"The glossary is wrong at {place}: {message}{ending}") from None
 
-    def with_keys(self, keys: Mapping[str, Any] | None) -> Self:
+    def with_keys(self, keys: Mapping[str, Any]) -> Self:
         """These take the place of its own."""
         if not keys:
             return self

@@ -14,7 +14,7 @@ from saywhy.errors import DataError, require_version
 FORMAT = 1
 
 # These keys are left out where they say nothing.
-_OPTIONAL = "versus", "focus", "average", "words"
+_OPTIONAL = "versus", "focus", "average", "wording"
 _OPTIONAL_OF_FACTORS = "description", "bin", "comparison", "mean", "reads"
 
 

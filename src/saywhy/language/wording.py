@@ -90,7 +90,8 @@ class Wording:
     @classmethod
     def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
         names = [] if evidence.sequence else _names(evidence)
-        glossary = glossary.with_keys(evidence.words)
+        own = evidence.wording or {}  # which may bring no style, lest a record loosen its own check
+        glossary = glossary.with_keys({k: own[k] for k in ("subject", "outcomes") if k in own})
         return cls(names, evidence.target, evidence.labels or (), glossary, evidence.sequence)
 
     @staticmethod
@@ -98,7 +99,7 @@ class Wording:
         """The same for all evidence that, under one glossary, has the same wording."""
         trials = evidence.sequence
         names = (trials.unit, bool(trials.query)) if trials else frozenset(_names(evidence))
-        return names, evidence.target, ascii((evidence.labels, evidence.words))
+        return names, evidence.target, ascii((evidence.labels, evidence.wording))
 
     def quoting(self) -> "Wording":
         given = self.terms, self.target_name, self.labels, self.glossary, self._trials
