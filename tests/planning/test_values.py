@@ -86,6 +86,12 @@ def test_a_value_is_set_beside_the_typical_one_the_mean_or_neither(
     assert factor(found, "income")["comparison"] == comparison and words in found["text"]
 
 
+def test_the_mean_must_bear_out_a_comparison_from_both_its_neighbours():
+    table = pd.DataFrame({"calls": [0, 1, 2, 3, 3, 3, 4, 8, 10] * 10})  # the mean is 3.8
+    found = record(lambda t: 1 * (t["calls"] > 3.9), table, {"calls": 0})
+    assert factor(found, "calls")["comparison"] == "none"
+
+
 def test_a_true_comparison_that_misleads_is_not_supported():
     found = record(lambda t: t["income"] ** 2, SKEWED, {"income": 400})
     for aside in "400, higher than most", "400; typically 64":

@@ -22,13 +22,12 @@ from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model, Table
 
 NO_EFFECT = 0.01  # of the factor's weight
-_NEAR = 0.1  # a stand-in's distance from the mean, over the value's
 
 Sides = tuple[int, int | None]
 
 
 class _Donors(NamedTuple):
-    """For one factor: a reference row for each of its values, then the typical and the mean row."""
+    """For one factor: a reference row for each of its values, then the three usual rows."""
 
     columns: Indices
     rows: Indices
@@ -40,10 +39,9 @@ class ModelChecker:
         self._model, self._background, self._lineage = model, background, lineage
         self._column_of = {name: column for column, name in enumerate(background.names)}
         self._donors: dict[tuple[str, ...], _Donors] = {}
-        # The model only ever gets values that occur, so the nearest one stands in for the mean.
+        # The model only ever gets values that occur, so two neighbours stand in for the mean.
         pairs = zip(background.profiles, background.table.items(), strict=True)
         usual = np.array([profile.usual_rows(cells) for profile, (_, cells) in pairs]).T
-        self._stand_ins = background.amounts[usual[1], np.arange(usual.shape[1])]
         self._table = pd.concat([background.reference, taken(background.table, usual)])
         # The transformers cost more than most models, and need not see each mixture.
         made = lineage.transform(self._table) if lineage.is_certain else None
@@ -74,12 +72,10 @@ class ModelChecker:
         if factor.percentile is None:
             return replace(factor, model_check=check)
         [column] = donors.columns
-        by_typical, by_mean = (judged(factor.weight, one) == "agrees" for one in effects[-2:])
-        mean, value = self._background.profiles[column].mean, factor.value
-        comparison: Comparison = "typical" if by_typical and not factor.reads else "none"
-        if not by_typical and by_mean and mean is not None and isinstance(value, int | float):
-            is_near = abs(self._stand_ins[column] - mean) <= _NEAR * abs(value - mean)
-            comparison = "mean" if is_near else "none"
+        by_typical, *by_mean = (judged(factor.weight, one) == "agrees" for one in effects[-3:])
+        mean = self._background.profiles[column].mean
+        comparison: Comparison = "mean" if mean is not None and all(by_mean) else "none"
+        comparison = "typical" if by_typical and not factor.reads else comparison
         mean = mean if comparison == "mean" else None
         return replace(factor, model_check=check, comparison=comparison, mean=mean)
 
@@ -93,7 +89,7 @@ class ModelChecker:
             codes = np.column_stack([reference.iloc[:, at].factorize()[0] for at in columns])
             _, first, counts = np.unique(codes, axis=0, return_index=True, return_counts=True)
             is_ordered = not factor.members and len(self._background.profiles[columns[0]].positions)
-            usual = np.arange(2 if is_ordered else 0) + len(reference)
+            usual = np.arange(3 if is_ordered else 0) + len(reference)
             self._donors[names] = _Donors(columns, np.append(first, usual), counts / len(reference))
         return self._donors[names]
 

@@ -90,13 +90,16 @@ class Profile:
         finite = self.positions[np.isfinite(self.positions)]
         return float(finite.mean()) if self.kind == "number" and len(finite) else None
 
-    def usual_rows(self, cells: "pd.Series[Any]") -> tuple[int, int]:
-        """Which of the background's cells is the typical one, and which is nearest to the mean."""
+    def usual_rows(self, cells: "pd.Series[Any]") -> list[int]:
+        """Of the background's cells: the typical one, and the nearest on each side of the mean."""
         if not len(self.positions):
-            return 0, 0
-        places = self.places(cells)
-        typical = int((places == self.positions[(len(self.positions) - 1) // 2]).argmax())
-        return typical, typical if self.mean is None else int(np.nanargmin(abs(places - self.mean)))
+            return [0, 0, 0]
+        ranks = np.full(3, (len(self.positions) - 1) // 2)
+        if self.mean is not None:
+            ranks[1] = np.searchsorted(self.positions, self.mean, "right") - 1
+            ranks[2] = np.searchsorted(self.positions, self.mean, "left")
+        usual, places = self.positions.take(ranks, mode="clip"), self.places(cells)
+        return [int((places == place).argmax()) for place in usual]
 
     def are_unseen(self, cells: "pd.Series[Any]", known: Sequence[Any] = ()) -> list[bool]:
         """A number or date far outside the background, or a category that it and `known` lack."""
