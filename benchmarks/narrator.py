@@ -29,7 +29,7 @@ from saywhy.writing.transformer.decoding import Transformer
 from saywhy.writing.writer import Writer
 
 LETTERS = Path(__file__).parent.parent / "examples" / "letters"
-ROWS = 1000  # of each table
+ROWS, IMPORTED = 300, 50  # of each table
 
 
 def share(part: int, whole: int) -> str:
@@ -67,12 +67,12 @@ def logistic(data: Path, narrator: str) -> None:
 
 
 def imports(data: Path, narrator: str) -> None:
-    """The weights of 200 rows of each table, narrated with more and more left out."""
+    """The weights of some rows of each table, narrated with more and more left out."""
     is_own = defaultdict(list)
     for case in cases(data):
-        records = [one.to_dict() for one in explained(case, 200, narrator="grammar")]
+        records = [one.to_dict() for one in explained(case, IMPORTED, narrator="grammar")]
         weights = pd.DataFrame({f["name"]: f["weight"] for f in r["factors"]} for r in records)
-        first, rows = records[0], case.table[:200]
+        first, rows = records[0], case.table[:IMPORTED]
         is_many = len(first.get("labels", ())) > 2
         task = {"labels": first.get("labels"), "scale": first["scale"], "target": case.target}
         task["positive"] = "predicted" if is_many else first.get("toward")

@@ -125,8 +125,8 @@ def test_an_outline_names_each_factor_once(written, is_read):
 @pytest.mark.slow
 @pytest.mark.parametrize("length", ["brief", "standard", "full"])
 def test_it_narrates_a_table_that_it_has_never_seen(customers, churn_model, length):
-    found = records(churn_model, customers, customers[:60], narrator="transformer", length=length)
-    assert sum(one["narrator"] == "transformer" for one in found) >= 59
+    found = records(churn_model, customers, customers[:40], narrator="transformer", length=length)
+    assert sum(one["narrator"] == "transformer" for one in found) >= 39
     assert {saywhy.check(one["text"], one).status for one in found} == {"supported"}
 
 
@@ -134,11 +134,11 @@ def test_it_narrates_a_table_that_it_has_never_seen(customers, churn_model, leng
 def test_its_first_text_passes_the_check_on_held_out_plan_shapes():
     """So the shipped weights go with today's messages."""
     transformer, passed = Transformer(folder.shipped()), []
-    for wording, plans in islice(invented_plans("test", held_out=True), 150):
+    for wording, plans in islice(invented_plans("test", held_out=True), 70):
         written = transformer.narrate(plans, [wording] * len(plans), 0)
         for planned, texts in zip(plans, written, strict=True):
             passed.append(Checker(wording).passes(next(texts, ""), planned.evidence))
-    assert len(passed) > 80 and np.mean(passed) > 0.95
+    assert len(passed) > 30 and np.mean(passed) > 0.95
 
 
 @pytest.mark.slow

@@ -34,6 +34,7 @@ class Schedule:
     final_rate: float
     warm_up: int
     seed: int = 0
+    floor: float = 1e-9  # added to each chance, so one far below it teaches nothing
 
     def rate_at(self, step: int) -> float:
         decay: float = (self.final_rate / self.rate) ** (step / self.steps)
@@ -92,7 +93,7 @@ class Run(Generic[Model]):
         self.checkpoint.discard()
 
     def loss(self, batch: Sequence[Pair]) -> Tensor:
-        return _surprise(*self._predict(batch)).mean()
+        return _surprise(*self._predict(batch), self.schedule.floor).mean()
 
     def _learn(self, batch: Sequence[Pair]) -> float:
         # Seeded at every step, so that a resumed run drops out what an unbroken one would.
@@ -113,7 +114,7 @@ class Run(Generic[Model]):
         surprises, exact = [], 0
         for batch in _by_length(pairs, self.schedule.batch):
             chances, targets = self._predict(batch)
-            surprises.append(_surprise(chances, targets))
+            surprises.append(_surprise(chances, targets, self.schedule.floor))
             exact += int(((chances.argmax(-1) == targets) | (targets == 0)).all(-1).sum())
         return torch.cat(surprises).mean().item(), exact / len(pairs)
 
@@ -127,9 +128,9 @@ class Run(Generic[Model]):
         return self.model(*sources, text[:, :-1]), text[:, 1:]
 
 
-def _surprise(chances: Tensor, targets: Tensor) -> Tensor:
+def _surprise(chances: Tensor, targets: Tensor, floor: float) -> Tensor:
     """The cross-entropy of each target that is not padding."""
-    return -(chances.gather(-1, targets[..., None])[targets != 0] + 1e-9).log()
+    return -(chances.gather(-1, targets[..., None])[targets != 0] + floor).log()
 
 
 def _shuffled(pairs: Sequence[Pair], schedule: Schedule) -> Iterator[Sequence[Pair]]:

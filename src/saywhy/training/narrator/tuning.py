@@ -70,8 +70,15 @@ class Tuning:
         torch.manual_seed(self.seed)
         model = CopyTransformer(shipped.architecture, vocabulary, dropout=0.1)
         model.start_from(shipped)
+        # The shipped narrator is so sure of its own words that it gives a new one almost no chance.
         schedule = Schedule(
-            steps=self.steps, batch=32, rate=2e-3, final_rate=1e-4, warm_up=50, seed=self.seed
+            steps=self.steps,
+            batch=32,
+            rate=4e-3,
+            final_rate=1e-4,
+            warm_up=20,
+            seed=self.seed,
+            floor=1e-25,
         )
         run = Run(model, schedule, self.out, (shipped.fingerprint, training))
         if not self.restart:

@@ -53,17 +53,17 @@ class Cells:
         self._hints = Hints(plan, wording.glossary) if has_hints else None
         outcome = evidence.prediction.label if evidence.has_outcome else evidence.toward
         rival = evidence.other_than(outcome) if evidence.is_binary else evidence.runner_up
-        self.roles: dict[Value, str] = {rival: "rival", outcome: "outcome"}
-        self.roles.pop(None, None)
+        self._roles: dict[Value, str] = {rival: "rival", outcome: "outcome"}
+        self._roles.pop(None, None)
         self.names = Item(Message(), tags=tags(task=wording.task))  # for any passage to use
-        classes = {role: wording.classes[label] for label, role in self.roles.items()}
+        classes = {role: wording.classes[label] for label, role in self._roles.items()}
         for name, forms in (wording.constants | classes).items():
             _add_forms(self.names, name, forms)
         if has_hints and wording.target and wording.target.spoken not in self.names.slots.values():
             self.names.slots["target label"] = wording.target.spoken
         self.items = list(self._items(plan.messages))
         self._name_topics([factor.name for factor in evidence.factors if factor.told])
-        for message in self._hints.spare(list(self.roles)[::-1]) if self._hints else ():
+        for message in self._hints.spare(list(self._roles)[::-1]) if self._hints else ():
             self.items.append(replace(self._item(message), topic=PREDICTION, is_spare=True))
 
     def overview(self) -> Tokens:
@@ -166,7 +166,7 @@ class Cells:
                 item.slots |= {"phrase": forms.by_name[form], "phrase quoted": quoted(value)}
                 item.slots |= {"phrase written": value} if self._hints else {}
             case "label" | "rival", _:
-                role = self.roles.get(value)
+                role = self._roles.get(value)
                 item.tags += [f"<{name}:{role or 'own'}>"]
                 _add_forms(item, name, Forms({}) if role else wording.classes[value])
             case "query" | "quote", _:
@@ -174,18 +174,16 @@ class Cells:
             case "count" | "times" | "number", _:
                 item.tags += [f"<{name}:{min(value, 3)}>"] * (name != "number")
                 item.slots[name] = Term("").written(value)
-                item.slots |= (
-                    {f"{name} word": COUNTS[value]} if name == "count" and value in COUNTS else {}
-                )
+                if name == "count" and value in COUNTS:
+                    item.slots["count word"] = COUNTS[value]
             case "columns", _:
                 item.slots[name] = joined([self._writer.say(one).words for one in value])
             case _, _ if isinstance(value, PARTICULAR):
                 scope = Scope(term, is_second=name in ("typical", "mean", "former"))
                 item.slots[name] = self._writer.say(value, scope).words
                 item.tags += [f"<{name}:{type(value).__name__}>"] * (name == "value")
-                item.hints += [f"<hint_bound:{name}>"] * bool(
-                    self._hints and vars(value).get("bound")
-                )
+                if self._hints and vars(value).get("bound"):
+                    item.hints += tags(hint_bound=name)
             case _, Message() if not isinstance(value, _LISTED):
                 item.tags += [f"<{name}:{type(value).__name__}>"] * (name == "value")
                 self._add_fields(item, value, f"{name}.")
