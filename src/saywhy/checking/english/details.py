@@ -54,12 +54,12 @@ class Details:
             return [replace(name.mention(**fields), spans=dict.fromkeys(fields, name.span))]
         if self._is_plain or not name.is_sure or not isinstance(value := column.factor.value, str):
             return []
-        said = stems_of(self._reading.text[name.start : name.end]) - stems_of(name.feature)
+        said = stems_of(self._reading.text[slice(*name.span)]) - stems_of(name.feature)
         is_told = stems_of(value) and stems_of(value) <= said
         return [name.mention(value=Category(name=value))] if is_told else []
 
     def _folded(self, rule: Rule, match: Match) -> Replaced:
-        names = [token.meaning for token in match["feature"] if token.kind == "MENTION"]
+        names = match.meanings("feature", "MENTION")
         kinds = {token.kind for token in match.tokens if token.meaning != "lone"}
         found = [self.of(name, match, rule.says) if name.is_sure else None for name in names]
         # In "the plan is free and fees are low", only the fees are.
@@ -83,15 +83,13 @@ class Details:
         elif says == "code":
             fields = {"value": code} if (code := column.code(match.tokens)) else None
         elif fields := self._fields(match, column):
-            fields = self._with_doubts(
-                fields | {"is_denied": bool(match["is_denied"])}, match, column
-            )
+            fields["is_denied"] = bool(match["is_denied"])
+            fields = self._with_doubts(fields, match, column)
         if not fields:
             return None if fields is None else []
         spans = match.spans(*_STATED, "band")
-        spans |= {
-            key: spans["value"] for key in ("phrase", "band") if key in fields and "value" in spans
-        }
+        if "value" in spans:
+            spans |= {key: spans["value"] for key in ("phrase", "band") if key in fields}
         return [name.mention(**fields, span=match.span, spans=spans)]
 
     def _having(self, name: Name, match: Match, column: Column) -> Fields | None:
@@ -101,9 +99,8 @@ class Details:
         if is_of_the_name or (is_denied and len(name.details) > 1):
             return None
         if name.details:  # "not having a high income" denies only that
-            name.details[:1] = [
-                (replace(m, is_denied=m.is_denied != is_denied), t) for m, t in name.details[:1]
-            ]
+            said, token = name.details[0]
+            name.details[0] = replace(said, is_denied=said.is_denied != is_denied), token
             return {}
         # Not of a code, where 1 may well stand for "none".
         factor = column.factor
@@ -117,9 +114,9 @@ class Details:
             said = self._reading.text[slice(*match.span)].split()[0].casefold()
             if factor.value.casefold() in _OPPOSITES.get(said, ()):
                 return {"value": Category(name=said)}
-        if match["opposite"] or (
-            match["level"] and isinstance(factor.value, str) and not self._is_plain
-        ):
+            if match["level"] and not self._is_plain:
+                return None
+        if match["opposite"]:
             return None
         for key in filter(match.groups.get, _STATED):
             stated = column.stated(match[key], factor.value if key == "value" else factor.typical)
@@ -129,7 +126,7 @@ class Details:
             fields |= phrase if phrase and key == "value" else {key: stated}
         if band := match.meaning("band"):
             fields |= column.phrase(band) or {"band": band}
-        if columns := [token.meaning for token in match["columns"] if token.kind == "MENTION"]:
+        if columns := match.meanings("columns", "MENTION"):
             fields["columns"] = tuple(one.mention() for one in columns)
         if match["likeness"]:
             fields["likeness"] = "near" if match["nearly"] else "same"

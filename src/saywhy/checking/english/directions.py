@@ -25,9 +25,9 @@ class _Told(NamedTuple):
 class Directions:
     """Of a whole text, since a feature's direction may come a sentence later."""
 
-    def __init__(self, subjects: Group, discourse: Discourse, reading: Reading) -> None:
-        self._subjects, self._discourse, self._reading = subjects, discourse, reading
-        self._welcome = _welcome_side(subjects, discourse)
+    def __init__(self, subjects: Group, reading: Reading) -> None:
+        self._subjects, self._reading = subjects, reading
+        self._welcome = _welcome_side(subjects, reading.discourse)
         self._last = self._outright = 0  # the side told last, and the last not told by another
         self._stated: dict[str, int] = {}
         self._crowds = Counter(subject.sentence for subject in subjects)
@@ -86,10 +86,10 @@ class Directions:
     def _say(self, told: _Told, others: Sequence[Token] = ()) -> None:
         group, token, side, is_sure = told
         cue, factors = token.meaning, factors_of(group)
-        direction = self._discourse.direction(side, cue.topic)
+        direction = self._reading.discourse.direction(side, cue.topic)
         for part in token.walk():
             if part.kind == "CLASS" and part.meaning == direction.label and not part.is_declared:
-                direction = replace(direction, spans={"label": (part.start, part.end)})
+                direction = replace(direction, spans={"label": part.span})
         roles = {t.meaning.role: t for t in others if t.meaning.role in ("by far", "outweighs")}
         message: Message
         if len(factors) == len(group):

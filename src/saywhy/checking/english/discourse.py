@@ -87,9 +87,8 @@ class Discourse:
         for place, token in enumerate(tokens[: _FARTHEST_HEAD + 1]):
             # In a regression "the value" is the estimate, unless it is that of a feature.
             is_estimate = not place and self.facts.is_regression and token.kind == "VALUE"
-            if token.kind in _HEADS or (
-                is_estimate and all(t.kind != "MENTION" for t in tokens[:3])
-            ):
+            is_estimate = is_estimate and all(one.kind != "MENTION" for one in tokens[:3])
+            if token.kind in _HEADS or is_estimate:
                 aim = self._aim_at(tokens, place)
                 # "Cut its scoring chances" and "limited peak heart rate" are of something else.
                 is_far = place > 0 and tokens[place - 1].kind in ("WORD", "MENTION")
@@ -117,9 +116,8 @@ class Discourse:
         else:
             aim = Aim(kind, end, is_own=head.meaning == "own", is_made=head.meaning == "made")
             aim = self._of(aim, rest) if is_linked else aim
-        self.feared += (
-            self.facts.side_of(aim.label) if kind == "RISK" and aim.label is not None else 0
-        )
+        if kind == "RISK" and aim.label is not None:
+            self.feared += self.facts.side_of(aim.label)
         self.feared -= aim.is_own and not is_linked
         return aim
 

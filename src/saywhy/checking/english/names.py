@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Any
 
 from saywhy.checking.english.tokens import Token
 from saywhy.checking.english.vocabulary import Entry, Trie, read_data
 from saywhy.checking.english.words import Word, english, keys_of, splitter
 from saywhy.checking.lexicon import entries, is_form_of
-from saywhy.data.messages import Mention, Rest
+from saywhy.data.messages import Mention, Rest, Span
 from saywhy.data.values import Value
 from saywhy.language.names import is_reserved
 from saywhy.language.wording import Wording
@@ -17,7 +18,6 @@ from saywhy.language.words import shown, word_set
 
 SUBJECTS = read_data("measures.toml")["subjects"].split()
 
-_MEASURED = "prefix", "unit"
 # A plain sentence has little use for these kinds of word, so any name of the user's comes first.
 _OPEN_TO_NAMES = word_set(
     "WELCOME HELPS COUNTERS AVOIDS ADDS POLAR CHANGES CONFIDENCE SUGGESTS SHARE POINTS TIMES DURING"
@@ -31,8 +31,7 @@ class Name:
     """The meaning of a MENTION: one place where a text names a feature, or the rest of them."""
 
     feature: str
-    start: int
-    end: int
+    span: Span
     rest: Rest | None = None  # with neither this nor a feature, it is all the factors together
     phrase: str | None = None  # the glossary's, where that names it
     is_sure: bool = True
@@ -41,10 +40,6 @@ class Name:
     is_implied: bool = False  # no words are the name: "being older"
     has_verb: bool = False  # as in "tenure is low"
     details: list[tuple[Mention, Token]] = field(default_factory=list)  # with their words
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.start, self.end
 
     def mention(self, **fields: Any) -> Mention:
         spans = ({} if self.is_implied else {"feature": self.span}) | fields.pop("spans", {})
@@ -55,7 +50,7 @@ class Name:
 class Names:
     def __init__(self, wording: Wording) -> None:
         terms = [*wording.terms.values(), wording.measure]
-        self.split = splitter(*(frozenset(getattr(t, key) for t in terms) for key in _MEASURED))
+        self.split = splitter(frozenset(t.prefix for t in terms), frozenset(t.unit for t in terms))
         self.labels: dict[str, Value] = {}  # by what stands in their quotes
         self.quoted: dict[str, tuple[str, str | None]] = {}  # and the same for columns
         self._wording, self._target = wording, wording.target.label if wording.target else ""
@@ -69,15 +64,14 @@ class Names:
         declared = [(phrase, "DECLARED", tokens) for phrase, tokens in meanings.items()]
         self._names = self._trie([*declared, *self._strong])
         # Among unknown words, a feature's name may be an ordinary word, or part of another name.
-        self._phrases = self._trie(
-            [*declared, *(one for one in self._strong if one[1] == "PHRASE")]
-        )
+        phrases = (one for one in self._strong if one[1] == "PHRASE")
+        self._phrases = self._trie([*declared, *phrases])
 
-    def plainly(self, words: Sequence[Word], values: Trie | None = None) -> list[Token]:
+    def plainly(self, words: Sequence[Word], values: Trie | None = None) -> Iterator[Token]:
         """For each word, the phrase that it is part of."""
         return _tagged(words, self._english, self._names, [self._weak, *filter(None, [values])])
 
-    def loosely(self, words: Sequence[Word]) -> list[Token]:
+    def loosely(self, words: Sequence[Word]) -> Iterator[Token]:
         return _tagged(words, english(), self._phrases, [])
 
     def is_alias(self, phrase: str, feature: str) -> bool:
@@ -98,9 +92,7 @@ class Names:
         wording = self._wording
         for slot, forms, fields, sources in entries(wording):
             for form, words in forms.by_name.items():
-                if (
-                    form == "article" and len(words) > 4
-                ):  # "the member's" in "the member's high BMI"
+                if form == "article" and len(words) > 4:  # as in "the member's high BMI"
                     yield words, "FILLER", None
                 elif words and any(is_form_of(words, source) for source in sources):
                     yield from self._form(slot, form, words, fields)
@@ -172,9 +164,9 @@ def _gerunds(phrase: str) -> Iterator[str]:
         yield from (f"{root}ing{rest}" for root in (verb, verb + verb[-1], verb.removesuffix("e")))
 
 
-def _tagged(words: Sequence[Word], general: Trie, names: Trie, weak: list[Trie]) -> list[Token]:
-    keys, tokens = [word.key for word in words], list[Token]()
-    while (place := len(tokens)) < len(words):
+def _tagged(words: Sequence[Word], general: Trie, names: Trie, weak: list[Trie]) -> Iterator[Token]:
+    keys, place = [word.key for word in words], 0
+    while place < len(words):
         found: Entry = general.longest(keys, place)
         # In "a lot size", the name must not lose its first word to "a lot".
         for inner in range(1, found[0]):
@@ -183,9 +175,8 @@ def _tagged(words: Sequence[Word], general: Trie, names: Trie, weak: list[Trie])
                 break
         others = [one.longest(keys, place) for one in weak]
         others.insert(len(others) if found[1] in _OPEN_TO_NAMES else 0, found)
-        rivals = names.longest(keys, place), *others
-        size, kind, meaning = max(rivals, key=lambda entry: entry[0])
+        size, kind, meaning = max(names.longest(keys, place), *others, key=itemgetter(0))
         if not size:
             size, kind, meaning = 1, words[place].kind, words[place].meaning
-        tokens += [Token(kind, words[place].start, words[place + size - 1].end, meaning)] * size
-    return tokens
+        yield from [Token(kind, words[place].start, words[place + size - 1].end, meaning)] * size
+        place += size

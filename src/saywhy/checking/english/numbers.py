@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from saywhy.checking import figures
 from saywhy.checking.english.tokens import Token
@@ -18,7 +19,7 @@ _DAY = rf"""\d{{4}}-\d\d-\d\d | \d\d?\ (?:{_MONTH})\ \d{{4}} | (?:{_MONTH})\ \d\
 DATE = rf"\b(?:(?:{_DAY}) (?:\ at\ \d\d:\d\d)? | \d\d:\d\d\b)"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Number:
     digits: str
     scale: float = 1
@@ -27,7 +28,7 @@ class Number:
     unit: str = ""
     is_spelled: bool = False
 
-    @property
+    @cached_property
     def value(self) -> float:
         return self.figure().value
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
@@ -18,11 +18,9 @@ _ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
 _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
 _CLEARLY_BETTER = 1.2
 _WIDEST_GAP, _MOST_WORDS = 4, 8
-_VERBS = frozenset(("ADDS", "HELPS", "BACKS", "COUNTERS", "PUSH"))
+_VERBS = word_set("ADDS HELPS BACKS COUNTERS PUSH")
 _BEFORE_A_NOUN = word_set("the its his her their your 's of")  # no "this": "this costs"
-_BREAKS = frozenset(
-    ("COMMA", "SEMICOLON", "AND", "BUT", "WHILE", "SINCE", "BECAUSE", "MOVES", "CONTRIBUTES")
-)
+_BREAKS = word_set("COMMA SEMICOLON AND BUT WHILE SINCE BECAUSE MOVES CONTRIBUTES")
 
 
 class _Hit(NamedTuple):
@@ -33,25 +31,24 @@ class _Hit(NamedTuple):
     kind: str  # of its token; but WORD for a noun that only looks like a verb of general English
 
 
-_Candidate = tuple[str, list[_Hit]]  # a feature's name, and the words that may name it
-
-
 class Finder:
-    def __init__(self, profiles: Profiles, facts: Facts) -> None:
-        self._profiles, self._matches = profiles, lru_cache(maxsize=None)(profiles.matches)
-        self._factors = facts.factors
-        self._strong = {factor.name for factor in facts.record.factors[:_STRONG]}
-        self._strongest = facts.strongest or 1
+    """For one sentence. A chain is the hits that may together name one feature."""
 
-    def find(self, words: Sequence[Word], tokens: Sequence[Token]) -> dict[int, Name]:
+    def __init__(
+        self, words: Sequence[Word], tokens: Sequence[Token], profiles: Profiles, facts: Facts
+    ) -> None:
+        self._words, self._tokens, self._profiles, self._facts = words, tokens, profiles, facts
+        self._strong = {factor.name for factor in facts.record.factors[:_STRONG]}
+
+    def find(self) -> dict[int, Name]:
         """By the place of each word of a name. The best match takes its words first."""
         candidates = [
             (name, chain)
-            for name, hits in self._hits(words, tokens).items()
-            for run in _runs(hits, tokens)
+            for name, hits in self._hits().items()
+            for run in _runs(hits, self._tokens)
             if (chain := self._trimmed(name, run)) and self._score(name, chain)
         ]
-        candidates.sort(key=lambda candidate: -self._merit(candidate[0], candidate[1], words))
+        candidates.sort(key=lambda candidate: -self._merit(*candidate))
         rivals = defaultdict(list)
         for name, chain in candidates:
             for hit in chain:
@@ -59,57 +56,38 @@ class Finder:
         found: dict[int, Name] = {}
         for name, chain in candidates:
             free = self._trimmed(name, [hit for hit in chain if hit.place not in found])
-            score, is_strong = self._score(name, free), name in self._strong
-            if score < (_ENOUGH if is_strong else _ENOUGH_IF_FAINT):
+            if self._score(name, free) < (_ENOUGH if name in self._strong else _ENOUGH_IF_FAINT):
                 continue
-            others = (
-                (other, [hit for hit in its if hit.place not in found])
+            is_sure = self._is_clear(name, free) and all(
+                self._is_clearer(name, free, other, [hit for hit in its if hit.place not in found])
                 for other, its in rivals[max(free, key=lambda hit: hit.weight).place]
                 if other != name
             )
-            # One word of a description, after a number, may be a unit that others share.
-            place = free[0].place
-            is_unit = (
-                len(free) == 1
-                and free[0].weight < 1
-                and place
-                and words[place - 1].kind == "NUMBER"
-            )
             named = Name(
                 name,
-                words[free[0].place].start,
-                words[free[-1].place].end,
-                is_sure=score >= (_SURE if is_strong else _SURE_IF_FAINT)
-                and not is_unit
-                and all(self._is_clearer((name, free), other, words) for other in others),
-                is_literal=all(self._is_literal(name, hit, words) for hit in free),
+                (self._words[free[0].place].start, self._words[free[-1].place].end),
+                is_sure=is_sure,
+                is_literal=all(self._is_literal(name, hit) for hit in free),
                 is_light=not any(hit.is_telling for hit in free),
             )
             found |= {hit.place: named for hit in free}
         return found
 
-    def _is_literal(self, name: str, hit: _Hit, words: Sequence[Word]) -> bool:
-        """A word from the glossary's phrases or a description's aside may be of another value."""
-        own = self._profiles.of[name]
-        is_own = hit.key in own.name | own.label | own.description | own.value or hit.weight == 1
-        return is_own and stem(words[hit.place].key) in hit.key
-
-    def _hits(self, words: Sequence[Word], tokens: Sequence[Token]) -> dict[str, list[_Hit]]:
+    def _hits(self) -> dict[str, list[_Hit]]:
         hits: dict[str, list[_Hit]] = defaultdict(list)
-        profiles = self._profiles
+        words, tokens, profiles = self._words, self._tokens, self._profiles
         for place, (word, token) in enumerate(zip(words, tokens, strict=True)):
             if token.kind in GRAMMAR or token.end - token.start > word.end - word.start:
                 continue
             key = stem(word.key)
-            for name, (known, weight) in self._matches(key).items():
+            for name, (known, weight) in profiles.matches(key).items():
                 is_noun = profiles.of[name].name == {key} and _is_noun(place, words, tokens)
                 kind = "WORD" if is_noun else token.kind
                 is_telling = kind == "WORD" and all(map(profiles.is_telling, (key, known)))
                 hits[name].append(_Hit(place, known, weight, is_telling, kind))
             # A column may run two words together: "study time" names "studytime".
-            for pair in words[max(0, place - 1) : place + 1], words[place : place + 2]:
-                joined = stem("".join(one.key for one in pair))
-                for name in profiles.named.get(joined, ()) if len(pair) == 2 else ():
+            for first, second in pairwise(words[max(0, place - 1) : place + 2]):
+                for name in profiles.named.get(joined := stem(first.key + second.key), ()):
                     hits[name].append(_Hit(place, joined, 1.0, True, token.kind))
         return hits
 
@@ -149,25 +127,36 @@ class Finder:
             return 0.0
         return sum(weights.values()) + 0.6 * share
 
-    def _merit(self, name: str, chain: Sequence[_Hit], words: Sequence[Word]) -> float:
-        """Texts speak of the strong factors, and of the case's own category. No sign counts."""
-        factor = self._factors[name]
-        prior = 1 + 0.5 * sqrt(abs(factor.weight) / self._strongest) + 0.1 * (factor.value == 1)
-        return self._fit(name, chain, words) * prior
-
-    def _fit(self, name: str, chain: Sequence[_Hit], words: Sequence[Word]) -> float:
+    def _fit(self, name: str, chain: Sequence[_Hit]) -> float:
+        """The score, and more if the feature's value stands near."""
         if not (score := self._score(name, chain)):
             return 0.0
-        near = words[max(0, chain[0].place - 2) : chain[-1].place + 4]
+        near = self._words[max(0, chain[0].place - 2) : chain[-1].place + 4]
         numbers = [word.meaning.value for word in near if word.kind == "NUMBER"]
-        return score + 0.4 * (self._factors[name].value in numbers)
+        return score + 0.4 * (self._facts.factors[name].value in numbers)
 
-    def _is_clearer(self, one: _Candidate, rival: _Candidate, words: Sequence[Word]) -> bool:
+    def _merit(self, name: str, chain: Sequence[_Hit]) -> float:
+        """Texts speak of the strong factors, and of the case's own category. No sign counts."""
+        factor = self._facts.factors[name]
+        strength = abs(factor.weight) / (self._facts.strongest or 1)
+        return self._fit(name, chain) * (1 + 0.5 * sqrt(strength) + 0.1 * (factor.value == 1))
+
+    def _is_clear(self, name: str, chain: Sequence[_Hit]) -> bool:
+        place, weight = chain[0].place, chain[0].weight
+        if len(chain) == 1 and weight < 1 and place and self._words[place - 1].kind == "NUMBER":
+            return False  # one word of a description may here be a unit that others share
+        return self._score(name, chain) >= (_SURE if name in self._strong else _SURE_IF_FAINT)
+
+    def _is_clearer(self, name: str, own: Sequence[_Hit], rival: str, its: Sequence[_Hit]) -> bool:
         """Between two strong factors, only the words can decide."""
-        measure = self._fit if rival[0] in self._strong else self._merit
-        return measure(one[0], one[1], words) >= _CLEARLY_BETTER * measure(
-            rival[0], rival[1], words
-        )
+        measure = self._fit if rival in self._strong else self._merit
+        return measure(name, own) >= _CLEARLY_BETTER * measure(rival, its)
+
+    def _is_literal(self, name: str, hit: _Hit) -> bool:
+        """A word from the glossary's phrases or a description's aside may be of another value."""
+        own = self._profiles.of[name]
+        is_own = hit.key in own.name | own.label | own.description | own.value or hit.weight == 1
+        return is_own and stem(self._words[hit.place].key) in hit.key
 
 
 def _is_noun(place: int, words: Sequence[Word], tokens: Sequence[Token]) -> bool:

@@ -18,7 +18,6 @@ from saywhy.data.values import Value, stands_for
 class Phrases:
     reading: Reading
     names: Names
-    welcome: int  # the side of the class whose name is the better one, or 0
 
     def join(self, section: str, sentence: Sentence) -> None:
         tokens = rewrite(rules(section, sentence.setting), sentence.tokens, self._joined)
@@ -37,13 +36,14 @@ class Phrases:
             meaning = _segment(own)
         if kind == "MENTION":  # the rest of the factors, and all of them, are told as one is
             said = match.meaning("rest") if match["rest"] else {"count": whole(match["count"])}
-            meaning = Name("", *match.span, None if match["all"] else Rest(**said, span=match.span))
+            meaning = Name("", match.span, None if match["all"] else Rest(**said, span=match.span))
         return [*kept, own.as_token(kind, meaning)], size
 
     def _label(self, match: Match) -> Value:
         facts, label = self.reading.facts, match.meaning("label")
         if match["polar"]:  # a positive outcome is the welcome class, or else the positive one
-            return facts.toward if match.meaning("polar") * (self.welcome or 1) > 0 else facts.away
+            side = match.meaning("polar") * (self.reading.discourse.welcome or 1)
+            return facts.toward if side > 0 else facts.away
         if match["target"]:  # "the chance of churn" is that of the class "Yes" of "churn"
             label = next((one for one in facts.labels if answer_of(one)), None)
         if match["name"]:
@@ -53,9 +53,11 @@ class Phrases:
 
     def _named(self, token: Token) -> Value:
         """A quote that is no class stays as it is, for the judge to find false."""
-        said = token.meaning.value if token.kind == "NUMBER" else token.meaning
-        if token.kind == "CLASS" or (token.kind == "QUOTE" and said in self.names.labels):
-            return self.names.labels[said] if token.kind == "QUOTE" else token.meaning
+        said: Value = token.meaning.value if token.kind == "NUMBER" else token.meaning
+        if token.kind == "CLASS":
+            return said
+        if token.kind == "QUOTE" and said in self.names.labels:
+            return self.names.labels[said]
         said = token.kind.lower() if token.kind in ("YES", "NO") else str(said)
         for label in self.reading.facts.labels:
             is_the_answer = answer_of(said) is not None and answer_of(said) == answer_of(label)

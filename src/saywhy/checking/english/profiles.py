@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from saywhy.checking.english.names import label_of
 from saywhy.checking.english.vocabulary import read_data
@@ -51,11 +51,12 @@ class Profiles:
         # A word of many descriptions, such as "patient", is about the case as a whole.
         many = (key for key, count in self.uses.items() if count >= _COMMON_FROM)
         self.common = {*context, *(key for key in many if key not in self.named)}
+        self.matches = cache(self._matches)
 
     def is_telling(self, key: str) -> bool:
         return key not in _LIGHT and key not in self.common
 
-    def matches(self, key: str) -> dict[str, tuple[str, float]]:
+    def _matches(self, key: str) -> dict[str, tuple[str, float]]:
         """For each feature that a word may name: the stem that it matches, and its weight."""
         found: dict[str, tuple[str, float]] = {}
         for form in _ALIKE.get(key, [key]):

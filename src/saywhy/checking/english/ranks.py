@@ -72,7 +72,7 @@ def factors_of(group: Group) -> tuple[Mention | Rest, ...]:
 
 def span_of(group: Group, cue: Token) -> Span:
     """Of the features and their cue or, if they are in different sentences, of the later."""
-    sentence, own = group[-1].sentence, (cue.start, cue.end)
+    sentence, own = group[-1].sentence, cue.span
     if cue.start >= sentence.end:
         return own
     spans = [span for span in (own, *(s.name.span for s in group)) if span[0] >= sentence.start]

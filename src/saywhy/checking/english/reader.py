@@ -22,7 +22,6 @@ from dataclasses import replace
 from saywhy.checking.english.cues import Cues
 from saywhy.checking.english.details import Details
 from saywhy.checking.english.directions import Directions
-from saywhy.checking.english.discourse import Discourse
 from saywhy.checking.english.grammar import Replaced, Rule, rules, scan
 from saywhy.checking.english.names import Names
 from saywhy.checking.english.phrases import Phrases
@@ -35,7 +34,6 @@ from saywhy.checking.english.tagging import Tagger
 from saywhy.checking.english.tokens import Match, Token
 from saywhy.checking.english.walk import Subject, Walk
 from saywhy.checking.english.what_ifs import read_what_if
-from saywhy.checking.judge.facts import Facts
 from saywhy.checking.parser import Parser
 from saywhy.data.evidence import Evidence
 from saywhy.data.messages import Fixed, Loose, Message
@@ -53,12 +51,12 @@ class Reader:
 
     def read(self, text: str, evidence: Evidence) -> list[Message]:
         def claims_nothing(words: str) -> bool:
-            reading = Reading(words, Facts(evidence), self._wording)
+            reading = Reading(words, evidence, self._wording)
             _Steps(reading, self._names).run()
             return not any(message.is_sure for message in reading.messages)
 
         text, fixed = self._style.without_fixed(text, claims_nothing)
-        reading = Reading(text, Facts(evidence), self._wording)
+        reading = Reading(text, evidence, self._wording)
         read = _Steps(reading, self._names).run()
         said, ends = [list[Message]() for _ in read], [sentence.end for sentence in read]
         for message in sorted(reading.messages, key=lambda message: message.span[1]):
@@ -66,26 +64,23 @@ class Reader:
         messages, is_lost = list[Message](Fixed(span=span) for span in fixed), False
         for sentence, own in zip(read, said, strict=True):
             unread, start, end = reading.unread(sentence), sentence.start, sentence.end
-            if not (unread or sentence.is_plain):
-                own.append(Loose(span=(start, end)))
-            if (
-                (unread or not sentence.is_plain)
-                and self._parser
-                and (parsed := self._parser.parse(text[:end], start))
-            ):
+            if sentence.is_plain and not unread:
+                messages += own
+            elif self._parser and (parsed := self._parser.parse(text[:end], start)):
                 # After words that were not read, "it" may mean anything.
                 messages += [replace(message, is_sure=not is_lost) for message in parsed]
             else:
-                messages += [*own, *unread]
+                messages += [*own, *unread] if unread else [*own, Loose(span=(start, end))]
                 is_lost |= bool(unread)
         return messages
 
 
 class _Steps:
+    """Takes each sentence of one text through the steps."""
+
     def __init__(self, reading: Reading, names: Names) -> None:
-        self._reading, self._names, self._tagger = reading, names, Tagger(reading, names)
-        self._discourse = Discourse(reading.facts, self._tagger.classes.welcome)
-        self._phrases = Phrases(reading, names, self._discourse.welcome)
+        self._reading, self._names = reading, names
+        self._tagger, self._phrases = Tagger(reading, names), Phrases(reading, names)
         self._subjects: list[Subject] = []
         self._carried: list[Subject] = []  # what "this" refers to
         self._heading: list[Token] = []  # its cues, while its list goes on
@@ -93,21 +88,21 @@ class _Steps:
     def run(self) -> list[Sentence]:
         reading, read = self._reading, []
         for bare in sentences(reading.text, self._names.split):
-            before, count = copy(self._discourse), len(reading.messages)
+            before, count = copy(reading.discourse), len(reading.messages)
             if not ((sentence := self._tagger.plainly(bare)) and self._read(sentence)):
-                self._discourse = before
+                reading.discourse = before
                 del reading.messages[count:]
                 self._read(sentence := self._tagger.loosely(bare))
             read.append(sentence)
-        Directions(self._subjects, self._discourse, reading).say()
+        Directions(self._subjects, reading).say()
         return read
 
     def _read(self, sentence: Sentence) -> bool:
         """False for a sentence that seemed plain, but whose words do not go together so."""
-        reading, discourse = self._reading, self._discourse
+        reading = self._reading
         if not sentence.is_plain and sentence.has("MENTION", "CLASS", "CHANCE", "RISK", "PREDICT"):
-            discourse.is_followed = False
-        details, statements = Details(sentence, reading), Statements(sentence, discourse, reading)
+            reading.discourse.is_followed = False
+        details, statements = Details(sentence, reading), Statements(sentence, reading)
         self._phrases.join("phrase", sentence)
         names = details.fold()
         self._phrases.join("naming", sentence)
@@ -123,13 +118,13 @@ class _Steps:
                 is_sure = mention.is_sure and is_actual
                 is_read = is_actual and name not in walk.passed_over
                 reading.say(replace(mention, is_sure=is_sure), *[token] * is_read)
-        Remarks(sentence, details, discourse, reading).read(walk)
+        Remarks(sentence, details, reading).read(walk)
         self._carry(sentence, walk)
         return True
 
     def _scan(self, sentence: Sentence, statements: Statements) -> bool:
         """Statements and cues in one pass, since each may change what the next refers to."""
-        cues, messages = Cues(sentence, self._discourse), self._reading.messages
+        cues, messages = Cues(sentence, self._reading.discourse), self._reading.messages
         is_table, count = "table" in sentence.setting, len(messages)
 
         def read(rule: Rule, match: Match) -> Replaced:
@@ -139,10 +134,9 @@ class _Steps:
         sentence.tokens = scan(some, sentence.tokens, read)
         stray = next((token for token in sentence.tokens if token.kind not in _SETTLED), None)
         if stray and not is_table:  # what follows it may mean something else
-            said = messages[count:]
-            messages[count:] = [
-                m if m.span[0] < stray.start else replace(m, is_sure=False) for m in said
-            ]
+            for place, message in enumerate(messages[count:], count):
+                if message.span[0] >= stray.start:
+                    messages[place] = replace(message, is_sure=False)
         return not (stray and is_table and sentence.is_plain)
 
     def _carry(self, sentence: Sentence, walk: Walk) -> None:

@@ -1,11 +1,13 @@
 """One text as it is being read: its messages so far, and the words that they account for."""
 
-from dataclasses import dataclass, field
 from itertools import groupby
 
+from saywhy.checking.english.discourse import Discourse
+from saywhy.checking.english.profiles import Classes
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.tokens import Pattern, Token, spelled
 from saywhy.checking.judge.facts import Facts
+from saywhy.data.evidence import Evidence
 from saywhy.data.messages import Message, Unread
 from saywhy.language.wording import Wording
 from saywhy.language.words import word_set
@@ -25,14 +27,14 @@ _DANGLING = Pattern(
 )
 
 
-@dataclass
 class Reading:
-    text: str
-    facts: Facts
-    wording: Wording
-    messages: list[Message] = field(default_factory=list)
-    idle: set[Token] = field(default_factory=set)  # these say nothing where they stand
-    _read: set[object] = field(default_factory=set)
+    def __init__(self, text: str, evidence: Evidence, wording: Wording) -> None:
+        self.text, self.facts, self.wording = text, Facts(evidence), wording
+        self.classes = Classes(self.facts, wording)
+        self.discourse = Discourse(self.facts, self.classes.welcome)
+        self.messages: list[Message] = []
+        self.idle: set[Token] = set()  # these say nothing where they stand
+        self._read: set[object] = set()
 
     def say(self, message: Message, *read: Token) -> None:
         self.messages.append(message)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from saywhy.checking.english.details import Details
-from saywhy.checking.english.discourse import Discourse
 from saywhy.checking.english.grammar import rules
 from saywhy.checking.english.numbers import Number, fits
 from saywhy.checking.english.ranks import Group, span_of
@@ -21,7 +20,6 @@ from saywhy.data.messages import Effect, Figure, Rank, Weight
 class Remarks:
     sentence: Sentence
     details: Details
-    discourse: Discourse
     reading: Reading
     _taken: set[Token] = field(default_factory=set)  # the numbers that are weights
 
@@ -47,11 +45,9 @@ class Remarks:
             self._detail(named[-1], match, says)
         elif len(numbers) == len(named):
             for token, subject in zip(numbers, named, strict=True):
-                self._detail(
-                    subject, Match([token], {"value": [token], "own": [token]}, (), ()), ""
-                )
+                self._detail(subject, Match([token], {"value": [token], "own": [token]}, (), ()))
 
-    def _detail(self, subject: Subject, match: Match, says: str) -> None:
+    def _detail(self, subject: Subject, match: Match, says: str = "") -> None:
         name, is_here = subject.name, subject.sentence is self.sentence
         for mention in self.details.of(name, match, says) or ():
             # A comparison that follows another feature's name may be of that one.
@@ -94,7 +90,8 @@ class Remarks:
         weight = Weight(factor=told, amount=amount, span=span, spans={"amount": span})
         self.reading.say(replace(weight, is_sure=is_sure and is_known), *read * is_sure)
         if number.sign and not match["cue"]:
-            direction = self.discourse.direction(way(number.value), self.discourse.label)
+            discourse = self.reading.discourse
+            direction = discourse.direction(way(number.value), discourse.label)
             effect = Effect(factors=(told,), direction=direction, span=span_of([subject], token))
             self.reading.say(replace(effect, is_sure=is_sure))
 

@@ -29,10 +29,8 @@ class Column:
         self.factor = reading.facts.column(name) or Factor(name=name, weight=0)
         self.codes = legend(self.factor.description)
         self._sentence, self._text = sentence, reading.text
-        self._term, self._entry = (
-            reading.wording.terms[name],
-            reading.wording.glossary.feature(name),
-        )
+        self._term = reading.wording.terms[name]
+        self._entry = reading.wording.glossary.feature(name)
         self._about = f"{self._term.unit} {name} {self.factor.description or ''}".lower()
         self._about = self._about.replace("_", " ")
 
@@ -62,11 +60,9 @@ class Column:
 
     def code(self, tokens: Sequence[Token]) -> Figure | None:
         """A coded value told by its meaning, where the description says what each code means."""
-        code = {_mark(kinds_of(words)): code for code, words in self.codes.items()}.get(
-            _mark(tokens)
-        )
-        is_known = code is not None and self.factor.value in self.codes
-        return Number(str(code)).figure() if is_known else None
+        by_mark = {_mark(kinds_of(words)): code for code, words in self.codes.items()}
+        is_known = _mark(tokens) in by_mark and self.factor.value in self.codes
+        return Number(str(by_mark[_mark(tokens)])).figure() if is_known else None
 
     def is_plainly_a_value(self, token: Token) -> bool:
         """And not an article, a number of the description, a share, or in a unit of its own."""

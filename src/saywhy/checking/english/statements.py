@@ -1,12 +1,11 @@
 """Reads what a sentence states outright: the outcome, the score, a cut-off, a trial."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from dataclasses import fields as fields_of
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from saywhy.checking.english.discourse import Discourse
 from saywhy.checking.english.grammar import Replaced, Rule
 from saywhy.checking.english.numbers import Number, figure_of, fits
 from saywhy.checking.english.phrases import whole
@@ -24,11 +23,9 @@ _NEAR = 12  # tokens
 _ABOUT = 0.05  # how far a rough chance may be from the score
 
 
-@dataclass
 class Statements:
-    sentence: Sentence
-    discourse: Discourse
-    reading: Reading
+    def __init__(self, sentence: Sentence, reading: Reading) -> None:
+        self.sentence, self.reading, self.discourse = sentence, reading, reading.discourse
 
     def read(self, rule: Rule, match: Match) -> Replaced:
         """Leaves a SAID token in its place."""
@@ -83,8 +80,7 @@ class Statements:
             # A house style's phrase is the same on either side of one half.
             is_own = token.meaning == "likely" and not (token.is_declared or match["is_denied"])
             fields["is_likely"] = is_own and discourse.facts.record.average is not None
-        segments = tuple(token.meaning for token in match["segments"] if token.kind == "SEGMENT")
-        return fields | {"segments": segments}
+        return fields | {"segments": tuple(match.meanings("segments", "SEGMENT"))}
 
     def _figure(self, tokens: Sequence[Token]) -> Figure | None:
         number: Number = tokens[-1].meaning
@@ -121,8 +117,8 @@ class Statements:
         aim = discourse.aim_in([*match["head"], *match.after])
         assert aim and score.figure
         size = max(0, aim.end - len(match["head"]))
-        welcome = -1 if aim.head == "RISK" and not aim.is_unknown else aim.welcome
         label = match.meaning("label") if match["label"] else aim.label if aim.is_sure else None
+        welcome = -1 if aim.head == "RISK" and not aim.is_unknown else aim.welcome
         if label is None and aim.label is None and welcome * discourse.welcome:
             label = facts.toward if welcome == discourse.welcome else facts.away
         label = None if any(t.kind == "NOT" for t in match.after[size : size + 3]) else label

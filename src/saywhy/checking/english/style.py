@@ -83,11 +83,10 @@ class HouseStyle:
         """In declared wording, a column that has a label goes by that alone."""
         tokens = list[Token]()
         for token in dict.fromkeys(self._names.plainly(words_of(text, self._names.split))):
+            said = text[token.start : token.end]
             if token.kind == "QUOTE" and token.meaning in self._names.quoted:
                 token = replace(token, kind=self._names.quoted[token.meaning][0])
-            elif token.kind == "FEATURE" and self._names.is_alias(
-                text[token.start : token.end], token.meaning
-            ):
+            elif token.kind == "FEATURE" and self._names.is_alias(said, token.meaning):
                 token = replace(token, kind="WORD")
             tokens += token.meaning if token.kind == "DECLARED" else [token]
         return [token for token in tokens if token.kind != "FILLER"]

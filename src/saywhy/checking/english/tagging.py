@@ -7,7 +7,7 @@ from functools import cached_property
 
 from saywhy.checking.english.names import SUBJECTS, Name, Names
 from saywhy.checking.english.paraphrases import Finder
-from saywhy.checking.english.profiles import Classes, Profiles, answer_of
+from saywhy.checking.english.profiles import Profiles, answer_of
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import DEFINITE, Mood, Sentence
 from saywhy.checking.english.tokens import Pattern, Token, spelled
@@ -35,15 +35,17 @@ _SUPPOSES = Pattern("(?! .* [REASON BECAUSE SINCE] ) (?= .* MENTION ) .* WOULD (
 class Tagger:
     def __init__(self, reading: Reading, names: Names) -> None:
         self._text, self._facts, self._wording = reading.text, reading.facts, reading.wording
-        self._names, self.classes = names, Classes(self._facts, self._wording)
+        self._names, self._classes = names, reading.classes
         self._subjects = {*SUBJECTS, (self._wording.glossary.subject or "case").split()[-1]}
 
     def plainly(self, sentence: Sentence) -> Sentence | None:
         """None if it has unknown words. A sequence's sentences have no other reading."""
         is_sequence = bool(self._wording.unit)
-        phrases = self._names.plainly(sentence.words, None if is_sequence else self._values)
-        if not (is_sequence or _LOOSE.isdisjoint(token.kind for token in phrases)):
-            return None
+        phrases = []
+        for token in self._names.plainly(sentence.words, None if is_sequence else self._values):
+            if token.kind in _LOOSE and not is_sequence:
+                return None
+            phrases.append(token)
         tokens = self._resolved(list(dict.fromkeys(phrases)))
         quotes = {token.meaning for token in tokens if token.kind == "QUOTE"}
         if not is_sequence and any(map(self._is_paraphrase, quotes - self._names.labels.keys())):
@@ -52,7 +54,7 @@ class Tagger:
 
     def loosely(self, sentence: Sentence) -> Sentence:
         words = [one for word in sentence.words for one in self._opened(word)]
-        phrases = self._names.loosely(words)
+        phrases = list(self._names.loosely(words))
         tokens = self._resolved(self._paraphrased(words, phrases))
         return self._tagged(replace(sentence, words=words), phrases, tokens, is_plain=False)
 
@@ -74,18 +76,18 @@ class Tagger:
         """With a MENTION for each name, a declared phrase's meaning, and no fillers."""
         tokens: list[Token] = []
         for place, token in enumerate(phrases):
-            kind, meaning, span = token.kind, token.meaning, (token.start, token.end)
+            kind, meaning, span = token.kind, token.meaning, token.span
             if kind == "QUOTE" and self._is_name(meaning, tokens[-4:], phrases[place + 1 :][:1]):
                 kind, meaning = self._names.quoted[meaning]
             if kind == "DECLARED":
                 tokens += [Token(one.kind, *span, one.meaning, (), True) for one in meaning]
             elif kind == "FEATURE":
-                tokens.append(Token("MENTION", *span, Name(meaning, *span)))
+                tokens.append(Token("MENTION", *span, Name(meaning, span)))
             elif kind == "AGE":
                 tokens.append(Token("LEVEL", *span, meaning[1]))
-                tokens.append(Token("MENTION", *span, Name(meaning[0], *span, is_implied=True)))
+                tokens.append(Token("MENTION", *span, Name(meaning[0], span, is_implied=True)))
             elif kind == "PHRASE":
-                tokens.append(Token("MENTION", *span, Name(meaning[0], *span, phrase=meaning[1])))
+                tokens.append(Token("MENTION", *span, Name(meaning[0], span, phrase=meaning[1])))
             elif kind != "FILLER":
                 tokens.append(Token(kind, *span, meaning))
         return tokens
@@ -104,14 +106,11 @@ class Tagger:
         if quote in self._quotable or not (keys := stems_of(quote)):
             return False
         profiles = self._profiles.of.values()
-        return keys <= self.classes.stems or any(keys <= one.weights.keys() for one in profiles)
+        return keys <= self._classes.stems or any(keys <= one.weights.keys() for one in profiles)
 
     def _opened(self, word: Word) -> list[Word]:
-        if (
-            word.kind == "QUOTE"
-            and answer_of(word.meaning) is None
-            and self._is_paraphrase(word.meaning)
-        ):
+        is_quote = word.kind == "QUOTE" and answer_of(word.meaning) is None
+        if is_quote and self._is_paraphrase(word.meaning):
             return words_of(self._text, self._names.split, word.start + 1, word.end - 1)
         return [word]
 
@@ -121,9 +120,8 @@ class Tagger:
         known = [said for name in self._wording.terms for said in glossary.feature(name).phrases]
         values = [value for factor in record.factors for value in (factor.value, factor.typical)]
         values += [value for one in record.what_if or () for value in one.changes.values()]
-        return {
-            shown(one) for one in (*known, *values, *self._names.quoted) if isinstance(one, str)
-        }
+        every = *known, *values, *self._names.quoted
+        return {shown(one) for one in every if isinstance(one, str)}
 
     @cached_property
     def _values(self) -> Trie:
@@ -134,15 +132,11 @@ class Tagger:
         # "The model predicts that this pump ..." shows what the case is.
         opening = _THIS_CASE.match(self._text)
         case = {*self._subjects, *([opening[1].casefold()] if opening else [])}
-        context = self.classes.stems | set(map(stem, case))
+        context = self._classes.stems | set(map(stem, case))
         return Profiles(self._facts.record.factors, self._wording, context)
 
-    @cached_property
-    def _finder(self) -> Finder:
-        return Finder(self._profiles, self._facts)
-
     def _paraphrased(self, words: Sequence[Word], phrases: Sequence[Token]) -> list[Token]:
-        names, tokens = self._finder.find(words, phrases), list[Token]()
+        names, tokens = Finder(words, phrases, self._profiles, self._facts).find(), list[Token]()
         for place, (word, token) in enumerate(zip(words, phrases, strict=True)):
             if place in names and token.kind not in _KEPT:
                 is_continued = tokens and tokens[-1].meaning is names[place]
@@ -158,7 +152,7 @@ class Tagger:
         """A word that names a class, the target or whoever the case is about."""
         if token.end != word.end or token.kind in ("FILLER", "DECLARED") or not word.key.isalpha():
             return token
-        key, classes = stem(word.key), self.classes
+        key, classes = stem(word.key), self._classes
         if key in classes.shared:
             return replace(token, kind="SHARED", meaning=token)
         label = classes.named_by(self._text[word.start : word.end])

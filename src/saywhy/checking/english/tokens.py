@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from saywhy.data.messages import Span
+
 # A pattern may pass over these. It has read them only if it gives them a name.
 _PASSED_OVER = frozenset(("WORD", "DEGREE", "LEVEL", "MENTION", "NUMBER"))
 
@@ -20,7 +22,7 @@ class Token:
     is_declared: bool = False  # it comes from the meaning that the glossary gives to a phrase
 
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         return self.start, self.end
 
     def walk(self) -> Iterator["Token"]:
@@ -42,16 +44,17 @@ class Match:
     def meaning(self, name: str) -> Any:
         return self[name][-1].meaning if self[name] else None
 
+    def meanings(self, name: str, kind: str) -> list[Any]:
+        return [token.meaning for token in self[name] if token.kind == kind]
+
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         return self.tokens[0].start, self.tokens[-1].end
 
-    def spans(self, *names: str) -> dict[str, tuple[int, int]]:
+    def spans(self, *names: str) -> dict[str, Span]:
         """Of those groups that stand in the text itself."""
-        found = {
-            name: self[name] for name in names if self[name] and not self[name][-1].is_declared
-        }
-        return {name: (tokens[0].start, tokens[-1].end) for name, tokens in found.items()}
+        found = (name for name in names if self[name] and not self[name][-1].is_declared)
+        return {name: (self[name][0].start, self[name][-1].end) for name in found}
 
     def follows(self, *kinds: str, within: int = 1) -> bool:
         return any(token.kind in kinds for token in self.before[-within:])
@@ -73,7 +76,7 @@ class _Letters(dict[str, str]):
     _codes = count(0xE000)
 
     def __missing__(self, kind: str) -> str:
-        return self.setdefault(kind, chr(next(self._codes)))
+        return self.setdefault(kind, chr(next(self._codes)))  # two threads must get the same
 
 
 _LETTERS = _Letters()

@@ -6,24 +6,8 @@ from typing import get_args
 
 from saywhy.checking.judge.facts import way
 from saywhy.checking.judge.hearing import Hearing, covers, hold, negated, shown
+from saywhy.data import messages as m
 from saywhy.data.evidence import Factor, ModelCheck
-from saywhy.data.messages import (
-    Balance,
-    BothWays,
-    Direction,
-    Effect,
-    Figure,
-    Mention,
-    Message,
-    NoStandout,
-    Rank,
-    Reason,
-    Rest,
-    Size,
-    Tested,
-    Tie,
-    Weight,
-)
 
 Weights = dict[str | None, float]  # by the factor's name, and under None that of the rest
 
@@ -35,20 +19,19 @@ _NO_NET = "the score lies between the base and the average, so there is no net d
 
 
 @hold.register
-def _effect(message: Effect, hearing: Hearing) -> None:
+def _effect(message: m.Effect, hearing: Hearing) -> None:
     facts, side = hearing.facts, _side(message.direction, hearing)
     earlier = [facts.factors[name] for name in set(hearing.explained)]
     weights = _directions(message, side, hearing)
-    sizes = list(map(abs, weights.values()))
-    factors = hearing.last
-    reason = f"the strongest factor weighs {shown(facts.strongest)}"
+    sizes, factors = list(map(abs, weights.values())), hearing.last
     if message.rank:
-        _rank(message, factors, 1, True, hearing)
+        _rank(message, hearing)
     if message.rank == "tied":
         _are_tied(message, sizes, hearing)
     if message.rank == "by far":
         others = (f.weight for f in facts.factors.values() if f not in factors)
         rival = max((abs(weight) for weight in others if way(weight) == side), default=0)
+        reason = f"the strongest factor weighs {shown(facts.strongest)}"
         hearing.claim("rank", message, min(sizes, default=0) >= _BY_FAR * rival, reason)
     if message.size:
         _sizes(message, weights, facts.strongest, _SIZES[message.size], hearing)
@@ -63,28 +46,28 @@ def _effect(message: Effect, hearing: Hearing) -> None:
 
 
 @hold.register
-def _reason(message: Reason, hearing: Hearing) -> None:
+def _reason(message: m.Reason, hearing: Hearing) -> None:
     _directions(message, message.side * hearing.reasons_side or None, hearing)
     if message.is_main:
-        _rank(message, hearing.last, 1, True, hearing)
+        _rank(message, hearing)
     if hearing.is_net and hearing.facts.is_between:
         hearing.claim("direction", message, None, _NO_NET)
 
 
 @hold.register
-def _ranked(message: Rank, hearing: Hearing) -> None:
-    hearing.last = [f for one in message.factors if (f := _factor(one, message, hearing))]
-    _rank(message, hearing.last, message.place, message.is_within_side, hearing)
+def _ranked(message: m.Rank, hearing: Hearing) -> None:
+    _weights(message.factors, message, None, hearing)
+    _rank(message, hearing)
 
 
 @hold.register
-def _tie(message: Tie, hearing: Hearing) -> None:
+def _tie(message: m.Tie, hearing: Hearing) -> None:
     weights = _weights(message.factors, message, None, hearing)
     _are_tied(message, list(map(abs, weights.values())), hearing)
 
 
 @hold.register
-def _size(message: Size, hearing: Hearing) -> None:
+def _size(message: m.Size, hearing: Hearing) -> None:
     other = _factor(message.beside, message, hearing) if message.beside else None
     whole = abs(other.weight) if other else 0 if message.beside else hearing.facts.strongest
     weights = _weights(message.factors, message, None, hearing)
@@ -93,12 +76,12 @@ def _size(message: Size, hearing: Hearing) -> None:
 
 
 @hold.register
-def _weight(message: Weight, hearing: Hearing) -> None:
+def _weight(message: m.Weight, hearing: Hearing) -> None:
     _amounts(message, _weights([message.factor], message, None, hearing), message.amount, hearing)
 
 
 @hold.register
-def _balance(message: Balance, hearing: Hearing) -> None:
+def _balance(message: m.Balance, hearing: Hearing) -> None:
     facts, side = hearing.facts, _side(message.direction, hearing)
     holds = None if side is None else facts.counts(facts.net, side)
     reason = f"together the factors weigh {shown(facts.net)}"
@@ -109,19 +92,17 @@ def _balance(message: Balance, hearing: Hearing) -> None:
 
 
 @hold.register
-def _both_ways(message: BothWays, hearing: Hearing) -> None:
+def _both_ways(message: m.BothWays, hearing: Hearing) -> None:
     sides = {way(factor.weight) for factor in hearing.facts.factors.values()}
     hearing.claim("direction", message, {-1, 1} <= sides, f"the weights' signs are {sorted(sides)}")
 
 
 @hold.register
-def _no_standout(message: NoStandout, hearing: Hearing) -> None:
+def _no_standout(message: m.NoStandout, hearing: Hearing) -> None:
     facts = hearing.facts
     if facts.record.sequence:
-        side = facts.outcome_side
-        found = [
-            f for f in facts.record.factors if f.model_check == "agrees" and f.weight * side > 0
-        ]
+        confirmed = (factor for factor in facts.record.factors if factor.model_check == "agrees")
+        found = [factor for factor in confirmed if factor.weight * facts.outcome_side > 0]
     else:
         only = _side(message.direction, hearing) if message.direction else None
         found = [f for f in facts.record.factors if not facts.counts(f.weight, 0)]
@@ -131,7 +112,7 @@ def _no_standout(message: NoStandout, hearing: Hearing) -> None:
 
 
 @hold.register
-def _tested(message: Tested, hearing: Hearing) -> None:
+def _tested(message: m.Tested, hearing: Hearing) -> None:
     named = [factor for name, factor in hearing.facts.factors.items() if name in hearing.named]
     own = [factor for one in message.factors if (factor := _factor(one, message, hearing))]
     factors = own or (named if message.is_confirmed else hearing.last)
@@ -144,7 +125,7 @@ def _tested(message: Tested, hearing: Hearing) -> None:
         hearing.claim("other", message, None, "no factor is named for this")
 
 
-def _side(direction: Direction, hearing: Hearing) -> int | None:
+def _side(direction: m.Direction, hearing: Hearing) -> int | None:
     """The sign of the weights that is claimed; None if they cannot show it."""
     facts = hearing.facts
     if direction.side == 0:
@@ -155,7 +136,7 @@ def _side(direction: Direction, hearing: Hearing) -> int | None:
     return direction.side * side if side and is_rival and not facts.is_unsigned else None
 
 
-def _factor(mention: Mention, message: Message, hearing: Hearing) -> Factor | None:
+def _factor(mention: m.Mention, message: m.Message, hearing: Hearing) -> Factor | None:
     hold(mention, hearing)
     if (factor := hearing.facts.factors.get(mention.feature)) is None:
         reason = f"{mention.feature} has no weight of its own"
@@ -164,11 +145,12 @@ def _factor(mention: Mention, message: Message, hearing: Hearing) -> Factor | No
 
 
 def _weights(
-    told: Sequence[Mention | Rest], message: Message, side: int | None, hearing: Hearing
+    told: Sequence[m.Mention | m.Rest], message: m.Message, side: int | None, hearing: Hearing
 ) -> Weights:
+    """Judges what is said of their values, and makes them the factors that were last told."""
     weights, hearing.last = Weights(), []
     for one in told:
-        if isinstance(one, Rest):
+        if isinstance(one, m.Rest):
             weights[None] = _rest(one, message, side, hearing)
         elif factor := _factor(one, message, hearing):
             weights[factor.name] = factor.weight
@@ -176,14 +158,14 @@ def _weights(
     return weights
 
 
-def _are_tied(message: Message, sizes: Sequence[float], hearing: Hearing) -> None:
+def _are_tied(message: m.Message, sizes: Sequence[float], hearing: Hearing) -> None:
     holds = len(sizes) > 1 and min(sizes) >= _TIED * max(sizes)
     reason = f"they weigh {', '.join(map(shown, sizes))}"
     hearing.claim("rank", message, holds, reason, hearing.last[0].name if hearing.last else None)
 
 
 def _sizes(
-    message: Message, weights: Weights, whole: float, ends: tuple[float, float], hearing: Hearing
+    message: m.Message, weights: Weights, whole: float, ends: tuple[float, float], hearing: Hearing
 ) -> None:
     for name, weight in weights.items():
         holds = ends[0] < abs(weight) / whole < ends[1] if whole else None
@@ -191,16 +173,16 @@ def _sizes(
         hearing.claim("rank", message, holds, reason, name)
 
 
-def _amounts(message: Message, weights: Weights, amount: Figure, hearing: Hearing) -> None:
+def _amounts(message: m.Message, weights: Weights, amount: m.Figure, hearing: Hearing) -> None:
     for name, weight in weights.items():
         reason = f"the weight of {name or 'the rest'} is {shown(weight)}"
         hearing.claim("value", message, covers(amount, abs(weight)), reason, name)
 
 
-def _directions(message: Effect | Reason, side: int | None, hearing: Hearing) -> Weights:
+def _directions(message: m.Effect | m.Reason, side: int | None, hearing: Hearing) -> Weights:
     facts, weights = hearing.facts, _weights(message.factors, message, side, hearing)
-    is_denied = isinstance(message, Effect) and message.is_denied
-    is_plain = not is_denied and not (isinstance(message, Effect) and message.is_hedged)
+    is_denied = isinstance(message, m.Effect) and message.is_denied
+    is_plain = not is_denied and not (isinstance(message, m.Effect) and message.is_hedged)
     for name, weight in weights.items():
         holds = None if side is None else negated(facts.counts(weight, side), is_denied)
         reason = f"the weight of {name or 'the rest'} is {shown(weight)}"
@@ -213,7 +195,7 @@ def _directions(message: Effect | Reason, side: int | None, hearing: Hearing) ->
     return weights
 
 
-def _rest(rest: Rest, message: Message, side: int | None, hearing: Hearing) -> float:
+def _rest(rest: m.Rest, message: m.Message, side: int | None, hearing: Hearing) -> float:
     factors = hearing.facts.factors
     unnamed = [factor.weight for name, factor in factors.items() if name not in hearing.named]
     own = [abs(weight) for weight in unnamed if way(weight) == side]
@@ -229,25 +211,21 @@ def _rest(rest: Rest, message: Message, side: int | None, hearing: Hearing) -> f
     return sum(unnamed)
 
 
-def _rank(
-    message: Message,
-    factors: Sequence[Factor],
-    place: int | None,
-    is_within_side: bool,
-    hearing: Hearing,
-) -> None:
-    facts, is_denied = hearing.facts, isinstance(message, Rank) and message.is_denied
+def _rank(message: m.Effect | m.Reason | m.Rank, hearing: Hearing) -> None:
+    """Of the factors last told. An effect or a reason can only put them first on their side."""
+    facts, factors = hearing.facts, hearing.last
+    rank = message if isinstance(message, m.Rank) else m.Rank(factors=(), is_within_side=True)
     weakest = min((abs(factor.weight) for factor in factors), default=0)
     side = way(factors[0].weight) if factors else 0
-    rivals = [f for f in facts.factors.values() if not is_within_side or way(f.weight) == side]
+    rivals = [f for f in facts.factors.values() if not rank.is_within_side or way(f.weight) == side]
     stronger = [f for f in rivals if abs(f.weight) > weakest * (1 + 1e-6) and f not in factors]
     holds: bool | None
-    if place is None:
+    if rank.place is None:
         holds = weakest > facts.record.negligible
-    elif place:
-        holds = len(stronger) == place - 1
-        if not holds and isinstance(message, Rank) and message.is_rough:
-            due = sorted((abs(f.weight) for f in rivals), reverse=True)[:place][-1]
+    elif rank.place:
+        holds = len(stronger) == rank.place - 1
+        if not holds and rank.is_rough:
+            due = sorted((abs(f.weight) for f in rivals), reverse=True)[: rank.place][-1]
             holds = None if min(weakest, due) >= _NEARLY_TIED * max(weakest, due) else False
     else:
         passed = (f.name in hearing.explained or facts.is_in_doubt(f) for f in stronger)
@@ -256,5 +234,6 @@ def _rank(
     order = ", ".join(factor.name for factor in facts.record.factors[:6])
     for factor in factors:
         reason = f"by strength, the factors are {order}"
-        hearing.claim("rank", message, negated(holds, is_denied), reason, factor.name)
-        hearing.explained += [factor.name] * (not is_denied)
+        hearing.claim("rank", message, negated(holds, rank.is_denied), reason, factor.name)
+        if not rank.is_denied:
+            hearing.explained.append(factor.name)

@@ -5,26 +5,15 @@ from functools import singledispatch
 
 from saywhy.checking.claims import Claim, ClaimKind, Status, UnreadWords
 from saywhy.checking.judge.facts import Facts
+from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.glossary import Glossary
-from saywhy.data.messages import (
-    Effect,
-    Figure,
-    Fixed,
-    Loose,
-    Mention,
-    Message,
-    Paragraph,
-    Rank,
-    Reason,
-    Unread,
-)
 from saywhy.data.values import Value
 
 
 class Hearing:
     def __init__(
-        self, messages: Sequence[Message], evidence: Evidence, glossary: Glossary, *, whole: bool
+        self, messages: Sequence[m.Message], evidence: Evidence, glossary: Glossary, *, whole: bool
     ) -> None:
         self.is_whole = whole
         self.facts, self.glossary = Facts(evidence), glossary
@@ -36,8 +25,8 @@ class Hearing:
         self.pointed: list[list[Factor]] = []  # the segments that "these" means, with repeats
         self.explained: list[str] = []  # the factors that were given a direction or a rank
         self.covered: set[object] = set()  # of what a whole text owes
-        told = (m.factors for m in messages if isinstance(m, Effect | Reason | Rank))
-        self.named = {one.feature for some in told for one in some if isinstance(one, Mention)}
+        told = (one.factors for one in messages if isinstance(one, m.Effect | m.Reason | m.Rank))
+        self.named = {one.feature for some in told for one in some if isinstance(one, m.Mention)}
 
     def about(self, label: Value) -> Value:
         """The class that a message is about, which later ones may refer back to."""
@@ -47,7 +36,7 @@ class Hearing:
     def claim(
         self,
         kind: ClaimKind,
-        message: Message,
+        message: m.Message,
         holds: bool | None,
         reason: str,
         feature: str | None = None,
@@ -60,26 +49,26 @@ class Hearing:
 
 
 @singledispatch
-def hold(message: Message, hearing: Hearing) -> None:
+def hold(message: m.Message, hearing: Hearing) -> None:
     """Make a claim of each thing that the message says."""
     raise NotImplementedError(type(message))
 
 
 @hold.register
-def _unread(message: Unread, hearing: Hearing) -> None:
+def _unread(message: m.Unread, hearing: Hearing) -> None:
     reason = f"{message.words[:80]!r} could not be read"
     hearing.claims.append(UnreadWords("other", message.span, None, "unverified", reason))
 
 
 @hold.register
-def _loose(message: Loose, hearing: Hearing) -> None:
+def _loose(message: m.Loose, hearing: Hearing) -> None:
     if hearing.is_whole:
         reason = "this could be read only loosely"
         hearing.claims.append(UnreadWords("other", message.span, None, "unverified", reason))
 
 
 @hold.register
-def _idle(message: Paragraph | Fixed, hearing: Hearing) -> None:
+def _idle(message: m.Paragraph | m.Fixed, hearing: Hearing) -> None:
     """It says nothing."""
 
 
@@ -87,7 +76,7 @@ def negated(holds: bool | None, is_denied: bool) -> bool | None:
     return holds if holds is None else holds != is_denied
 
 
-def covers(figure: Figure, truth: float | None) -> bool | None:
+def covers(figure: m.Figure, truth: float | None) -> bool | None:
     return None if truth is None else figure.low <= truth <= figure.high
 
 

@@ -38,9 +38,8 @@ def _runner_up(message: RunnerUp, hearing: Hearing) -> None:
     hearing.claim("outcome", message, holds, f"the runner-up is {facts.runner_up!r}")
     if message.figure:
         score = facts.output(message.label)
-        hearing.claim(
-            "score", message, covers(message.figure, score), f"its score is {shown(score)}"
-        )
+        holds = covers(message.figure, score)
+        hearing.claim("score", message, holds, f"its score is {shown(score)}")
 
 
 @hold.register
@@ -102,11 +101,11 @@ def _cut_off(message: CutOff, hearing: Hearing) -> None:
         hearing.claim("score", message, covers(message.figure, threshold), reason)
         hearing.covered.add(CutOff)
     if message.side is not None:
-        side = None if score is None or threshold is None else way(score - threshold)
-        holds = side == message.side and not (message.degree > 0 and facts.is_close)
-        hearing.claim(
-            "score", message, None if side is None else holds != message.is_denied, reason
-        )
+        holds = None
+        if score is not None and threshold is not None:
+            is_overstated = message.degree > 0 and facts.is_close
+            holds = way(score - threshold) == message.side and not is_overstated
+        hearing.claim("score", message, negated(holds, message.is_denied), reason)
     if message.is_flagged:
         hold(Outcome(label=label, span=message.span), hearing)
     if message.is_close or message.degree < 0:

@@ -29,9 +29,8 @@ def _reliance(message: Reliance, hearing: Hearing) -> None:
         some = [repeats for _, repeats in named]
         # One that made no difference when tested was not relied on, however much it was read.
         rivals = [one for one in _all(facts) if one[0].model_check in (None, "agrees")]
-        holds = _lead(some, rivals, facts) and (
-            message.degree == "most" or _share(some, facts) > 0.5
-        )
+        is_enough = message.degree == "most" or _share(some, facts) > 0.5
+        holds = _lead(some, rivals, facts) and is_enough
         _rank(message, negated(holds, message.is_denied), len(named), hearing)
 
 
@@ -54,9 +53,8 @@ def _weighs(message: Weighs, hearing: Hearing) -> None:
         # Reading has no sign, so it cannot show which way a segment counts.
         holds = None if facts.record.scale == "share" else message.side * weight > 0
         holds = False if message.is_in_vain and message.side > 0 else holds
-        hearing.claim(
-            "direction", segment, holds, f"its weight is {shown(weight)}", repeats[0].name
-        )
+        reason = f"its weight is {shown(weight)}"
+        hearing.claim("direction", segment, holds, reason, repeats[0].name)
 
 
 @hold.register
@@ -116,9 +114,8 @@ def _all(facts: Facts) -> list[Repeats]:
     found = []
     for repeats in alike.values():
         sizes = [abs(factor.weight) for factor in repeats]
-        found += (
-            [repeats] if are_events or max(sizes) < 0.9 * sum(sizes) else [[f] for f in repeats]
-        )
+        are_one = are_events or max(sizes) < 0.9 * sum(sizes)
+        found += [repeats] if are_one else [[factor] for factor in repeats]
     return found
 
 
@@ -166,9 +163,8 @@ def _find(segment: Segment, known: Sequence[Repeats], hearing: Hearing) -> Repea
 
     def is_quoted(repeats: Repeats) -> bool:
         text = str(repeats[0].value)
-        return any(
-            reads_as(segment.quote or "", one) for one in (text, entry.values.get(text, text))
-        )
+        forms = text, entry.values.get(text, text)
+        return any(reads_as(segment.quote or "", form) for form in forms)
 
     if segment.number is None:
         fitting = list(filter(is_quoted, known))

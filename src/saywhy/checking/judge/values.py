@@ -1,25 +1,14 @@
 """Judges what is said of a feature's value."""
 
 import math
-from datetime import UTC, datetime
-from functools import singledispatch
+from datetime import UTC
 
+from saywhy.checking.claims import ClaimKind
 from saywhy.checking.judge.facts import way
 from saywhy.checking.judge.hearing import Hearing, covers, hold, negated, shown
+from saywhy.data import messages as m
 from saywhy.data.evidence import Factor
 from saywhy.data.glossary import Feature
-from saywhy.data.messages import (
-    Answer,
-    Category,
-    Figure,
-    Gap,
-    Infinite,
-    Mention,
-    Moment,
-    Range,
-    Stated,
-    Unseen,
-)
 from saywhy.data.values import Value, as_answer, as_date, stands_for
 
 _FROM_PERCENTILE = {2: 0.6, 3: 0.85}  # for "high" and "very high"; mirrored for low
@@ -27,33 +16,29 @@ _MISLEADS = ", but testing the model did not bear out what that comparison impli
 
 
 @hold.register
-def _mention(message: Mention, hearing: Hearing) -> None:
+def _mention(message: m.Mention, hearing: Hearing) -> None:
     name, factor = message.feature, hearing.facts.column(message.feature)
     if factor is None:
         hearing.claim("value", message, None, f"the record has no factor {name}", name)
         return
     entry, reason = hearing.glossary.feature(name), _facts(factor)
 
-    def claim(holds: bool | None, beside: str | None = None, *, is_level: bool = False) -> None:
+    def claim(holds: bool | None, beside: str = "", kind: ClaimKind = "value") -> None:
         """A comparison implies a direction, so it must be the one that the model bore out."""
-        misleads = holds and beside and factor.comparison not in (None, *beside.split())
-        hearing.claim(
-            "level" if is_level else "value",
-            message,
-            None if misleads else holds,
-            reason + _MISLEADS * bool(misleads),
-            name,
-        )
+        if holds and beside and factor.comparison not in (None, *beside.split()):
+            hearing.claim(kind, message, None, reason + _MISLEADS, name)
+        else:
+            hearing.claim(kind, message, holds, reason, name)
 
     if message.value:
-        claim(negated(is_own_value(message.value, factor, entry), message.is_denied))
+        claim(negated(_is_own_value(message.value, factor, entry), message.is_denied))
     if words := message.phrase or message.band:
         holds, is_band = _has_phrase(words, factor, entry), words not in entry.values.values()
-        claim(negated(holds, message.is_denied), "typical mean" if is_band else None)
+        claim(negated(holds, message.is_denied), "typical mean" if is_band else "")
     if message.level:
         is_beside_mean = message.is_beside_mean and factor.comparison == "mean"
         holds = negated(_is_at_level(message, factor), message.is_denied)
-        claim(holds, "mean" if is_beside_mean else "typical", is_level=True)
+        claim(holds, "mean" if is_beside_mean else "typical", "level")
     if message.typical:
         holds = None if factor.typical is None else states(message.typical, factor.typical)
         claim(negated(holds, message.is_denied and not message.level), "typical")
@@ -69,14 +54,14 @@ def _mention(message: Mention, hearing: Hearing) -> None:
 
 
 @hold.register
-def _unseen(message: Unseen, hearing: Hearing) -> None:
+def _unseen(message: m.Unseen, hearing: Hearing) -> None:
     name = message.mention.feature
     hold(message.mention, hearing)
     factor = hearing.facts.column(name)
     holds = factor is not None and factor.unseen
     reason = f"the background has {'nothing' if holds else 'values'} like this {name}"
     hearing.claim("value", message, holds, reason, name)
-    hearing.covered.add((Unseen, name))
+    hearing.covered.add((m.Unseen, name))
 
 
 def _facts(factor: Factor) -> str:
@@ -88,16 +73,18 @@ def _facts(factor: Factor) -> str:
     return f"{factor.name} {own}{''.join(others)}"
 
 
-def is_own_value(stated: Stated, factor: Factor, entry: Feature) -> bool | None:
+def _is_own_value(stated: m.Stated, factor: Factor, entry: Feature) -> bool | None:
     if not factor.is_value_known:
-        return _holds_bin(stated, *factor.bin) if factor.bin and isinstance(stated, Range) else None
+        return (
+            _holds_bin(stated, *factor.bin) if factor.bin and isinstance(stated, m.Range) else None
+        )
     is_code = factor.kind in ("category", "yes_no") and not entry.bands
-    if is_code and isinstance(stated, Figure) and isinstance(factor.value, int | float):
+    if is_code and isinstance(stated, m.Figure) and isinstance(factor.value, int | float):
         return math.isclose(stated.value, factor.value, rel_tol=1e-12)  # codes are not rounded
     return states(stated, factor.value)
 
 
-def _holds_bin(stated: Range, low: float | None, high: float | None) -> bool | None:
+def _holds_bin(stated: m.Range, low: float | None, high: float | None) -> bool | None:
     start, end = _ends(low, high)
     stated_start, stated_end = _ends(stated.low, stated.high)
     if stated_start <= start and end <= stated_end:
@@ -129,7 +116,7 @@ def _is_typical(factor: Factor, is_nearly: bool) -> bool | None:
     return factor.value == factor.typical or (is_near and (is_nearly or None))
 
 
-def _is_at_level(message: Mention, factor: Factor) -> bool | None:
+def _is_at_level(message: m.Mention, factor: Factor) -> bool | None:
     side, size = way(message.level), abs(message.level)
     if factor.value is None:
         return False if factor.is_value_known else None
@@ -180,53 +167,31 @@ def reads_as(quote: str, truth: str) -> bool:
     )
 
 
-@singledispatch
-def states(stated: Stated, truth: Value) -> bool | None:
-    raise NotImplementedError(type(stated))
-
-
-@states.register
-def _figure(stated: Figure, truth: Value) -> bool | None:
-    if isinstance(truth, int | float):
-        return covers(stated, truth)
-    return truth is not None and stands_for(truth, stated.value)
-
-
-@states.register
-def _range(stated: Range, truth: Value) -> bool | None:
-    low, high = _ends(stated.low, stated.high)
-    return low < truth <= high if isinstance(truth, int | float) else None
-
-
-@states.register
-def _category(stated: Category, truth: Value) -> bool | None:
-    if isinstance(truth, str):
-        return reads_as(stated.name, truth)
-    return truth is not None and stands_for(stated.name, truth)
-
-
-@states.register
-def _answer(stated: Answer, truth: Value) -> bool | None:
-    answer = bool(truth) if isinstance(truth, int | float) else as_answer(truth)
-    return False if truth is None else None if answer is None else answer == stated.is_yes
-
-
-@states.register
-def _moment(stated: Moment, truth: Value) -> bool | None:
-    moment: datetime | None = as_date(truth)
-    return moment is not None and (
-        moment.isoformat().startswith(stated.date or "")
-        and stated.month in (None, moment.month)
-        and stated.weekday in (None, moment.weekday())
-        and stated.time in (None, f"{moment:%H:%M}")
-    )
-
-
-@states.register
-def _gap(stated: Gap, truth: Value) -> bool | None:
-    return truth is None
-
-
-@states.register
-def _infinite(stated: Infinite, truth: Value) -> bool | None:
-    return truth in ("inf", "-inf")
+def states(stated: m.Stated, truth: Value) -> bool | None:
+    """Whether the words are true of the value; None if they are of another kind."""
+    match stated:
+        case m.Figure() if isinstance(truth, int | float):
+            return covers(stated, truth)
+        case m.Figure():
+            return truth is not None and stands_for(truth, stated.value)
+        case m.Range():
+            low, high = _ends(stated.low, stated.high)
+            return low < truth <= high if isinstance(truth, int | float) else None
+        case m.Category() if isinstance(truth, str):
+            return reads_as(stated.name, truth)
+        case m.Category():
+            return truth is not None and stands_for(stated.name, truth)
+        case m.Answer():
+            answer = bool(truth) if isinstance(truth, int | float) else as_answer(truth)
+            return False if truth is None else None if answer is None else answer == stated.is_yes
+        case m.Moment():
+            return (moment := as_date(truth)) is not None and (
+                moment.isoformat().startswith(stated.date or "")
+                and stated.month in (None, moment.month)
+                and stated.weekday in (None, moment.weekday())
+                and stated.time in (None, f"{moment:%H:%M}")
+            )
+        case m.Gap():
+            return truth is None
+        case m.Infinite():
+            return truth in ("inf", "-inf")

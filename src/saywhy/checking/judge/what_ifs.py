@@ -8,25 +8,16 @@ import math
 
 from saywhy.checking.judge.hearing import Hearing, covers, hold, shown
 from saywhy.checking.judge.values import side_of, states
+from saywhy.data import messages as m
 from saywhy.data.evidence import Alternative
 from saywhy.data.glossary import Feature
-from saywhy.data.messages import (
-    Answer,
-    Closeness,
-    Figure,
-    Mention,
-    NoWhatIf,
-    Range,
-    Rare,
-    WhatIf,
-)
 from saywhy.data.values import Value, stands_for
 
 _RARE = 0.06  # of the background
 
 
 @hold.register
-def _what_if(message: WhatIf, hearing: Hearing) -> None:
+def _what_if(message: m.WhatIf, hearing: Hearing) -> None:
     facts = hearing.facts
     found = next((w for w in facts.record.what_if or () if _is_told(w, message, hearing)), None)
     if found is None:
@@ -59,13 +50,13 @@ def _what_if(message: WhatIf, hearing: Hearing) -> None:
         hearing.claim("what_if", message, None if value is None else low <= value <= high, reason)
         _goal(message.goal, hearing)
     if message.is_close:
-        hold(Closeness(span=message.span), hearing)
+        hold(m.Closeness(span=message.span), hearing)
     if message.label is not None or message.is_close or message.estimate:
-        hearing.covered.add(WhatIf)
+        hearing.covered.add(m.WhatIf)
 
 
 @hold.register
-def _none_found(message: NoWhatIf, hearing: Hearing) -> None:
+def _none_found(message: m.NoWhatIf, hearing: Hearing) -> None:
     facts, found = hearing.facts, hearing.facts.record.what_if
     # Of several classes, only the one that was sought is known to be out of reach.
     if len(facts.labels) == 2:
@@ -78,39 +69,39 @@ def _none_found(message: NoWhatIf, hearing: Hearing) -> None:
     hearing.claim("what_if", message, holds, f"the what-ifs found are {found}")
     if message.goal:
         _goal(message.goal, hearing)
-    hearing.covered.add(WhatIf)
+    hearing.covered.add(m.WhatIf)
 
 
 @hold.register
-def _rare(message: Rare, hearing: Hearing) -> None:
+def _rare(message: m.Rare, hearing: Hearing) -> None:
     name, found = message.feature, hearing.facts.record.what_if
     place = (found[0].percentiles or {}).get(name) if found else None
     holds = None if place is None else (place if message.side < 0 else 1 - place) <= _RARE
     hearing.claim("what_if", message, holds, f"the new {name} is at percentile {place}", name)
 
 
-def _goal(figure: Figure, hearing: Hearing) -> None:
+def _goal(figure: m.Figure, hearing: Hearing) -> None:
     rules = hearing.glossary.what_if
     goal = rules.at_most if rules.at_least is None else rules.at_least
     hearing.claim("what_if", figure, covers(figure, goal), f"the glossary's goal is {goal}")
 
 
-def _is_told(found: Alternative, message: WhatIf, hearing: Hearing) -> bool:
+def _is_told(found: Alternative, message: m.WhatIf, hearing: Hearing) -> bool:
     return {change.feature for change in message.changes} == found.changes.keys() and all(
         _pins(change, found.changes[change.feature], hearing.glossary.feature(change.feature))
         for change in message.changes
     )
 
 
-def _pins(change: Mention, value: Value, entry: Feature) -> bool:
+def _pins(change: m.Mention, value: Value, entry: Feature) -> bool:
     """Whether the words are true of this value alone. A rounder one may not turn the prediction."""
     stated = change.value
-    if change.is_denied or isinstance(stated, Range):
+    if change.is_denied or isinstance(stated, m.Range):
         return False
     if stated is None:
         keys = [key for key, said in entry.values.items() if said == change.phrase]
         return len(keys) == 1 and stands_for(keys[0], value)
-    if isinstance(stated, Figure) and isinstance(value, int | float):
+    if isinstance(stated, m.Figure) and isinstance(value, int | float):
         return not stated.bound and math.isclose(stated.value, value, rel_tol=1e-14)
     is_an_amount = isinstance(value, int | float) and value not in (0, 1)
-    return bool(states(stated, value)) and not (isinstance(stated, Answer) and is_an_amount)
+    return bool(states(stated, value)) and not (isinstance(stated, m.Answer) and is_an_amount)
