@@ -68,6 +68,9 @@ MAIN = "The main reason is the contract."
         "Among the most important factors are the contract and tenure.",
         f"{MAIN} Tenure (2) and monthly charges (95.1) are not typical. Tenure is at most 2.",
         f"{MAIN} Tenure is between 2 and 3, and raises the chance a lot.",
+        f"{MAIN} Tenure, despite tech support, raises the chance.",
+        f"{MAIN} Tenure is below typical (2).",
+        "The main reason is the contract, and tech support lowers the chance.",
     ],
 )
 def test_true_texts_without_a_glossary(text):
@@ -102,6 +105,8 @@ def test_true_texts_with_a_glossary(text):
         ("Tech support adds to it.", "direction", "TechSupport"),
         ("Tenure makes staying more likely.", "direction", "tenure"),
         ("Tenure does not raise the chance.", "direction", "tenure"),
+        ("Tenure is low, and tech support is yes, and both lower it.", "direction", "tenure"),
+        ("Tenure, despite tech support, lowers the chance.", "direction", "tenure"),
         ("Tenure makes no difference.", "direction", "tenure"),
         ("Age is another reason.", "direction", "age"),
         ("Tenure is the strongest factor.", "rank", "tenure"),
@@ -151,6 +156,7 @@ def test_a_false_statement_is_found_with_its_kind_and_span(sentence, kind, featu
         f"{MAIN} The chance is 71% higher than average.",
         f"{MAIN} Without tech support the chance would be higher.",
         f"{MAIN} Monthly charges are above average, and the customer did churn.",
+        f'{MAIN} Tenure favours "Yes" over "Yes".',
         "The only reason is the contract.",
         "It is false that tech support raises the chance.",
     ],

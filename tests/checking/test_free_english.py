@@ -72,6 +72,7 @@ BOTH = ["sun_hrs", "frostnights"]
         ("Ample sunlight reduced the likelihood that the plant would wilt.", ["sun_hrs"]),
         ("The frost increased the probability that it would not thrive.", ["frostnights"]),
         ("Sunlight and frost increased and decreased the odds, respectively.", BOTH),
+        ("The bitter frost boosted the odds it wilts.", ["frostnights"]),
         ("The plant saw a lot of frost. This clearly lowered the probability.", ["frostnights"]),
         ("The probability was pulled down by a spell of frost.", ["frostnights"]),
         ("A positive contribution came from the bed's soil.", ["soil"]),
@@ -146,6 +147,31 @@ def test_two_opposite_directions_for_one_feature_are_not_supported():
         assert found(text, record) == {}
 
 
+def test_this_outcome_is_the_predicted_one_and_raising_it_may_mean_either_way():
+    record = SEEDLING | {"prediction": {"label": "wilts", "scores": [0.72, 0.28]}}
+    text = "The bitter frost boosted the likelihood of this outcome."
+    assert found(text, record) == {"frostnights": "supported"}
+    assert found("The bitter frost boosted this outcome.", record) == {}
+
+
+def test_the_risk_is_of_the_unwelcome_class():
+    prediction = {"label": "good", "scores": [0.28, 0.72]}
+    record = SEEDLING | {"labels": ["bad", "good"], "toward": "good", "prediction": prediction}
+    assert found("Sadly the risk is 28%.", record, kind="score") == {None: "supported"}
+    assert found("Sadly the risk is 72%.", record, kind="score") == {None: "contradicted"}
+
+
+def test_a_positive_sign_gives_no_direction_where_the_positive_class_is_unwelcome():
+    record = {"labels": ["good", "bad"], "toward": "bad", "factors": SEEDLING["factors"]}
+    assert found("The bitter frost was a positive sign.", record) == {}
+
+
+def test_a_change_in_percent_is_not_held_against_a_weight_in_log_odds():
+    record = SEEDLING | {"scale": "log-odds"}
+    text = "The sunlight boosted the odds by 5%."
+    assert found(text, record, kind="value") == {"sun_hrs": "unverified"}
+
+
 def test_a_direction_that_is_only_implied_is_never_called_false():
     text = "The plant's good prospects were mainly driven by all that sunlight."
     assert found(text) == {"sun_hrs": "supported"}
@@ -165,6 +191,8 @@ def test_a_direction_that_is_only_implied_is_never_called_false():
         "Increasing the frost will boost the odds of thriving.",
         "Plants with frost are more likely to thrive.",
         "The frost nights dropped by 0.14.",
+        "The frost nights were 40% that spring.",
+        "The bitter frost had a positive effect on the roots.",
         "The soil increased.",
         "Your frostnights have increased, and the soil has decreased.",
         "Only the sunlight boosted the odds.",

@@ -22,28 +22,27 @@ class Cues:
         self._sides = Sides(discourse, is_plain=sentence.is_plain)
 
     def read(self, rule: Rule, match: Match) -> Replaced:
-        discourse, fields = self.discourse, rule.fields
         takes_aim = rule.says != "size" and (rule.says or not self.sentence.is_plain)
-        aim = discourse.aim_in(match["aim"] or match.after) if takes_aim else None
-        size = aim.end if aim and not match["aim"] else 0
+        aim = self.discourse.aim_in(match["aim"] or match.after) if takes_aim else None
+        size = aim.end if aim and not match["aim"] else 0  # of what the cue takes after its match
         after = match.after[size : size + 1]
-        ways = [way(t.meaning) for t in match["way"] if t.kind not in ("AND", "COMMA")]
-        if rule.says == "push" and not ways:
-            ways = [way(token.meaning) for token in after if token.kind in ("WAY", "LEVEL")] or [0]
-        turn = fields.get("way", 1) * way(match.meaning("turn") or 1)
-        # Several, in "raised and lowered it, respectively".
-        found = [self._cue(rule, match, turn * one, aim, after) for one in ways or [1]]
+        found = [self._cue(rule, match, side, aim, after) for side in _ways(rule, match, after)]
         if None in found:
             return None
-        own = {key: fields[key] for key in _OF_A_CUE if key in fields}
+        cues = [self._filled(cue, rule, match) for cue in found if cue]
+        if cues[0].looks_ahead:
+            size = 0
+        if after and (after[0].kind == "WAY" or (rule.says == "push" and not match["way"])):
+            size += 1
+        return self._tokens(self._in_context(cues, match), match, size), len(match.tokens) + size
+
+    def _filled(self, cue: Cue, rule: Rule, match: Match) -> Cue:
+        """With the fields that the rule and its groups give, and what is now being spoken of."""
+        own = {key: rule.fields[key] for key in _OF_A_CUE if key in rule.fields}
         own |= {"looks_ahead": True} if match["looks_ahead"] else {}
         own |= {"place": whole(match["place"]) or None} if match["place"] else {}
-        own |= {"topic": discourse.label, "reasons": discourse.reasons}
-        force = Force[fields.get("force", "stated").upper()]
-        cues = [replace(cue.at_most(force), **own) for cue in found if cue]
-        size *= not cues[0].looks_ahead
-        size += any(t.kind == "WAY" or (rule.says == "push" and not match["way"]) for t in after)
-        return self._tokens(self._in_context(cues, match), match, size), len(match.tokens) + size
+        own["force"] = min(cue.force, Force[rule.fields.get("force", "stated").upper()])
+        return replace(cue, **own, topic=self.discourse.label, reasons=self.discourse.reasons)
 
     def _tokens(self, cues: list[Cue], match: Match, size: int) -> Sequence[Token]:
         taken = match.after[:size]
@@ -52,24 +51,25 @@ class Cues:
         token = match.as_token("CUE")
         denial = [one for one in match.before[-2:] if one.kind == "NOT" and cues[0].is_denied]
         parts = [*denial, token, *filter(is_read_in_passing, taken), *taken[-1:]]
-        if self.sentence.is_plain and match.follows("MENTION") and cues[0].basis == "weights":
+        if match.follows("MENTION") and cues[0].basis == "weights":
             name = match.before[-1].meaning
             if not (name.feature or name.rest) and cues[0].side:  # all the factors together
                 self.discourse.reasons, self.discourse.is_net = cues[0].side, True
-        tokens = [
-            Token("CUE", parts[0].start, parts[-1].end, cue, parts, token.is_declared)
-            for cue in cues
-        ]
+        span = parts[0].start, parts[-1].end
+        tokens = [Token("CUE", *span, cue, parts, token.is_declared) for cue in cues]
         # What follows is about the other factor: "less than tenure, which matters most".
-        turn = [Token("SEMICOLON", token.end, token.end), *match["beside"]]
-        return tokens + turn * bool(match["beside"])
+        if match["beside"]:
+            tokens += [Token("SEMICOLON", token.end, token.end), *match["beside"]]
+        return tokens
 
     def _cue(
         self, rule: Rule, match: Match, side: int, aim: Aim | None, after: Sequence[Token]
     ) -> Cue | None:
         fields, says, sides = rule.fields, rule.says, self._sides
-        if says in ("", "size"):
-            return _size(rule, match) if says else sides.relative(side, fields.get("basis"))
+        if not says:
+            return sides.relative(side, fields.get("basis"))
+        if says == "size":
+            return _size(rule, match)
         if says == "polar":
             return sides.polar(side, aim, match, after)
         if says == "help":
@@ -92,7 +92,7 @@ class Cues:
         kinds = [token.kind for token in reversed(match.before[-6:])]
         ends = "NOT", "NO", "COMMA", "MENTION", "BUT", "WHICH"
         nearest, first = next((kind for kind in kinds if kind in ends), None), cues[0]
-        if nearest in ends[:2] and first.basis == "welcome" and first.force < Force.STATED:
+        if nearest in ("NOT", "NO") and first.basis == "welcome" and first.force < Force.STATED:
             return []  # "not a sign of stability"
         if first.role == "rank" and first.place is None:
             return []  # "one of the largest"
@@ -100,13 +100,22 @@ class Cues:
             # "Did not greatly raise it" may still mean that it raised it.
             most = Force.STATED if kinds[0] in ("NOT", "BE") else Force.IMPLIED
             cues = [replace(cue.at_most(most), is_denied=True) for cue in cues]
-        is_a_purpose = {"TO", "FOR"} & set(kinds[: 1 + (kinds[:1] == ["DEGREE"])])
-        if is_a_purpose and "EQUAL" not in kinds[:3]:
+        before = kinds[1:2] if kinds[:1] == ["DEGREE"] else kinds[:1]
+        if before in (["TO"], ["FOR"]) and "EQUAL" not in kinds[:3]:
             # "Too few to raise it" and "vital for raising it" do not say that it was raised.
             cues = [cue.at_most(Force.IMPLIED) for cue in cues]
         if match.tokens[0].kind == "LEADS" and kinds[:1] == ["COMMA"]:
             cues = [replace(cue.at_most(Force.IMPLIED), is_result=True) for cue in cues]
         return cues
+
+
+def _ways(rule: Rule, match: Match, after: Sequence[Token]) -> list[int]:
+    """There are several in "raised and lowered it, respectively"."""
+    ways = [way(token.meaning) for token in match["way"] if token.kind not in ("AND", "COMMA")]
+    if rule.says == "push" and not ways:
+        ways = [way(token.meaning) for token in after if token.kind in ("WAY", "LEVEL")] or [0]
+    turn = rule.fields.get("way", 1) * way(match.meaning("turn") or 1)
+    return [turn * one for one in ways or [1]]
 
 
 def _size(rule: Rule, match: Match) -> Cue:

@@ -39,10 +39,12 @@ class Details:
         """Takes the words about each value from around its name, and into that name's `details`."""
         sentence, some = self._sentence, rules("detail", self._sentence.setting)
         named = {token.meaning: token for token in sentence.tokens if token.kind == "MENTION"}
+        if not named:
+            return []
         for name, token in named.items():
             name.details += [(mention, token) for mention in self._within(name)]
         # Once its brackets are gone, more may stand beside a name: "tenure (2) is low".
-        for _ in range(1 + (self._is_plain and sentence.has("SHUT")) if named else 0):
+        for _ in range(2 if sentence.has("SHUT") else 1):
             sentence.tokens = rewrite(some, sentence.tokens, self._folded)
         return list(named)
 

@@ -68,7 +68,9 @@ class Directions:
         is_disputed = any(
             sides[t] != sides[plainest[0]] and not t.meaning.is_denied for t in plainest
         )
-        for token in plainest if sentence.is_plain else plainest[: not is_disputed]:
+        if not sentence.is_plain:
+            plainest = [] if is_disputed else plainest[:1]
+        for token in plainest:
             cue, side = token.meaning, sides[token]
             # Once a direction is stated, a writer goes on to muse on the feature in general.
             is_musing = feature in self._stated and sentence.has("MAY", "USUALLY", "SUGGESTS")

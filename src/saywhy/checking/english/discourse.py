@@ -90,13 +90,12 @@ class Discourse:
             is_estimate = is_estimate and all(one.kind != "MENTION" for one in tokens[:3])
             if token.kind in _HEADS or is_estimate:
                 aim = self._aim_at(tokens, place)
-                # "Cut its scoring chances" and "limited peak heart rate" are of something else.
-                is_far = place > 0 and tokens[place - 1].kind in ("WORD", "MENTION")
+                # "Cut its scoring chances" is of something else.
+                is_far = place > 0 and tokens[place - 1].kind == "WORD"
                 is_far |= any(token.kind == "TO" for token in tokens[1:place])
                 is_low = any(map(_is_low, tokens[:place]))
                 return replace(aim, is_sure=aim.is_sure and not is_far, is_low=is_low)
-            is_stray = token.kind == "MENTION" and not token.meaning.is_sure
-            if token.kind not in _BEFORE_HEAD and not is_stray:
+            if token.kind not in _BEFORE_HEAD:
                 break
         return None
 
@@ -141,7 +140,7 @@ class Discourse:
 def _is_link(token: Token, head: str) -> bool:
     """After a chance, "that" may be left out: "the odds she stays"."""
     is_word = token.kind == "WORD" and not token.meaning.endswith("ly")
-    is_bare = head == "CHANCE" and (is_word or token.kind in ("CLASS", "NOT"))
+    is_bare = head == "CHANCE" and (is_word or token.kind in ("CLASS", "NOT", "IT"))
     return token.kind in _LINKS or is_bare
 
 

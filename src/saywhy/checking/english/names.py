@@ -57,7 +57,8 @@ class Names:
         if not is_form_of(self._target, wording.glossary.target.label or wording.target_name or ""):
             self._target = ""
         self._english = english("plain", *["sequences"] * bool(wording.unit))
-        self._strong, self._weak = list(self._strong_names()), self._trie(self._weak_names())
+        self._strong = list(dict.fromkeys(self._strong_names()))  # most forms come several times
+        self._weak = self._trie(self._weak_names())
         self.declare({})
 
     def declare(self, meanings: dict[str, list[Token]]) -> None:

@@ -96,9 +96,9 @@ class Finder:
         profile = self._profiles.of[name]
 
         def is_its_own(hit: _Hit) -> bool:
-            is_plain = hit.key in profile.description or hit.kind == "WORD"
+            is_described = hit.key in profile.description or hit.kind == "WORD"
             is_named = hit.key in profile.name or hit.key in profile.label
-            return is_named or (is_plain and hit.key not in self._profiles.common)
+            return is_named or (is_described and hit.key not in self._profiles.common)
 
         kept = [position for position, hit in enumerate(chain) if is_its_own(hit)]
         core = chain[kept[0] : kept[-1] + 1] if kept else []

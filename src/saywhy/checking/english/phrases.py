@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from saywhy.checking.english.classes import answer_of
 from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
 from saywhy.checking.english.names import Name, Names
-from saywhy.checking.english.profiles import answer_of
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.tokens import Match, Token

@@ -1,4 +1,4 @@
-"""The words by which a text may paraphrase each feature and class, and how much each says."""
+"""The words by which a text may paraphrase each feature, and how much each says."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,9 +9,8 @@ from functools import cache, lru_cache
 from saywhy.checking.english.names import label_of
 from saywhy.checking.english.vocabulary import read_data
 from saywhy.checking.english.words import are_akin, kinds_of, stem, stems_of
-from saywhy.checking.judge.facts import Facts, way
 from saywhy.data.evidence import Factor
-from saywhy.data.values import Value, as_answer
+from saywhy.data.values import Value
 from saywhy.language.wording import Wording
 
 _OF_NAME, _OF_DESCRIPTION, _OF_VALUE, _OF_ASIDE = 1.0, 0.8, 0.7, 0.3  # a word's weight, by source
@@ -101,57 +100,3 @@ def _from_words(name: str, label: str, description: str, value: str, phrases: st
     weights[stem("".join(word.key for word in kinds_of(name) if word.key.isalnum()))] = _OF_NAME
     owner = stems_of("".join(_POSSESSOR.findall(head))) - stems_of(name)
     return Profile(stems_of(name), stems_of(label), stems_of(head), stems_of(value), owner, weights)
-
-
-class Classes:
-    """`welcome` is the side of the weights that favour the class with the better name, or 0."""
-
-    def __init__(self, facts: Facts, wording: Wording) -> None:
-        labels = facts.labels or ([] if facts.toward is None else [facts.toward])
-        target = f"{wording.glossary.target.label or ''} {facts.record.target or ''}"
-        names = {label: _name(label, target, wording) for label in labels}
-        # "No fault" is named by denying "fault", and so has no words of its own.
-        names = {label: name for label, name in names.items() if not _meanings(name, "NO", "NOT")}
-        uses = Counter(key for name in names.values() for key in stems_of(name))
-        self._labels = {
-            key: label for label, name in names.items() for key in stems_of(name) if uses[key] == 1
-        }
-        self._initials = {
-            "".join(word.key[0] for word in kinds_of(name)): label for label, name in names.items()
-        }
-        self.sizes = Counter(self._labels.values())  # how many words each class has of its own
-        self.shared = {key for key, count in uses.items() if count > 1}
-        self.target = stems_of(target) - self._labels.keys()
-        self.stems = {*self._labels, *self.shared, *self.target}
-        judged = {label: way(sum(_meanings(name, "WELCOME"))) for label, name in names.items()}
-        self.welcome = way(sum(facts.side_of(label) * side for label, side in judged.items()))
-
-    def named_by(self, word: str) -> Value:
-        if (key := stem(word.casefold())) in self._labels:
-            return self._labels[key]
-        if word.isupper() and len(word) > 2:
-            fitting = (one for short, one in self._initials.items() if short.startswith(key))
-        else:
-            # Looser than for features, since classes are few: "readmit" and "readmiss".
-            fitting = (
-                label
-                for known, label in self._labels.items()
-                if key[:4] == known[:4] and (key[:6] == known[:6] or are_akin(key, known))
-            )
-        return next(fitting, None)
-
-
-def answer_of(label: Value) -> bool | None:
-    return as_answer({"0": 0, "1": 1}.get(str(label), label))
-
-
-def _name(label: Value, target: str, wording: Wording) -> str:
-    """A class that is a yes or a no goes by the target's name."""
-    told, answer = wording.glossary.outcome_of(label) or "", answer_of(label)
-    if answer is None or len(wording.labels) > 2:
-        return f"{told} {label}"
-    return f"{told} {target}" if answer else told or "not"
-
-
-def _meanings(name: str, *kinds: str) -> list[int]:
-    return [word.meaning for word in kinds_of(name) if word.kind in kinds]

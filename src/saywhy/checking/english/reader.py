@@ -1,13 +1,17 @@
 """Any English to Messages. It looks at the record only to tell what the words refer to.
 
     sentences   the text's words and layout, without a house style's fixed sentences    style
-    tagging     features, classes, numbers and general English          names, paraphrases, phrases
+    tagging     the user's words and general English                    names, paraphrases, classes
+    phrases     one token for a class, a segment or "the rest"
     details     what is said of each feature's value                    stated
     statements  the outcome, the score, a trial; or a what-if           what_ifs
     cues        what is said to count which way, or how much            discourse, sides
     walk        which features each cue is about
     remarks     weights, and what else is said of those features
     directions  these wait for the whole text                           ranks
+
+Each step rewrites a sentence's `tokens` by its rules in `grammar`, and gives its messages to the
+text's `reading`. Beneath them lie `words`, `numbers` and `vocabulary`.
 
 A sentence is plain if it names its features exactly, and all its words go together as grammar.toml
 says. Any other is loose: only some of its phrases are read, and "because" or "the chance" is no
@@ -145,8 +149,8 @@ class _Steps:
             walk.found[0].cues += self._heading
         elif sentence.layout:
             is_heading = sentence.layout == "heading" and not walk.found
-            cues = [token for token in sentence.tokens if token.kind == "CUE" and is_heading]
-            self._heading = cues[: 3 if sentence.is_plain else 1]
+            cues = [token for token in sentence.tokens if token.kind == "CUE"]
+            self._heading = cues[:3] if is_heading else []
         if walk.found:
             self._carried = walk.main
         elif not (sentence.opening in POINTS_BACK or sentence.has("USUALLY", "MAY", "MENTION")):

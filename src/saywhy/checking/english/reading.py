@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
+from saywhy.checking.english.classes import Classes
 from saywhy.checking.english.discourse import Discourse
-from saywhy.checking.english.profiles import Classes
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.tokens import Pattern, Token, spelled
 from saywhy.checking.judge.facts import Facts

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from saywhy.checking.english.classes import answer_of
 from saywhy.checking.english.names import SUBJECTS, Name, Names
 from saywhy.checking.english.paraphrases import Finder
-from saywhy.checking.english.profiles import Profiles, answer_of
+from saywhy.checking.english.profiles import Profiles
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import DEFINITE, Mood, Sentence
 from saywhy.checking.english.tokens import Pattern, Token, spelled

@@ -125,7 +125,7 @@ class Walk:
             clause.is_relative, clause.may_name = True, clause.may_name and not self.group
         elif kind == "NOT":
             clause.is_denied |= token.meaning == "neither"
-            if self._is_plain and clause.is_waiting and self._at(_IS_NOT, place):
+            if clause.is_waiting and self._at(_IS_NOT, place):
                 clause.ahead = [replace(_denied(cue), parts=[cue, token]) for cue in clause.ahead]
         elif kind == "EACH" and not any(one.cues for one in (*self._previous, *self.group)):
             self.group, self._previous = [*self._previous, *self.group][-MOST_LISTED:], []
