@@ -72,6 +72,7 @@ def imports(data: Path, narrator: str) -> None:
     for case in cases(data):
         records = [one.to_dict() for one in explained(case, IMPORTED, narrator="grammar")]
         weights = pd.DataFrame({f["name"]: f["weight"] for f in r["factors"]} for r in records)
+        weights = weights.filter(case.table.columns).fillna(0)  # a group is no column
         first, rows = records[0], case.table[:IMPORTED]
         is_many = len(first.get("labels", ())) > 2
         task = {"labels": first.get("labels"), "scale": first["scale"], "target": case.target}
