@@ -182,6 +182,7 @@ def test_the_grammar_writes_when_no_beam_passes_and_that_is_visible(run, tmp_pat
     assert {saywhy.check(one.text, one).status for one in found} == {"supported"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("reasons", "narrator"), [(8, "transformer"), (9, "grammar")])
 def test_past_eight_factors_the_grammar_writes(reasons, narrator):
     names = "speed load heat noise wear slope mass thrust drag".split()  # noqa: SIM905
@@ -211,6 +212,7 @@ def test_a_text_survives_being_split_and_filled(text):
     assert fill(split(text, {(text.index("age"), text.index("age") + 3): Slot("age")})) == text
 
 
+@pytest.mark.slow
 def test_a_format_2_narrator_still_writes_what_it_did():
     narrator, stored = folder.read(SAVED / "narrator-2"), SAVED / "narrator-2" / "records.jsonl"
     found = list(examples(saywhy.load(stored), narrator.glossary))
