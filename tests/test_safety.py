@@ -13,14 +13,14 @@ import pytest
 import saywhy
 from saywhy.io import spreadsheets
 
+pytestmark = pytest.mark.slow
+
 EXPLAIN = "explain model.joblib customers.csv --trust --background customers.csv"
 IDS = ["=1+1", "+49 30", "-7", "@cmd", "{=A1}", "007", "http://a.example", "<r><t>x</t></r>"]
 SUFFIXES = [".jsonl", ".csv", ".parquet", ".xlsx", ".html"]
 WATCHED = """
 import sys
 from saywhy.cli import main
-
-pytestmark = pytest.mark.slow
 def watch(event, arguments):
     if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
         print("NETWORK", event, file=sys.stderr)

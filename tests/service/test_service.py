@@ -17,14 +17,14 @@ from pipelines import records
 
 import saywhy
 
+pytestmark = pytest.mark.slow
+
 TESTS = Path(__file__).parents[1]
 TOKEN = "a-token-for-the-tests"
 GLOSSARY = '[features.contract]\nchange = "any"\n'
 MODEL = """
 import warnings
 import joblib
-
-pytestmark = pytest.mark.slow
 
 pipeline = joblib.load("model.joblib")
 
