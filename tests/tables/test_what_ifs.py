@@ -325,9 +325,12 @@ def test_a_usual_value_is_sought_first_and_a_rare_one_is_told_as_rare():
     table = pd.DataFrame({"fee": range(100), "term": [*range(0, 100, 2), *range(1, 100, 2)]})
     row, both = {"fee": 90, "term": 60}, allowing({"fee": "up", "term": "down"})
     found = what_if(lambda t: 3 * ((t.fee > 97) | (t.term < 20)) - 2, table, row, both)
-    assert changes(found) == {"term": 19} and "rare" not in found["text"]
+    assert changes(found) == {"term": 19} and "percentiles" not in found["what_if"][0]
     found = what_if(lambda t: 3 * (t.fee > 97) - 2, table, row, both)
-    assert changes(found) == {"fee": 98} and ending(found) == "A fee that high is rare."
+    assert changes(found) == {"fee": 98} and found["what_if"][0]["percentiles"] == {"fee": 0.985}
+    last = saywhy.check(found["text"], found).claims[-1]
+    assert (last.feature, found["text"][slice(*last.span)]) == ("fee", ending(found)[:-1])
+    assert "would" not in ending(found)
 
 
 def test_a_tiny_move_is_told_as_closeness_and_not_as_a_remedy():
