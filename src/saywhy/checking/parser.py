@@ -52,7 +52,7 @@ class _Node:
 class Parser:
     def __init__(self, wording: Wording) -> None:
         self.lexicon, self.terms = Lexicon(wording), wording.terms
-        self.term = wording.measure if wording.task == "estimate" else PERCENT
+        self.term = wording.score
         self._read: dict[tuple[str, int], list[Message] | None] = {}
 
     def parse(self, text: str, start: int = 0) -> list[Message] | None:

@@ -14,7 +14,7 @@ from saywhy.data.evidence import Evidence, Trials
 from saywhy.data.glossary import Glossary, Target
 from saywhy.data.values import Value, as_answer
 from saywhy.language.names import humanized, is_reserved
-from saywhy.language.nouns import Term, names_codes, noun_for
+from saywhy.language.nouns import PERCENT, Term, names_codes, noun_for
 from saywhy.language.words import (
     DETERMINERS,
     as_noun_phrase,
@@ -64,6 +64,7 @@ class Wording:
         self.unit = trials and (glossary.feature(trials.unit).label or trials.unit)
         self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
+        self.score = PERCENT if labels else self.measure  # how a chance or an estimate is written
         is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
         taken = ["yes", "no", self.unit or "", *(shown(str(label)) for label in labels)]
         taken += [*self.terms, *(term.label for term in self.terms.values())]

@@ -29,7 +29,7 @@ class Scope(NamedTuple):
 class Writer:
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
-        self._scope = Scope(wording.measure if wording.task == "estimate" else PERCENT)
+        self._scope = Scope(wording.score)
 
     def write(self, messages: Iterable[Message]) -> str:
         text = ""

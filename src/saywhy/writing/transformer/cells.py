@@ -16,7 +16,7 @@ from typing import Any
 from saywhy.data import messages
 from saywhy.data.messages import Message
 from saywhy.data.values import Value
-from saywhy.language.nouns import PERCENT, Term
+from saywhy.language.nouns import Term
 from saywhy.language.wording import Forms, Wording
 from saywhy.language.words import COUNTS, excerpt, joined, quoted, starts_with_gerund
 from saywhy.planning.plan import Plan
@@ -144,7 +144,7 @@ class Cells:
 
     def _add_fields(self, item: Item, message: Message, prefix: str) -> None:
         wording, values = self._wording, vars(message)
-        term = wording.measure if wording.task == "estimate" else PERCENT
+        term = wording.score
         if "feature" in values:
             term = wording.terms[values["feature"]]
             term = replace(term, is_code=True) if values["kind"] == "category" else term
