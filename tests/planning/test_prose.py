@@ -102,6 +102,11 @@ def test_reasons_that_all_lead_away_from_the_outcome_are_linked_to_it():
     assert "to stay. But a boat raises the chance of leaving." in tell(0.02, length="brief")["text"]
 
 
+def test_a_mixed_text_owns_up_to_the_rest_that_offsets_its_only_side():
+    text = tell(0.1, -0.018, -0.018, -0.018, -0.018, -0.018)["text"]
+    assert "pull both ways" in text and text.endswith("Several smaller factors lower it.")
+
+
 def test_at_most_four_factors_by_default():
     pulls = (0.15, 0.12, 0.1, 0.08, 0.06, 0.04)
     assert [len(told(tell(*pulls, **n))) for n in ({}, {"reasons": 2}, {"reasons": 6})] == [4, 2, 6]

@@ -7,7 +7,7 @@ from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.messages import Figure, Rest
 from saywhy.data.values import sign
 from saywhy.planning.selection import FAINT
-from saywhy.planning.shapes import leading_side
+from saywhy.planning.shapes import leading_side, shape_of
 
 TIED, BY_FAR, SLIGHT = 0.85, 3, 1 / 3  # ratios of weights
 
@@ -19,6 +19,9 @@ class Strengths:
         self.untold = [factor for factor in evidence.factors if not factor.told]
         self.side, self.rest_weight = leading_side(evidence), _total(self.untold)
         self.strongest = abs(self.told[0].weight) if self.told else 0.0
+        # A mixed text that told one side alone would seem to have a net direction.
+        is_mixed = shape_of(evidence) == "mixed"
+        self._lone_floor = self.strongest * (FAINT["standard"] if is_mixed else 1)
 
     def on(self, side: int) -> list[Factor]:
         return [factor for factor in self.told if sign(factor.weight) == side]
@@ -61,7 +64,7 @@ class Strengths:
         """Told where it outweighs each told factor on its side, or the others would mislead."""
         untold = self.untold if untold is None else untold
         weight, beside = side * _total(untold), [abs(factor.weight) for factor in self.on(side)]
-        floor = max(beside, default=self.strongest)
+        floor = max(beside, default=self._lone_floor)
         misleads = side == self.side and side * _total(self.told) <= 0
         if weight <= self._negligible or not (weight > floor or misleads):
             return []
