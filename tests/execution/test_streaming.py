@@ -1,6 +1,7 @@
 """saywhy explain in chunks: the same records, from any file to any file, and after a stop."""
 
 import json
+import pickle
 from pathlib import Path
 
 import flaky
@@ -210,3 +211,9 @@ def test_parquet_holds_the_summary_and_the_record(numbers, tmp_path, labels):
     predicted = summary["prediction"].map(str if "two" in labels else lambda label: label)
     assert stored["prediction"].tolist() == predicted.tolist()
     assert json.loads(stored["record"][0]) == explanations[0].to_dict()
+
+
+def test_an_explainer_that_has_worked_writes_the_same_after_travelling(customers, churn_model):
+    explainer = saywhy.Explainer(churn_model, customers)
+    expected = explainer.explain(customers[:20])
+    assert pickle.loads(pickle.dumps(explainer)).explain(customers[:20]) == expected

@@ -12,7 +12,7 @@ from typing import Any, get_args, get_type_hints
 from saywhy.checking import figures
 from saywhy.checking.lexicon import Fields, Lexicon
 from saywhy.data.messages import Figure, Message, Paragraph, Score, Span
-from saywhy.language.nouns import PERCENT, Term
+from saywhy.language.nouns import Term
 from saywhy.language.numbers import MAGNITUDES, MONTHS, WEEKDAYS
 from saywhy.language.phrasebook import Agreement, Option, Part, Slot, phrasebook
 from saywhy.language.wording import Wording
@@ -143,7 +143,7 @@ def _number(text: str, start: int, term: Term) -> Iterator[tuple[int, Figure]]:
     if not (found := _number_pattern(term.prefix).match(text, start)):
         return
     sign, digits, magnitude = found.groups()
-    figure = figures.figure_of(digits, magnitude, is_negative=bool(sign), is_share=term is PERCENT)
+    figure = figures.figure_of(digits, magnitude, is_negative=bool(sign), is_share=term.is_share)
     first, *others = term.unit.split(" ")
     lost = 2 if figure.value in (1, -1) else 0  # letters, which the singular may lack
     for size in range(len(first), max(len(first) - lost - 1, 0), -1):
@@ -151,7 +151,7 @@ def _number(text: str, start: int, term: Term) -> Iterator[tuple[int, Figure]]:
         for spaced in unit, f" {unit}":
             if text.startswith(spaced, found.end()):
                 yield found.end() + len(spaced), figure
-    if term is not PERCENT:
+    if not term.is_share:
         yield found.end(), figure
 
 

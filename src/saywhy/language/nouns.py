@@ -52,6 +52,7 @@ class Term:
     unit: str = ""
     prefix: str = ""
     is_code: bool = False  # its numbers are names
+    is_share: bool = False  # of 1, told in hundredths
 
     @property
     def spoken(self) -> str:
@@ -74,7 +75,7 @@ class Term:
         return bool(is_named_so) and not (self.prefix or " per " in self.label)
 
 
-PERCENT = Term("", unit="%")
+PERCENT = Term("", unit="%", is_share=True)
 
 
 @dataclass(frozen=True)

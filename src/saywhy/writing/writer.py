@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from saywhy.data.messages import Mention, Message, Paragraph
-from saywhy.language.nouns import PERCENT, Term
+from saywhy.language.nouns import Term
 from saywhy.language.numbers import MONTHS, WEEKDAYS, written, written_date
 from saywhy.language.phrasebook import Agreement, Entry, Option, Part, Slot, phrasebook
 from saywhy.language.wording import Forms, Wording
@@ -138,5 +138,5 @@ def _plain(slot: Slot, value: Any, scope: Scope) -> str | None:
             return str(value)
         case "count" | "times" | "number":
             return COUNTS.get(value) if slot.form == "word" else written(value)
-    number = 100 * value if scope.term is PERCENT else value
+    number = 100 * value if scope.term.is_share else value
     return scope.term.written(number, is_second=scope.is_second or slot.form == "second")
