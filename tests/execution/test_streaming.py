@@ -1,9 +1,9 @@
 """saywhy explain in chunks: the same records, from any file to any file, and after a stop."""
 
 import json
-import pickle
 from pathlib import Path
 
+import cloudpickle
 import flaky
 import joblib
 import numpy as np
@@ -216,4 +216,4 @@ def test_parquet_holds_the_summary_and_the_record(numbers, tmp_path, labels):
 def test_an_explainer_that_has_worked_writes_the_same_after_travelling(customers, churn_model):
     explainer = saywhy.Explainer(churn_model, customers)
     expected = explainer.explain(customers[:20])
-    assert pickle.loads(pickle.dumps(explainer)).explain(customers[:20]) == expected
+    assert cloudpickle.loads(cloudpickle.dumps(explainer)).explain(customers[:20]) == expected
