@@ -13,6 +13,7 @@ DEEPEST = 50  # lists and objects inside each other
 MOST_TEXT_BYTES = 20_000_000  # of a file that is read whole, such as a glossary
 MOST_WORKBOOK_BYTES = 500_000_000  # unpacked
 MOST_WORKBOOK_CELLS = 20_000_000
+MOST_SPARSE_CELLS = 100_000_000  # zeros included
 MOST_MODEL_BYTES = 1_000_000_000  # unpacked
 
 MOST_SEGMENTS = 2_000
@@ -27,6 +28,13 @@ def require_within(holder: object, count: int, things: str, most: int, remedy: s
 
 def require_narrow(holder: object, columns: int) -> None:
     require_within(holder, columns, "columns", MOST_COLUMNS, "Keep those that the model takes.")
+
+
+def require_dense_room(rows: int, columns: int) -> None:
+    """Before a sparse table is made dense."""
+    require_narrow("The table", columns)
+    remedy = f"Pass at most {MOST_SPARSE_CELLS // max(columns, 1):,} rows at a time."
+    require_within("The table", rows * columns, "cells with its zeros", MOST_SPARSE_CELLS, remedy)
 
 
 def require_short(holder: object, characters: int) -> None:

@@ -1,13 +1,20 @@
 """Rows as users hold them."""
 
+from datetime import date, time
+from decimal import Decimal
+
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from pipelines import factor, record, records
+from scipy import sparse
 from sklearn.linear_model import LinearRegression
 
 import saywhy
+from saywhy.tables.frames import as_frame, conformed
 
 
 @pytest.fixture(scope="module")
@@ -129,3 +136,187 @@ def test_times_with_different_offsets_and_with_none_share_a_batch():
 def test_a_float32_threshold_is_recorded_as_it_was_written(customers, churn_model):
     [found] = records(churn_model, customers, customers[:1], threshold=np.float32(0.3))
     assert found["prediction"]["threshold"] == 0.3
+
+
+# Nothing changes on its way
+
+LONG = 2**60 + 1
+SIZES = pd.CategoricalDtype(["small", "medium", "large"], ordered=True)
+TYPED = pd.DataFrame(
+    {
+        "sent": pd.date_range("2024-03-09 20:00", periods=4, freq="11h", tz="America/New_York"),
+        "seen": pd.to_datetime(["2024-01-01 10:00", None, "2023-05-06 00:00", "2022-02-02 02:02"]),
+        "born": [date(1990, 1, 31), None, date(2001, 2, 3), date(1975, 12, 1)],
+        "opens": [time(9), time(9, 30), None, time(23, 59)],
+        "wait": pd.to_timedelta([90, None, 3, 86_401], unit="s"),
+        "price": [Decimal("1.10"), Decimal("2.25"), None, Decimal("0.07")],
+        "account": pd.array([LONG, None, LONG + 1, 7], dtype="Int64"),
+        "owner": [True, None, False, True],
+        "member": [True, False, False, True],
+        "city": pd.Series(["Oslo", None, "Rome", "Oslo"], dtype=object),
+        "size": pd.Series(["large", "small", None, "medium"], dtype=SIZES),
+        "rate": np.float32([0.1, np.nan, 0.3, 1e-8]),
+        "count": [1, 2, 3, 4],
+    }
+)
+
+
+def as_arrow(table):
+    return pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
+
+
+def as_typed_polars(table):
+    return pl.from_arrow(as_arrow(table)).cast({"size": pl.Enum(list(SIZES.categories))})
+
+
+CONTAINERS = {
+    "polars": as_typed_polars,
+    "lazy polars": lambda table: as_typed_polars(table).lazy(),
+    "polars columns": lambda table: as_typed_polars(table).to_dict(),
+    "Arrow table": as_arrow,
+    "Arrow batch": lambda table: as_arrow(table).to_batches()[0],
+    "Arrow stream": lambda table: as_arrow(table).to_reader(),
+    "Arrow types": lambda table: as_arrow(table).to_pandas(types_mapper=pd.ArrowDtype),
+    "nullable types": lambda table: table.convert_dtypes(),
+    "Dask partition": lambda table: dd.from_pandas(table, npartitions=1).compute(),
+    "dicts": lambda table: as_arrow(table).to_pylist(),
+    "lists": lambda table: as_arrow(table).to_pydict(),
+    "Series": lambda table: [row for _, row in table.iterrows()],
+}
+
+
+def spelled(table):
+    return {name: list(map(repr, cells)) for name, cells in table.items()}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("container", CONTAINERS)
+@pytest.mark.parametrize("rows", [slice(None), slice(1, 2)], ids=["all", "mostly gaps"])
+def test_rows_in_any_container_come_back_as_they_were(container, rows):
+    expected = TYPED[rows].reset_index(drop=True)
+    found = conformed(as_frame(CONTAINERS[container](expected)), TYPED)
+    assert spelled(found) == spelled(expected)
+    assert found["size"].dtype == SIZES and found["rate"].dtype == np.float32
+
+
+@pytest.mark.parametrize("container", ["polars", "Arrow table", "Arrow types", "nullable types"])
+def test_a_background_in_another_container_changes_no_prediction(container):
+    def model(table):
+        hours = table["sent"].dt.hour + table["wait"].dt.total_seconds().fillna(0) / 3600
+        ranks = table["size"].astype(SIZES).cat.codes + 7 * table["owner"].isna()
+        last_digits = table["account"].fillna(0).astype("int64") % 10
+        return hours + ranks + last_digits + table["price"].astype(float).fillna(0)
+
+    columns = ["sent", "wait", "size", "owner", "account", "price"]
+    found = records(model, CONTAINERS[container](TYPED[columns]), TYPED, narrator="grammar")
+    assert [one["prediction"]["value"] for one in found] == pytest.approx(model(TYPED).tolist())
+    assert [factor(one, "account")["value"] for one in found] == [LONG, None, LONG + 1, 7]
+    assert factor(found[0], "sent")["value"] == "2024-03-09T20:00:00-05:00"
+
+
+def test_an_enum_keeps_its_order_and_its_unused_categories():
+    assert as_frame(as_typed_polars(TYPED[:1]))["size"].dtype == SIZES
+
+
+@pytest.mark.parametrize("usual", [None, np.nan, "Rome"])
+@pytest.mark.parametrize("kind", [object, "str"])
+def test_a_pandas_frame_keeps_its_own_kinds_of_gap(usual, kind):
+    background = pd.DataFrame({"city": pd.Series(["Oslo", usual], dtype=kind)})
+    rows = pd.DataFrame({"city": pd.Series([None, np.nan, "Oslo"], dtype=object)})
+    assert spelled(conformed(rows, background)) == spelled(rows)
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_a_null_is_the_backgrounds_kind_of_gap(gap):
+    background = pd.DataFrame({"city": ["Oslo", gap], "owner": [True, gap]}, dtype=object)
+    rows = {"city": ["Oslo", None], "owner": [True, None]}
+    for given in rows, pl.DataFrame(rows), pd.DataFrame(rows).convert_dtypes():
+        assert spelled(conformed(as_frame(given), background)) == spelled(background)
+
+
+def test_a_gap_in_another_row_does_not_respell_a_code():
+    rows = as_frame([{"zip": 75001}, {"zip": None}])
+    assert conformed(rows, pd.DataFrame({"zip": ["75001"]}, dtype="string"))["zip"][0] == "75001"
+
+
+def test_dasks_text_is_read_back_for_rows_and_refused_for_a_background():
+    def model(table):
+        return table["owner"].map({True: 3.0, False: 2.0, None: 1.0}) * table["count"]
+
+    table = TYPED[["owner", "count"]]
+    lazy = dd.from_pandas(table, npartitions=2)
+    found = records(model, table, lazy, narrator="grammar")
+    assert [one["prediction"]["value"] for one in found] == [3, 2, 6, 12]
+    with pytest.raises(saywhy.SaywhyError, match="Dask holds column 'owner' as the text"):
+        saywhy.Explainer(model, lazy)
+    assert as_frame(lazy[["count"]]).equals(table[["count"]])
+
+
+@pytest.mark.parametrize("first", [LONG, 2**64 - 2])
+def test_long_ids_beside_a_gap_keep_their_digits(first):
+    rows = {"key": [first, first + 1, None], "count": [1, 2, 3]}
+    table = pl.DataFrame(rows, schema_overrides={"key": pl.UInt64})
+    explainer = saywhy.Explainer(lambda t: t["count"], TYPED[["count"]], id="key")
+    for given in rows, table, table.to_arrow(), table.to_dicts():
+        assert [one.id for one in explainer.explain(given)] == [str(first), str(first + 1), ""]
+
+
+@pytest.mark.parametrize(
+    ("kind", "number"),
+    [
+        *[(kind, 300) for kind in ("int8", "Int8", "UInt8", "int8[pyarrow]")],
+        *[(kind, -1) for kind in ("uint8", "UInt64", "uint16[pyarrow]")],
+        *[(kind, 1e39) for kind in ("float32", "Float32", "float[pyarrow]", "Int64")],
+        *[("float32", 2**24 + 1), ("float64", LONG), ("float16", 70_000), ("float16", 0.1)],
+        *[("Int8", 2.5), ("Int8", 100)],
+    ],
+)
+def test_a_narrow_background_does_not_narrow_a_row(kind, number):
+    background = pd.DataFrame({"load": np.arange(40)}).astype(kind)
+    explainer = saywhy.Explainer(lambda t: t["load"] * 3, background, narrator="grammar")
+    for row in {"load": number}, pd.DataFrame({"load": [number]}):
+        found = explainer.explain(row)[0].to_dict()
+        assert found["prediction"]["value"] == pytest.approx(number * 3, rel=1e-12)
+        assert factor(found, "load")["value"] == number
+
+
+def test_a_float32_keeps_its_digits_and_a_float64_its_bits():
+    narrow, wide = (pd.DataFrame({"rate": [0.1]}, dtype=kind) for kind in (np.float32, float))
+    assert conformed(narrow, wide).equals(narrow) and conformed(wide, narrow).equals(wide)
+    assert conformed(as_frame({"rate": 0.1}), narrow).equals(narrow)
+
+
+def test_times_and_durations_are_not_cut_to_the_backgrounds_unit():
+    rows = pd.DataFrame({"seen": [pd.Timestamp(1_500, unit="ms")], "wait": [pd.Timedelta("1.5s")]})
+    background = TYPED[["seen", "wait"]].astype({"seen": "M8[s]", "wait": "m8[s]"})
+    assert spelled(conformed(rows, background)) == spelled(rows)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (TYPED.assign(seen=TYPED["sent"]), "'seen' has a time zone and the background has none"),
+        (TYPED.assign(sent=TYPED["sent"].dt.tz_convert("UTC")), "'sent' is in the zone UTC"),
+        (TYPED.assign(wait=300), "holds 300, where the background has a duration"),
+    ],
+)
+def test_a_time_that_could_be_read_in_two_ways_is_refused(rows, message):
+    for given in rows, as_typed_polars(rows):
+        with pytest.raises(saywhy.SaywhyError, match=message):
+            conformed(as_frame(given), TYPED)
+
+
+def test_sparse_tables_are_made_dense():
+    table = pd.DataFrame({"a": [0.0, 2.0], "b": [3.0, 0.0]})
+    for kind in sparse.csr_matrix, sparse.coo_array, sparse.dok_matrix:
+        assert as_frame(kind(table.to_numpy()), ["a", "b"]).equals(table)
+    assert as_frame(table.astype({"a": pd.SparseDtype(float, 0)})).equals(table)
+
+
+@pytest.mark.parametrize(
+    ("shape", "message"),
+    [((10**6, 10**6), "1,000,000 columns"), ((10**8, 1_000), "cells.*at most 100,000 rows")],
+)
+def test_a_vast_sparse_table_is_refused_before_it_is_made_dense(shape, message):
+    with pytest.raises(saywhy.SaywhyError, match=message):
+        as_frame(sparse.coo_array(shape))

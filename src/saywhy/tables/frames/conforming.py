@@ -1,0 +1,234 @@
+"""Rows in the types of the background, as far as that changes no value."""
+
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from saywhy.errors import DataError, summary
+from saywhy.tables.frames.containers import Origin, in_numpy_types, origin_of
+
+_TRUTH = {"true": True, "yes": True, "1": True, "1.0": True}
+_TRUTH |= {"false": False, "no": False, "0": False, "0.0": False}
+
+# For text beside a background of such objects, by pandas' name for them.
+_READERS: dict[str, Any] = {
+    "boolean": {"True": True, "False": False}.__getitem__,
+    "integer": int,
+    "floating": float,
+    "mixed-integer-float": float,
+    "decimal": Decimal,
+    "date": lambda text: pd.to_datetime(text, format="%Y-%m-%d").date(),
+    "datetime": lambda text: pd.to_datetime(text, format="ISO8601"),
+    "time": lambda text: pd.to_datetime(f"2000-01-01 {text}", format="ISO8601").time(),
+    "timedelta": pd.Timedelta,
+}
+
+
+def is_blank(cells: "pd.Series[Any]") -> "pd.Series[bool]":
+    if types.is_numeric_dtype(cells) or types.is_datetime64_any_dtype(cells):
+        return cells.isna()
+    return cells.isna() | (cells.astype(str).str.strip() == "")
+
+
+def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
+    """The columns of `like`, in its order and types, whatever a dict or a Series made of them."""
+    origin, rows = origin_of(rows), rows[like.columns].reset_index(drop=True)
+    rows.attrs = {}
+    for name, own, wanted in zip(like.columns, rows.dtypes, like.dtypes, strict=True):
+        if own != wanted or types.is_object_dtype(own) or isinstance(own, pd.CategoricalDtype):
+            try:
+                rows[name] = _conformed(rows[name], like[name], origin)
+            except OverflowError:
+                message = f"Column {name!r} holds too large a number. Correct it."
+                raise DataError(message, column=str(name)) from None
+            except (TypeError, ValueError) as error:
+                raise DataError(
+                    f"Column {name!r} cannot be read as {wanted}, which the background has "
+                    f"({summary(error)}). Correct its values.",
+                    column=str(name),
+                ) from error
+    return rows
+
+
+def _conformed(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "pd.Series[Any]":
+    if isinstance(like.dtype, pd.CategoricalDtype):
+        return _categories(cells, like, origin)
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        cells = cells.astype(object if cells.hasnans else cells.dtype.categories.dtype)
+    if (usual := in_numpy_types(cells)) is not cells:
+        cells, origin = usual, "arrow"
+    if getattr(like.dtype, "na_value", None) is not pd.NA:
+        return _read(cells, like, origin)
+    read = _conformed(cells, in_numpy_types(like.dropna()), origin)
+    if like.dtype.kind not in "iuf":
+        return _recast(read, like.dtype)
+    # Wide, since the rows may hold numbers that the background's type cannot.
+    is_narrow = like.dtype.kind == "f" and read.dtype == np.float32
+    names = ["Float32"] * is_narrow + ["Int64", "UInt64"] * (like.dtype.kind != "f") + ["Float64"]
+    if isinstance(like.dtype, pd.ArrowDtype):
+        names = [f"{name.lower()}[pyarrow]" for name in names]
+    return _recast(read, *names)
+
+
+def _read(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "pd.Series[Any]":
+    if types.is_object_dtype(like):
+        return _with_gaps(_objects(cells, like), cells, like, origin)
+    if cells.dtype == like.dtype:
+        return cells
+    if like.dtype.kind == "b":
+        truths = cells.astype(str).str.strip().str.lower().map(_TRUTH)
+        truths = _all_read(truths, cells, "true or false")
+        return _with_gaps(truths, cells, like, origin) if truths.hasnans else truths
+    if like.dtype.kind in "iuf":
+        return _numbers(cells, like.dtype, origin)
+    if like.dtype.kind == "M":
+        moments = _all_read(_moments(cells, like.dt.tz, origin), cells, "a date such as 2024-12-31")
+        return _recast(moments, like.dtype)
+    if like.dtype.kind == "m":
+        return _recast(_all_read(_durations(cells), cells, "a duration such as 5 min"), like.dtype)
+    # A gap in another row must not turn the code 75001 into "75001.0".
+    read = (_whole(cells) if cells.hasnans and origin != "pandas" else cells).astype(like.dtype)
+    has_none = origin == "pandas" and any(gap is None for gap in cells[cells.isna()])
+    return _with_gaps(read, cells, like, origin) if has_none else read
+
+
+def _categories(
+    cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin
+) -> "pd.Series[Any]":
+    known = like.cat.categories
+    if ((codes := known.get_indexer(pd.Index(cells))) >= 0).all():
+        return pd.Series(pd.Categorical.from_codes(codes, known, like.cat.ordered), name=cells.name)
+    cells = _conformed(cells, known.to_series(), origin)
+    unseen = [value for value in cells.dropna().unique() if value not in known]
+    return cells.astype(like.cat.add_categories(unseen).dtype)
+
+
+def _objects(cells: "pd.Series[Any]", like: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Dask makes text of any objects, and Arrow makes times of dates and floats of codes."""
+    content, objects = types.infer_dtype(like), cells.astype(object)
+    if content == "date" and cells.dtype.kind == "M":
+        return objects.where(cells != cells.dt.normalize(), cells.dt.date)
+    if content == "integer":
+        objects = _whole(cells).astype(object)
+    if content == "string" or types.infer_dtype(objects) != "string":
+        return objects
+    # Where the background has both 1 and "1", text is itself.
+    known = {str(cell): cell for cell in like.dropna().unique() if not isinstance(cell, str)}
+    known |= {cell: cell for cell in like.dropna().unique() if isinstance(cell, str)}
+    for text in set(objects.dropna()) - set(known):
+        with suppress(KeyError, ValueError, ArithmeticError):  # then it is an unseen category
+            known[text] = _READERS[content](text)
+    return pd.Series([known.get(cell, cell) for cell in objects], dtype=object)
+
+
+def _whole(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    if cells.dtype.kind != "f":
+        return cells
+    return pd.Series([int(n) if n.is_integer() else n for n in cells.tolist()], dtype=object)
+
+
+def _with_gaps(
+    read: "pd.Series[Any]", cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin
+) -> "pd.Series[Any]":
+    """Encoders tell None from NaN. Only pandas says which it means; else the background does."""
+    objects = read.to_numpy(dtype=object, copy=True)
+    gaps = np.flatnonzero(read.isna())
+    own: list[Any] = [c if pd.isna(c) else np.nan for c in cells.to_numpy(dtype=object)[gaps]]
+    if origin != "pandas" and own:
+        usual = {_spelling(gap): gap for gap in like[like.isna()]}
+        is_text = types.infer_dtype(like) == "string"
+        for place, gap in enumerate(own):
+            if usual:
+                own[place] = usual.get(_spelling(gap), next(iter(usual.values())))
+            elif is_text or gap is pd.NA:
+                own[place] = np.nan
+    objects[gaps] = own
+    return pd.Series(objects, name=cells.name, dtype=object)
+
+
+def _spelling(gap: Any) -> type:
+    return float if types.is_float(gap) else type(gap)
+
+
+def _numbers(cells: "pd.Series[Any]", kind: Any, origin: Origin) -> "pd.Series[Any]":
+    """Never in a narrow type, in which the model's own arithmetic could overflow."""
+    numbers = cells
+    if cells.dtype.kind not in "iuf":
+        given = cells.astype(object).mask(is_blank(cells), None)
+        read = pd.to_numeric(given, errors="coerce", dtype_backend="numpy_nullable")
+        numbers = _all_read(in_numpy_types(read), cells, "a number")
+        numbers = numbers if numbers.dtype.kind in "iu" else numbers.astype(float)
+    if kind.kind != "f":
+        return numbers if numbers.dtype.kind in "iu" else _recast(numbers, np.int64)
+    if kind == np.float32 and origin == "untyped":
+        # A 0.1 that is of no type is the background's 0.1.
+        with np.errstate(over="ignore"):
+            narrow = numbers.astype(float).astype(kind)
+        if _are_same(narrow.astype(str).astype(float), numbers):
+            return narrow
+    if kind == np.float32:
+        numbers = _recast(numbers, kind)
+    return numbers if numbers.dtype.kind == "f" else _recast(numbers, np.float64)
+
+
+def _moments(cells: "pd.Series[Any]", zone: Any, origin: Origin) -> "pd.Series[Any]":
+    """Each cell may have an offset of its own, or none, and is then in the background's zone."""
+    texts = cells.astype(str)
+    given = cells if cells.dtype.kind == "M" else texts
+    moments = pd.to_datetime(given, errors="coerce", format="ISO8601", utc=True)
+    has_offset = texts.str.contains(r":\d\d.*(?:Z|[-+]\d\d(?::?\d\d)*)\s*$", na=False)
+    if zone is None and has_offset.any():
+        raise DataError(
+            f"Column {cells.name!r} has a time zone and the background has none, so the hour that "
+            "the model expects is not known. Give times without a zone, on the background's clock.",
+            column=str(cells.name),
+        )
+    local = moments.dt.tz_localize(None).dt.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
+    read = moments.dt.tz_convert(zone).where(has_offset, local)
+    is_typed = origin != "untyped" and isinstance(cells.dtype, pd.DatetimeTZDtype)
+    if is_typed and not _are_same(read.dt.tz_localize(None), cells.dt.tz_localize(None)):
+        raise DataError(
+            f"Column {cells.name!r} is in the zone {cells.dt.tz}, and the background in {zone}, "
+            "so a model would read other hours. Convert both to the zone that it was fitted on.",
+            column=str(cells.name),
+        )
+    return read
+
+
+def _durations(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    if cells.dtype.kind == "m":
+        return cells
+    has_unit = pd.to_numeric(cells.astype(str), errors="coerce").isna() & ~cells.map(types.is_bool)
+    return pd.to_timedelta(cells.astype(object).where(has_unit, None), errors="coerce")
+
+
+def _recast(cells: "pd.Series[Any]", *kinds: Any) -> "pd.Series[Any]":
+    """In the first of these types that holds every value, and else as they are."""
+    for kind in kinds:
+        with suppress(TypeError, ValueError, OverflowError, NotImplementedError):
+            with np.errstate(over="ignore", invalid="ignore"):
+                cast: pd.Series[Any] = cells.astype(kind)
+            back = in_numpy_types(cast)
+            if back.dtype == object or _are_same(back, cells):
+                return cast
+    return cells
+
+
+def _are_same(cells: "pd.Series[Any]", others: "pd.Series[Any]") -> bool:
+    """In Python, which does not round a long integer to compare it with a float."""
+    return cells.dropna().tolist() == others.dropna().tolist()
+
+
+def _all_read(read: "pd.Series[Any]", cells: "pd.Series[Any]", kind: str) -> "pd.Series[Any]":
+    unread = cells[read.isna() & ~is_blank(cells)]
+    if len(unread):
+        raise DataError(
+            f"Column {cells.name!r} holds {unread.tolist()[0]!r:.60}, where the background has "
+            f"{kind}. Correct the value, or leave it empty.",
+            column=str(cells.name),
+        )
+    return read
