@@ -1,4 +1,4 @@
-"""Exact Shapley values for sums of trees. Only `tables.LeafTables` needs numba, so it is not here."""
+"""Exact Shapley values for sums of trees. `tables.LeafTables` loads numba, so it is not here."""
 
 from saywhy.tables.trees.forest import Forest
 from saywhy.tables.trees.readers.catboost import of_catboost

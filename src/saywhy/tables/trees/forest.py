@@ -54,7 +54,10 @@ class Forest:
     outputs: int
 
     def spans(self) -> dict[int, tuple[float, float]]:
-        """The lowest and highest threshold of each input column that has any."""
+        """The lowest and highest threshold of each input column that has any.
+
+        To part the gaps from the rest, XGBoost sets one beyond all the values that it met.
+        """
         thresholds = self.splits["threshold"]
         is_finite = np.abs(thresholds) < ENDLESS
         columns = self.columns[self.splits["number"][is_finite]]

@@ -1,7 +1,8 @@
 """The compiled loops. They share a file because numba's cache notices changes to one file only.
 
 A set of background rows is a bitset, in words of 64. A player's slot is its place among the
-distinct players on the path from the root.
+distinct players on the path from the root. Callers supply all arrays, since
+making them here is slow to compile.
 """
 
 from collections.abc import Callable
@@ -18,6 +19,7 @@ Ints = NDArray[Any]
 Splits = NDArray[Any]
 
 FREE, ROW, BACKGROUND = -1, 0, 1  # where a player takes its values from
+FEW_CODES = 32  # that are quicker to try in turn than to search
 
 
 def compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
@@ -33,6 +35,11 @@ def _emit_count(context: Any, word: Any) -> Any:
 
 
 _count: Any = intrinsic(_emit_count)  # of the bits in a word
+
+
+@numba.njit(inline="always")
+def _lowest(word: int) -> Any:
+    return _count((word & -word) - 1)
 
 
 @numba.njit(inline="always")
@@ -52,6 +59,26 @@ def _goes_left(number: float, split: Any, codes: Floats) -> Any:
 
 
 @compiled
+def _send(split: Any, codes: Floats, numbers: Floats, lefts: Ints) -> None:
+    """Whether each row of `numbers` (n, rows) goes left. A loop with no branch is much faster."""
+    column, threshold, gap_left = split.number, split.threshold, split.gap_left
+    if threshold == threshold:
+        for row in range(numbers.shape[1]):
+            number = numbers[column, row]
+            lefts[row] = (number <= threshold) | (gap_left & (number != number))
+    elif split.last_code - split.first_code <= FEW_CODES:
+        for row in range(numbers.shape[1]):
+            lefts[row] = gap_left & (numbers[column, row] != numbers[column, row])
+        for at in range(split.first_code, split.last_code):
+            code = codes[at]
+            for row in range(numbers.shape[1]):
+                lefts[row] |= np.floor(numbers[column, row]) == code
+    else:
+        for row in range(numbers.shape[1]):
+            lefts[row] = _goes_left(numbers[column, row], split, codes)
+
+
+@compiled
 def find_slots(splits: Splits, players: Ints, parents: Ints, slots: Ints, sizes: Ints) -> None:
     """For each split, its player's slot, and the count of players down to it."""
     for at in range(len(splits)):
@@ -64,14 +91,15 @@ def find_slots(splits: Splits, players: Ints, parents: Ints, slots: Ints, sizes:
 
 
 @compiled
-def ask(splits: Splits, codes: Floats, numbers: Floats, lefts: Ints) -> None:
+def ask(splits: Splits, codes: Floats, numbers: Floats, is_left: Ints, lefts: Ints) -> None:
     """The rows of `numbers` (n, rows) that go left, into `lefts` (splits, words)."""
     for at in range(len(splits)):
-        split = splits[at]
-        for row in range(numbers.shape[1]):
-            lefts[at, row >> 6] |= _goes_left(numbers[split.number, row], split, codes) << (
-                row & 63
-            )
+        _send(splits[at], codes, numbers, is_left)
+        for word in range(lefts.shape[1]):
+            bits = 0
+            for bit in range(64):
+                bits |= is_left[np.uint64(64 * word + bit)] << bit
+            lefts[at, word] = bits
 
 
 @compiled
@@ -85,12 +113,12 @@ def count_subsets(
     leaves: Ints,
     leaf_parents: Ints,
     size: int,
+    meeting: Ints,  # room for the rows that meet each slot's conditions
+    common: Ints,  # and for those common to a subset of each size
     counts: Floats,  # (leaves, subsets of the slots)
 ) -> None:
     """Adds the rows that meet all of a path's conditions on each subset of its players."""
     words = len(everyone)
-    meeting = np.empty((size, words), np.int64)
-    common = np.empty((size + 1, words), np.int64)
     for word in range(words):
         common[0, word] = everyone[word]
     for place in range(len(leaves)):
@@ -105,11 +133,11 @@ def count_subsets(
             child, at = at, parents[at]
         for subset in range(1, 1 << size):
             # The latest subset with one member fewer was this one without its lowest.
-            members, lowest, total = _count(subset), _count((subset & -subset) - 1), 0
-            fewer, own, more = common[members - 1], meeting[lowest], common[members]
+            members, lowest, total = _count(subset), _lowest(subset), 0
             for word in range(words):
-                more[word] = fewer[word] & own[word]
-                total += _count(more[word])
+                both = common[members - 1, word] & meeting[lowest, word]
+                common[members, word] = both
+                total += _count(both)
             counts[place, subset] += total
 
 
@@ -128,56 +156,128 @@ def look_up(
     players: Ints,
     shares: Floats,
     numbers: Floats,  # (n, rows)
+    is_left: Ints,  # room for each row's way
+    failed: Ints,  # room for the slots that each row has failed: at two leaves, and a tree's splits
+    entries: Floats,  # room for what each row looks up for each slot, and for their level
     weights: Floats,  # (players, outputs, rows)
     effects: Floats,
 ) -> None:
     rows = numbers.shape[1]
-    entries, level = np.empty((largest, rows)), np.empty((1, rows))[0]
     for tree in range(len(first_outputs)):
-        root, count = roots[tree], roots[tree + 1] - roots[tree]
-        # The slots whose conditions each row has failed: at each split, then at two leaves.
-        failed = np.empty((count + 2, rows), np.int64)
+        shift = 2 - roots[tree]
         for row in range(rows):
-            failed[0, row] = 0
-        for at in range(root, root + count):
-            split, size = splits[at], sizes[at]
+            failed[2, row] = 0
+        for at in range(roots[tree], roots[tree + 1]):
+            split, size, bit = splits[at], sizes[at], 1 << slots[at]
             if size > largest:
                 continue
-            here, bit = failed[at - root], 1 << slots[at]
-            left = failed[split.left - root if split.left >= 0 else count]
-            right = failed[split.right - root if split.right >= 0 else count + 1]
+            left = split.left + shift if split.left >= 0 else 0
+            right = split.right + shift if split.right >= 0 else 1
+            _send(split, codes, numbers, is_left)
             for row in range(rows):
-                turn = bit * _goes_left(numbers[split.number, row], split, codes)
-                left[row], right[row] = here[row] | (bit - turn), here[row] | turn
+                turn = bit if is_left[row] else 0
+                failed[left, row] = failed[at + shift, row] | (bit - turn)
+                failed[right, row] = failed[at + shift, row] | turn
             for side in range(2):
                 leaf = ~(split.right if side else split.left)
                 if leaf < 0:
                     continue
-                fails, table, first = (
-                    failed[count + side],
-                    tables[starts[leaf, 0] :],
-                    starts[leaf, 1],
-                )
+                table, first = starts[leaf, 0], starts[leaf, 1]
                 for row in range(rows):
-                    level[row] = (fails[row] == 0) - table[0]
+                    entries[size, row] = (failed[side, row] == 0) - tables[table]
                 for slot in range(size):
                     for row in range(rows):
-                        entry = table[np.uint64(fails[row] | 1 << slot)]
+                        entry = tables[np.uint64(table + (failed[side, row] | 1 << slot))]
                         entries[slot, row] = entry
-                        level[row] += entry
+                        entries[size, row] += entry
                 for row in range(rows):
-                    level[row] /= size
+                    entries[size, row] /= size
                 for slot in range(size):
                     player, share, own = players[first + slot], shares[first + slot], 1 << slot
                     for column in range(values.shape[1]):
                         value, output = values[leaf, column], first_outputs[tree] + column
                         for row in range(rows):
-                            gain = (0.0 if fails[row] & own else 1.0) - share
+                            fails, weight = (
+                                failed[side, row],
+                                entries[size, row] - entries[slot, row],
+                            )
+                            gain = (0.0 if fails & own else 1.0) - share
                             # Rounding must not give a weight to a player that changes nothing.
-                            weight = level[row] - entries[slot, row] if gain else 0.0
-                            weights[player, output, row] += value * weight
-                            effect = 0.0 if fails[row] & ~own else gain
-                            effects[player, output, row] += value * effect
+                            weights[player, output, row] += value * (weight if gain else 0.0)
+                            effects[player, output, row] += value * (0.0 if fails & ~own else gain)
+
+
+@compiled
+def find_failures(
+    splits: Splits,
+    codes: Floats,
+    parents: Ints,
+    slots: Ints,
+    leaves: Ints,
+    leaf_parents: Ints,
+    numbers: Floats,  # (n, rows)
+    is_left: Ints,  # room for each row's way
+    failed: Ints,  # (leaves, rows)
+) -> None:
+    """The slots whose conditions each row fails, on the way to each leaf."""
+    for place in range(len(leaves)):
+        child, at = ~leaves[place], leaf_parents[leaves[place]]
+        while at >= 0:
+            split, bit = splits[at], 1 << slots[at]
+            if_left = 0 if split.left == child else bit
+            _send(split, codes, numbers, is_left)
+            for row in range(numbers.shape[1]):
+                failed[place, row] |= if_left if is_left[row] else bit - if_left
+            child, at = at, parents[at]
+
+
+@compiled
+def scan(
+    failed: Ints,  # (leaves, rows)
+    bounds: Ints,  # of each leaf's patterns
+    patterns: Ints,  # the slots that some background rows fail
+    counts: Ints,  # of those rows
+    players: Ints,  # (leaves, slots), then -1
+    values: Floats,
+    first_outputs: Ints,
+    orders: Floats,
+    fitting: Ints,  # room for a leaf's patterns
+    gains: Floats,  # room for each slot's weight and effect
+    weights: Floats,  # (rows, players, outputs), summed over the background
+    effects: Floats,
+) -> None:
+    for leaf in range(len(failed)):
+        for row in range(failed.shape[1]):
+            fails, found = failed[leaf, row], 0
+            # A mixture reaches the leaf only if no slot is failed by both.
+            for at in range(bounds[leaf], bounds[leaf + 1]):
+                fitting[np.uint64(found)] = at
+                found += patterns[np.uint64(at)] & fails == 0
+            others, loss, reaching = _count(fails), 0.0, 0
+            for place in range(found):
+                pattern, rows = patterns[fitting[place]], counts[fitting[place]]
+                own = _count(pattern)
+                gain = rows * orders[own - 1, others]
+                loss += rows * orders[own, others - 1]
+                reaching += rows
+                while pattern:
+                    slot = _lowest(pattern)
+                    gains[slot, 0] += gain
+                    gains[slot, 1] += rows
+                    pattern &= pattern - 1
+            for slot in range(players.shape[1] if found else 0):
+                player = players[leaf, slot]
+                if player < 0:
+                    break
+                if fails >> slot & 1:
+                    weight, effect = -loss, -reaching * (others == 1)
+                else:
+                    weight, effect = gains[slot, 0], gains[slot, 1] * (others == 0)
+                gains[slot, 0] = gains[slot, 1] = 0.0
+                for column in range(values.shape[1]):
+                    value, output = values[leaf, column], first_outputs[leaf] + column
+                    weights[row, player, output] += value * weight
+                    effects[row, player, output] += value * effect
 
 
 @compiled
@@ -188,12 +288,15 @@ def walk(
     first_outputs: Ints,
     values: Floats,
     players: Ints,  # of each number
-    questions: Ints,  # of each split, or -1 if nothing below it counts
+    questions: Ints,
     lefts: Ints,  # (words, questions)
     everyone: Ints,
-    orders: Floats,  # [p, q]: the share of orders in which p players precede one and q follow it
-    longest: int,  # the most splits on a path
+    orders: Floats,
     numbers: Floats,  # (rows, n)
+    sources: Ints,  # of each player, all FREE
+    bound: Ints,  # room for the players that are not, from place 1
+    owed: Floats,  # and for what the leaves so far owe them, if bound to either source
+    pending: Ints,  # room for the branches still to take
     weights: Floats,  # (rows, players, outputs), summed over the background
     effects: Floats,
     bases: Floats,  # (rows, outputs)
@@ -203,60 +306,56 @@ def walk(
     Where a row and the background part ways, the player is bound to one and then to the other.
     """
     width = values.shape[1]
-    sources = np.empty((1, weights.shape[1]), np.int64)[0]
-    for player in range(len(sources)):
-        sources[player] = FREE
-    bound = np.empty((1, len(orders) + 1), np.int64)[0]  # players, from place 1
-    owed = np.zeros((len(bound), 2 * width))  # to a player bound to either source, by leaves so far
-    pending = np.empty((2 * longest + 2, 6), np.int64)
     for tree in range(len(first_outputs)):
         first = first_outputs[tree]
         for word in range(len(everyone)):
             for row in range(len(numbers)):
+                # Of the `count` players that are bound, `own` are bound to the row.
                 at, alive, count, own, top = roots[tree], everyone[word], 0, 0, 0
                 while True:
-                    while at >= 0 and questions[at] >= 0:
+                    while at >= 0 and alive:
                         split = splits[at]
                         player = players[split.number]
                         is_left = _goes_left(numbers[row, split.number], split, codes)
-                        near = split.left if is_left else split.right
-                        far = split.left + split.right - near
                         parting = alive & (lefts[word, questions[at]] ^ -np.int64(is_left))
-                        source = sources[player]
-                        at = near
-                        if source == ROW or not parting:
+                        at = split.left if is_left else split.right
+                        if sources[player] == ROW or not parting:
                             continue
                         alive ^= parting
-                        binds = source == FREE
-                        for side in range(BACKGROUND, ROW - 1 if binds else ROW, -1):
-                            pending[top, 0] = far if side == BACKGROUND else near
-                            pending[top, 1], pending[top, 2], pending[top, 3] = parting, count, own
-                            pending[top, 4], pending[top, 5] = player, side if binds else FREE
+                        far = split.left + split.right - at
+                        if sources[player] == FREE:
+                            _push(pending, top, far, parting, count, own, player, BACKGROUND)
+                            _push(pending, top + 1, at, parting, count, own + 1, player, ROW)
+                            top += 2
+                        else:
+                            _push(pending, top, far, parting, count, own, player, FREE)
                             top += 1
-                        if not alive:
-                            break
-                    if at < 0 and alive:
+                    if alive:
                         others, rows = count - own, _count(alive)
-                        gain = rows * orders[own - 1, others] if own else 0.0
-                        loss = rows * orders[own, others - 1] if others else 0.0
+                        gain = rows * orders[own - 1, others]
+                        loss = rows * orders[own, others - 1]
                         for column in range(width):
                             value = values[~at, column]
-                            owed[count, column] += value * gain
-                            owed[count, width + column] -= value * loss
+                            owed[count, ROW, column] += value * gain
+                            owed[count, BACKGROUND, column] -= value * loss
                             if not own:
                                 bases[row, first + column] += value * rows
+                            # The model check takes one player at most from the background.
                             for place in range(1, count + 1 if others < 2 else 0):
-                                if sources[bound[place]] == others:
+                                if sources[bound[place]] == (BACKGROUND if others else ROW):
                                     change = -value if others else value
                                     effects[row, bound[place], first + column] += change * rows
                     top -= 1
+                    # Pay and free the players that were bound below the next branch.
                     while count > (pending[top, 2] if top >= 0 else 0):
                         player = bound[count]
                         for column in range(width):
-                            due = owed[count, sources[player] * width + column]
-                            weights[row, player, first + column] += due
-                            owed[count - 1, column] += owed[count, column]
-                            owed[count - 1, width + column] += owed[count, width + column]
+                            weights[row, player, first + column] += owed[
+                                count, sources[player], column
+                            ]
+                            for source in (ROW, BACKGROUND):
+                                owed[count - 1, source, column] += owed[count, source, column]
+                                owed[count, source, column] = 0.0
                         sources[player] = FREE
                         count -= 1
                     if top < 0:
@@ -264,7 +363,13 @@ def walk(
                     at, alive, own = pending[top, 0], pending[top, 1], pending[top, 3]
                     if pending[top, 5] != FREE:
                         count += 1
-                        own += pending[top, 5] == ROW
                         bound[count], sources[pending[top, 4]] = pending[top, 4], pending[top, 5]
-                        for column in range(2 * width):
-                            owed[count, column] = 0.0
+
+
+@numba.njit(inline="always")
+def _push(
+    pending: Ints, top: int, at: int, alive: int, count: int, own: int, player: int, source: int
+) -> None:
+    """A branch, for some background rows, and the source that it binds its player to, if any."""
+    pending[top, 0], pending[top, 1], pending[top, 2] = at, alive, count
+    pending[top, 3], pending[top, 4], pending[top, 5] = own, player, source

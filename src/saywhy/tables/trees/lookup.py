@@ -1,8 +1,8 @@
 """A table for each leaf, after which a row's cost does not depend on the size of the background.
 
 Take a leaf with d players on its path, and let F(T) be the share of the background that meets the
-path's conditions on all the players in T. If the row fails the conditions of those in f, the Shapley
-value of k in the game of reaching the leaf is a constant less H(f with k), where
+path's conditions on all the players in T. If the row fails the conditions of those in f, the
+Shapley value of k in the game of reaching the leaf is a constant less H(f with k), where
 
     H(f) = the sum, over each T that holds f but not all d, of F(T) (|T|-1)! (d-|T|-1)! / (d-1)!.
 
@@ -18,7 +18,7 @@ from saywhy.tables.frames import Floats
 from saywhy.tables.trees import kernels
 from saywhy.tables.trees.forest import Forest
 from saywhy.tables.trees.kernels import Ints
-from saywhy.tables.trees.paths import Paths, answers, questions_of
+from saywhy.tables.trees.paths import Paths, answers, mean_output, players_of, questions_of
 
 ROWS_AT_ONCE = 4096  # of the background, whose bitsets take room
 
@@ -45,23 +45,23 @@ class Lookup:
         self._tables /= len(background)
         alone = [table[:, 2 ** np.arange(size)] for size, table in enumerate(tables, 1)]
         self._shares = np.concatenate(alone, axis=None)
-        self._players = _players(forest, paths, leaves, self._starts[leaves, 1], sizes.sum())
+        players = players_of(forest, paths, leaves)
+        self._players = players[players >= 0]
         for size, table in enumerate(tables, 1):
             _sum_supersets(table, size)
-        trees = np.searchsorted(forest.roots, paths.leaf_parents[leaves], side="right") - 1
-        outputs = forest.first_outputs[trees, None] + np.arange(forest.values.shape[1])
-        means = self._tables[self._starts[leaves, 0], None] * forest.values[leaves]
-        self.base = np.bincount(outputs.ravel(), means.ravel(), minlength=forest.outputs)
+        self.base = mean_output(forest, paths, leaves, self._tables[self._starts[leaves, 0]])
 
     def add(self, numbers: Floats, weights: Floats, effects: Floats) -> None:
         forest = self._forest
         # With the rows last, the processor takes several at a time.
         found = np.zeros((2, *weights.shape[1:], len(numbers)))
+        failed = np.empty((np.diff(forest.roots).max() + 2, len(numbers)), dtype=np.int64)
+        entries = np.empty((self._largest + 1, len(numbers)))
         kernels.look_up(
             *(forest.splits, forest.codes, forest.roots, forest.first_outputs, forest.values),
             *(self._slots, self._sizes, self._largest),
             *(self._starts, self._tables, self._players, self._shares),
-            *(numbers.T.copy(), *found),
+            *(numbers.T.copy(), np.empty(len(numbers), dtype=bool), failed, entries, *found),
         )
         weights += found[0].transpose(2, 0, 1)
         effects += found[1].transpose(2, 0, 1)
@@ -73,21 +73,12 @@ def _count(
     questions, asked = questions_of(forest, paths.sizes <= len(groups), background)
     for start in range(0, len(background), ROWS_AT_ONCE):
         lefts, everyone = answers(forest, asked, background[start : start + ROWS_AT_ONCE])
+        room = np.empty((2, len(groups) + 1, len(everyone)), dtype=np.int64)
         for size, (leaves, table) in enumerate(zip(groups, tables, strict=True), 1):
             kernels.count_subsets(
                 *(forest.splits, paths.parents, paths.slots, questions, lefts, everyone),
-                *(leaves, paths.leaf_parents, size, table),
+                *(leaves, paths.leaf_parents, size, *room, table),
             )
-
-
-def _players(forest: Forest, paths: Paths, leaves: Ints, starts: Ints, count: int) -> Ints:
-    """The player in each slot of each leaf."""
-    players, at = np.zeros(count, dtype=np.int32), paths.leaf_parents[leaves]
-    while len(at):
-        players[starts + paths.slots[at]] = paths.players[forest.splits["number"][at]]
-        at = paths.parents[at]
-        at, starts = at[at >= 0], starts[at >= 0]
-    return players
 
 
 def _sum_supersets(tables: Floats, size: int) -> None:

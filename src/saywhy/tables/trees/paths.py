@@ -1,10 +1,11 @@
-"""What both ways to the weights need to know of the paths, and of the background on them."""
+"""What all ways to the weights need to know of the paths, and of the background on them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import special
 
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.trees import kernels
@@ -33,16 +34,34 @@ def paths_of(forest: Forest, owners: Indices) -> Paths:
     return Paths(players, parents, slots, sizes, leaf_parents, leaf_sizes)
 
 
-def splits_above(paths: Paths, leaves: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], int]:
-    """The splits on the way to these leaves, and a count of them that no such path exceeds."""
-    is_above, longest = np.zeros(len(paths.parents) + 1, dtype=bool), 0
-    level = paths.leaf_parents[leaves]
-    while len(level := level[level >= 0]):
-        is_reached = np.zeros_like(is_above)
-        is_reached[level] = True
-        is_above |= is_reached
-        level, longest = paths.parents[is_reached[:-1]], longest + 1
-    return is_above[:-1], longest
+def players_of(forest: Forest, paths: Paths, leaves: Indices) -> Ints:
+    """The player in each slot of these leaves, and then -1."""
+    players = np.full((len(leaves), paths.leaf_sizes[leaves].max(initial=0)), -1, dtype=np.int32)
+    places, at = np.arange(len(leaves)), paths.leaf_parents[leaves]
+    while len(at):
+        players[places, paths.slots[at]] = paths.players[forest.splits["number"][at]]
+        at = paths.parents[at]
+        places, at = places[at >= 0], at[at >= 0]
+    return players
+
+
+def first_outputs_of(forest: Forest, paths: Paths, leaves: Indices) -> Indices:
+    trees = np.searchsorted(forest.roots, paths.leaf_parents[leaves], side="right") - 1
+    return forest.first_outputs[trees]
+
+
+def mean_output(forest: Forest, paths: Paths, leaves: Indices, shares: Floats) -> Floats:
+    """What these leaves add to the base, given the share of the background that reaches each."""
+    outputs = first_outputs_of(forest, paths, leaves)[:, None] + np.arange(forest.values.shape[1])
+    total = np.zeros(forest.outputs)
+    np.add.at(total, outputs, shares[:, None] * forest.values[leaves])
+    return total
+
+
+def orders(paths: Paths) -> Floats:
+    """At [p, q], the share of all orders in which p given players precede one, and q follow it."""
+    counts = np.arange(paths.leaf_sizes.max() + 1)
+    return np.asarray(special.beta(counts[:, None] + 1, counts + 1))
 
 
 def questions_of(
@@ -53,10 +72,11 @@ def questions_of(
     splits, questions = forest.splits, np.full(len(wanted), -1, dtype=np.int32)
     samples = [places[:0]]
     count = 0
-    for number, own in pd.Series(places).groupby(splits["number"][places]):
-        at = own.to_numpy()
+    for _, of_one_number in pd.Series(places).groupby(splits["number"][places]):
+        at = of_one_number.to_numpy()
         asked = splits[at]
-        ranks = np.searchsorted(np.sort(background[:, number]), asked["threshold"], side="right")
+        ordered = np.sort(background[:, asked["number"][0]])
+        ranks = np.searchsorted(ordered, asked["threshold"], side="right")
         sets = asked["first_code"].astype(np.int64) * (len(forest.codes) + 1) + asked["last_code"]
         keys = 2 * np.where(np.isnan(asked["threshold"]), ~sets, ranks) + asked["gap_left"]
         _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
@@ -71,5 +91,6 @@ def answers(forest: Forest, asked: Splits, background: Floats) -> tuple[Ints, In
     everyone = np.full(-(-len(background) // 64), -1, dtype=np.int64)
     everyone[-1] = ~(-1 << len(background) % 64) or -1
     lefts = np.zeros((len(asked), len(everyone)), dtype=np.int64)
-    kernels.ask(asked, forest.codes, np.array(background.T, dtype=float, order="C"), lefts)
+    columns = np.array(background.T, dtype=float, order="C")
+    kernels.ask(asked, forest.codes, columns, np.zeros(64 * len(everyone), dtype=bool), lefts)
     return lefts, everyone

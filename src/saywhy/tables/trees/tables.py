@@ -1,4 +1,8 @@
-"""Exact Shapley values of a forest against a background. Importing this loads numba."""
+"""Exact Shapley values of a forest against a background. Importing this loads numba.
+
+Short paths get a table for each leaf, and longer ones a list. If those do not fit, the trees are
+walked for each row.
+"""
 
 import numpy as np
 
@@ -6,12 +10,12 @@ from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.trees.forest import Forest
 from saywhy.tables.trees.kernels import Ints
 from saywhy.tables.trees.lookup import Lookup
-from saywhy.tables.trees.paths import paths_of
+from saywhy.tables.trees.paths import Paths, paths_of
+from saywhy.tables.trees.patterns import Patterns, TooMany
 from saywhy.tables.trees.walk import Walk
 
-ENTRIES = 6_000_000  # of 8 bytes, in all the tables
+ENTRIES = 5_000_000  # of 8 bytes, in all the tables
 FEW_ROWS = 1_000  # a background of this size is always used whole
-FEW_PAIRS = 5_000_000  # and a larger one, if its rows times the leaves without a table are so few
 
 
 class LeafTables:
@@ -21,31 +25,38 @@ class LeafTables:
     def __init__(
         self, forest: Forest, owners: Indices, background: Floats, reference: Floats
     ) -> None:
-        paths = paths_of(forest, owners)
-        largest = _largest_with_table(paths.leaf_sizes)
-        left_over = int((paths.leaf_sizes > largest).sum())
-        if len(background) > FEW_ROWS and left_over * len(background) > FEW_PAIRS:
-            background = reference
-        if 2 * left_over > len(paths.leaf_sizes):
-            largest = 0  # the walk passes most of the other leaves anyway
-        self._parts: list[Lookup | Walk] = []
-        if largest:
-            self._parts.append(Lookup(forest, paths, largest, background))
-        if left_over:
-            self._parts.append(Walk(forest, paths, largest, background))
-        self._shape = int(np.max(owners)) + 1, forest.outputs
-        self._width = len(forest.columns)
+        self._shape, self._width = (int(np.max(owners)) + 1, forest.outputs), len(forest.columns)
+        paths, background = paths_of(forest, owners), self._checked(background)
+        try:
+            self._parts = _tabulated(forest, paths, background)
+        except TooMany:
+            background = background if len(background) <= FEW_ROWS else self._checked(reference)
+            self._parts = [Walk(forest, paths, background)]
         self.rows = len(background)
         self.base: Floats = sum((part.base for part in self._parts), np.zeros(forest.outputs))
 
     def __call__(self, numbers: Floats) -> tuple[Floats, Floats]:
         """The Shapley values, and how far the output falls on average when one player alone takes
         the background's values. Both are (rows, players, outputs)."""
-        numbers = np.array(numbers, dtype=float, order="C").reshape(len(numbers), self._width)
+        numbers = self._checked(numbers)
         weights, effects = np.zeros((2, len(numbers), *self._shape))
         for part in self._parts:
             part.add(numbers, weights, effects)
         return weights, effects
+
+    def _checked(self, numbers: Floats) -> Floats:
+        """The compiled loops check no bounds, and would be compiled again for another layout."""
+        return np.require(numbers, float, ["C", "W", "A"]).reshape(len(numbers), self._width)
+
+
+def _tabulated(forest: Forest, paths: Paths, background: Floats) -> list[Lookup | Patterns | Walk]:
+    parts: list[Lookup | Patterns | Walk] = []
+    largest = _largest_with_table(paths.leaf_sizes)
+    if len(deeper := np.flatnonzero(paths.leaf_sizes > largest)):
+        parts.append(Patterns(forest, paths, deeper, background))
+    if largest:
+        parts.append(Lookup(forest, paths, largest, background))
+    return parts
 
 
 def _largest_with_table(sizes: Ints) -> int:

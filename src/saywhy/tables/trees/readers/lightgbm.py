@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.trees.forest import Forest, Tree, joined
-from saywhy.tables.trees.readers.numbers import as_floats, category_columns, set_bits, with_codes
+from saywhy.tables.trees.readers.numbers import as_floats, categories_of, set_bits, with_codes
 
 ZERO = float(np.float32(1e-35))  # it reads anything up to this size as 0
 # The bits of a split's `decision_type`.
@@ -84,10 +84,9 @@ def _tree(block: Fields, scale: float, output: int) -> Tree:
 
 def _numbers(categories: list[pd.Index], zero_gaps: Indices, inputs: Any) -> Floats:
     if isinstance(inputs, pd.DataFrame):
-        columns = category_columns(inputs)
-        for at, known in zip(list(columns), categories, strict=False):
-            columns[at] = columns[at].set_categories(known)
-        inputs = with_codes(inputs, {at: column.codes for at, column in columns.items()})
+        columns = categories_of(inputs)
+        pairs = zip(columns.items(), categories or columns.values(), strict=True)
+        inputs = with_codes(inputs, {at: known.get_indexer(own) for (at, own), known in pairs})
     is_whole = isinstance(inputs, np.ndarray) and inputs.dtype.kind in "iu"
     numbers = as_floats(inputs, np.float32 if is_whole else np.float64)
     numbers[np.abs(numbers) <= ZERO] = 0

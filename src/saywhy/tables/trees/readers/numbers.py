@@ -19,18 +19,23 @@ def as_floats(inputs: Any, precision: type = np.float64) -> Floats:
     return np.array(np.asarray(dense, dtype=precision), dtype=float, order="C")
 
 
-def with_codes(table: pd.DataFrame, codes: Mapping[int, NDArray[Any]]) -> pd.DataFrame:
-    """The table with the columns at these positions as codes, of which -1 is a gap."""
-    table = table.copy(deep=False)
-    for position, own in codes.items():
-        table.isetitem(position, np.where(own < 0, np.nan, own))
-    return table
-
-
-def category_columns(table: pd.DataFrame) -> dict[int, pd.Categorical]:
+def categories_of(table: pd.DataFrame) -> dict[int, pd.Index]:
     kinds = enumerate(table.dtypes)
-    positions = [position for position, kind in kinds if isinstance(kind, pd.CategoricalDtype)]
-    return {position: pd.Categorical(table.iloc[:, position]) for position in positions}
+    return {at: kind.categories for at, kind in kinds if isinstance(kind, pd.CategoricalDtype)}
+
+
+def with_codes(table: pd.DataFrame, codes: Mapping[int, NDArray[Any]]) -> Floats:
+    """`codes` has, by the position of a column, the model's code for each category, or -1."""
+    if not codes:
+        return as_floats(table)
+    numbers = np.empty(table.shape)
+    for at, (_, column) in enumerate(table.items()):
+        if at in codes:
+            known = np.append(np.where(codes[at] < 0, np.nan, codes[at]), np.nan)
+            numbers[:, at] = known[pd.Categorical(column).codes]
+        else:
+            numbers[:, at] = column.to_numpy(dtype=float, na_value=np.nan)
+    return numbers
 
 
 def set_bits(words: Any) -> list[int]:

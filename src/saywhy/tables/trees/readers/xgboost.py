@@ -12,7 +12,7 @@ from scipy import sparse
 
 from saywhy.tables.frames import Floats
 from saywhy.tables.trees.forest import Forest, Tree, joined
-from saywhy.tables.trees.readers.numbers import as_floats, category_columns, with_codes
+from saywhy.tables.trees.readers.numbers import as_floats, categories_of, with_codes
 
 Saved = dict[str, Any]
 
@@ -73,8 +73,8 @@ def _numbers(categories: list[Saved], missing: float, inputs: Any) -> Floats:
         inputs[cells.row, cells.col] = cells.data
     elif isinstance(inputs, pd.DataFrame):
         codes = {
-            at: _codes(column, categories[at]) if categories else column.codes
-            for at, column in category_columns(inputs).items()
+            at: _codes(own, categories[at]) if categories else np.arange(len(own))
+            for at, own in categories_of(inputs).items()
         }
         inputs = with_codes(inputs, codes)
     numbers = as_floats(inputs, np.float32)
@@ -82,18 +82,18 @@ def _numbers(categories: list[Saved], missing: float, inputs: Any) -> Floats:
     return numbers
 
 
-def _codes(column: pd.Categorical, known: Saved) -> NDArray[Any]:
-    """The codes that the column's categories had in training."""
+def _codes(categories: pd.Index, known: Saved) -> NDArray[Any]:
+    """The codes that these categories had in training."""
     if "offsets" not in known:
-        return column.set_categories(known["values"]).codes
+        return pd.Index(known["values"]).get_indexer(categories)
     trained = _cut(np.array(known["values"]).astype(np.uint8).tobytes(), known["offsets"])
-    names = [str(name).encode() for name in column.categories]
+    names = [str(name).encode() for name in categories]
     if not all(name.isascii() or name in trained for name in names):
         # It measures names in characters but cuts them in bytes, and matches the pieces.
-        lengths = [len(str(name)) for name in column.categories]
+        lengths = [len(str(name)) for name in categories]
         names = _cut(b"".join(names), list(accumulate(lengths, initial=0)))
     codes = {name: code for code, name in reversed(list(enumerate(trained)))}
-    return np.array([codes.get(name, -1) for name in names] + [-1])[column.codes]
+    return np.array([codes.get(name, -1) for name in names])
 
 
 def _cut(text: bytes, offsets: list[int]) -> list[bytes]:
