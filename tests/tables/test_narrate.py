@@ -173,6 +173,77 @@ def test_a_slice_of_the_features_gives_no_outcome(forests):
     assert {one["prediction"]["value"] for one in narrated(sliced, scale="value")} == {None}
 
 
+@pytest.fixture(scope="module")
+def wholes(forests):
+    return {task: shap.TreeExplainer(forests[task])(ROWS[:4]) for task in TASKS}
+
+
+@pytest.mark.parametrize(
+    ("task", "change", "kept"),
+    [
+        ("two", lambda e, _: [e[0, :, 1], e[1][..., 0], e[2:, :, -2]], [0, 1, 2, 3]),
+        ("two", lambda e, _: [e[0], e[1, ::-1], e[2:][:, :, ::-1]], [0, 1, 2, 3]),
+        ("two", lambda e, _: e[:, :, ::-1][:, :, 1][[3, 0]], [3, 0]),
+        ("two", lambda e, _: e[:, :, [0]], [0, 1, 2, 3]),
+        ("two", lambda e, _: e[:, NAMES[::-1]][:, :, "Output 0"][2], [2]),
+        ("two", lambda e, _: e[..., 0].sample(2), np.random.RandomState(0).choice(4, 2, False)),
+        ("two", lambda e, _: e[..., 0].cohorts([*"abab"]).cohorts["b"], [1, 3]),
+        ("two", lambda e, _: e[np.arange(4), :, [0, 1, 1, 0]][1:][::-1], [3, 2, 1]),
+        ("many", lambda e, _: e[:, :, [2, 0, 1]], [0, 1, 2, 3]),
+        ("many", lambda e, own: e[np.arange(4), :, own], [0, 1, 2, 3]),
+        ("many", lambda e, own: [e[row, :, own[row]] for row in range(4)], [0, 1, 2, 3]),
+    ],
+)
+def test_every_slice_is_followed_row_by_row(forests, wholes, task, change, kept):
+    rows = ROWS[:4]
+    given, scores = change(wholes[task], forests[task].predict(rows)), output(forests[task], rows)
+    settings = {"scale": "probability", "labels": CLASSES[task]}
+    expected = narrated(wholes[task], predictions=scores, **settings)
+    found = narrated(given, predictions=scores[kept], **settings)
+    found += narrated(given, **settings) if task == "two" else []
+    for one, row in zip(found, [*kept, *kept], strict=False):
+        assert one["prediction"]["label"] == expected[row]["prediction"]["label"]
+        assert weights(one) == pytest.approx(weights(expected[row]))
+        assert factor(one, "speed")["value"] == rows["speed"].iloc[row]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda e: e[:, :, 1].abs, "'abs'.*scale='share'"),
+        (lambda e: [e[:1, :, 1], e[1:, :, 1].abs], "'abs'"),
+        (lambda e: (e * -1)[:, :, 1], "'mul'.*as an array"),
+        (lambda e: 1 - e, "'sub'"),
+        (lambda e: (e + e) / 2, "'add', 'truediv'"),
+        (lambda e: e.flip, "'flip'"),
+        (lambda e: e.argsort, "'argsort'"),
+        (lambda e: e.sum(2), "'sum'"),
+        (lambda e: e[:, :, 1].percentile(50, 0), "'percentile'"),
+        (lambda e: e[:, :2, 0].hstack(e[:, 2:, 0]), "hstack"),
+        (lambda e: e[:, :, 1].cohorts([*"abab"]), "cohorts"),
+        (lambda e: e[:, 0], "one feature alone"),
+        (lambda e: e[:, :, 1][:, "speed"], "one feature alone"),
+        (lambda e: e[:, :, 1:], "keeps 2 of 3 classes"),
+        (lambda e: e[:, :, [0, 0, 1]], "keeps 3 of 3 classes"),
+        (lambda e: e[:, np.array([True, False, True, True])], "indexed by"),
+        (lambda e: e[[0, 1], [1, 2]], "indexed by"),
+        (lambda e: e[:, [0, 0, 1, 2]], "same name"),
+        (lambda e: [e[0], e[1, :, 1]], "differ in their features or classes"),
+        (lambda e: [e[0, :2], e[1, 2:]], "differ in their features or classes"),
+    ],
+)
+def test_an_operation_that_is_not_followed_is_refused(wholes, change, message):
+    with pytest.raises(saywhy.SaywhyError, match=message):
+        saywhy.narrate(change(wholes["many"]), scale="probability", labels=CLASSES["many"])
+
+
+def test_a_late_slice_of_the_features_gives_no_outcome_and_mixed_targets_are_refused(wholes):
+    [one] = narrated(wholes["value"][1:][0][:3], scale="value")
+    assert one["prediction"]["value"] is None
+    with pytest.raises(saywhy.SaywhyError, match="different outputs"):
+        saywhy.narrate([wholes["many"][0, :, 0], wholes["many"][1, :, 1]], scale="value")
+
+
 def test_a_comparison_is_told_only_where_the_batchs_weights_bear_it_out(forests):
     explainer, rows = shap.TreeExplainer(forests["value"]), TABLE.copy()
     rows.loc[0, "speed"] = 170
@@ -276,7 +347,7 @@ def test_interactions_means_and_other_rows_are_refused(forests):
     explainer = shap.TreeExplainer(forests["value"])
     for given, rows, message in [
         (explainer.shap_interaction_values(ROWS), ROWS, "interactions"),
-        (explainer(ROWS).abs.mean(0), None, "mean over rows"),
+        (explainer(ROWS).abs.mean(0), None, "'abs', 'mean'.*single row"),
         (explainer(ROWS), ROWS[::-1], "same order"),
     ]:
         with pytest.raises(saywhy.SaywhyError, match=message):

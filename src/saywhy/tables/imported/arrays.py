@@ -1,18 +1,17 @@
-"""shap's explanations and arrays, the boosters' contributions, and Captum's tensors.
+"""shap's arrays, the boosters' contributions, and Captum's tensors.
 
 None of these libraries is imported: their objects are known by their attributes.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from saywhy.errors import AttributionError, summary
 from saywhy.tables.frames import Floats
-from saywhy.tables.imported.handover import Handover, are_numbered
+from saywhy.tables.frames.containers import dense
+from saywhy.tables.imported.handover import Handover
 
 
 def unwrapped(given: Any) -> Any:
@@ -23,51 +22,7 @@ def unwrapped(given: Any) -> Any:
         return (tensor.float() if is_half else tensor).numpy()
     if _are_inputs(given):
         return np.column_stack([unwrapped(part) for part in given])
-    return given.toarray() if sparse.issparse(given) else given
-
-
-def from_shap(explanations: Sequence[Any]) -> Handover:
-    first = explanations[0]
-    names = first.feature_names
-    if any(step.name == "mean" for step in first.op_history):
-        raise AttributionError("The explanation is a mean over rows. Pass those of single rows.")
-    is_one_row = np.ndim(first.values if first.data is None else first.data) == 1
-
-    def stacked(parts: Sequence[Any]) -> Any:
-        parts = [np.asarray(unwrapped(part)) for part in parts]
-        return np.stack(parts) if is_one_row else np.concatenate(parts)
-
-    weights = np.atleast_3d(_numbers(stacked([one.values for one in explanations])))
-    _require_plain(weights)
-    base = values = None
-    # A slice of the features no longer adds up to the prediction.
-    is_whole = all(s.prev_shape[:2][-1] == weights.shape[1] for s in first.op_history[:1])
-    if first.base_values is not None and is_whole:
-        bases = np.concatenate([np.ravel(one.base_values) for one in explanations])
-        base = np.resize(_numbers(bases), weights.shape[::2])
-    if first.data is not None:
-        shown = [one.data if one.display_data is None else one.display_data for one in explanations]
-        values = pd.DataFrame(stacked(shown)).infer_objects()
-    labels = first.output_names if weights.shape[2] > 1 else None
-    return Handover(
-        weights=weights,
-        names=None if names is None or are_numbered(names) else [str(name) for name in names],
-        base=base,
-        values=values,
-        labels=None if labels is None or are_numbered(labels) else np.asarray(labels).tolist(),
-        sliced=_sliced(first),
-        method="shapley",
-    )
-
-
-def _sliced(explanation: Any) -> tuple[int, int] | None:
-    """An explanation remembers that it came of `whole[:, :, 0]`."""
-    for step in explanation.op_history:
-        key, shape = step.args[0] if step.name == "__getitem__" else (None,), step.prev_shape
-        is_on_last = isinstance(key, tuple) and (len(key) == len(shape) or key[0] is Ellipsis)
-        if is_on_last and isinstance(key[-1], int | np.integer):
-            return int(key[-1]) % shape[-1], shape[-1]
-    return None
+    return dense(given) if sparse.issparse(given) else given
 
 
 def from_array(given: Any, width: int | None, count: int | None) -> Handover:
@@ -81,14 +36,14 @@ def from_array(given: Any, width: int | None, count: int | None) -> Handover:
         )
     given = unwrapped(given)
     if isinstance(given, list | tuple):
-        numbers = _numbers([unwrapped(part) for part in given])
+        numbers = as_numbers([unwrapped(part) for part in given])
         if numbers.ndim == 3 and hasattr(given[0], "shape"):
             # One array for each class, as shap once gave, and LightGBM does for sparse rows.
             numbers = np.moveaxis(numbers, 0, -1 if numbers.shape[2] == width else 1)
         if count == 1 and numbers.ndim == 2 and len(numbers) > 1 and numbers.shape[1] == width:
             numbers = numbers.T
     else:
-        numbers = _numbers(given)
+        numbers = as_numbers(given)
     if numbers.ndim == 1 or (count == 1 and numbers.ndim == 2 and len(numbers) == width != 1):
         numbers = numbers[None]
     if numbers.ndim not in (2, 3) or not numbers.size:
@@ -122,7 +77,7 @@ def _laid_out(numbers: Floats, width: int, *, may_hold_base: bool) -> Handover:
             "If the model saw encoded columns, pass its preprocessor as 'groups'."
         )
     handover = Handover(weights=np.atleast_3d(numbers))
-    _require_plain(handover.weights)
+    require_plain(handover.weights)
     last = handover.weights[:, -1]
     if may_hold_base and _is_steady(last) and last.any() and not _is_steady(numbers[:, :-1]):
         raise AttributionError(
@@ -136,7 +91,7 @@ def _is_steady(numbers: Floats) -> bool:
     return np.allclose(numbers, numbers[:1], rtol=1e-5, atol=0, equal_nan=True)
 
 
-def _require_plain(weights: Floats) -> None:
+def require_plain(weights: Floats) -> None:
     is_square = weights.ndim == 3 and weights.shape[1] == weights.shape[2] > 1
     if weights.ndim > 3 or (
         is_square and weights.any() and np.allclose(weights, weights.transpose(0, 2, 1), atol=1e-6)
@@ -152,7 +107,7 @@ def _are_inputs(given: Any) -> bool:
     return isinstance(given, tuple) and bool(given) and all(hasattr(p, "detach") for p in given)
 
 
-def _numbers(given: Any) -> Floats:
+def as_numbers(given: Any) -> Floats:
     try:
         return np.asarray(given, dtype=float)
     except (TypeError, ValueError) as error:

@@ -53,6 +53,8 @@ class Classes(Outcomes):
             if self._decided is None and self._outputs > 2:
                 raise SettingError("Nothing shows what is predicted. Pass 'predictions'.")
             return
+        if fits.is_in_doubt(self._fit) and self._base is not None and self.scale != "margin":
+            self._fit = self._find_rise(named) or self._fit
         self._settle_scale()
         if self._outputs == 1:
             self._settle_class(named)
@@ -79,25 +81,51 @@ class Classes(Outcomes):
         if scores is None or self._handover.method == "lime" or self.scale == "share":
             return None
         if self._outputs > 1:
-            guesses = [Guess(link, scores) for link in (fits.PROBABILITY, fits.SOFTMAX)]
+            links = fits.PROBABILITY, fits.SOFTMAX, fits.ONE_AGAINST_ALL
+            guesses = [Guess(link, scores) for link in links]
         else:
             each = [np.full(len(scores), place) for place in range(len(self.labels))]
             guesses = [
                 Guess(link, np.take_along_axis(scores, about[:, None], axis=1), about)
                 # At a score of one half both classes fit, and the second is the usual one.
                 for about in (each[::-1] if self._about is None else [self._about])
-                for link in (fits.PROBABILITY, fits.LOGISTIC)[: 1 + self._is_binary]
+                for link in (fits.PROBABILITY, fits.LOGISTIC, fits.PROBIT)[
+                    : 1 + 2 * self._is_binary
+                ]
             ]
         return fits.best_fit(self._sums, self._base, guesses, ROUNDING)
 
+    def _find_rise(self, named: int | None) -> Fit | None:
+        """As of a calibrated model. The order of the rows is too little to show the class by."""
+        if self._scores is None or self._handover.method == "lime":
+            return None
+        totals, slack = self._totals()
+        if self._outputs > 1:  # each class against the next
+            logs = np.diff(fits.SOFTMAX.back(self._scores))
+            return fits.rising(np.diff(totals), slack, logs, None)
+        if self._about is None and named is None and not self._is_binary:
+            return None
+        about = np.full(len(totals), self._positive) if self._about is None else self._about
+        if not self._is_binary:
+            return fits.rising(
+                totals, slack, np.take_along_axis(self._scores, about[:, None], 1), about
+            )
+        is_of_shares = are_probabilities(np.nan_to_num(totals))
+        totals = np.where(about[:, None] == 1, totals, is_of_shares - totals)
+        return fits.rising(totals, slack, self._scores[:, 1:], about)
+
     def _settle_scale(self) -> None:
         stated, base = self.scale, self._base
+        if self._fit and self._fit.link in (None, fits.PROBIT, fits.ONE_AGAINST_ALL):
+            # Where the base lies against the cut-off is not known.
+            self.scale, self._base = "margin", None
+            return
         if self._fit:
             self.scale = self._fit.scale
         elif base is not None and self._scores is not None and stated != "margin":
             raise PredictionError(
                 f"The base and the weights do not add up to the predictions. {SAME_ROWS} If the "
-                "weights explain a decision function, pass scale='margin'."
+                f"weights explain a decision function, pass scale='margin'. {fits.OTHER_LINK}"
             )
         elif base is not None and self._outputs > 1:
             totals = (base + self._sums)[np.isfinite(base + self._sums).all(axis=1)]

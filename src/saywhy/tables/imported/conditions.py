@@ -66,13 +66,15 @@ def by_feature(handover: Handover) -> Handover:
         weights[rows, owner], is_listed[rows, owner] = handover.weights[rows, column], True
         values = handover.values if isinstance(cell, Unknown) else None  # these say more than a bin
         cells[rows, owner] = cell if values is None else values.iloc[rows, column]
+    # A break-down also has lines such as "rooms = 4", but these add up to the model's output.
+    is_lime = handover.total is None or any(isinstance(cell, Unknown) for _, cell in parsed)
+    if is_lime:  # whose intercept is no average, and whose total is no prediction
+        handover = replace(handover, base=None, total=None, method="lime")
     return replace(
         handover,
         weights=weights,
         names=list(names),
         is_ordered=False,
         listed=is_listed,
-        base=None,  # lime's intercept is no average
         values=pd.DataFrame(cells),
-        method="lime",
     )

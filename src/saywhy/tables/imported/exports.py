@@ -9,9 +9,10 @@ import pandas as pd
 from pandas.api import types
 
 from saywhy.errors import AttributionError, listed, warn
-from saywhy.tables.imported import headers
+from saywhy.tables.frames import Floats
+from saywhy.tables.imported import headers, totals
 from saywhy.tables.imported.alignment import by_id, is_labelled
-from saywhy.tables.imported.conditions import are_conditions, by_feature
+from saywhy.tables.imported.conditions import are_conditions, by_feature, condition
 from saywhy.tables.imported.handover import Handover, weights_in
 from saywhy.tables.imported.long_form import from_long
 
@@ -41,12 +42,14 @@ def from_frame(
         raise AttributionError(
             f"The columns {listed(chosen)} may each be the prediction. Name one as 'predictions'."
         )
+    given = frame[chosen[0]] if chosen else predictions
     if long:
-        return from_long(frame, *long, chosen, features)
+        return from_long(frame, *long, chosen, features, given)
     spare = [name for name in frame.columns if name not in features]
     bases = [name for name in headers.named("base", spare) if _may_be_base(frame[name])]
+    base = weights_in(frame[bases[:1]]) if bases else None
     handover = _from_wide(
-        frame.drop(columns=[*outcomes, *bases, target], errors="ignore"), features
+        frame.drop(columns=[*outcomes, *bases, target], errors="ignore"), base, features, given
     )
     scores = [name for name in headers.named("score", handover.names or ()) if name in spare]
     if scores and predictions is None and not chosen:
@@ -54,18 +57,14 @@ def from_frame(
             f"The numbers in {listed(scores)} are taken as a feature's weights. If they are the "
             "model's output, pass that column as 'predictions'."
         )
-    return replace(
-        handover,
-        base=weights_in(frame[bases[:1]]) if bases and handover.method != "lime" else None,
-        predictions=frame[chosen[0]].to_numpy() if chosen else None,
-    )
+    return replace(handover, predictions=frame[chosen[0]].to_numpy() if chosen else None)
 
 
-def _from_wide(frame: pd.DataFrame, features: Collection[str]) -> Handover:
-    values = None
+def _from_wide(
+    frame: pd.DataFrame, base: Floats | None, features: Collection[str], predictions: Any
+) -> Handover:
+    given = frame
     if marked := headers.marked(name for name in frame.columns if name not in features):
-        if set(marked.values()) <= set(frame.columns):
-            values = frame[list(marked.values())].reset_index(drop=True)
         frame = frame[list(marked)].rename(columns=marked)
     words = [n for n in frame.select_dtypes(exclude="number") if n not in features]
     if notes := [n for n in words if pd.to_numeric(frame[n], errors="coerce").isna().all()]:
@@ -76,13 +75,27 @@ def _from_wide(frame: pd.DataFrame, features: Collection[str]) -> Handover:
         frame = frame.drop(columns=notes)
     if frame.empty:
         raise AttributionError("The table has no weights. Give one column for each feature.")
-    weights = weights_in(frame)
+    numbers = pd.DataFrame(weights_in(frame), columns=frame.columns)
+    valued = [name for name in frame.columns if marked and name in given]
+    total = totals.find(
+        numbers.fillna({name: np.inf for name in numbers if not condition(str(name))}),
+        None if base is None else base[:, 0],
+        features=features,
+        valued=[*valued, *filter(condition, frame.columns)],
+        predictions=predictions,
+        is_long=False,
+    )
+    frame = frame.drop(columns=total.name) if total else frame
+    weights = numbers[frame.columns].to_numpy()
+    has_values = set(frame.columns) <= set(valued)
     _warn_of_ids(frame, weights, features)
     handover = Handover(
         weights=weights[:, :, None],
         names=list(frame.columns),
         index=frame.index if is_labelled(frame.index) else None,
-        values=values,
+        base=base,
+        total=numbers[[total.name]].to_numpy() if total and total.has_base else None,
+        values=given[frame.columns].reset_index(drop=True) if has_values else None,
     )
     if not are_conditions(frame.columns, features):
         return handover

@@ -14,6 +14,7 @@ from saywhy.tables.frames import Floats, Indices
 
 FEWEST_ROWS = 3  # to show a fit where the base is not known
 SAME_ROWS = "Pass the predictions of the same model for the same rows, in the same order."
+OTHER_LINK = "A link of the model's own, such as Box-Cox, takes 5 different rows to show."
 
 _SUREST = 1e-12
 
@@ -40,6 +41,17 @@ SOFTMAX = Link(
     lambda scores: _log(scores) - _log(scores).mean(axis=1, keepdims=True),
 )
 
+# Common ones, so that a single row can show them. Any other needs several: see `rising`.
+TARGETS = (
+    Link("margin", lambda sums: np.expm1(np.minimum(sums, 700)), lambda y: _log(1 + y)),
+    Link("margin", lambda sums: 10 ** np.minimum(sums, 300), lambda y: _log(y) / np.log(10)),
+    Link("margin", lambda sums: np.maximum(sums, 0) ** 2, lambda y: np.sqrt(np.maximum(y, 0))),
+)
+PROBIT = Link("margin", special.ndtr, lambda p: special.ndtri(p.clip(_SUREST, 1 - _SUREST)))
+ONE_AGAINST_ALL = Link(
+    "margin", lambda sums: special.softmax(special.log_expit(sums), axis=1), LOGISTIC.back
+)
+
 
 class Guess(NamedTuple):
     link: Link
@@ -49,9 +61,14 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True)
 class Fit:
-    scale: Scale
+    link: Link | None  # None for one that is only known to increase
     about: Indices | None
     holds: NDArray[np.bool_]  # for each row
+    is_close: bool = True  # far within the tolerance, in the rows where it holds
+
+    @property
+    def scale(self) -> Scale:
+        return self.link.scale if self.link else "margin"
 
 
 def best_fit(
@@ -71,8 +88,63 @@ def best_fit(
         errors = np.abs(link.forth(start + sums) - outputs).max(axis=1)
         holds = errors <= allowed
         if holds[usable].mean() > needed:
-            found.append((errors[usable].mean(), Fit(link.scale, about, holds | (base is None))))
+            is_close = bool(errors[holds].max() <= allowed / 10)
+            fit = Fit(link, about, holds | (base is None), is_close)
+            found.append((errors[usable].mean(), fit))
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def is_in_doubt(fit: Fit | None) -> bool:
+    """Rows that miss a loose fit may follow another link. Those that miss a close one are wrong."""
+    return fit is None or not (fit.holds.all() or fit.is_close)
+
+
+def rising(totals: Floats, slack: Floats, outputs: Floats, about: Indices | None) -> Fit | None:
+    """Whether some increasing link leads from each column of `totals` to that of `outputs`.
+
+    `slack` is how far rounding may have moved each row's totals.
+    """
+    usable = np.isfinite(totals).all(axis=1)
+    if not usable.any():
+        return None
+    pairs = zip(totals[usable].T, outputs[usable].T, strict=True)
+    luck = max(_luck(*pair, slack[usable]) for pair in pairs)
+    if luck > 1 / 50:
+        return None
+    if luck > 1e-6:
+        warn(
+            "The weights do not add up to the predictions, but put these few rows in the same "
+            "order, so the model is taken to have a link. Check that both are of the same model."
+        )
+    return Fit(None, about, np.ones(len(totals), dtype=bool))
+
+
+def is_near_miss(totals: Floats, outputs: Floats) -> bool:
+    """As of another model for the same target, which may well rank a few rows alike."""
+    usable = np.isfinite(totals[:, 0])
+    x, first = np.unique(totals[usable, 0], return_index=True)
+    y = outputs[usable, 0][first]
+    if not 2 < len(x) < 20 or np.median(np.abs(x - y)) > x.std():
+        return False
+    slopes = np.diff(y) / np.diff(x)
+    bends = np.diff(slopes) / max(np.abs(slopes).max(), _SUREST)
+    return bool(bends.min() < -1e-3 and bends.max() > 1e-3)
+
+
+def _luck(totals: Floats, outputs: Floats, slack: Floats) -> float:
+    """The chance that shuffled outputs would rise as these do, or 1 if these ever fall."""
+    order = np.argsort(totals)
+    totals, outputs, slack = totals[order], outputs[order], slack[order]
+    below = np.searchsorted(totals, totals - 2 * slack, "left")
+    highest = np.append(-np.inf, np.maximum.accumulate(outputs))[below]
+    if (outputs < highest - 1e-6 * np.abs(outputs).max()).any():
+        return 1.0
+    apart = [0]  # rows whose order is not in doubt
+    for row in range(1, len(totals)):
+        if below[row] > apart[-1]:
+            apart.append(row)
+    ties = np.unique(outputs[apart], return_counts=True)[1]
+    return float(np.exp(special.gammaln(ties + 1).sum() - special.gammaln(len(apart) + 1)))
 
 
 def require_agreement(sums: Floats, outputs: Floats, remedy: str) -> None:

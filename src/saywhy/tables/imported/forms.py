@@ -8,7 +8,7 @@ import pandas as pd
 
 from saywhy.errors import AttributionError, blaming
 from saywhy.tables import frames
-from saywhy.tables.imported import arrays, exports, lime_objects
+from saywhy.tables.imported import arrays, exports, lime_objects, shap_objects
 from saywhy.tables.imported.alignment import by_id, is_labelled
 from saywhy.tables.imported.handover import Handover, are_numbered
 
@@ -25,8 +25,8 @@ def read(
 ) -> Handover:
     """The model's `inputs` and the `count` of the rows are given where a table shows them."""
     several = given if isinstance(given, list | tuple) and given else [given]
-    if all(hasattr(one, "base_values") and hasattr(one, "op_history") for one in several):
-        return arrays.from_shap(several)
+    if all(map(shap_objects.is_of_shap, several)):
+        return shap_objects.from_shap(several)
     if all(hasattr(one, "as_map") for one in several):
         return lime_objects.from_lime(several)
     if _are_pairs(given) or all(map(_are_pairs, several)):

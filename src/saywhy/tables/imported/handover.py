@@ -34,7 +34,8 @@ class Handover:
     predictions: Any = None
     labels: Sequence[Value] | None = None  # of the outputs, or else of the predictions
     about: Sequence[Value] | None = None  # the class of each row's one output
-    sliced: tuple[int, int] | None = None  # which output was kept, and of how many
+    sliced: tuple[Sequence[int], int] | None = None  # which output each row kept, and of how many
+    total: Floats | None = None  # (rows, outputs), where the table states the base plus the weights
     method: str | None = None
     scale: Scale | None = None
 

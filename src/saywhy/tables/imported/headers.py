@@ -9,6 +9,9 @@ _NAMES = {
     "prediction": r"(model |y )?(predictions?|pred|prob|proba|probability)|label|"
     r"predicted( (class|label|value|probability))?",
     "score": r"(model |risk )?score|(model )?output|estimate|y ?hat|f ?x|logit|log odds|margin",
+    "total": r"((final|grand|model|net|shap) )?(total|sum|prognosis|forecast|result)"
+    r"( (of )?(shap|shap values|contributions?|weights|effects?|prediction|score))?|"
+    r"final( prediction| score| value)?|",
     "feature": r"(feature|variable|column)( name)?|name|factor|term|condition|rule|bin",
     "weight": r"(shap|shapley|lime) values?|((shap|lime|feature) )?weight|shap|attribution|"
     r"contribution|importance|effect|phi",
@@ -26,6 +29,11 @@ def named(kind: str, headers: Iterable[str]) -> list[str]:
         return " ".join(re.findall(r"[^\W_]+", spaced)).lower()
 
     return [header for header in headers if re.fullmatch(_NAMES[kind], words(header))]
+
+
+def of_totals(headers: Iterable[str]) -> set[str]:
+    headers = list(headers)
+    return {header for kind in ("total", "prediction", "score") for header in named(kind, headers)}
 
 
 def of_long_form(headers: Iterable[str]) -> tuple[str, str, str | None] | None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,9 @@ from pandas.api import types
 
 from saywhy.errors import AttributionError
 from saywhy.tables.background.profiles import plain
-from saywhy.tables.imported import headers
-from saywhy.tables.imported.conditions import are_conditions, by_feature
+from saywhy.tables.frames import is_blank
+from saywhy.tables.imported import headers, totals
+from saywhy.tables.imported.conditions import are_conditions, by_feature, condition
 from saywhy.tables.imported.handover import Handover, Unknown, are_known, weights_in
 
 
@@ -22,14 +25,14 @@ def from_long(
     value: str | None,
     chosen: list[str],
     features: Collection[str],
+    given: Any,
 ) -> Handover:
-    if frame[feature].isna().any():
-        raise AttributionError(f"Column {feature!r} has an empty cell. Name the feature there.")
+    """`given` are the predictions, if there are any."""
     has_ids = frame.index.name is not None or frame.index.has_duplicates
     rows, index = pd.factorize(
         frame.index if has_ids else np.zeros(len(frame)), use_na_sentinel=False
     )
-    columns, names = pd.factorize(frame[feature].astype(str).str.strip())
+    columns, names = pd.factorize(frame[feature].astype("string").fillna("").str.strip())
     outputs, labels, about = _classes(frame, rows, chosen)
     if (repeats := pd.MultiIndex.from_arrays([rows, columns, outputs]).duplicated()).any():
         raise AttributionError(
@@ -75,7 +78,75 @@ def from_long(
         labels=labels,
         about=about,
     )
-    return by_feature(handover) if are_conditions(names[kept], features) else handover
+    handover = _without_total(handover, features, given)
+    if "" in (names := pd.Index(handover.names or ())):
+        raise AttributionError(f"Column {feature!r} has an empty cell. Name the feature there.")
+    if not are_conditions(names, features):
+        return handover
+    handover = by_feature(handover)
+    if handover.total is None or handover.values is None:
+        return handover
+    return replace(handover, values=handover.values.map(_as_text).apply(_typed))
+
+
+def _without_total(handover: Handover, features: Collection[str], given: Any) -> Handover:
+    """A line that is named as the prediction, and is no total, holds the predictions."""
+    lines, valued = _lines(handover)
+    count = len(handover.weights)
+    base = None if handover.base is None else handover.base.ravel()
+
+    def find(lines: pd.DataFrame) -> totals.Total | None:
+        return totals.find(
+            lines, base, features=features, valued=valued, predictions=given, is_long=True
+        )
+
+    total, outputs = find(lines), list[str]()
+    for name in headers.named("prediction", lines.columns):
+        if name not in {*features, *valued, total and total.name} and name.lower() != "label":
+            outputs.append(name)
+    if outputs and not total:
+        total = find(lines.drop(columns=outputs))
+    if outputs and given is None:
+        handover = replace(handover, predictions=lines[outputs[0]].to_numpy().reshape(count, -1))
+    if total and total.has_base:
+        handover = replace(handover, total=lines[total.name].to_numpy().reshape(count, -1))
+    names = handover.names or ()
+    kept = [_stem(name) not in (*outputs, total and total.name) for name in names]
+    if not any(kept):
+        raise AttributionError("The table has no weights. Give a line for each feature.")
+    return replace(
+        handover,
+        weights=handover.weights[:, kept],
+        names=list(compress(names, kept)),
+        listed=None if handover.listed is None else handover.listed[:, kept],
+        values=None if handover.values is None else handover.values.loc[:, kept],
+    )
+
+
+def _lines(handover: Handover) -> tuple[pd.DataFrame, set[str]]:
+    """The weights of each case and class by feature, and the features that show a value."""
+    assert handover.names is not None and handover.listed is not None
+    weights = np.where(np.isnan(handover.weights), np.inf, handover.weights)
+    weights = np.where(handover.listed[:, :, None], weights, np.nan)
+    stems = list(map(_stem, handover.names))
+    lines = pd.DataFrame(
+        weights.transpose(1, 0, 2).reshape(len(stems), len(weights) * weights.shape[2]), stems
+    )
+    valued = {stem for stem, name in zip(stems, handover.names, strict=True) if stem != name}
+    for place, (_, cells) in enumerate(() if handover.values is None else handover.values.items()):
+        is_own = pd.to_numeric(cells, errors="coerce") == weights[:, place, 0]
+        if (are_known(cells) & ~is_blank(cells) & ~is_own).any():
+            valued.add(stems[place])
+    return lines.groupby(level=0, sort=False).sum(min_count=1).T, valued
+
+
+def _stem(name: str) -> str:
+    """A line such as "f(x) = 250" has another name in each case."""
+    return found[0] if (found := condition(name)) else name
+
+
+def _as_text(cell: Any) -> Any:
+    return str(cell) if isinstance(cell, int) else cell
 
 
 def _classes(frame: pd.DataFrame, rows: Any, chosen: list[str]) -> tuple[Any, Any, Any]:

@@ -12,8 +12,10 @@ from saywhy.tables.frames import Floats
 from saywhy.tables.imported import fits
 from saywhy.tables.imported.fits import SAME_ROWS, Fit, Guess
 from saywhy.tables.imported.handover import Handover
+from saywhy.tables.imported.rounding import steps
 
 _MANY = 30  # signed weights, among which one would be negative
+AMOUNTS = fits.VALUE, fits.EXPONENTIAL, *fits.TARGETS
 
 
 class Outcomes:
@@ -43,6 +45,13 @@ class Outcomes:
     def _of(self, row: int) -> tuple[Evidence, Floats]:
         raise NotImplementedError
 
+    def _totals(self) -> tuple[Floats, Floats]:
+        """Each row's base and weights added up, and how far rounding may have moved that."""
+        weights, base = self._handover.weights, self._handover.base
+        terms = weights if base is None else np.concatenate([weights, base[:, None]], axis=1)
+        # Errors of rounding mostly cancel.
+        return terms.sum(axis=1), np.sqrt((steps(terms) ** 2).sum(axis=(1, 2)))
+
     def _is_unsigned(self) -> bool:
         """Settles it, once the weights have had their chance to add up."""
         if self.scale != "share" and not self._fit and look_unsigned(self._handover, self.scale):
@@ -65,21 +74,31 @@ class Estimates(Outcomes):
                 "There are several outputs for each row. If they are classes, pass 'labels' and "
                 "no scale='value'. Of a regression, pass the weights of one target at a time."
             )
+        if handover.sliced and len(set(handover.sliced[0])) > 1:
+            raise SettingError(
+                "The rows' weights are of different outputs. If these are classes, pass 'labels' "
+                "and no scale='value'. Of a regression, pass the weights of one target at a time."
+            )
         self._values: Floats | None = None
         if table is not None:
             if table.dtypes.iloc[0].kind not in "iuf":
                 raise SettingError("The predictions are classes, so leave out scale='value'.")
             self._values = table.to_numpy(dtype=float)
-            self._fit = fit_numbers(handover, self._values, (fits.VALUE, fits.EXPONENTIAL))
+            self._fit = fit_numbers(handover, self._values, AMOUNTS)
         if self._is_unsigned():
             return
+        if self._values is not None and handover.method != "lime" and fits.is_in_doubt(self._fit):
+            totals, slack = self._totals()
+            if not fits.is_near_miss(totals, self._values):
+                self._fit = fits.rising(totals, slack, self._values, None) or self._fit
         self.scale = self._fit.scale if self._fit else "value"
         if self._values is None:
-            self._values = None if handover.base is None else handover.base + self._sums
+            summed = None if handover.base is None else handover.base + self._sums
+            self._values = summed if handover.total is None else handover.total
         elif self._fit is None and handover.base is not None:
             raise PredictionError(
                 f"The base and the weights do not add up to the predictions. {SAME_ROWS} If they "
-                "are of two classes, pass 'labels'."
+                f"are of two classes, pass 'labels'. {fits.OTHER_LINK}"
             )
         elif self._fit is None:
             fits.require_agreement(self._sums, self._values, SAME_ROWS)

@@ -13,7 +13,7 @@ from saywhy.errors import SettingError
 from saywhy.tables.imported import fits
 from saywhy.tables.imported.classes import Classes
 from saywhy.tables.imported.handover import Handover
-from saywhy.tables.imported.outcomes import Estimates, Outcomes, fit_numbers, look_unsigned
+from saywhy.tables.imported.outcomes import AMOUNTS, Estimates, Outcomes, fit_numbers, look_unsigned
 from saywhy.tables.imported.predictions import are_classes, are_probabilities
 
 _MOST_CLASSES = 30  # larger whole numbers are amounts
@@ -43,7 +43,7 @@ def outcomes(
     if scale != "value" and (names_classes or _are_of_classes(handover, table, scale)):
         if handover.sliced and handover.weights.shape[2] == 1:
             kept, count = handover.sliced
-            handover = replace(handover, labels=range(count), about=[kept] * len(handover.weights))
+            handover = replace(handover, labels=range(count), about=kept)
         return Classes(handover, scale, table, labels, positive, threshold)
     return Estimates(handover, scale, table)
 
@@ -74,10 +74,10 @@ def _are_of_classes(handover: Handover, table: pd.DataFrame | None, scale: Scale
         return are_probabilities(numbers)
     if sums.shape[1] > 1:
         return bool((numbers % 1 == 0).all() or are_probabilities(numbers))
-    links = fits.VALUE, fits.EXPONENTIAL, *[fits.LOGISTIC] * are_probabilities(numbers)
-    fit = fit_numbers(handover, numbers, links)
+    chances = (fits.LOGISTIC, fits.PROBIT) if are_probabilities(numbers) else ()
+    fit = fit_numbers(handover, numbers, (*AMOUNTS, *chances))
     if fit is None and (numbers % 1 == 0).all() and np.abs(numbers).max() < _MOST_CLASSES:
         raise SettingError(
             "The predictions may be classes or amounts. Pass 'labels', or scale='value'."
         )
-    return fit is not None and fit.scale == "log-odds"
+    return fit is not None and fit.link in chances

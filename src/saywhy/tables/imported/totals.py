@@ -1,0 +1,136 @@
+"""The line or column of a table that is no feature, but the sum of the others."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from saywhy.errors import AttributionError, warn
+from saywhy.tables.frames import Floats
+from saywhy.tables.imported import headers
+from saywhy.tables.imported.rounding import steps
+
+# The chance that some feature's weights would come so close to the sum of the others.
+_RARE, _SUSPECT = 1e-3, 0.05
+
+
+class Total(NamedTuple):
+    name: str
+    has_base: bool  # and is so the model's output
+
+
+class _Match(NamedTuple):
+    total: Total
+    chance: float
+    is_exact: bool
+    is_everywhere: bool
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.is_exact or self.chance < _SUSPECT
+
+
+def find(
+    weights: pd.DataFrame,
+    base: Floats | None,
+    *,
+    features: Collection[str],
+    valued: Collection[str],
+    predictions: Any,
+    is_long: bool,
+) -> Total | None:
+    """`weights` has a row for each case and class, and NaN where it lists none.
+
+    `features` are the columns of the user's rows, and `valued` those that came with a value.
+    """
+    matches = _matches(weights, base)
+    named = headers.of_totals(weights.columns)
+    # A feature's weight may equal the total too, where the others cancel.
+    for match in sorted(matches, key=lambda one: one.total.name in named)[::-1]:
+        name, is_rare = match.total.name, match.chance < _RARE
+        if name in features:
+            is_total = is_rare and name in named
+        elif name in valued:
+            is_total = is_rare
+        else:
+            is_total = (
+                is_rare
+                or name in named
+                or _is_predicted(weights[name], predictions)
+                or _is_odd_one_out(match, weights.columns, features, valued)
+            )
+        if is_total and match.is_everywhere:
+            return match.total
+        if is_total and is_rare:
+            raise AttributionError(
+                f"{name!r} is the sum of the other weights in most rows, as a total is, but not "
+                "in all. Correct the others, or remove it."
+            )
+    doubtful = [
+        match
+        for match in matches
+        if match.is_everywhere and match.is_suspect and match.total.name not in features
+        if match.total.name not in valued or match.total.name in named
+    ]
+    # Predictions are held against the base and the weights later.
+    if not doubtful or (predictions is not None and base is not None):
+        return None
+    total, is_exact = doubtful[-1].total, doubtful[-1].is_exact
+    said = f"The weight of {total.name!r} equals the sum of the others"
+    if total.has_base and is_exact:
+        warn(f"{said} and the base, so it is taken as the total. If it is a feature, pass 'rows'.")
+        return total
+    doubt = f"{said}. If it is their total, remove it, and if it is a feature, pass 'rows'."
+    if is_long:
+        raise AttributionError(doubt)
+    warn(doubt)
+    return None
+
+
+def _matches(weights: pd.DataFrame, base: Floats | None) -> list[_Match]:
+    start = np.zeros(len(weights)) if base is None else base
+    table = np.column_stack([weights.to_numpy(dtype=float), start])
+    # A row that is given twice shows nothing more, and one with a gap fails in its own turn.
+    table = pd.DataFrame(table).drop_duplicates().to_numpy()
+    table = table[~np.isinf(table).any(axis=1) & ~np.isnan(table[:, -1])]
+    is_listed, found = ~np.isnan(table[:, :-1]), []
+    named = headers.of_totals(weights.columns)
+    for has_base in (True, False) if table[:, -1].any() else (False,):
+        terms = np.nan_to_num(table if has_base else table[:, :-1])
+        own, step = terms[:, : weights.shape[1]], steps(terms)
+        errors = np.abs(terms.sum(axis=1, keepdims=True) - 2 * own)
+        holds = is_listed & (errors <= step.sum(axis=1, keepdims=True) / 2)
+        for place in np.flatnonzero(holds.sum(axis=0) > len(table) / 2).tolist():
+            name, rows = str(weights.columns[place]), holds[:, place]
+            others = np.delete(terms[rows], place, axis=1)
+            telling = np.count_nonzero(others, axis=1) > 1  # two features may simply be alike
+            if telling.any() or name in named:
+                error, size = errors[rows, place], np.linalg.norm(others, axis=1)
+                odds = (2 * error + step[rows].max(axis=1))[telling] / size[telling]
+                chance = weights.shape[1] * float(odds.clip(max=1).prod())
+                is_everywhere = bool((rows == is_listed[:, place]).all())
+                is_exact = bool((error <= 1e-9 * size).all())
+                found.append(_Match(Total(name, has_base), chance, is_exact, is_everywhere))
+    # Where the base is too small to tell, it is more likely in the total than not.
+    return sorted(found, key=lambda match: match.total.has_base)
+
+
+def _is_odd_one_out(
+    match: _Match, names: Collection[str], features: Collection[str], valued: Collection[str]
+) -> bool:
+    """An encoded column is not among the rows either, and a feature with a gap has no value."""
+    name = match.total.name
+    others = {other for other in names if other != name}
+    if others <= set(features):
+        return not any(feature in name for feature in features if len(feature) > 1)
+    return others <= set(valued) and match.total.has_base and match.is_suspect
+
+
+def _is_predicted(line: "pd.Series[float]", predictions: Any) -> bool:
+    with suppress(TypeError, ValueError):
+        numbers, own = np.asarray(predictions, dtype=float).ravel(), line.dropna().iloc[0]
+        return any(np.isclose(numbers, one, rtol=1e-3).any() for one in (own, special.expit(own)))
+    return False
