@@ -1,6 +1,7 @@
 """What saywhy raises and warns of. Each message names the cause and the remedy."""
 
 import difflib
+import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -133,9 +134,11 @@ def require_version(holder: object, found: object, known: int, kind: type[Saywhy
         )
 
 
-def as_threshold(value: object) -> float:
-    if not isinstance(value, Real) or not 0 < float(value) < 1:
-        raise SettingError(f"The threshold is {value!r}. Give a number between 0 and 1.")
+def as_threshold(value: object, *, is_probability: bool = True) -> float:
+    low, high = (0, 1) if is_probability else (-math.inf, math.inf)
+    if not isinstance(value, Real) or not low < float(value) < high:
+        remedy = "between 0 and 1" if is_probability else "in the units of the model's score"
+        raise SettingError(f"The threshold is {value!r}. Give a number {remedy}.")
     return float(value if isinstance(value, Rational) else str(value))  # a float32 0.3 stays 0.3
 
 

@@ -36,6 +36,7 @@ class Explainer:
         glossary: GlossaryLike = None,
         subject: str | None = None,
         outcomes: Mapping[Any, str] | None = None,
+        groups: Mapping[str, Sequence[Any]] | None = None,
         method: Literal["auto", "shapley", "lime"] = "auto",
         narrator: NarratorLike = "auto",
         length: Length = "standard",
@@ -57,6 +58,7 @@ class Explainer:
             glossary=glossary,
             subject=subject,
             outcomes=outcomes,
+            groups=groups,
         )
         target = None if target is None else str(target)
         with settings.fitting_glossary():

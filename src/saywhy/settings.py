@@ -2,13 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 
+from pandas.api.types import is_list_like
+
 from saywhy.data.explanation import LENGTHS, Length
-from saywhy.data.glossary import Glossary
+from saywhy.data.glossary import Glossary, Group
 from saywhy.errors import GlossaryError, SettingError, require_choice, require_whole
 from saywhy.io.glossaries import as_glossary
 from saywhy.writing import narrators
@@ -28,6 +30,7 @@ class Settings:
         glossary: GlossaryLike,
         subject: str | None,
         outcomes: Mapping[Any, str] | None,
+        groups: Mapping[str, Sequence[Any]] | None = None,
     ) -> None:
         require_choice("length", length, LENGTHS)
         require_whole("reasons", reasons, least=1)
@@ -37,7 +40,8 @@ class Settings:
         own, self._is_given = self.narrator.glossary, glossary is not None
         given = as_glossary(glossary) if self._is_given else own
         self.words = _keywords(subject, outcomes)
-        self.glossary = given.with_keys(self.words | {"style": own.style | given.style})
+        keys = {"style": own.style | given.style, "groups": _groups(given, groups)}
+        self.glossary = given.with_keys(self.words | keys)
 
     def signature(self, method: str, *others: object) -> str:
         parts = self.glossary.model_dump(), self.narrator.fingerprint, *others
@@ -60,6 +64,22 @@ class Settings:
                 f"{error} The narrator brings the {part} that it was trained with; if that does "
                 "not suit this model, give a glossary with the same outcomes, or train it anew."
             ) from None
+
+
+def _groups(glossary: Glossary, groups: Any) -> dict[str, Group]:
+    """They join the glossary's, and take the place of any that shares a name or a column."""
+    given = {} if groups is None else groups
+    if not isinstance(given, Mapping) or not all(map(is_list_like, given.values())):
+        raise SettingError(
+            f"'groups' cannot be {groups!r:.200}. Give each group's columns under its name, as in "
+            "{'location': ['latitude', 'longitude']}."
+        )
+    try:
+        own = Glossary(groups={name: {"features": list(one)} for name, one in given.items()}).groups
+    except GlossaryError as error:
+        raise SettingError(str(error).replace("The glossary is", "The settings are")) from None
+    taken = {name for group in own.values() for name in group.features}
+    return {n: one for n, one in glossary.groups.items() if taken.isdisjoint(one.features)} | own
 
 
 def _keywords(subject: str | None, outcomes: Mapping[Any, str] | None) -> dict[str, Any]:

@@ -36,6 +36,8 @@ SPECIES = Wording(NAMES, "species", TREES, Glossary(subject="tree"))
 CODED = Wording(NAMES, "x9", TREES, Glossary())
 PRICE = Wording(NAMES, "price", (), Glossary(target={"prefix": "$"}))
 ESTIMATE = Wording(NAMES, None, (), Glossary())
+POINTS = Wording(NAMES, None, ("bad", "good"), Glossary(), in_points=True)
+DETECTOR = Wording(NAMES, None, ("not flagged", "flagged"), Glossary())
 ANSWER = Wording([], None, ("hall", "garden"), Glossary(), Trials(query="Where?"))
 CHOICE = Wording([], None, ("hall", "garden"), Glossary(), Trials(choices=("hall", "garden")))
 
@@ -81,6 +83,15 @@ CASES = [
      OAK, m.Score(link="with", figure=n(0.9), average=n(0.4))),
     (ANSWER, 'Asked "Where?", the model answers "hall" (over 99%).',
      m.Outcome(label="hall", query="Where?"), m.Score(link="with", figure=n(0.99, bound=1))),
+    (DETECTOR, "The model finds this case ordinary.", m.Outcome(label="not flagged")),
+    (DETECTOR, "Heat of 9 would lead the model to find this case unusual enough to be flagged.",
+     m.WhatIf(changes=(change("heat", kind="number", value=n(9)),), label="flagged")),
+    (POINTS, "It gives a score of 572, below its cut-off of 600. Heat lowers the score.",
+     m.Score(link="then", figure=n(572)), m.CutOff(link="with", figure=n(600), side=-1),
+     m.Effect(factors=(HEAT,), direction=m.Direction(side=-1, of="score"))),
+    (POINTS, "Even so, the score is higher than average.", m.Score(link="but", side=1)),
+    (POINTS, 'The model predicts "good" whenever the score is 600 or more.',
+     m.CutOff(label="good", figure=n(600))),
     (CHOICE, 'The model chooses "garden".', m.Outcome(label="garden")),
     (TENANT, f"{EXPECTS}, though the chance of leaving is above average (38% against 27%).",
      STAYS, m.Score(link="with", label="Yes", side=1, figure=n(0.38), average=n(0.27))),

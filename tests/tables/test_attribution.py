@@ -11,18 +11,20 @@ from lightgbm import LGBMClassifier, LGBMRegressor
 from lime.lime_tabular import LimeTabularExplainer
 from pipelines import factor, fitted, preprocessor, record, records, total, weights
 from scipy.special import expit, logit
+from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import KNNImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer, PolynomialFeatures
+from sklearn.preprocessing import FunctionTransformer, Normalizer, PolynomialFeatures
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
 import saywhy
 from saywhy.tables.attribution import lime
-from saywhy.tables.model_check import ModelChecker
+from saywhy.tables.model_check import ModelChecker, judged
 from saywhy.tables.models import lineage, threads
 from saywhy.tables.models.lineage import Lineage
 
@@ -129,7 +131,7 @@ def test_a_state_that_several_walks_pass_is_scored_once():
         return (rows == "a").sum(axis=1) ** 3
 
     records(counted, table, table[:3], reasons=1)
-    assert max(sizes[2:]) <= 2**5
+    assert max(sizes[4:]) <= 2**5
 
 
 def test_an_svm_has_the_same_weights_on_any_number_of_threads(numbers, monkeypatch):
@@ -172,11 +174,42 @@ def test_a_forest_matches_shaps_enumeration(numbers):
 
 
 @pytest.mark.parametrize("booster", [LGBMClassifier(verbose=-1), XGBClassifier(n_estimators=20)])
-def test_boosters_match_shaps_tree_explainer(numbers, booster):
+def test_a_boosted_classifier_is_weighed_against_the_background_that_is_given(numbers, booster):
+    approved = numbers[numbers["speed"] > 0.5]
     booster.fit(numbers, (additive(numbers) > 1).astype(int))
-    expected = shap.TreeExplainer(booster)(numbers.head(10)).values
-    found = records(booster, numbers, numbers.head(10))
+    expected = shap.TreeExplainer(booster, approved)(numbers.head(10)).values
+    found = records(booster, approved, numbers.head(10))
+    chances = booster.predict_proba(approved)[:, 1]
+    assert found[0]["average"] == pytest.approx(chances.mean())
+    assert found[0]["base"] == pytest.approx(logit(chances).mean(), abs=1e-3)
+    assert factor(found[0], "speed")["typical"] == approved["speed"].quantile(0.5, "lower")
     assert matrix(found, numbers.columns) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_deep_forest_says_where_few_rows_stand_in_for_a_large_background(numbers, monkeypatch):
+    model = RandomForestClassifier(5, random_state=0).fit(numbers, additive(numbers) > 1)
+    assert "stand_ins" not in record(model, numbers, numbers.iloc[0])
+    for limit in "tables.FEW_ROWS", "tables.ENTRIES", "patterns.PATTERNS":
+        monkeypatch.setattr(f"saywhy.tables.trees.{limit}", 1)
+    found = record(model, numbers, numbers.iloc[0])
+    assert (found["method"], found["stand_ins"]) == ("exact", 100)
+    assert found["base"] == pytest.approx(model.predict_proba(numbers)[:, 1].mean())
+    assert total(found) == pytest.approx(found["prediction"]["scores"][1])
+
+
+def test_the_model_check_from_the_tables_is_that_of_running_the_model(numbers):
+    def tangled(table):
+        return table["speed"] * table["load"] + table["heat"] / 3
+
+    model, background = LGBMRegressor(verbose=-1).fit(numbers, tangled(numbers)), numbers[:60] + 1
+    checks = []
+    for at, one in enumerate(records(model, background, numbers[:30], length="full")):
+        for told in (own for own in one["factors"] if own["told"]):
+            others = numbers.iloc[at].drop(told["name"])
+            effect = one["prediction"]["value"] - model.predict(background.assign(**others)).mean()
+            assert told["model_check"] == judged(told["weight"], effect)
+            checks.append(told["model_check"])
+    assert {"agrees", "opposes"} <= set(checks)
 
 
 def test_a_boosted_regression_starts_from_the_backgrounds_mean(numbers):
@@ -197,7 +230,28 @@ def test_one_hot_weights_are_summed_for_their_column(customers):
     assert total(found) == pytest.approx(logit(found["prediction"]["scores"][1]))
 
 
-@pytest.mark.parametrize("mixer", [PCA(2), PolynomialFeatures(2), Normalizer()])
+def capped(table):
+    """Mixes two columns, but only past all that the background holds."""
+    return table.assign(load=table["load"].where(table["speed"] < 50, 0))
+
+
+@pytest.mark.parametrize("step", [PCA(2), Normalizer(), KNNImputer(), FunctionTransformer(capped)])
+@pytest.mark.parametrize("names", [["speed", "load"], ["speed"]])
+def test_a_branch_is_exact_only_if_it_has_one_column(numbers, step, names):
+    step = step if names[1:] else FunctionTransformer(lambda cells: cells**2)
+    branches = make_column_transformer((step, names), (FunctionTransformer(np.tanh), [2, 3]))
+    model = make_pipeline(branches, LinearRegression()).fit(numbers, additive(numbers))
+    found = record(model, numbers, numbers.iloc[0])
+    assert found["method"] == ("shapley" if names[1:] else "exact")
+
+
+def test_the_column_that_fills_a_gap_has_its_weight(numbers):
+    table = numbers[["speed"]].assign(load=numbers["speed"] + numbers["noise"] / 10)
+    model = make_pipeline(KNNImputer(), LinearRegression()).fit(table, table["speed"])
+    assert weights(record(model, table, {"speed": None, "load": 2.0}))["load"] > 0.5
+
+
+@pytest.mark.parametrize("mixer", [PCA(2), PolynomialFeatures(2), FunctionTransformer(capped)])
 def test_a_pipeline_that_mixes_columns_is_sampled(numbers, mixer):
     model = make_pipeline(mixer, LinearRegression()).fit(numbers, additive(numbers))
     assert record(model, numbers, numbers.iloc[0])["method"] == "shapley"

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from saywhy.data.evidence import FLAGS
 from saywhy.data.values import as_answer
 from saywhy.language.names import ABBREVIATIONS
 from saywhy.language.wording import Forms, Wording
@@ -59,6 +60,9 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
                 yield slot, Forms({form: words}), fields, [phrase]
     for number, (label, forms) in enumerate(wording.classes.items(), 1):
         sources = [str(label), f"option {number}"]
+        sources += {FLAGS[0]: ["ordinary"], FLAGS[1]: ["unusual enough flagged"]}.get(
+            str(label), []
+        )
         if (answer := as_answer(label)) is not None:
             sources += ["yes", target] if answer else ["no", f"no {target}"]
         sources = [verb] if (verb := glossary.outcome_of(label)) else sources

@@ -22,6 +22,7 @@ def demo(
     glossary: options.Glossary = None,
     subject: options.Subject = None,
     outcome: options.Outcome = None,
+    group: options.Group = None,
     length: options.Length = "standard",
     columns: options.Columns = None,
     sheet: options.Sheet = None,
@@ -47,6 +48,6 @@ def demo(
     tell(note + ("" if table else " The loans are made up."))
     wording = glossary or (None if table else loans.GLOSSARY)
     settings: dict[str, Any] = {"glossary": wording, "subject": subject, "length": length}
-    outcomes = options.outcomes(outcome)
-    explainer = Explainer(model, rows, target=target, id=id, outcomes=outcomes, **settings)
+    settings |= {"outcomes": options.outcomes(outcome), "groups": options.groups(group)}
+    explainer = Explainer(model, rows, target=target, id=id, **settings)
     jobs.deliver(explainer.explain(rows if out else rows.head(SHOWN)), out)

@@ -22,6 +22,7 @@ def explain(
     glossary: options.Glossary = None,
     subject: options.Subject = None,
     outcome: options.Outcome = None,
+    group: options.Group = None,
     method: options.Method = "auto",
     top: options.Top = None,
     narrator: options.Narrator = "auto",

@@ -1,5 +1,6 @@
 """The flags that several commands share."""
 
+import csv
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,8 @@ from saywhy.errors import SettingError
 Model = Annotated[
     str,
     typer.Argument(
-        help="A .skops, LightGBM or XGBoost file, a memory network's folder, or module:attribute."
+        help="A .skops, LightGBM, XGBoost or CatBoost file, a memory network's folder, or "
+        "module:attribute."
     ),
 ]
 Method = Annotated[
@@ -53,6 +55,10 @@ Subject = Annotated[
 Outcome = Annotated[
     list[str] | None,
     typer.Option(metavar="CLASS=VERB", help="What a class means, as in Yes=leave. Once for each."),
+]
+Group = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=A,B", help="Columns to weigh and tell as one. Once for each group."),
 ]
 Length = Annotated[str, typer.Option(metavar="brief|standard|full", help="How much to say.")]
 Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names rows.")]
@@ -95,7 +101,8 @@ def keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
     labels = list(flags["labels"] or ())
     # Given once, the flag is a list; repeated, each is a name that may hold a comma.
     given = split(labels[0]) if len(labels) == 1 else labels or None
-    others = {"labels": given, "outcomes": outcomes(flags["outcome"])}
+    others: dict[str, Any] = {"labels": given, "outcomes": outcomes(flags["outcome"])}
+    others |= {"groups": groups(flags["group"])} if flags.get("group") else {}
     return {name: flags[name] for name in names.split() if name in flags} | others
 
 
@@ -111,6 +118,20 @@ def outcomes(flags: Sequence[str] | None) -> dict[str, str] | None:
             )
         found[label] = verb
     return found or None
+
+
+def groups(flags: Sequence[str] | None) -> dict[str, list[str]]:
+    """A column whose name holds a comma goes in double quotes."""
+    found: dict[str, list[str]] = {}
+    for flag in flags or ():
+        name, _, columns = map(str.strip, flag.partition("="))
+        if not (name and columns) or name in found:
+            raise SettingError(
+                f"--group cannot be {flag!r}. Give it once for each group, as in "
+                "--group location=latitude,longitude."
+            )
+        found[name] = list(map(str.strip, next(csv.reader([columns], skipinitialspace=True))))
+    return found
 
 
 def require_writable(out: Path, inputs: Sequence[Path | None], *, in_parts: bool = False) -> None:

@@ -52,6 +52,8 @@ def sequence_explainer(
 ) -> SequenceExplainer:
     if background is not None:
         raise SettingError("Sequences are explained without a table. Leave --background out.")
+    if "groups" in settings:
+        raise SettingError("Only a table's columns can be grouped. Leave --group out.")
     glossary_file = settings["glossary"]
     settings["glossary"] = glossary_file and as_glossary(glossary_file)
     settings |= {} if top is None else {"top": top}

@@ -48,9 +48,8 @@ def _encoder(inputs: pd.DataFrame) -> Any:
     dates = list(inputs.select_dtypes(["datetime", "datetimetz"]))
     text = list(inputs.select_dtypes(["object", "string"]))
     one_hot = OneHotEncoder(handle_unknown="ignore", max_categories=30, sparse_output=False)
-    return make_column_transformer(
-        (FunctionTransformer(_as_days), dates), (one_hot, text), remainder="passthrough"
-    )
+    days = ((FunctionTransformer(_as_days), [name]) for name in dates)  # apart, to stay exact
+    return make_column_transformer(*days, (one_hot, text), remainder="passthrough")
 
 
 def _as_days(dates: pd.DataFrame) -> pd.DataFrame:

@@ -19,6 +19,7 @@ Comparison = Literal["typical", "mean", "none"]
 DatePart = Literal["month", "weekday", "hour"]
 Bin = tuple[float | None, float | None]  # above the first, up to the second; None is no limit
 
+FLAGS = "not flagged", "flagged"  # the classes of an anomaly detector
 MOST_CHANGES = 3  # in one what-if
 CLOSE_TO_THRESHOLD = 0.05
 CLOSE_TO_RUNNER_UP = 0.10
@@ -38,6 +39,7 @@ class Factor:
     value: Value = None
     is_value_known: bool = True
     members: dict[str, Value] | None = None  # of a group; its `value` is that of its namesake
+    flags: dict[str, Value] | None = None  # the one-hot columns that its category stands for
     bin: Bin | None = None
     typical: Value = None
     percentile: float | None = None
@@ -63,7 +65,7 @@ class Prediction:
     label: Value = None
     scores: tuple[float, ...] | None = None
     threshold: float | None = None
-    value: float | None = None
+    value: float | None = None  # an estimate or, beside a label, a score in points
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,6 +110,7 @@ class Evidence:
     scale: Scale | None = None
     base: float | None = None
     average: float | None = None  # the background's mean prediction, for `toward`
+    stand_ins: int | None = None  # rows, where exact weights are not against all the background
     negligible: float = 0.0
     factors: tuple[Factor, ...]
     sequence: Trials | None = None
@@ -117,6 +120,11 @@ class Evidence:
     @property
     def is_regression(self) -> bool:
         return self.labels is None and self.prediction.label is None
+
+    @property
+    def is_in_points(self) -> bool:
+        """Whether a score that is no probability decides the class. It counts for `toward`."""
+        return self.labels is not None and self.prediction.value is not None
 
     @property
     def has_outcome(self) -> bool:
@@ -178,8 +186,8 @@ class Evidence:
             if self.base is None or self.method == "lime" or self.is_regression:
                 return False
             total = self.base + self.gap
-            if self.scale == "margin":
-                return abs(total) <= 5 * self.negligible
+            if self.scale == "margin" or self.is_in_points:
+                return abs(total - (self.prediction.threshold or 0)) <= 5 * self.negligible
             if not self.is_binary or self.scale not in ("probability", "log-odds"):
                 return False
             score = total if self.scale == "probability" else (1 + math.tanh(total / 2)) / 2
@@ -210,8 +218,8 @@ class Evidence:
         return scores[self.labels.index(label)]
 
     def output_of(self, label: Value) -> float | None:
-        """The estimate, or the score of `label`."""
-        return self.prediction.value if self.is_regression else self.score_of(label)
+        """The estimate, the points, or the chance of `label`."""
+        return self.score_of(label) if self.prediction.value is None else self.prediction.value
 
     def threshold_of(self, label: Value) -> float | None:
         """The threshold as a probability of `label`, of two classes."""

@@ -1,6 +1,7 @@
 """The user's own words for the subject, the outcomes and the features."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
@@ -111,6 +112,10 @@ class Feature(Target):
         return list(self.values.values()).count(phrase) == 1
 
 
+class Group(_Section):
+    features: tuple[Key, ...] = Field(min_length=1)
+
+
 class WhatIfRules(_Section):
     toward: Key | None = None
     at_least: FiniteFloat | None = None
@@ -157,7 +162,16 @@ class Glossary(_Section):
     target: Target = Target()
     what_if: WhatIfRules = WhatIfRules()
     features: dict[Key, Feature] = {}
+    groups: dict[Key, Group] = {}
     style: Style = Style()
+
+    @field_validator("groups")
+    @classmethod
+    def _no_shared_column(cls, groups: dict[str, Group]) -> dict[str, Group]:
+        uses = Counter(name for group in groups.values() for name in group.features)
+        if repeated := [name for name, count in uses.items() if count > 1]:
+            raise ValueError(f"{listed(repeated)} is in a group twice; keep it in one")
+        return groups
 
     def __init__(self, /, **keys: Any) -> None:
         require_version("The glossary", keys.get("format", FORMAT), FORMAT, GlossaryError)
@@ -177,6 +191,10 @@ class Glossary(_Section):
             return self
         given = Glossary(**keys)
         return self.model_copy(update={key: getattr(given, key) for key in keys})
+
+    @property
+    def grouped(self) -> dict[str, tuple[str, ...]]:
+        return {name: group.features for name, group in self.groups.items()}
 
     def feature(self, name: str) -> Feature:
         return self.features.get(name, _NO_ENTRY)

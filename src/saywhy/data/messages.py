@@ -227,7 +227,7 @@ class Direction(Message):
     side: int  # 0 is no effect
     label: Value = None
     rival: Value = None
-    of: Literal["chance", "estimate", "it", "contest"] = "chance"
+    of: Literal["chance", "estimate", "score", "it", "contest"] = "chance"
 
 
 @message

@@ -14,7 +14,7 @@ from saywhy.errors import DataError, require_version
 FORMAT = 1
 
 # These keys are left out where they say nothing.
-_OPTIONAL = "versus", "focus", "average", "wording"
+_OPTIONAL = "versus", "focus", "average", "stand_ins", "wording"
 _OPTIONAL_OF_FACTORS = "description", "bin", "comparison", "mean", "reads"
 
 
@@ -32,7 +32,9 @@ def as_record(evidence: Evidence) -> dict[str, Any]:
     record: dict[str, Any] = _schema().dump_python(evidence, mode="json", exclude=left_out)
     for factor in record["factors"]:
         is_value_known, members = factor.pop("is_value_known"), factor.pop("members")
-        if members:
+        if flags := factor.pop("flags"):
+            factor |= {"value": flags, "columns": list(flags), "category": factor["value"]}
+        elif members:
             factor |= {"value": members, "columns": list(members)}
         elif not is_value_known:
             del factor["value"]
@@ -43,6 +45,8 @@ def as_record(evidence: Evidence) -> dict[str, Any]:
         value = holder["prediction"].pop("value")
         if evidence.is_regression:
             holder["prediction"] = {"value": value}
+        elif value is not None:
+            holder["prediction"]["value"] = value
         _drop_nulls(holder, "percentiles", *_OPTIONAL)
     if evidence.is_regression:
         del record["labels"], record["toward"]
@@ -78,13 +82,13 @@ def _as_fields(factor: Any) -> Any:
     if not isinstance(factor, Mapping):
         return factor  # for the schema to refuse
     value, name = factor.get("value"), str(factor.get("name"))
+    if isinstance(value, Mapping) and "category" in factor:
+        return {**factor, "flags": value, "value": factor["category"]}
     if isinstance(value, Mapping) and "columns" in factor:
-        return {
-            **factor,
-            "members": value,
-            "value": value.get(name),
-            "is_value_known": name in value,
-        }
+        # Only categories that go together are told by the value of one, which has a kind.
+        is_known = name in value and factor.get("kind") is not None
+        own = value[name] if is_known else None
+        return {**factor, "members": value, "value": own, "is_value_known": is_known}
     return {**factor, "is_value_known": "value" in factor}
 
 

@@ -106,7 +106,7 @@ def _summary(explanation: Explanation) -> dict[str, Any]:
     return {
         "id": explanation.id,
         "prediction": prediction.value if evidence.is_regression else prediction.label,
-        "score": evidence.score_of(prediction.label),
+        "score": None if evidence.is_regression else evidence.output_of(prediction.label),
         "text": explanation.text,
         **{side: "; ".join(names) for side, names in told.items()},
         "narrator": explanation.narrator,

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from saywhy.data.evidence import Evidence, Trials
+from saywhy.data.evidence import FLAGS, Evidence, Trials
 from saywhy.data.glossary import Glossary, Target
 from saywhy.data.values import Value, as_answer
 from saywhy.language.names import humanized, is_reserved
@@ -44,6 +44,12 @@ class Forms(NamedTuple):
     measure: str = ""
 
 
+_FLAGGING = (
+    Forms({"": "not being flagged", "finding": "ordinary"}),
+    Forms({"": "being flagged", "finding": "unusual enough to be flagged"}),
+)
+
+
 class Wording:
     def __init__(
         self,
@@ -54,6 +60,7 @@ class Wording:
         trials: Trials | None = None,
         *,
         in_quotes: bool = False,
+        in_points: bool = False,
     ) -> None:
         """A sequence has `trials` and no `names`. The glossary treats its unit as a feature.
 
@@ -64,7 +71,7 @@ class Wording:
         self.unit = trials and (glossary.feature(trials.unit).label or trials.unit)
         self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
-        self.score = PERCENT if labels else self.measure  # how a chance or an estimate is written
+        self.score = PERCENT if labels and not in_points else self.measure  # how it is written
         is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
         taken = ["yes", "no", self.unit or "", *(shown(str(label)) for label in labels)]
         taken += [*self.terms, *(term.label for term in self.terms.values())]
@@ -74,7 +81,7 @@ class Wording:
         self._is_yes_no = len(labels) == 2 and set(map(as_answer, labels)) == {True, False}
         self._named = None if self._has_verbs or not self._is_yes_no else _yes_and_no(self.target)
         self.classes = _told_apart({label: self._class(label) for label in labels})
-        self.task = "class" if labels else "estimate"
+        self.task = "points" if in_points else "class" if labels else "estimate"
         if trials and (trials.choices or trials.query) and not self._has_verbs:
             self.task = "choice" if trials.choices else "answer"
         # A feature "smoking" must not be taken for the outcome "smoke".
@@ -93,18 +100,24 @@ class Wording:
         names = [] if evidence.sequence else _names(evidence)
         own = evidence.wording or {}  # which may bring no style, lest a record loosen its own check
         glossary = glossary.with_keys({k: own[k] for k in ("subject", "outcomes") if k in own})
-        return cls(names, evidence.target, evidence.labels or (), glossary, evidence.sequence)
+        given = names, evidence.target, evidence.labels or (), glossary, evidence.sequence
+        return cls(*given, in_points=evidence.is_in_points)
 
     @staticmethod
     def key(evidence: Evidence) -> tuple[object, ...]:
         """The same for all evidence that, under one glossary, has the same wording."""
         trials = evidence.sequence
         names = (trials.unit, bool(trials.query)) if trials else frozenset(_names(evidence))
-        return names, evidence.target, ascii((evidence.labels, evidence.wording))
+        return (
+            names,
+            evidence.target,
+            evidence.is_in_points,
+            ascii((evidence.labels, evidence.wording)),
+        )
 
     def quoting(self) -> "Wording":
         given = self.terms, self.target_name, self.labels, self.glossary, self._trials
-        return Wording(*given, in_quotes=True)
+        return Wording(*given, in_quotes=True, in_points=self.task == "points")
 
     def feature(self, name: str, kind: str | None) -> Forms:
         if (name, kind) not in self._features:
@@ -144,6 +157,8 @@ class Wording:
             verb = _as_verb(self.glossary.outcome_of(label) or "")
             infinitive = re.sub(r"^to (not|never) ", r"\1 to ", f"to {verb}")
             return Forms({"": gerund(verb) or quoted(verb), "verb": verb, "infinitive": infinitive})
+        if tuple(self.labels) == FLAGS:
+            return _FLAGGING[label == FLAGS[1]]
         if self._named:
             noun = self._named[not as_answer(label)]
         elif isinstance(label, str):

@@ -73,7 +73,8 @@ class Factors:
         if self._shape != "against" or has_average:
             return []
         if self._is_brief and evidence.output_of(focus) and evidence.average_of(focus):
-            return [m.Score(label=focus, side=side * evidence.side_of(focus), link="but")]
+            label = None if evidence.is_in_points else focus
+            return [m.Score(label=label, side=side * evidence.side_of(focus), link="but")]
         return [m.Balance(direction=self._direction(side), link="but")]
 
     def _briefly(self) -> list[m.Message]:
@@ -139,6 +140,8 @@ class Factors:
         way = side * (evidence.side_of(self._focus) or 1)
         if not is_first or evidence.is_regression:
             return m.Direction(side=way, of="estimate" if is_first else "it")
+        if evidence.is_in_points:
+            return m.Direction(side=way, of="score")
         last = [None, *self._before][-1]
         is_fresh = isinstance(last, m.Score) and last.figure and self._shape != "mixed"
         return m.Direction(side=way, label=None if is_fresh and not self._is_full else self._focus)

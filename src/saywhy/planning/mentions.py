@@ -25,6 +25,7 @@ from saywhy.data.messages import (
 from saywhy.data.values import Value, as_date, sign
 
 USUAL = 0.35, 0.65  # percentiles between which a value has no level
+_MOST_NAMED = 3  # columns of a group
 _TOO_NEAR = 0.05  # in percentiles, to be set beside the typical value
 
 
@@ -80,7 +81,8 @@ class Mentions:
         bare, entry, value = self.bare(factor), self._glossary.feature(factor.name), factor.value
         if not factor.is_value_known:
             if factor.bin is None:
-                names = () if self._length == "brief" else factor.members or ()
+                names = list(factor.members or ())
+                names *= self._length != "brief" and 1 < len(names) <= _MOST_NAMED
                 return replace(bare, columns=tuple(Mention(feature=name) for name in names))
             band = self._pick(entry.band_around(factor.bin))
             return replace(bare, value=Range(low=factor.bin[0], high=factor.bin[1]), band=band)

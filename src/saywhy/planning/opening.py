@@ -25,6 +25,8 @@ def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Mess
         is_close=is_close,
         query=None if length == "brief" or glossary.outcomes else evidence.trials.query,
     )
+    if evidence.is_in_points:
+        return [outcome] if length == "brief" else [outcome, *_points(evidence, glossary)]
     cut_off = _cut_off(evidence, length)
     flag = cut_off and replace(cut_off, is_flagged=True, is_close=is_close)
     has_rival = len(evidence.labels or ()) > 2 and evidence.runner_up is not None
@@ -58,8 +60,24 @@ def _beside(cut_off: CutOff, score: Score, evidence: Evidence) -> list[Message]:
     return [first, replace(cut_off, link="with"), *last * bool(average)]
 
 
-def brief_cut_off(evidence: Evidence, length: Length) -> list[Message]:
+def _points(evidence: Evidence, glossary: Glossary) -> list[Message]:
+    """The score, its cut-off and the average."""
+    value, threshold = evidence.prediction.value or 0.0, evidence.prediction.threshold
+    entry, toward = Feature(prefix=glossary.target.prefix), evidence.toward
+    average = Score(average=figures([value, evidence.average or 0.0], entry)[1], link="also")
+    if threshold is None:
+        return [Score(figure=figures([value], entry)[0], link="then"), average]
+    figure, line = figures([value, threshold], entry)
+    cut_off = CutOff(figure=line, side=sign(value - threshold), link="with")
+    if value == threshold:
+        cut_off = CutOff(label=toward, figure=line, is_strict=evidence.prediction.label != toward)
+    return [Score(figure=figure, link="then"), cut_off, average]
+
+
+def brief_cut_off(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
     """A brief text gives it last, so that the reasons follow the outcome."""
+    if evidence.is_in_points and length == "brief":
+        return _points(evidence, glossary)[:-1]
     cut_off = _cut_off(evidence, length) if length == "brief" else None
     if cut_off is None or is_flagged(evidence):
         return []

@@ -43,7 +43,8 @@ def plan(evidence: Evidence, glossary: Glossary, length: Length, seed: int) -> P
             last.insert(0, Tested(is_confirmed=True, is_several=len(checks) > 1))
     if length == "full" and not evidence.sequence:
         body, last = ([Paragraph(), *some] if first and some else some for some in (body, last))
-    return Plan(evidence, length, (*first, *body, *brief_cut_off(evidence, length), *last))
+    body += brief_cut_off(evidence, glossary, length)
+    return Plan(evidence, length, (*first, *body, *last))
 
 
 def _unseen(evidence: Evidence, mentions: Mentions) -> list[Message]:

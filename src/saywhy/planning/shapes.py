@@ -22,7 +22,7 @@ def is_flagged(evidence: Evidence) -> bool:
     """Whether the focus is predicted though it is less likely than not."""
     focus, prediction = focus_of(evidence), evidence.prediction
     is_decided = prediction.label == focus and prediction.threshold is not None
-    return is_decided and (evidence.score_of(focus) or 0) < 0.5
+    return is_decided and not evidence.is_in_points and (evidence.score_of(focus) or 0) < 0.5
 
 
 def whole_shape(evidence: Evidence) -> Shape:
@@ -62,7 +62,7 @@ def _is_near_average(evidence: Evidence) -> bool:
     output, average = evidence.output_of(focus), evidence.average_of(focus)
     if output is None or average is None:
         return False
-    if evidence.is_regression:
+    if evidence.prediction.value is not None:
         return abs(output - average) <= 2 * evidence.negligible
     is_alike = max(output, average) <= _NEAR_RATIO * min(output, average)
     return is_alike and abs(output - average) <= _NEAR_POINTS

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from saywhy.data.evidence import Alternative, Evidence, Factor
+from saywhy.data.evidence import Alternative, Evidence, Factor, Kind
 from saywhy.data.glossary import Feature, Glossary
 from saywhy.data.messages import Figure, Mention, Message, NoWhatIf, Rare, WhatIf
-from saywhy.data.values import Value, sign
+from saywhy.data.values import Value, as_date, sign
 from saywhy.language.numbers import rounded
 from saywhy.planning.mentions import figures, kind_of, stated
 
@@ -21,7 +21,7 @@ def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
         sought = None if evidence.is_binary else rules.sought(evidence.labels or ())
         return [NoWhatIf(label=sought, goal=goal)]
     found = evidence.what_if[0]
-    columns = [one for one in _columns(evidence) if one.name in found.changes]
+    columns = [one for one in _columns(evidence, found) if one.name in found.changes]
     changes = tuple(
         _change(one, found.changes[one.name], glossary.feature(one.name), len(columns) == 1)
         for one in columns
@@ -42,15 +42,21 @@ def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
     ]
 
 
-def _columns(evidence: Evidence) -> list[Factor]:
+def _columns(evidence: Evidence, found: Alternative) -> list[Factor]:
     """A what-if may change one column of a group."""
     return [
-        replace(factor, name=name, value=value, kind=factor.kind or "number")
+        replace(factor, name=name, value=value, kind=factor.kind or _kind(found.changes.get(name)))
         if factor.members
         else factor
         for factor in evidence.factors
         for name, value in (factor.members or {factor.name: factor.value}).items()
     ]
+
+
+def _kind(value: Value) -> Kind:
+    if isinstance(value, str):
+        return "date" if as_date(value) else "category"
+    return "yes_no" if isinstance(value, bool) else "number"
 
 
 def _change(factor: Factor, value: Value, entry: Feature, is_alone: bool) -> Mention:

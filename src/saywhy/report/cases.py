@@ -143,6 +143,8 @@ def _sides(evidence: Evidence, wording: Wording) -> tuple[str, str]:
         return "", "how much it matters"
     if evidence.is_regression:
         return "lowers the estimate", "raises the estimate"
+    if evidence.is_in_points:
+        return "lowers the score", "raises the score"
     if evidence.scale == "share":
         return "", "read by the model"
     if evidence.sequence:

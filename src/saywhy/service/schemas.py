@@ -26,6 +26,9 @@ def row(explainer: Explainer | SequenceExplainer) -> Schema:
         return _object({explainer._layout.id or "id": _ID} | keys) | {"oneOf": either}
     examiner = explainer._examiner
     columns = dict(zip(examiner.names, map(_column, examiner.background.profiles), strict=True))
+    for block in examiner.inputs.blocks:
+        del columns[block.name]
+        columns |= {str(name): {"type": ["boolean", "number"]} for name in block.like}
     columns = columns if examiner.id is None else {examiner.id: _ID} | columns
     return _object(columns) | {"required": list(columns)}
 

@@ -17,16 +17,18 @@ from saywhy.tables.attribution.exact import exact_or
 from saywhy.tables.attribution.lime import Lime
 from saywhy.tables.attribution.shapley import SampledShapley
 from saywhy.tables.attribution.weights import Attribution, Attributor
-from saywhy.tables.background.glossary_fit import require_fit
+from saywhy.tables.background.glossary_fit import require_blocks, require_fit
 from saywhy.tables.background.profiles import as_id
-from saywhy.tables.background.sample import Background
+from saywhy.tables.background.sample import Background, sample
 from saywhy.tables.date_parts import parts_read
 from saywhy.tables.frames import Floats
-from saywhy.tables.groups import Groups
+from saywhy.tables.groups import require_columns
 from saywhy.tables.model_check import ModelChecker, Sides
 from saywhy.tables.models.decisions import Decider, explained, on_scale
+from saywhy.tables.models.inputs import Inputs
 from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model
+from saywhy.tables.models.soundness import require_fitting_order, require_steady
 from saywhy.tables.models.sources import Source
 from saywhy.tables.what_if.finder import WhatIfs, are_sought
 
@@ -53,32 +55,34 @@ class Examiner:
         source = Source(model)
         try:
             table = frames.as_frame(background, source.names or ())
-            self._model = Model(
-                source,
-                table,
-                set_aside=(id, target),
-                named=frames.has_names(background),
-                labels=None if labels is None else len(labels),
-            )
+            kept = sample(len(table), seed)
+            used = (table if kept is None else table.iloc[kept]).reset_index(drop=True)
+            self.inputs = Inputs(source, background, used, (id, target), glossary.grouped)
+            inputs, named = self.inputs.of(used), 0 if labels is None else len(labels)
+            self._model = Model(source, self.inputs, inputs, named, threshold)
         except DataError as error:
             raise BackgroundError(str(error).replace("The table", "The background", 1)) from None
-        self._decider = Decider(self._model, labels, positive, threshold)
-        require_fit(glossary, table, source.categories, self._decider.labels)
-        self.background = Background(table, self._model, glossary, seed)
+        stems = [name for name in map(str, inputs) if name not in glossary.groups]
+        require_columns(glossary.grouped, [*map(str, self.inputs.columns), *stems])
+        self.background = Background(inputs, self._model, glossary)
+        require_steady(self._model, self.background.table, self.background.scores)
+        require_fitting_order(self._model, self.background.table)
+        self._decider = Decider(self._model, self.background, labels, positive, threshold)
+        self._blocks = {block.name: block for block in self.inputs.blocks}
+        require_blocks(glossary, self.inputs.blocks)
+        whole = table.reset_index(drop=True).assign(**{name: inputs[name] for name in self._blocks})
+        groups = self.background.groups.names
+        require_fit(glossary, whole, self._model.categories, self._decider.labels, groups)
         lineage = Lineage(self._model, self.background.table)
         self._attribute = _attributor(method, self._model, self.background, lineage, seed)
         self._check = ModelChecker(self._model, self.background, lineage)
-        self._groups = Groups(self.background.names, self.background.columns, glossary)
         self._reads = [
             parts_read(self._model, self.background, column) if profile.kind == "date" else None
             for column, profile in enumerate(self.background.profiles)
         ]
-        self._averages: list[float] = self.background.scores.mean(axis=0).tolist()
-        decided = self._decider.decide(self.background.table, self.background.scores)
-        self._focus = self._decider.focus(decided)
         self._what_ifs = None
         if are_sought(glossary, self._decider):
-            self._what_ifs = WhatIfs(self._model, self._decider, self.background, decided, glossary)
+            self._what_ifs = WhatIfs(self._model, self._decider, self.background, glossary)
         self._layout, self._target, self.id = list(table.columns), target, id
         self._spreads: dict[tuple[Scale, Sides], float] = {}
         self.names, self.labels = self.background.names, self._decider.labels
@@ -94,8 +98,8 @@ class Examiner:
         background = self.background
         cells = background.table.iloc[:, background.by_name].astype(str)
         digest = hashlib.sha256(pd.util.hash_pandas_object(cells).to_numpy().tobytes())
-        decider, mean = self._decider, [f"{score:.6g}" for score in self._averages]
-        rule = decider.labels, decider.positive, decider.threshold, self._focus
+        decider, mean = self._decider, [f"{score:.6g}" for score in background.mean]
+        rule = decider.labels, decider.positive, decider.threshold, decider.focus
         digest.update(ascii((mean, *rule)).encode())
         return digest.hexdigest()
 
@@ -108,8 +112,8 @@ class Examiner:
 
     def read(self, rows: Any) -> tuple[pd.DataFrame, list[str]]:
         """The rows as a frame, and their ids."""
-        frame = frames.as_frame(rows, self._layout, self._model.columns)
-        frames.require_columns(frame, self._model.columns)
+        frame = frames.as_frame(rows, self._layout, self.inputs.columns)
+        self.inputs.require_fit(rows, frame)
         if self.id is None:
             return frame, [str(label) for label in frame.index]
         named = [name for name in frame.columns if str(name) == self.id]
@@ -124,14 +128,15 @@ class Examiner:
 
     def examine(self, rows: pd.DataFrame, select: Callable[[Evidence], Evidence]) -> list[Evidence]:
         """Weigh each row's factors, let `select` mark those to tell, and check these."""
-        rows = frames.conformed(rows, self.background.table)
+        rows = frames.conformed(self.inputs.of(rows), self.background.table)
         scores = self._scores(rows)
         columns = [self._cells(column, rows.iloc[:, column]) for column in range(rows.shape[1])]
         found, sides, decisions = [], [], self._decider.decide(rows, scores)
+        attributions = self._attribute(rows, scores)
         for own, decided, attribution, what_if, cells in zip(
             scores,
             decisions.tolist(),
-            self._attribute(rows, scores),
+            attributions,
             self._what_ifs(rows, scores, decisions) if self._what_ifs else [None] * len(rows),
             zip(*columns, strict=True),
             strict=True,
@@ -139,10 +144,10 @@ class Examiner:
             sides.append(self._decider.sides(own, decided, attribution.scale))
             evidence = self._evidence(own, decided, attribution, sides[-1], cells)
             found.append(select(replace(evidence, what_if=what_if)))
-        return self._check(found, rows, scores, sides)
+        return self._check(found, rows, scores, attributions, sides)
 
     def _cells(self, column: int, cells: "pd.Series[Any]") -> Iterator[Cell]:
-        profile, known = self.background.profiles[column], self._model.source.categories
+        profile, known = self.background.profiles[column], self._model.categories
         unseen = profile.are_unseen(cells, known.get(self.names[column], ()))
         unseen = [False] * len(cells) if self._reads[column] else unseen
         return zip(profile.values(cells), profile.percentiles(cells), unseen, strict=True)
@@ -171,7 +176,7 @@ class Examiner:
         sides: Sides,
         cells: Sequence[Cell],
     ) -> Evidence:
-        weights = explained(attribution.weights, *sides)
+        weights = self.background.groups.by_column(explained(attribution.weights, *sides))
         factors = [
             Factor(
                 name=name,
@@ -182,6 +187,7 @@ class Examiner:
                 weight=weight,
                 unseen=unseen,
                 reads=reads,
+                flags=self._blocks[name].flags(value) if name in self._blocks else None,
             )
             for name, profile, reads, (value, place, unseen), weight in zip(
                 self.names,
@@ -200,12 +206,13 @@ class Examiner:
             method=attribution.method,
             toward=self.labels[toward] if self.labels else None,
             versus=self.labels[away] if away is not None and len(self.labels) > 2 else None,
-            focus=self._focus,
-            scale=attribution.scale,
+            focus=self._decider.focus,
+            scale="value" if self._decider.is_in_points else attribution.scale,
             base=float(explained(attribution.base, *sides)),
-            average=None if self._model.output == "margin" else self._averages[toward],
+            average=self._decider.average(self.background.mean, toward),
+            stand_ins=attribution.stand_ins,
             negligible=NEGLIGIBLE * self._spread(attribution.scale, sides),
-            factors=strongest_first(self._groups.merged(factors)),
+            factors=strongest_first(self.background.groups.merged(factors)),
         )
 
     def _spread(self, scale: Scale, sides: Sides) -> float:

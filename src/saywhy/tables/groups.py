@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,9 @@ import pandas as pd
 from saywhy.data.evidence import Factor
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
+from saywhy.errors import SettingError, nearest
 from saywhy.tables.background.profiles import Columns, plain
+from saywhy.tables.frames import Floats, Indices
 
 FEWEST_ROWS = 10  # with a category, and without it: fewer may agree by chance
 MOST_CATEGORIES = 100
@@ -22,11 +24,34 @@ _LONGITUDE = re.compile(rf"{_STARTS}(?i:longitude|long|lon|lng)(?![a-z])")
 
 
 class Groups:
-    """A latitude with its longitude, and categories that mark exactly the same background rows."""
+    """The user's, and a latitude with its longitude, are each weighed as one.
 
-    def __init__(self, names: Sequence[str], background: Columns, glossary: Glossary) -> None:
-        self._locations = dict(_locations(names, glossary))
-        self._alike = list(_alike(background, glossary))
+    Categories that mark exactly the same background rows are summed, for a row that has them.
+    """
+
+    def __init__(self, columns: Sequence[str], background: Columns, glossary: Glossary) -> None:
+        # A group that was one-hot is one column by now.
+        given = {n: own for n, own in glossary.grouped.items() if set(own) <= set(columns)}
+        taken = {column for own in given.values() for column in own}
+        free = [column for column in columns if column not in taken]
+        found = {**dict(_locations(free, glossary)), **given}
+        self._members = {name: own for name, own in found.items() if own != (name,)}
+        owner = {column: name for name, own in self._members.items() for column in own}
+        codes, names = pd.factorize(pd.Series([owner.get(column, column) for column in columns]))
+        self.names: list[str] = list(names)
+        self.owners: Indices = codes  # each column's place in `names`
+        self._is_first = ~pd.Index(codes).duplicated()
+        # Random draws follow this order, so that they do not depend on the order of the columns.
+        self.by_name = np.argsort(self.names)
+        alone = {name: own for name, own in background.items() if name not in owner}
+        self._alike = list(_alike(alone, glossary))
+
+    def columns_of(self, factor: int) -> Indices:
+        return np.flatnonzero(self.owners == factor)
+
+    def by_column(self, weights: Floats) -> Floats:
+        """A group's weight goes to its first column."""
+        return np.where(self._is_first, weights[self.owners], 0.0)
 
     def merged(self, factors: Sequence[Factor]) -> list[Factor]:
         """One row's factors, with each group's weights summed."""
@@ -35,15 +60,26 @@ class Groups:
         def merge(group: Factor, names: Sequence[str]) -> None:
             own = [by_name.pop(name) for name in names]
             members, weight = {f.name: f.value for f in own}, sum(f.weight for f in own)
-            by_name[group.name] = replace(group, members=members, weight=weight)
+            by_name[group.name] = replace(group, members=members, flags=None, weight=weight)
 
-        for name, pair in self._locations.items():
-            if all(one in by_name and by_name[one].is_value_known for one in pair):
-                merge(Factor(name=name, is_value_known=False, weight=0.0), pair)
+        for name, own in self._members.items():
+            if all(one in by_name and by_name[one].is_value_known for one in own):
+                merge(Factor(name=name, is_value_known=False, weight=0.0), own)
         for marks in self._alike:
             if all(name in by_name and by_name[name].value == one for name, one in marks.items()):
                 merge(by_name[next(iter(marks))], list(marks))
         return list(by_name.values())
+
+
+def require_columns(groups: Mapping[str, Sequence[str]], columns: Collection[str]) -> None:
+    for name, members in groups.items():
+        if absent := [member for member in members if member not in columns]:
+            raise SettingError(
+                f"The group {name!r} has {absent[0]!r}, which the model does not take. "
+                f"{nearest(absent[0], columns)}"
+            )
+        if name in columns and name not in members:
+            raise SettingError(f"The group {name!r} has the name of another column. Rename it.")
 
 
 def _locations(names: Sequence[str], glossary: Glossary) -> Iterator[tuple[str, tuple[str, str]]]:

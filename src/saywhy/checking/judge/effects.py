@@ -131,7 +131,8 @@ def _side(direction: m.Direction, hearing: Hearing) -> int | None:
     if direction.side == 0:
         return 0
     label = hearing.about(direction.label)
-    side = 1 if facts.toward is None else facts.side_of(label)
+    is_of_amount = facts.toward is None or (facts.is_in_points and direction.label is None)
+    side = 1 if is_of_amount else facts.side_of(label)
     is_rival = direction.rival is None or facts.side_of(direction.rival) == -side
     return direction.side * side if side and is_rival and not facts.is_unsigned else None
 

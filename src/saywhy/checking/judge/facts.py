@@ -20,6 +20,8 @@ class Facts:
         self.record, self.labels = record, record.labels or ()
         self.predicted, self.toward = record.prediction.label, record.toward
         self.is_regression = record.labels is None and self.predicted is None
+        self.is_in_points = bool(self.labels) and record.prediction.value is not None
+        self.is_amount = self.is_regression or self.is_in_points  # the output is no chance
         self.is_unsigned = record.scale == "share" and record.sequence is None
         self.factors = {factor.name: factor for factor in record.factors}
         self.strongest = max((abs(factor.weight) for factor in record.factors), default=0.0)
@@ -37,15 +39,16 @@ class Facts:
 
     def column(self, name: str) -> Factor | None:
         """A factor, or what its group holds of one of its columns."""
-        if name in self.factors:
-            return self.factors[name]
+        own = self.factors.get(name)
+        if own and (own.is_value_known or name not in (own.members or ())):
+            return own
         values = (f.members[name] for f in self.record.factors if name in (f.members or ()))  # type: ignore[index]
         return next((Factor(name=name, value=value, weight=0.0) for value in values), None)
 
     def output(self, label: Value, of: Prediction | None = None) -> float | None:
-        """The estimate, or the chance of `label`."""
+        """The estimate, the points, or the chance of `label`."""
         of = of or self.record.prediction
-        if self.is_regression:
+        if self.is_amount:
             return of.value
         return dict(zip(self.labels, of.scores or (), strict=False)).get(label)
 
@@ -66,7 +69,7 @@ class Facts:
         return self._chance_of(label, record.base) if is_mean else None
 
     def _chance_of(self, label: Value, of_toward: float | None) -> float | None:
-        if of_toward is None or self.is_regression or label == self.toward:
+        if of_toward is None or self.is_amount or label == self.toward:
             return of_toward
         return 1 - of_toward if label == self.other_than(self.toward) else None
 
@@ -109,6 +112,8 @@ class Facts:
         record, score = self.record, self.output(self.toward)
         if self.is_regression:
             return None
+        if self.is_in_points:
+            return abs((score or 0) - (record.prediction.threshold or 0)) <= 5 * record.negligible
         if record.prediction.scores is not None and len(self.labels) != 2:
             first, second = (self.output(one) for one in (self.predicted, self.runner_up))
             return None if first is None else abs(first - (second or 0.0)) <= 0.10

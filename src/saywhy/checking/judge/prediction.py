@@ -16,7 +16,7 @@ def _outcome(message: Outcome, hearing: Hearing) -> None:
     predicted, score = facts.predicted, facts.output(message.label)
     holds = None if predicted is None else negated(message.label == predicted, message.is_denied)
     reason = f"the model predicts {predicted!r}"
-    if holds and message.is_likely and score is not None and score < 0.5:
+    if holds and message.is_likely and not facts.is_amount and score is not None and score < 0.5:
         holds, reason = None, f"{reason}, but with a chance of only {shown(score)}"
     hearing.claim("outcome", message, holds, reason)
     if message.query is not None:
@@ -47,7 +47,11 @@ def _likelihood(message: Likelihood, hearing: Hearing) -> None:
     facts, label = hearing.facts, hearing.about(message.label)
     score, best = facts.output(label), max(facts.record.prediction.scores or [0])
     low, high = (best, 1) if message.degree is None else _LIKELY[message.degree]
-    holds = None if score is None else negated(low <= score <= high, message.is_denied)
+    holds = (
+        None
+        if score is None or facts.is_amount
+        else negated(low <= score <= high, message.is_denied)
+    )
     hearing.claim("outcome", message, holds, f"the score of {label!r} is {shown(score)}")
     hearing.covered |= set() if message.degree is None else {Outcome}
 
@@ -85,11 +89,12 @@ def _score(message: Score, hearing: Hearing) -> None:
         is_so_far = message.degree in (0, way(abs(facts.net) - _FAR * negligible))
         holds = way(output - average) == message.side and (is_so_far or None)
     elif output is not None and average is not None:
-        holds = abs(output - average) <= (2 * negligible if facts.is_regression else _SAME_CHANCE)
+        holds = abs(output - average) <= (2 * negligible if facts.is_amount else _SAME_CHANCE)
         holds |= facts.record.average is None and abs(facts.net) <= 2 * negligible
     hearing.claim("score", message, negated(holds, message.is_denied), reason)
     if message.side and not message.is_denied:
-        hearing.reasons_side, hearing.is_net = message.side * facts.side_of(label), True
+        side = 1 if facts.is_in_points else facts.side_of(label)
+        hearing.reasons_side, hearing.is_net = message.side * side, True
 
 
 @hold.register

@@ -1,111 +1,134 @@
-"""Exact Shapley values for tree and linear models, summed for each original column.
+"""Exact Shapley values against the background, for models that are sums of trees or of terms.
 
 Nothing is taken on trust: the weights must add up to the model's own scores, first on reference
-rows, which also tells their scale, and then on every row. A row for which they do not is sampled.
+rows and then on every row. A row for which they do not is sampled.
 """
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
 from saywhy.data.evidence import Scale
-from saywhy.tables.attribution.contributions import TREES, Contributions, of_linear, of_trees
 from saywhy.tables.attribution.weights import Attribution, Attributor
 from saywhy.tables.background.sample import Background
-from saywhy.tables.frames import Floats
-from saywhy.tables.models.boosters import as_booster
-from saywhy.tables.models.lineage import Lineage
+from saywhy.tables.frames import Floats, Indices
+from saywhy.tables.models.adapter import Linear
+from saywhy.tables.models.decisions import on_scale
+from saywhy.tables.models.lineage import UNKNOWN, Lineage
 from saywhy.tables.models.model import Model
+from saywhy.tables.trees import Forest
 
 TRIAL_ROWS = 10
 TOLERANCE = 1e-5
 
 
+class Weigher(Protocol):
+    base: Floats  # (outputs,)
+    rows: int  # of the background that it compares with
+
+    def __call__(self, numbers: Any) -> tuple[Floats, Floats]:
+        """The weights and the effects of the model check, each (rows, factors, outputs)."""
+
+
 def exact_or(
-    fallback: Attributor, model: Model, background: Background, traced: Lineage
+    fallback: Attributor, model: Model, background: Background, lineage: Lineage
 ) -> Attributor:
-    estimator = model.source.steps[-1]
-    booster = as_booster(estimator)
-    is_known = isinstance(estimator, TREES) or hasattr(estimator, "coef_")
-    if not (booster.has_trees if booster else is_known):
+    core, owners = model.source.core, background.groups.owners
+    terms = core.terms() if core.link else None
+    if terms is None or lineage.origins is None:
         return fallback
-    transform, origins = traced.transform, traced.origins
-    if origins is None:
-        return fallback
-    try:
-        if booster:
-            contributions: Contributions = booster.contributions
-        elif isinstance(estimator, TREES):
-            contributions = of_trees(estimator, transform(background.reference))
-        else:
-            contributions = of_linear(estimator, transform(background.table))
-        belongs = sparse.csr_array(origins == np.arange(len(background.names))[:, None])
-        exact = Exact(lambda rows: contributions(transform(rows)), belongs, model, background)
-    except Exception:  # each library refuses the variants that it lacks in its own way
-        return fallback
-    return partial(exact.attribute, fallback=fallback) if exact.holds else fallback
+    # An input of unknown origin has a factor of its own. If that weighs, the rest do not add up.
+    owners = np.where(lineage.origins == UNKNOWN, owners.max() + 1, owners[lineage.origins])
+    exact = Exact(terms, owners, lineage.transform, model, background, fallback)
+    return exact if exact.holds else fallback
 
 
 class Exact:
     def __init__(
         self,
-        contributions: Callable[[pd.DataFrame], Floats],
-        belongs: Any,  # (columns, inputs)
+        terms: Forest | Linear,
+        owners: Indices,
+        transform: Callable[[pd.DataFrame], Any],
         model: Model,
         background: Background,
+        fallback: Attributor,
     ) -> None:
-        self._contributions, self._belongs, self._model = contributions, belongs, model
-        self._mean = background.scores.mean(axis=0)
+        self._terms, self._transform, self._model = terms, transform, model
+        self._background, self._fallback = background, fallback
+        self._scale: Scale = model.output
+        if model.output == "probability" and model.source.core.link == "logit":
+            self._scale = "log-odds" if model.width == 2 else "margin"
         self._size = np.abs(background.scores).max()
-        self._offset = np.zeros((len(background.names), model.width))
-        trial = np.linspace(0, len(background.reference) - 1, TRIAL_ROWS).astype(int)
-        base, weights = self._split(background.reference.iloc[trial])
-        scales: list[Scale] = [model.output]
-        if model.output == "probability":
-            scales.append("log-odds" if model.width == 2 else "margin")
-        totals, scores = base + weights.sum(axis=1), background.reference_scores[trial]
-        fits = {scale: self._adds_up(totals, scores, scale).mean() for scale in scales}
-        self._scale = max(fits, key=fits.__getitem__)
-        # Boosters compare with their training table, where such a column may have varied.
-        is_constant = (background.table.nunique(dropna=False) == 1).to_numpy()
-        self.holds = fits[self._scale] > 0.5 and not np.abs(weights[:, is_constant]).sum() > 1e-9
-        if self.holds and self._scale == "value":
-            self._centre(base[0], background)
+        everyone, reference = map(self._numbers, (background.table, background.reference))
+        self._weigh: Weigher
+        if isinstance(terms, Linear):
+            self._weigh = _Slopes(terms, owners, everyone)
+        else:
+            from saywhy.tables.trees.tables import LeafTables  # numba is slow to import
 
-    def attribute(
-        self, rows: pd.DataFrame, scores: Floats, *, fallback: Attributor
-    ) -> list[Attribution]:
-        bases, weights = self._split(rows)
+            self._weigh = LeafTables(terms, owners, everyone, reference)
+        trial = np.linspace(0, len(background.reference) - 1, TRIAL_ROWS).astype(int)
+        scores, weights = background.reference_scores[trial], self._split(reference[trial])[0]
+        self._base = self._widened(self._weigh.base)
+        self.holds = len(self._base) == model.width
+        if self.holds and isinstance(terms, Forest):
+            # Boosters keep their intercept in many ways. The least certain row shows it best.
+            row = np.abs(scores).min(axis=1).argmax()
+            self._base = on_scale(scores[row], self._scale, model) - weights[row].sum(axis=0)
+            self._base = self._base - self._base[0] * (self._scale == "log-odds")
+        self.holds = self.holds and self._adds_up(weights, scores).mean() > 0.5
+
+    def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
+        weights, effects = self._split(self._numbers(rows))
+        used = self._weigh.rows
+        stand_ins = used if used < len(self._background.table) else None
         found = [
-            Attribution("exact", self._scale, base, row)
-            for base, row in zip(bases, weights, strict=True)
+            Attribution("exact", self._scale, self._base, *own, stand_ins)
+            for own in zip(weights, effects, strict=True)
         ]
-        if self._scale in ("probability", "value"):
-            found = [attribution.rebased(self._mean) for attribution in found]
-        wrong = np.flatnonzero(~self._adds_up(bases + weights.sum(axis=1), scores, self._scale))
-        sampled = fallback(rows.iloc[wrong], scores[wrong]) if len(wrong) else []
+        if stand_ins and self._scale == self._model.output:
+            found = [one.rebased(self._background.mean) for one in found]
+        wrong = np.flatnonzero(~self._adds_up(weights, scores))
+        sampled = self._fallback(rows.iloc[wrong], scores[wrong]) if len(wrong) else []
         for position, attribution in zip(wrong, sampled, strict=True):
             found[position] = attribution
         return found
 
-    def _centre(self, base: Floats, background: Background) -> None:
-        """Move a booster's base from its training table's mean to the background's."""
-        starts = (self._mean, background.reference_scores.mean(axis=0))
-        if all(np.abs(base - start).max() > TOLERANCE * self._size for start in starts):
-            self._offset = self._split(background.reference)[1].mean(axis=0)
+    def _numbers(self, rows: pd.DataFrame) -> Any:
+        return self._terms.numbers(self._transform(rows))
 
-    def _split(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
-        """The bases (rows, outputs) and the weights (rows, columns, outputs)."""
-        parts = self._contributions(rows)
-        if parts.shape[2] == 1 and self._model.width == 2:
-            parts = np.concatenate([np.zeros_like(parts), parts], axis=2)
-        weights = np.array([self._belongs @ row for row in parts[:, :-1]])
-        return parts[:, -1] + self._offset.sum(axis=0), weights - self._offset
+    def _split(self, numbers: Any) -> list[Floats]:
+        """For each factor, and no other owner."""
+        size = len(self._background.groups.names)
+        parts = (self._widened(part)[:, :size] for part in self._weigh(numbers))
+        return [np.pad(part, [(0, 0), (0, size - part.shape[1]), (0, 0)]) for part in parts]
 
-    def _adds_up(self, totals: Floats, scores: Floats, scale: Scale) -> Any:
-        totals = totals if scale == self._model.output else special.softmax(totals, axis=1)
+    def _widened(self, outputs: Floats) -> Floats:
+        """One output for two classes is the second's margin over the first."""
+        is_single = outputs.shape[-1] == 1 and self._model.width == 2
+        return np.concatenate([np.zeros_like(outputs), outputs], axis=-1) if is_single else outputs
+
+    def _adds_up(self, weights: Floats, scores: Floats) -> Any:
+        totals = self._base + weights.sum(axis=1)
+        totals = totals if self._scale == self._model.output else special.softmax(totals, axis=1)
         return np.abs(totals - scores).max(axis=1) <= TOLERANCE * self._size
+
+
+class _Slopes:
+    """A term's weight is its coefficient times its distance from the background's mean."""
+
+    def __init__(self, linear: Linear, owners: Indices, background: Any) -> None:
+        self._coefficients, self.rows = linear.coefficients, background.shape[0]
+        self._mean = np.asarray(background.mean(axis=0)).ravel()
+        self.base = self._mean @ linear.coefficients + linear.intercept
+        own = owners[linear.columns]
+        self._belongs = sparse.csr_array((np.ones(len(own)), (own, np.arange(len(own)))))
+
+    def __call__(self, numbers: Any) -> tuple[Floats, Floats]:
+        distances = (numbers.toarray() if sparse.issparse(numbers) else numbers) - self._mean
+        by_output = [self._belongs @ (distances * own).T for own in self._coefficients.T]
+        weights = np.transpose(by_output)
+        return weights, weights

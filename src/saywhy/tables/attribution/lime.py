@@ -30,26 +30,45 @@ FEW_COLUMNS = 10  # up to which there are far fewer ways to match than samples
 class Lime:
     def __init__(self, model: Model, background: Background, seed: int) -> None:
         self._model, self._background = model, background
-        size, width = background.table.shape
-        bins, amounts = background.bins(background.table), background.amounts
-        pool = next((n for n in POOLS if n >= SAMPLES_A_COLUMN * width), POOLS[-1])
-        self._sources = np.empty((pool, width), dtype=np.intp)
-        draws = (size * stats.qmc.Sobol(width, seed=seed).random(pool)).astype(np.intp)
-        for column, places in zip(background.by_name, draws.T, strict=True):
-            self._sources[:, column] = _as_lime_draws(bins[:, column], amounts[:, column])[places]
-        self._bins = np.take_along_axis(bins, self._sources, axis=0).T.astype(np.int32, order="C")
+        (size, width), groups = background.table.shape, background.groups
+        self._columns = [groups.columns_of(factor) for factor in range(len(groups.names))]
+        of_columns = background.bins(background.table)
+        self._combinations = {
+            factor: pd.MultiIndex.from_arrays([*of_columns.T[own]]).unique()
+            for factor, own in enumerate(self._columns)
+            if len(own) > 1
+        }
+        bins, factors = self._bins_of(background.table), len(groups.names)
+        pool = next((n for n in POOLS if n >= SAMPLES_A_COLUMN * factors), POOLS[-1])
+        sources = np.empty((pool, factors), dtype=np.intp)
+        draws = (size * stats.qmc.Sobol(factors, seed=seed).random(pool)).astype(np.intp)
+        for factor, places in zip(groups.by_name, draws.T, strict=True):
+            first, *others = self._columns[factor]
+            amounts = background.amounts[:, first] * (not others)
+            sources[:, factor] = _as_lime_draws(bins[:, factor], amounts)[places]
+        self._sources = sources[:, groups.owners]
+        self._bins = np.take_along_axis(bins, sources, axis=0).T.astype(np.int32, order="C")
         most = np.maximum(bins.max(axis=0), 5)  # a row's number may be in a quartile that is empty
         self._counts = [
             np.bincount(b, minlength=n + 1) for b, n in zip(self._bins, most, strict=True)
         ]
-        kernel = np.exp(-np.arange(width, -1, -1) / (2 * KERNEL_WIDTH**2 * width))
+        kernel = np.exp(-np.arange(factors, -1, -1) / (2 * KERNEL_WIDTH**2 * factors))
         self._roots = np.sqrt(kernel)  # by the number of bins that match
         parts = np.array_split(self._sources, math.ceil(pool * width / CELLS_PER_CALL))
         self._scores = np.vstack([model.scores(taken(background.table, part)) for part in parts])
         self._gains = np.ascontiguousarray((self._scores - self._scores[0]).T)
 
+    def _bins_of(self, rows: pd.DataFrame) -> Indices:
+        """A group has a bin for each combination of its columns' bins, and 0 for a new one."""
+        of_columns = self._background.bins(rows)
+        bins = of_columns[:, [own[0] for own in self._columns]]
+        for factor, known in self._combinations.items():
+            own = pd.MultiIndex.from_arrays([*of_columns.T[self._columns[factor]]])
+            bins[:, factor] = known.get_indexer(own) + 1
+        return bins
+
     def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
-        bins = self._background.bins(rows).astype(np.int32)
+        bins = self._bins_of(rows).astype(np.int32)
         patterns, pattern_of = np.unique(bins, axis=0, return_inverse=True)
         weights = np.array([self._fit(pattern) for pattern in patterns])[pattern_of]
         matches = np.column_stack(list(map(np.take, self._counts, bins.T)))
@@ -57,9 +76,9 @@ class Lime:
         rare = np.argwhere(matches < FEWEST_MATCHES)
         if len(rare):
             mixer = Mixer(rows, self._background.table)
-            for row, column in rare:
-                weights[row, column] = self._tried(mixer, row, column)
-        base = self._background.scores.mean(axis=0)
+            for row, factor in rare:
+                weights[row, factor] = self._tried(mixer, row, factor)
+        base = self._background.mean
         return [Attribution("lime", self._model.output, base, row) for row in weights]
 
     def _fit(self, pattern: NDArray[np.int32]) -> Floats:
@@ -79,10 +98,10 @@ class Lime:
         gram = centred[:, :width] + RIDGE * np.eye(width)
         return np.linalg.solve(gram, centred[:, width + 1 :]).astype(float)
 
-    def _tried(self, mixer: Mixer, row: int, column: int) -> Floats:
+    def _tried(self, mixer: Mixer, row: int, factor: int) -> Floats:
         """The pool says nothing of a rare or unseen value, so put it into samples and look."""
         sources = self._sources[:TRIALS] + mixer.first_donor
-        sources[:, column] = row
+        sources[:, self._columns[factor]] = row
         changes = self._model.scores(mixer.mix(sources)) - self._scores[:TRIALS]
         return np.asarray(changes.mean(axis=0))
 

@@ -1,6 +1,6 @@
 """Sampled Shapley values, for any model.
 
-Each column is credited with the change that its step of a walk makes. Every reference row is walked
+Each factor is credited with the change that its step of a walk makes. Every reference row is walked
 in one random order and its reverse, which is exact for interactions of two columns. All rows share
 the same orders, so a row's weights do not depend on the rest of its batch.
 
@@ -58,16 +58,17 @@ class SampledShapley:
             signs = [-(self._model.output == "probability"), 1][-scores.shape[1] :]
             # A column that never moved the model gets nothing from the surrogate either.
             weights += missed[..., None] * signs * (weights != 0)
-        mean = self._background.scores.mean(axis=0)
+        scale, mean = self._model.output, self._background.mean
         return [
-            Attribution("shapley", self._model.output, end - own.sum(axis=0), own).rebased(mean)
+            Attribution("shapley", scale, end - own.sum(axis=0), own).rebased(mean)
             for own, end in zip(weights, scores, strict=True)
         ]
 
     @cached_property
     def _shortcut(self) -> _Shortcut | None:
         width, (first_round, *_) = len(self._background.names), self._routes.numbers
-        if width not in SURROGATE_WIDTHS or self._model.width > 2:
+        has_groups = not np.array_equal(self._background.groups.owners, np.arange(width))
+        if width not in SURROGATE_WIDTHS or self._model.width > 2 or has_groups:
             return None
         try:
             surrogate = Surrogate(self._model, self._background, self._routes, self._seed)

@@ -1,4 +1,4 @@
-"""Walks from a reference row to an explained row, which take on its values one column at a time."""
+"""Walks from a reference row to an explained row, which take on its values one factor at a time."""
 
 import math
 from typing import NamedTuple
@@ -17,20 +17,20 @@ _CELLS_PER_CALL = 600_000  # a cheap model is quickest on what fits in the proce
 
 
 class Routes(NamedTuple):
-    """Each round has one random order of the columns for every start, and then its reverse."""
+    """Each round has one random order of the factors for every start, and then its reverse."""
 
     starts: Indices  # (walks,): which reference row
-    orders: Indices  # (walks, steps): which column
-    steps: Indices  # (walks, columns): at which step
+    orders: Indices  # (walks, steps): which factor
+    steps: Indices  # (walks, factors): at which step
     numbers: Indices  # (rounds, 2, starts): which walk, with the starts in order of their scores
 
 
 def routes(background: Background, seed: int) -> Routes:
     by_score = background.reference_scores[:, -1].round(9).argsort(kind="stable")
     starts = by_score.repeat(math.ceil(REFERENCE_ROWS / len(by_score)))
-    orders = np.tile(background.by_name, (ROUNDS, len(starts), 1))
+    orders = np.tile(background.groups.by_name, (ROUNDS, len(starts), 1))
     orders = np.random.default_rng(seed).permuted(orders, axis=2)
-    orders = np.stack([orders, orders[..., ::-1]], axis=1).reshape(-1, len(background.names))
+    orders = np.stack([orders, orders[..., ::-1]], axis=1).reshape(-1, orders.shape[-1])
     numbers = np.arange(len(orders)).reshape(ROUNDS, 2, -1)
     return Routes(np.tile(starts, 2 * ROUNDS), orders, orders.argsort(axis=1), numbers)
 
@@ -38,26 +38,29 @@ def routes(background: Background, seed: int) -> Routes:
 class Walker:
     def __init__(self, model: Model, background: Background, routes: Routes) -> None:
         self._model, self._background, self._routes = model, background, routes
-        self._walks_per_call = max(1, _CELLS_PER_CALL // len(background.names) ** 2)
+        self._owners, self._width = background.groups.owners, len(background.groups.names)
+        self._walks_per_call = max(1, _CELLS_PER_CALL // (len(self._owners) * self._width))
 
     def totals(
-        self, rows: pd.DataFrame, scores: Floats, row: Indices, walk: Indices, group: Indices
+        self, rows: pd.DataFrame, scores: Floats, row: Indices, walk: Indices, batch: Indices
     ) -> Floats:
-        """(groups, columns, outputs): the change in the scores at each column's step, summed.
+        """(batches, factors, outputs): the change in the scores at each factor's step, summed.
 
-        `row`, `walk` and `group` have an entry for each walk to take. Groups rise from 0.
+        `row`, `walk` and `batch` have an entry for each walk to take. Batches rise from 0.
         """
         mixer = Mixer(rows, self._background.reference)
         codes = mixer.codes
         # A random mark for each value: the sum over a row's values then identifies the row.
         marks = np.random.default_rng(0).integers(2**63, size=codes.shape, dtype=np.uint64)
-        marks = np.take_along_axis(marks, codes, axis=0)
-        totals = np.zeros((group[-1] + 1, rows.shape[1], scores.shape[1]))
+        of_columns = np.take_along_axis(marks, codes, axis=0)
+        marks = np.zeros((len(codes), self._width), dtype=np.uint64)
+        np.add.at(marks.T, self._owners, of_columns.T)
+        totals = np.zeros((batch[-1] + 1, self._width, scores.shape[1]))
         for first in range(0, len(row), self._walks_per_call):
             part = np.s_[first : first + self._walks_per_call]
             credits = self._credits(mixer, marks, row[part], walk[part], scores[row[part]])
-            groups, firsts = np.unique(group[part], return_index=True)
-            totals[groups] += np.add.reduceat(credits, firsts)
+            batches, firsts = np.unique(batch[part], return_index=True)
+            totals[batches] += np.add.reduceat(credits, firsts)
         return totals
 
     def _credits(
@@ -79,7 +82,7 @@ class Walker:
             new = np.maximum.accumulate(numbers)[2 * len(walk) :] - (first_new - 1)
             before, switch, after = (
                 new[:: width + 1],
-                new.take(steps + (width + 1) * each),
+                new.take(steps[:, self._owners] + (width + 1) * each),
                 new[width :: width + 1],
             )
             mixed = mixer.switching(donor, row, switch - before[:, None], after[:, None] - switch)

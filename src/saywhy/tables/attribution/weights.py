@@ -19,7 +19,9 @@ class Attribution:
     method: str
     scale: Scale
     base: Floats  # (outputs,)
-    weights: Floats  # (columns, outputs)
+    weights: Floats  # (factors, outputs)
+    effects: Floats | None = None  # of the model check, where the method finds them too
+    stand_ins: int | None = None  # rows, where exact weights are not against all the background
 
     def rebased(self, base: Floats) -> Self:
         """Start from the whole background's mean, where the reference rows slightly miss it.

@@ -63,7 +63,7 @@ class Preprocessor(Groups):
                 "preprocessor, or a dict from each column to a list of its encoded ones."
             )
         self.columns = [str(name) for name in getattr(self._steps[0], "feature_names_in_", ())]
-        self.categories = pipelines.encoded_categories(preprocessor) if self.columns else {}
+        self.categories = _categories(preprocessor, self.columns)
         self._outputs: list[tuple[str, str | None]] = []
 
     def inputs(self, table: pd.DataFrame | None) -> Sequence[str] | None:
@@ -108,6 +108,16 @@ class Preprocessor(Groups):
                 f"'groups' cannot transform the table ({summary(error)}). Fit it first, and pass "
                 "the rows as they were before it."
             ) from error
+
+
+def _categories(preprocessor: Any, columns: Sequence[str]) -> dict[str, list[Any]]:
+    """Those that its encoders know, for columns that reach them unchanged."""
+    return {
+        name: list(known)
+        for step, layout, _ in pipelines.arrivals(preprocessor, columns)
+        for name, known in zip(layout or (), getattr(step, "categories_", ()), strict=False)
+        if name is not None
+    }
 
 
 def as_groups(setting: Any) -> Groups:

@@ -6,72 +6,101 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Prediction, Scale
+from saywhy.data.evidence import FLAGS, Prediction, Scale
 from saywhy.data.values import Value, stands_for
 from saywhy.errors import ModelError, SettingError, as_threshold, listed, nearest
 from saywhy.tables.background.profiles import plain
+from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.models.model import Model
-from saywhy.tables.models.pipelines import own_threshold
+from saywhy.tables.models.thresholds import Decisions, confirmed
 
 
 class Decider:
-    """Knows the classes, the positive one and the threshold. A regression has no `labels`."""
+    """Knows the classes, the positive one and the threshold. A regression has no `labels`.
+
+    The threshold is on the score of the positive class: a probability, or a number of points.
+    """
 
     def __init__(
-        self, model: Model, labels: Sequence[Any] | None, positive: Any, threshold: float | None
+        self,
+        model: Model,
+        background: Background,
+        labels: Sequence[Any] | None,
+        positive: Any,
+        threshold: Any,
     ) -> None:
-        self._model = model
-        classes = model.source.classes
+        self._model, self._scorer, self._is_binary = model, model.source.scorer, model.width == 2
+        classes = self._scorer.classes
         self._classes = None if classes is None else [plain(label) for label in classes]
-        self.labels = self._labels(None if labels is None else [plain(name) for name in labels])
-        self._is_binary = model.width == 2
         if not self._is_binary and (positive is not None or threshold is not None):
-            task = f"has {model.width} classes" if self.labels else "is a regression"
+            task = f"has {model.width} classes" if model.width > 1 else "is a regression"
             raise SettingError(
                 f"'positive' and 'threshold' need two classes, and this model {task}. Leave them "
-                "out. If it is a function that returns a probability, give its two labels."
+                "out. If it returns a probability or points, give its two labels."
             )
-        own, own_class = own_threshold(model.source.estimator)
-        own_positive = 1 if own_class is None else self._position(own_class)
-        self.positive = own_positive if positive is None else self._position(positive)
-        self._is_positive_given, self._follows_model = positive is not None, threshold is None
+        self._is_chance, self._follows_model = model.output == "probability", threshold is None
         if threshold is not None:
-            _require_probabilities(model)
-            threshold = as_threshold(threshold)
-        elif own is not None and self._is_binary and model.output == "probability":
-            threshold = own if self.positive == own_positive else 1 - own
-        self.threshold = None if threshold is None else float(threshold)
+            threshold = as_threshold(threshold, is_probability=self._is_chance)
+        is_bare = model.output == "margin" and self._scorer.output != "margin"
+        if is_bare and labels is None:
+            labels = f"under {threshold:g}", f"{threshold:g} or more"
+        self.labels = self._labels(None if labels is None else [plain(name) for name in labels])
+        own = 1 if self._scorer.positive is None else self._position(self._scorer.positive)
+        self.positive = own if positive is None else self._position(positive)
+        if is_bare and not self.positive:  # bare points count for whichever class is positive
+            self.labels, self.positive = self.labels[::-1], 1
+        self.threshold = threshold
+        self.usual = self.decide(background.table, background.scores)
+        if self._follows_model and self._is_binary:
+            told = self._scorer.threshold
+            told = told if told is None or self.positive == own else self._is_chance - told
+            seen = self.score(background.scores), self.usual == self.positive
+            self.threshold = confirmed(told, self._is_chance / 2, seen, self._trial, background)
+        self.is_in_points = not self._is_chance and (is_bare or bool(self.threshold))
+        # Of two classes, a text is about the positive one if that matters, and else the rarer.
+        is_named = positive is not None or self.is_in_points or self.labels == FLAGS
+        is_positive = is_named or np.mean(self.usual == self.positive) <= 0.5
+        focus = self.positive if is_positive else 1 - self.positive
+        self.focus = self.labels[focus] if self._is_binary else None
+
+    def score(self, scores: Floats) -> Floats:
+        """What the threshold is set against."""
+        return explained(scores, self.positive, None if self._is_chance else 1 - self.positive)
+
+    def _trial(self, rows: pd.DataFrame) -> Decisions:
+        scores = self._model.scores(rows)
+        return self.score(scores), self.decide(rows, scores) == self.positive
 
     def decide(self, rows: pd.DataFrame, scores: Floats) -> Indices:
         """Each row's predicted class, as a position in `labels`."""
-        if self.threshold is not None and not self._follows_model:
-            reached = scores[:, self.positive] >= self.threshold
-            return np.where(reached, self.positive, 1 - self.positive)
-        estimator = self._model.source.rest
-        if self._classes is None or not hasattr(estimator, "predict"):
+        if not self._follows_model:
+            return np.where(self.score(scores) >= self.threshold, self.positive, 1 - self.positive)
+        if self._classes is None or self._scorer.decisions is None:
             return np.asarray(scores.argmax(axis=1))
-        predicted = np.ravel(self._model.run(estimator.predict, rows))
-        return np.array([self._classes.index(plain(label)) for label in predicted])
-
-    def focus(self, decided: Indices) -> Value:
-        """Of two classes, the positive one if that was given, and else the rarer prediction."""
-        if not self._is_binary:
-            return None
-        is_positive = self._is_positive_given or np.mean(decided == self.positive) <= 0.5
-        return self.labels[self.positive if is_positive else 1 - self.positive]
+        places = {label: place for place, label in enumerate(self._classes)}
+        codes, predicted = pd.factorize(np.ravel(self._model.run(self._scorer.decisions, rows)))
+        return np.array([places[plain(one)] for one in predicted], dtype=np.intp)[codes]
 
     def prediction(self, scores: Floats, decided: int) -> Prediction:
         if not self.labels:
             return Prediction(value=float(scores[0]))
-        if self._model.output == "margin":
+        if not (self._is_chance or self.is_in_points):
             return Prediction(label=self.labels[decided])
-        threshold, score = self.threshold, scores[self.positive]
+        threshold, score = self.threshold, float(self.score(scores))
         # An SVM's own decision can disagree with its probability; then no threshold explains it.
         if threshold is not None and score != threshold:
             threshold = threshold if (score > threshold) == (decided == self.positive) else None
+        if self.is_in_points:
+            return Prediction(label=self.labels[decided], value=score, threshold=threshold)
         probabilities = tuple(np.clip(scores, 0, 1).tolist())
         return Prediction(label=self.labels[decided], scores=probabilities, threshold=threshold)
+
+    def average(self, mean: Floats, toward: int) -> float | None:
+        """Of the background's `mean` scores, the one that a text may tell."""
+        if self._model.output != "margin":
+            return float(mean[toward])
+        return float(self.score(mean)) if self.is_in_points else None
 
     def sides(self, scores: Floats, decided: int, scale: Scale) -> tuple[int, int | None]:
         """The output that weights count toward, and the one that is subtracted from it, if any."""
@@ -111,14 +140,6 @@ class Decider:
                 if stands_for(label, name):
                     return position
         raise SettingError(f"The model has no class {label!r}. {nearest(label, self.labels)}")
-
-
-def _require_probabilities(model: Model) -> None:
-    if model.output != "probability":
-        raise SettingError(
-            "A threshold is a probability, and this model gives none. Leave it out, or wrap the "
-            "model in CalibratedClassifierCV."
-        )
 
 
 def require_list(labels: object) -> None:

@@ -20,22 +20,25 @@ _GAP = -1e38
 
 class Lineage:
     def __init__(self, model: Model, background: pd.DataFrame) -> None:
-        source, self._background = model.source, background
-        self._categories = source.categories
-        # Resamplers act only in training, and have no transform.
-        self._steps = [step for step in source.steps[:-1] if hasattr(step, "transform")]
-        inner = [step for step in pipelines.steps_of(source.rest)[:-1] if step in self._steps]
+        source, self._model, self._background = model.source, model, background
+        self._steps, inner = source.steps, pipelines.steps_of(source.scorer.model)[:-1]
         self.transform = partial(model.run, partial(pipelines.transformed, inner))
-        self._is_known = not inner and all(map(pipelines.keeps_columns_apart, source.front))
+        self._has_inner = bool(inner)
 
     @cached_property
     def origins(self) -> Indices | None:
-        return trace(self.transform, self._steps, self._background, self._categories)
+        """None where a step may mix columns."""
+        model, table = self._model, self._background
+        if not all(map(pipelines.keeps_columns_apart, self._steps)):
+            return None
+        if not self._steps:
+            return model.inputs.origins(table)
+        return trace(self.transform, self._steps, table, model.categories)
 
     @property
     def is_certain(self) -> bool:
-        """Whether the model's last step gets inputs that each come from one known cell."""
-        is_traced = self._is_known and bool(self._steps) and self.origins is not None
+        """Whether transformers give the model's last step inputs that each come from one cell."""
+        is_traced = bool(self._steps) and not self._has_inner and self.origins is not None
         return is_traced and bool(np.all(self.origins != UNKNOWN))
 
 
@@ -47,11 +50,9 @@ def trace(
 ) -> Indices | None:
     """Each output's column; None if an output depends on several.
 
-    It is found by trial, so it holds for users' own transformers. For each bit of a column's
-    number, the columns that have it are changed, and then the others: only one half may matter.
+    It is found by trial. For each bit of a column's number, the columns that have it are changed,
+    and then the others: only one half may matter.
     """
-    if not steps:
-        return np.arange(table.shape[1])
     random = np.random.default_rng(0)
     probe = table.iloc[random.integers(len(table), size=PROBE_ROWS)].reset_index(drop=True)
     before = _comparable(transform(probe))
@@ -85,7 +86,7 @@ def _other_values(
     columns = {}
     for name, cells in table.items():
         known = categories.get(str(name))
-        values = cells.drop_duplicates() if known is None else pd.Series(known)
+        values = pd.Series(known) if known else cells.drop_duplicates()
         order = np.resize(random.permutation(len(values)), PROBE_ROWS)
         columns[name] = values.iloc[order].reset_index(drop=True)
     return conformed(pd.DataFrame(columns), table)

@@ -1,20 +1,27 @@
-"""One face for every kind of model: the columns it takes and the scores it gives."""
+"""One face for every kind of model: a table in, and its scores out."""
 
 import copy
 import warnings
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from saywhy.errors import DataError, ModelError, listed, summary
-from saywhy.tables.frames import Floats, require_columns
-from saywhy.tables.models import pipelines
-from saywhy.tables.models.boosters import with_categories
-from saywhy.tables.models.sources import Output, Source
+from saywhy.errors import ModelError, listed, summary
+from saywhy.tables.frames import Floats
+from saywhy.tables.models.adapter import Output
+from saywhy.tables.models.inputs import Inputs
+from saywhy.tables.models.sources import Source
 
 _MOST_KEPT = 256  # rows
+_TRIAL_ROWS = 7
+_SEVERAL_LABELS = (
+    "The model predicts several labels or targets for each row. Explain one at a time: pass a "
+    "function that returns that label's probability, with labels=['no', 'yes']."
+)
 
 Table = pd.DataFrame | Floats  # an array is what the Pipeline's transformers have already made
 
@@ -23,53 +30,76 @@ class Model:
     """A source bound to the columns of a table. Scores are (rows, classes), or (rows, 1)."""
 
     def __init__(
-        self,
-        source: Source,
-        table: pd.DataFrame,
-        *,
-        set_aside: Collection[str | None],
-        named: bool,
-        labels: int | None,
+        self, source: Source, inputs: Inputs, table: pd.DataFrame, labels: int, threshold: Any
     ) -> None:
-        self.source = source
+        """`table` holds the background's inputs, and `labels` is how many were given."""
+        self.source, self.inputs, self._scorer = source, inputs, source.scorer
         self._latest: tuple[pd.DataFrame, Any] | None = None
-        self._inputs = _inputs(source, table, set_aside)
-        dropped = pipelines.dropped_columns(source.estimator)
-        self.columns = [column for column in self._inputs if column not in dropped]
-        require_columns(table, self.columns)
-        # A model fitted without names expects an array, unless the columns had numbers for names.
-        unnamed = source.names is None and source.width is not None
-        numbered = not any(isinstance(column, str) for column in self.columns)
-        has_categories = bool(source.booster and source.booster.categorical)
-        is_array = (unnamed and not numbered) or not (named or source.names)
-        self._takes_array = is_array and not has_categories
+        if self._scorer.classes and np.ndim(self._scorer.classes[0]):
+            raise ModelError(_SEVERAL_LABELS)
         try:
-            trial = self._numbers(self.inputs_of(table).head(7))
+            trial = self._first_run(table)
         except ModelError as error:
-            absent = [name for name in table if str(name) in set_aside and name not in self.columns]
-            note = f" As the id or the target, {listed(absent)} is not passed to it."
+            note = f" As the id or the target, {listed(inputs.set_aside)} is not passed to it."
+            note *= bool(inputs.set_aside and not source.names)
+            raise ModelError(f"{error}{note}") from error.__cause__
+        self._require_one_target(table.head(_TRIAL_ROWS), trial.shape[1])
+        self.output = self._output(table, trial.shape[1], labels, threshold)
+        self.width = 1 if self.output == "value" else max(2, trial.shape[1])
+        self.categories, self.gaps = self._categories(table), self._gaps()
+        self.is_trees = all(part.adapter.is_trees for part in inputs.parts if part.is_last)
+
+    def _first_run(self, table: pd.DataFrame) -> Floats:
+        self.inputs.conversions = self.source.conversions(self.run(lambda made: made, table))
+        try:
+            return self._numbers(table.head(_TRIAL_ROWS))
+        except ModelError:
+            if all(part.is_sure for part in self.inputs.parts):
+                raise
+            self.inputs.conversions = {}  # a step of the user's own may make them itself
+            return self._numbers(table.head(_TRIAL_ROWS))
+
+    def _require_one_target(self, rows: pd.DataFrame, width: int) -> None:
+        scorer = self._scorer
+        is_fitted_so = scorer.output == "value" or (not scorer.output and self.source.width)
+        if scorer.decisions and np.size(self.run(scorer.decisions, rows)) > len(rows):
+            raise ModelError(_SEVERAL_LABELS)
+        if width > 1 and is_fitted_so:
             raise ModelError(
-                f"{error}{note * bool(absent and not source.names)}"
-            ) from error.__cause__
-        if trial.shape[1] > 1 and source.output is None and source.width is not None:
-            raise ModelError(
-                f"The model predicts {trial.shape[1]} targets. Pass a function that returns one "
+                f"The model predicts {width} targets. Pass a function that returns one "
                 "prediction a row, such as lambda rows: model.predict(rows)[:, 0]."
             )
-        is_score = trial.shape[1] > 1 or labels == 2
-        self.output: Output = source.output or ("probability" if is_score else "value")
-        self.width = 1 if self.output == "value" else max(2, trial.shape[1])
 
-    def inputs_of(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The columns that the model takes, in its order and types."""
-        booster = self.source.booster
-        return with_categories(table[self.columns], booster) if booster else table[self.columns]
+    def _output(self, table: pd.DataFrame, width: int, labels: int, threshold: Any) -> Output:
+        """With a threshold, one number that is no probability decides between two classes."""
+        own = self._scorer.output or ("probability" if width > 1 else None)
+        if own not in (None, "value"):
+            return own
+        if threshold is None:
+            return own or ("probability" if labels == 2 else "value")
+        numbers, is_share = (
+            self._numbers(table),
+            isinstance(threshold, Real) and 0 < float(threshold) < 1,
+        )
+        are_shares = ((numbers >= 0) & (numbers <= 1)).all()
+        if labels == 2 and not own and (are_shares or (self._scorer.may_give_logits and is_share)):
+            return "probability"
+        return "value" if not labels and (is_share or are_shares) else "margin"
 
-    def _as_input(self, frame: pd.DataFrame) -> Any:
-        """The frame in the form that the user's model takes."""
-        if len(self._inputs) > len(self.columns):
-            frame = frame.reindex(columns=self._inputs)
-        return frame.to_numpy() if self._takes_array else frame
+    def _categories(self, table: pd.DataFrame) -> dict[str, list[Any]]:
+        found = {str(name): list[Any]() for name in self.inputs.conversions if name in table}
+        for adapter, columns, is_sure, _ in self.inputs.parts:
+            for at, known in adapter.categories().items():
+                if (name := columns.get(at)) not in table:
+                    continue
+                # A step of the user's own may have made bands of an amount, under its name.
+                if is_sure or not known or table[name].astype(str).isin(map(str, known)).any():
+                    found[str(name)] = known if is_sure and known else found.get(str(name), [])
+        return found | {block.name: block.categories[:-1] for block in self.inputs.blocks}
+
+    def _gaps(self) -> dict[str, str]:
+        parts = (part for part in self.inputs.parts if not pd.isna(part.adapter.gap))
+        return {str(name): str(one.adapter.gap) for one in parts for name in one.columns.values()}
 
     def scores(self, frame: Table) -> Floats:
         scores = self._numbers(frame)
@@ -78,15 +108,17 @@ class Model:
                 "The model returned NaN or infinity. Make it return a number for every row, "
                 "including rows with gaps and rows that mix values from the background."
             )
-        if self.output != "value" and scores.shape[1] == 1:
-            first = 1 - scores if self.output == "probability" else np.zeros_like(scores)
-            scores = np.hstack([first, scores])
+        if self.output == "margin" and scores.shape[1] == 1:
+            scores = np.hstack([np.zeros_like(scores), scores])
+        elif self.output == "probability" and scores.shape[1] == 1:
+            scores = special.expit(scores) if self._scorer.may_give_logits else scores
+            scores = np.hstack([1 - scores, scores])
         if scores.shape[1] != self.width:
             raise ModelError(
                 f"The model returned {scores.shape[1]} numbers a row, not {self.width}. "
                 "Pass a function that returns one prediction, or one probability for each class."
             )
-        if self.output == "probability":
+        if self.output == "probability" and self.source.core.has_rival_scores:
             _require_probabilities(scores)
         return scores
 
@@ -97,33 +129,36 @@ class Model:
                 # Neither is news: we choose the input's form, and unseen categories are allowed.
                 warnings.filterwarnings("ignore", "X does not have valid feature names")
                 warnings.filterwarnings("ignore", "Found unknown categories")
-                return function(self._transformed(frame))
+                return function(self._made(frame))
         except Exception as error:
             raise ModelError(
                 f"The model raised {summary(error)}. Check that the columns hold the types and "
                 "values that it was fitted on."
             ) from error
 
-    def _transformed(self, frame: Table) -> Any:
+    def _made(self, frame: Table) -> Any:
         """A batch is scored, decided and weighed in turn, and most of each is the transformers."""
         if isinstance(frame, np.ndarray):
             return frame
         if (latest := self._latest) and latest[0] is frame:
             return copy.deepcopy(latest[1])
-        table = pipelines.transformed(self.source.front, self._as_input(frame.copy()))
+        table = self.inputs.made(frame)
         if self.source.front and len(frame) <= _MOST_KEPT:
             self._latest = frame, copy.deepcopy(table)
         return table
 
     def _numbers(self, frame: Table) -> Floats:
-        returned = self.run(self.source.function, frame)
+        returned = self.run(self._scorer.scores, frame)
+        if hasattr(returned, "detach"):  # a tensor
+            returned = returned.detach().cpu().double()
         try:
             numbers = np.asarray(returned, dtype=float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, RuntimeError):
             raise ModelError(
                 "The model returned something other than numbers. Make it return probabilities "
                 "or predicted values, not class names."
             ) from None
+        numbers = np.atleast_2d(numbers) if len(frame) == 1 else numbers  # it may be squeezed
         if numbers.ndim not in (1, 2) or len(numbers) != len(frame) or not numbers.size:
             raise ModelError(
                 f"The model returned shape {numbers.shape} for {len(frame)} rows. Make it return "
@@ -138,27 +173,5 @@ def _require_probabilities(scores: Floats) -> None:
         raise ModelError(
             f"The model's scores for a row, {listed(scores[wrong][0].round(4).tolist())}, are not "
             "probabilities. Make them lie between 0 and 1 and add up to 1. For a regression, "
-            "return one number a row and give no labels."
+            "return one number a row and give no labels. For points, give the 'threshold'."
         )
-
-
-def _inputs(
-    source: Source, table: pd.DataFrame, set_aside: Collection[str | None]
-) -> list[Hashable]:
-    """The table's names for the model's inputs, in the model's order."""
-    if source.names:
-        # LightGBM stores a space in a name as an underscore, and boosters store 0 as "0".
-        known = {str(column).replace(" ", "_"): column for column in table if source.booster}
-        return [name if name in table else known.get(name, name) for name in source.names]
-    columns: list[Hashable] = list(table.columns)
-    if len(columns) != source.width:
-        columns = [column for column in columns if str(column) not in set_aside]
-    if not columns:
-        raise DataError("The table has only the id and the target. Add the model's columns.")
-    if source.width not in (None, len(columns)):
-        raise DataError(
-            f"The model was fitted on {source.width} unnamed columns, and the table has "
-            f"{len(columns)}: {listed(columns)}. Give it just those columns, in their order, or "
-            "name the id and target columns so that they are set aside."
-        )
-    return columns

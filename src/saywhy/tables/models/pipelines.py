@@ -1,41 +1,81 @@
-"""What can be read off the structure of a scikit-learn model."""
+"""What can be read off the structure of scikit-learn's pipelines and wrappers."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn import preprocessing
+from sklearn import ensemble, multiclass, preprocessing
 from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import Pipeline
+from sklearn.feature_selection import SelectorMixin
+from sklearn.impute import MissingIndicator, SimpleImputer
+from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+from sklearn.pipeline import FeatureUnion, Pipeline
 
-_THRESHOLD_WRAPPERS = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
+_THRESHOLDS = FixedThresholdClassifier, TunedThresholdClassifierCV
+_COMMITTEES = (
+    *(ensemble.VotingClassifier, ensemble.VotingRegressor),
+    *(ensemble.StackingClassifier, ensemble.StackingRegressor),
+)
+_COPIES = (
+    *(ensemble.AdaBoostClassifier, ensemble.AdaBoostRegressor),
+    *(ensemble.BaggingClassifier, ensemble.BaggingRegressor),
+    *(multiclass.OneVsRestClassifier, multiclass.OneVsOneClassifier),
+)
 _CELL_BY_CELL = (
     *(preprocessing.OneHotEncoder, preprocessing.OrdinalEncoder, preprocessing.TargetEncoder),
     *(preprocessing.StandardScaler, preprocessing.MinMaxScaler, preprocessing.RobustScaler),
     *(preprocessing.PowerTransformer, preprocessing.QuantileTransformer, SimpleImputer),
+    *(preprocessing.MaxAbsScaler, preprocessing.Binarizer, preprocessing.KBinsDiscretizer),
+    *(preprocessing.SplineTransformer, MissingIndicator),
 )
+
+# For each of a step's inputs, the table's column that reaches it unchanged, if any.
+Layout = Sequence[Any]
+
+
+class Arrival(NamedTuple):
+    step: Any
+    columns: Layout | None  # None behind a step of the user's own, which may do anything
+    is_last: bool = False  # whether it predicts
 
 
 def steps_of(model: Any) -> list[Any]:
-    """The transformers in order and then the estimator, out of any searches and wrappers."""
+    """The transformers in order and then the estimator, out of wrappers that keep its scores."""
     if isinstance(model, Pipeline):
-        steps = [step for _, step in model.steps if step not in (None, "passthrough")]
-        return [inner for step in steps for inner in steps_of(step)]
-    if type(model).__name__ == "FrozenEstimator":
-        return steps_of(model.estimator)
-    if type(model).__name__ in _THRESHOLD_WRAPPERS:
-        return steps_of(getattr(model, "estimator_", model.estimator))
-    if hasattr(model, "best_estimator_"):
-        return steps_of(model.best_estimator_)
-    return [model]
+        return [inner for step in _active(model) for inner in steps_of(step)] or ["passthrough"]
+    inner = _wrapped(model)
+    return [model] if inner is None else steps_of(inner)
+
+
+def _active(pipeline: Pipeline) -> list[Any]:
+    """Resamplers act only in training."""
+    steps = (step for _, step in pipeline.steps if step not in (None, "passthrough"))
+    return [step for step in steps if not hasattr(step, "fit_resample")]
+
+
+def _wrapped(model: Any) -> Any:
+    if type(model).__name__ == "FrozenEstimator" or isinstance(model, _THRESHOLDS):
+        return vars(model).get("estimator_", model.estimator)
+    return getattr(model, "best_estimator_", None)
+
+
+def members(step: Any) -> list[Any]:
+    """The models that get this one's input, and whose scores it changes or combines."""
+    if hasattr(step, "calibrated_classifiers_"):
+        return [step.calibrated_classifiers_[0].estimator]
+    if hasattr(step, "regressor_"):
+        return [step.regressor_]
+    fitted = getattr(step, "estimators_", [])
+    return list(fitted if isinstance(step, _COMMITTEES) else fitted[: isinstance(step, _COPIES)])
 
 
 def halves(model: Any) -> tuple[list[Any], Any]:
     """The transformers of a plain Pipeline, and its last step. Any other model is all last step."""
     if type(model) is not Pipeline:
         return [], model
-    return [step for _, step in model.steps[:-1] if step not in (None, "passthrough")], model[-1]
+    *front, last = _active(model)
+    more, last = halves(last)
+    return front + more, last
 
 
 def transformed(steps: Sequence[Any], table: Any) -> Any:
@@ -44,74 +84,108 @@ def transformed(steps: Sequence[Any], table: Any) -> Any:
     return table
 
 
-def keeps_columns_apart(step: Any) -> bool:
-    """Whether each output is known, from the step's kind, to depend on one cell alone."""
-    if type(step) is Pipeline:
-        return all(keeps_columns_apart(inner) for _, inner in step.steps)
-    if type(step) is ColumnTransformer:
-        return all(keeps_columns_apart(inner) for _, inner, _ in step.transformers_)
-    if type(step) is preprocessing.FunctionTransformer:
-        return step.func is None
-    return type(step) in _CELL_BY_CELL or step in (None, "passthrough", "drop")
-
-
-def first_step(model: Any) -> Any:
-    """The fitted step that the table reaches first."""
+def entrances(model: Any) -> Iterator[Any]:
+    """The steps that get the table itself: the innermost first, as those know the most of it."""
     step = steps_of(model)[0]
-    if hasattr(step, "calibrated_classifiers_"):
-        return first_step(step.calibrated_classifiers_[0].estimator)
-    if hasattr(step, "regressor_"):
-        return first_step(step.regressor_)
-    return step
+    for member in [] if hasattr(step, "estimators_features_") else members(step):
+        yield from entrances(member)
+    yield step
 
 
-def dropped_columns(model: Any) -> set[Hashable]:
-    """Columns that were in the training table but reach no transformer."""
-    step = first_step(model)
-    if not isinstance(step, ColumnTransformer) or not hasattr(step, "feature_names_in_"):
-        return set()
-    used = {column for _, columns in _branches(step) for column in columns}
-    return set(step.feature_names_in_) - used
+def used_columns(model: Any, columns: Layout) -> set[Any]:
+    """Not those that were in the training table, but reach no transformer."""
+    step = steps_of(model)[0]
+    if isinstance(step, ColumnTransformer):
+        return {columns[at] for _, _, places in _branches(step) for at in places}
+    if not members(step) or getattr(step, "passthrough", isinstance(step, _COPIES)):
+        return set(columns)
+    return set().union(*(used_columns(member, columns) for member in members(step)))
 
 
-def encoded_categories(model: Any) -> dict[str, list[Any]]:
-    """The categories that the model's encoders know, for columns that reach them unchanged."""
-    step = first_step(model)
-    names = list(getattr(step, "feature_names_in_", []))
-    is_split = isinstance(step, ColumnTransformer) and names
-    categories: dict[str, list[Any]] = {}
-    for branch, columns in _branches(step) if is_split else [(model, names)]:
-        for inner in steps_of(branch):
-            if len(getattr(inner, "categories_", ())) == len(columns) > 0:
-                categories |= dict(zip(columns, map(list, inner.categories_), strict=True))
-            if not type(inner).__name__.endswith("Imputer"):
-                break
-    return categories
+def arrivals(model: Any, columns: Layout | None) -> list[Arrival]:
+    """Every step that is no container, with the table's columns as they reach it."""
+    found: list[Arrival] = []
+    _follow(model, columns, found)
+    return found
 
 
-def own_threshold(model: Any) -> tuple[float | None, Any]:
-    """The probability from which the model predicts a class, and that class if it names one."""
+def _follow(model: Any, columns: Layout | None, found: list[Arrival]) -> Layout | None:
+    """Gives the layout of what the model passes on."""
+    for step in steps_of(model):
+        if isinstance(step, ColumnTransformer):
+            columns = _through_branches(step, columns, found)
+        elif isinstance(step, FeatureUnion):
+            for _, branch in step.transformer_list:
+                _follow(branch, columns, found)
+            columns = []
+        elif members(step):
+            kept = getattr(step, "estimators_features_", [range(len(columns or ()))])[0]
+            for member in members(step):
+                _follow(member, columns and [columns[at] for at in kept], found)
+        elif not _is_identity(step):
+            found.append(Arrival(step, columns, is_last=not hasattr(step, "transform")))
+            columns = _passed_on(step, columns)
+    return columns
+
+
+def _through_branches(
+    step: ColumnTransformer, columns: Layout | None, found: list[Arrival]
+) -> Layout | None:
+    made: list[Any] = []
+    for name, branch, places in _branches(step):
+        own = columns and [columns[at] if at < len(columns) else None for at in places]
+        passed, outputs = _follow(branch, own, found) or (), step.output_indices_[name]
+        made += [*passed, *[None] * (outputs.stop - outputs.start - len(passed))]
+    return None if columns is None else made
+
+
+def _passed_on(step: Any, columns: Layout | None) -> Layout | None:
+    if columns and (
+        isinstance(step, SelectorMixin) or type(step).__module__[:14] == "sklearn.impute"
+    ):
+        names = getattr(step, "feature_names_in_", [f"x{at}" for at in range(step.n_features_in_)])
+        return list(map(dict(zip(names, columns, strict=False)).get, step.get_feature_names_out()))
+    return [] if type(step) in _CELL_BY_CELL else None
+
+
+def _is_identity(step: Any) -> bool:
+    is_function = type(step) is preprocessing.FunctionTransformer
+    return step.func is None if is_function else isinstance(step, str)
+
+
+def keeps_columns_apart(model: Any) -> bool:
+    """Whether each output is sure to depend on one cell alone. No trial could show that."""
+    return all(map(_keeps_apart, steps_of(model)))
+
+
+def _keeps_apart(step: Any) -> bool:
+    if isinstance(step, ColumnTransformer):
+        return all(len(at) == 1 or keeps_columns_apart(one) for _, one, at in _branches(step))
+    if isinstance(step, FeatureUnion):
+        return all(keeps_columns_apart(branch) for _, branch in step.transformer_list)
+    if type(step) is preprocessing.FunctionTransformer and isinstance(step.func, np.ufunc):
+        return True
+    is_stock_selector = isinstance(step, SelectorMixin) and type(step).__module__[:8] == "sklearn."
+    is_of_one = getattr(step, "n_features_in_", None) == 1
+    return type(step) in _CELL_BY_CELL or is_stock_selector or is_of_one or _is_identity(step)
+
+
+def _branches(step: ColumnTransformer) -> Iterator[tuple[str, Any, list[int]]]:
+    for name, branch, _ in step.transformers_:
+        places = step._transformer_to_input_indices[name]
+        if places and not (isinstance(branch, str) and branch == "drop"):
+            yield name, branch, list(places)
+
+
+def own_threshold(model: Any) -> tuple[float | None, Any] | None:
+    """Of the outermost wrapper that sets one: the threshold, and its class if it names one."""
     if isinstance(model, Pipeline):
-        return own_threshold(model.steps[-1][1])
-    if hasattr(model, "best_estimator_"):
-        return own_threshold(model.best_estimator_)
-    if type(model).__name__ not in _THRESHOLD_WRAPPERS:
-        return 0.5, None
-    if model.response_method == "decision_function":
-        return None, None
-    threshold = model.best_threshold_ if hasattr(model, "best_threshold_") else model.threshold
-    return 0.5 if threshold == "auto" else float(threshold), getattr(model, "pos_label", None)
-
-
-def _branches(step: ColumnTransformer) -> Iterator[tuple[Any, list[str]]]:
-    names = step.feature_names_in_
-    for _, transformer, selection in step.transformers_:
-        if isinstance(transformer, str) and transformer == "drop":
-            continue
-        if isinstance(selection, slice) and str in (type(selection.start), type(selection.stop)):
-            position = list(names).index
-            stop = None if selection.stop is None else position(selection.stop) + 1
-            selection = slice(selection.start and position(selection.start), stop)
-        chosen = names[selection] if isinstance(selection, slice) else np.atleast_1d(selection)
-        by_position = chosen.dtype.kind in "biu"
-        yield transformer, [str(name) for name in (names[chosen] if by_position else chosen)]
+        return own_threshold(model[-1])
+    if not isinstance(model, _THRESHOLDS):
+        return None if _wrapped(model) is None else own_threshold(_wrapped(model))
+    has_both = hasattr(model, "predict_proba") and model.response_method == "decision_function"
+    if isinstance(model, TunedThresholdClassifierCV):
+        threshold, positive = model.best_threshold_, model._curve_scorer._get_pos_label()
+    else:
+        threshold, positive = model.threshold, model.pos_label
+    return None if threshold == "auto" else (None if has_both else float(threshold), positive)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import logit
 
 from saywhy.data.glossary import WhatIfRules
 from saywhy.tables.frames import Floats, Indices
@@ -42,9 +43,8 @@ class Aim:
 
     def _strengths(self, scores: Floats) -> Floats:
         """On a scale where effects tend to add up, and the strongest class is the predicted one."""
-        if self._model.output != "probability":
-            return scores
-        strengths, threshold = np.log(np.maximum(scores, _SUREST)), self._decider.threshold
+        is_chance, threshold = self._model.output == "probability", self._decider.threshold
+        strengths = np.log(np.maximum(scores, _SUREST)) if is_chance else scores.copy()
         if threshold is not None:
-            strengths[:, self._decider.positive] += np.log((1 - threshold) / threshold)
+            strengths[:, self._decider.positive] -= logit(threshold) if is_chance else threshold
         return strengths

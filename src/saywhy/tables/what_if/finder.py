@@ -35,10 +35,8 @@ class WhatIfs:
         model: Model,
         decider: Decider,
         background: Background,
-        decided: Indices,
         glossary: Glossary,
     ) -> None:
-        """`decided` holds the predictions for the background."""
         self._model, self._decider = model, decider
         self._aim = Aim(model, decider, glossary.what_if)
         found = levers(glossary, background)
@@ -50,7 +48,7 @@ class WhatIfs:
         has_rare = sum(len(lever.values) for lever in usual) < sum(len(v.values) for v in found)
         self._options = [Options(some, links) for some in [usual, found][: 1 + has_rare] if some]
         # Asking for the decision runs the model twice, so its scores stand in where they can.
-        self._must_ask = not self._aim.follow_from(background.scores, decided)
+        self._must_ask = not self._aim.follow_from(background.scores, decider.usual)
 
     def __call__(
         self, rows: pd.DataFrame, scores: Floats, decided: Indices
@@ -92,7 +90,10 @@ class WhatIfs:
     def _judge(
         self, space: Space, decided: Indices, asks: bool, candidates: Candidates
     ) -> tuple[Floats, NDArray[np.bool_]]:
-        total, size = len(candidates.rows), max(1, CELLS_PER_CALL // len(self._model.columns))
+        total, size = (
+            len(candidates.rows),
+            max(1, CELLS_PER_CALL // len(self._model.inputs.columns)),
+        )
         leads, turns = np.empty(total), np.empty(total, dtype=bool)
         for part in (np.s_[first : first + size] for first in range(0, total, size)):
             changed, before = space.frame(candidates.at(part)), decided[candidates.rows[part]]

@@ -1,0 +1,138 @@
+"""Columns that were one-hot encoded before fitting. saywhy works on the category that they stand
+for, and encodes it again for the model, so no row that it makes has two categories.
+"""
+
+import os
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api import types
+
+from saywhy.data.values import Value
+from saywhy.errors import DataError, listed
+from saywhy.tables.frames import conformed
+
+OTHER = "other"  # the category of a row that has none set, such as the one that was dropped
+FEWEST_ROWS = 10
+FEWEST_CLASHES = 5  # rows that would have two set by chance, where none has
+
+_SEPARATOR = re.compile(r"\[T\.|\s*[_=:.\[ ]+")
+_GAPS = "nan", "None", "<NA>"
+
+Flags = Mapping[Hashable, NDArray[np.bool_]]
+
+
+@dataclass(frozen=True)
+class Block:
+    name: str
+    like: pd.DataFrame  # no rows, but its columns in their types
+    categories: list[str | None]  # of each column, and then of a row with none
+
+    def decoded(self, table: pd.DataFrame) -> "pd.Series[Any]":
+        flags = conformed(table, self.like).to_numpy(dtype=float, na_value=np.nan)
+        if not (np.isin(flags, (0, 1)).all() and flags.sum(axis=1).max() <= 1):
+            raise DataError(
+                f"The columns {listed(self.like, 3)} are one-hot in the background, so a row may "
+                "have a 1 in just one of them, and 0 in the rest. Correct the row. If they are "
+                "separate facts, give each a group of its own under 'groups'.",
+                column=str(self.like.columns[0]),
+            )
+        places = np.where(flags.any(axis=1), flags.argmax(axis=1), -1)
+        return pd.Series(np.array(self.categories, dtype=object)[places], table.index, object)
+
+    def encoded(self, cells: "pd.Series[Any]") -> pd.DataFrame:
+        gap = self.categories.index(None) if None in self.categories else -1
+        places = np.where(cells.isna(), gap, pd.Index(self.categories).get_indexer(pd.Index(cells)))
+        flags = places[:, None] == np.arange(self.like.shape[1])
+        return pd.DataFrame(flags, cells.index, self.like.columns).astype(self.like.dtypes)
+
+    def flags(self, category: Value) -> dict[str, Value]:
+        """For the record."""
+        return {
+            str(column): own == category if types.is_bool_dtype(kind) else int(own == category)
+            for (column, kind), own in zip(self.like.dtypes.items(), self.categories, strict=False)
+        }
+
+
+def blocks(table: pd.DataFrame, groups: Mapping[str, Sequence[str]]) -> list[Block]:
+    """Those among the user's `groups`, and those that the other columns' names or sums show."""
+    flags = {name: cells.to_numpy() == 1 for name, cells in table.items() if _is_flag(cells)}
+    named = {str(name): name for name in flags}
+    found = {
+        name: [named[member] for member in members]
+        for name, members in groups.items()
+        if set(members) <= set(named) and _is_one_hot([flags[named[one]] for one in members])
+    }
+    grouped = {member for members in groups.values() for member in members}
+    free = {name: own for name, own in flags.items() if str(name) not in grouped}
+    for search in _by_stem, _by_sum:
+        for columns in search(free):
+            stem = _stem(columns)[0]
+            is_taken = stem in (*found, *groups, *map(str, table))
+            found[stem if stem and not is_taken else "/".join(map(str, columns))] = columns
+            for column in columns:
+                del free[column]
+    return [Block(name, table[own].iloc[:0], _categories(own)) for name, own in found.items()]
+
+
+def _is_flag(cells: "pd.Series[Any]") -> bool:
+    return types.is_numeric_dtype(cells) and bool(cells.isin([0, 1]).all())
+
+
+def _is_one_hot(flags: Sequence[NDArray[np.bool_]]) -> bool:
+    counts, shares = np.sum(flags, axis=0), np.mean(flags, axis=1)
+    if len(flags) < 2 or counts.max() > 1:
+        return False
+    clashes = len(counts) * (shares.sum() ** 2 - (shares**2).sum()) / 2
+    return bool(clashes >= FEWEST_CLASHES or (counts.all() and len(counts) >= FEWEST_ROWS))
+
+
+def _by_stem(free: Flags) -> Iterator[list[Hashable]]:
+    """The shortest stem first, since a category's own name may hold a separator."""
+    sharing: dict[str, list[Hashable]] = {}
+    for column in free:
+        for end in _SEPARATOR.finditer(str(column), 1):
+            sharing.setdefault(str(column)[: end.end()], []).append(column)
+    for stem in sorted(sharing, key=len):
+        columns = [column for column in sharing[stem] if column in free]
+        if len(columns) > 1 and _is_one_hot([free[column] for column in columns]):
+            yield columns
+
+
+def _by_sum(free: Flags) -> Iterator[list[Hashable]]:
+    """Neighbours of which every row has exactly one."""
+    run: list[Hashable] = []
+    counts: Any = 0
+    for column in [column for column in free if 0 < free[column].mean() < 1]:
+        run, counts = [*run, column], counts + free[column]
+        while counts.max() > 1:
+            counts = counts - free[run.pop(0)]
+        if counts.all() and len(counts) >= FEWEST_ROWS:
+            yield run
+            run, counts = [], 0
+
+
+def _stem(columns: Sequence[Hashable]) -> tuple[str, int]:
+    """The name that they share, and where each one's category starts."""
+    shared = os.path.commonprefix([str(column)[:-1] for column in columns])  # noqa: RUF071
+    ends = list(_SEPARATOR.finditer(shared, 1))
+    # A space or a stop is more often a part of the categories, as in "plan_Gold 1".
+    end = max(ends[::-1], key=lambda end: bool(end[0].strip(" .")), default=None)
+    name = shared[: end.start()].rpartition("__")[2] if end else ""
+    return "" if name.lower() in ("is", "has") else name, end.end() if end else 0
+
+
+def _categories(columns: Sequence[Hashable]) -> list[str | None]:
+    start, first = _stem(columns)[1], str(columns[0])
+    closing = "]" * ("[" in first[:start])
+    names = [str(column)[start:].removesuffix(closing) for column in columns]
+    gap = next((name for name in names if name in _GAPS), None)
+    return [
+        *(None if name == gap else name for name in names),
+        "none of these" if OTHER in names else OTHER,
+    ]

@@ -1,0 +1,183 @@
+"""Columns that are weighed and told as one: the user's groups, and one-hot blocks."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from lightgbm import LGBMClassifier, LGBMRegressor
+from pipelines import factor, record, records, total, weights
+from sklearn.linear_model import LogisticRegression
+
+import saywhy
+from saywhy.tables import one_hot
+
+RANDOM, SIZE = np.random.default_rng(5), 200
+RAW = pd.DataFrame(
+    {
+        "age": RANDOM.integers(20, 70, SIZE),
+        "plan": RANDOM.choice(["basic", "plus", "pro"], SIZE),
+        "paid_by": RANDOM.choice(["credit_card", "credit_note", "cash"], SIZE),
+    }
+)
+LEAVES = 3 * (RAW["plan"] == "basic") - RAW["age"] / 30 + RANDOM.logistic(size=SIZE) / 2 > 0
+FLAGS = pd.get_dummies(RAW)
+PAIR = {"strain": ["speed", "load"]}
+
+
+def product(table):
+    return table["speed"] * table["load"] * table["heat"]
+
+
+def test_a_group_is_one_player_and_not_a_sum_of_two():
+    background = pd.DataFrame({"speed": [0.0], "heat": [0.0], "load": [0.0]})
+    found = record(product, background, {"speed": 2.0, "load": 3.0, "heat": 1.0}, groups=PAIR)
+    assert weights(found) == pytest.approx({"strain": 3, "heat": 3})
+    group = factor(found, "strain")
+    assert (group["columns"], group["value"]) == (PAIR["strain"], {"speed": 2.0, "load": 3.0})
+    assert "strain (speed and load)" in found["text"].lower()
+
+
+@pytest.mark.slow
+def test_exact_and_sampled_weights_of_groups_agree(numbers):
+    model = LGBMRegressor(n_estimators=20, verbose=-1).fit(numbers, product(numbers))
+    groups = PAIR | {"rest": ["heat", "noise"]}  # with two factors, sampling is exact too
+    exact, sampled = (
+        record(model, numbers[:50], numbers.iloc[60], groups=groups, method=method)
+        for method in ("auto", "shapley")
+    )
+    assert (exact["method"], weights(exact)) == ("exact", pytest.approx(weights(sampled), abs=1e-9))
+
+
+@pytest.mark.parametrize("method", ["shapley", "lime"])
+def test_a_groups_columns_are_never_mixed(numbers, method):
+    seen = set()
+
+    def model(table):
+        seen.update(zip(table["speed"], table["load"], strict=True))
+        return table["speed"] + table["load"] + table["heat"]
+
+    found = record(model, numbers, numbers.nlargest(1, "speed"), groups=PAIR, method=method)
+    assert seen == set(zip(numbers["speed"], numbers["load"], strict=True))
+    assert weights(found)["strain"] > 0
+
+
+def test_a_group_may_share_a_members_name_and_have_a_label_and_a_what_if():
+    glossary = {
+        "groups": {"plan": {"features": ["plan", "age"]}},
+        "features": {"plan": {"change": "any"}},
+    }
+
+    def model(table):
+        return 0.2 + 0.6 * (table["plan"] == "basic")
+
+    row = {"age": 30, "plan": "basic", "paid_by": "cash"}
+    found = record(model, RAW, row, labels=["stay", "go"], glossary=glossary)
+    assert found["what_if"][0]["changes"]["plan"] != "basic"
+    assert saywhy.check(found["text"], found, glossary).status == "supported"
+    glossary = {"features": {"who": {"label": "profile"}}}
+    found = record(model, RAW, row, glossary=glossary, groups={"who": ["plan", "age"]})
+    assert "profile (" in found["text"]
+
+
+@pytest.mark.parametrize(
+    ("groups", "message"),
+    [
+        ({"strain": ["sped"]}, "Did you mean 'speed'"),
+        ({"strain": "speed"}, "columns under its name"),
+        ({"strain": []}, "at least 1"),
+        ({"heat": ["speed", "load"]}, "name of another column"),
+        ({"a": ["speed"], "b": ["speed"]}, "keep it in one"),
+    ],
+)
+def test_a_group_that_cannot_be_is_refused(numbers, groups, message):
+    with pytest.raises(saywhy.SaywhyError, match=message):
+        saywhy.Explainer(product, numbers, groups=groups)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command",
+    [
+        "explain model.joblib five.csv --background customers.csv --trust",
+        "demo customers.csv --target churn",
+    ],
+)
+def test_the_flag_groups_columns(run, command):
+    assert run(f"{command} --group 'terms=contract, autopay' --out out.jsonl")[0] == 0
+    found = json.loads(Path("out.jsonl").read_text().splitlines()[0])
+    assert factor(found, "terms")["columns"] == ["contract", "autopay"]
+    assert run("check out.jsonl --strict")[0] == 0
+    assert "--group cannot be" in run(f"{command} --group contract")[2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "estimator", [LogisticRegression(max_iter=500), LGBMClassifier(verbose=-1)]
+)
+@pytest.mark.parametrize("options", [{}, {"drop_first": True, "dtype": float, "prefix_sep": "="}])
+def test_one_hot_columns_are_one_factor(estimator, options):
+    table = pd.get_dummies(RAW, **options)
+    model = estimator.fit(table, LEAVES)
+    for one, (at, row) in zip(records(model, table, table[:8]), RAW.iterrows(), strict=False):
+        own, plan = model.predict_proba(table[at : at + 1])[0], factor(one, "plan")
+        assert (one["method"], len(one["factors"])) == ("exact", 3)
+        assert total(one) == pytest.approx(np.log(own[1] / own[0]))
+        assert plan["category"] == ("other" if options and row["plan"] == "basic" else row["plan"])
+        assert plan["value"] == table.loc[at, plan["columns"]].to_dict()
+        assert saywhy.check(one["text"], one).status == "supported"
+
+
+@pytest.mark.parametrize("method", ["shapley", "lime"])
+def test_no_row_is_made_with_no_category_or_two(method):
+    def model(table):
+        assert (table.filter(like="plan").sum(axis=1) == 1).all()
+        assert table.dtypes.equals(FLAGS.dtypes)
+        return 0.2 + 0.6 * table["plan_basic"]
+
+    glossary = {"features": {"plan": {"change": "any", "values": {"basic": "a basic plan"}}}}
+    row = FLAGS[FLAGS["plan_basic"]][:1]
+    found = record(model, FLAGS, row, labels=["stay", "go"], glossary=glossary, method=method)
+    assert "A basic plan does most" in found["text"]
+    assert found["what_if"][0]["changes"]["plan"] in ("plus", "pro")
+
+
+def found_in(table, **groups):
+    return {block.name: block.categories[:-1] for block in one_hot.blocks(table, groups)}
+
+
+def test_blocks_are_found_by_their_names_their_sums_or_the_users_groups():
+    plans, paid = ["basic", "plus", "pro"], ["cash", "credit_card", "credit_note"]
+    assert found_in(FLAGS) == {"plan": plans, "paid_by": paid}
+    assert found_in(FLAGS.assign(plan_changed=RAW["age"] > 40))["plan"] == plans
+    assert found_in(pd.get_dummies(RAW["plan"])) == {"basic/plus/pro": plans}
+    assert found_in(pd.get_dummies(RAW["plan"]), tier=plans) == {"tier": plans}
+    with_gaps = pd.get_dummies(RAW[["plan"]].mask(RAW["age"] > 60), dummy_na=True)
+    assert found_in(with_gaps) == {"plan": [*plans, None]}
+
+
+def test_facts_that_only_happen_not_to_meet_are_no_block():
+    rows = np.arange(SIZE)
+    assert found_in(pd.DataFrame({"seen_fever": rows < 5, "seen_rash": rows > 190})) == {}
+    assert found_in(pd.DataFrame({"seen_fever": rows < 99, "seen_rash": rows > 90})) == {}
+
+
+def test_a_row_with_two_categories_is_refused_unless_the_columns_are_set_apart():
+    row, model = FLAGS[:1].assign(plan_plus=True, plan_pro=True), lambda table: table["age"]
+    with pytest.raises(saywhy.SaywhyError, match="a group of its own"):
+        record(model, FLAGS, row)
+    apart = {name: [name] for name in FLAGS.filter(like="plan")}
+    assert factor(record(model, FLAGS, row, groups=apart), "plan_pro")["value"] is True
+
+
+def test_a_glossary_of_single_one_hot_columns_is_told_where_its_entries_go():
+    def explainer(**entry):
+        return saywhy.Explainer(
+            lambda t: t["age"], FLAGS, glossary={"features": {"plan_pro": entry}}
+        )
+
+    with pytest.warns(saywhy.SaywhyWarning, match='features."plan"'):
+        explainer(label="best plan")
+    with pytest.raises(saywhy.SaywhyError, match="only as one"):
+        explainer(change="up")
