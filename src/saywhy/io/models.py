@@ -1,45 +1,25 @@
 """Model files. Opening one runs no code of its own unless the user trusts it."""
 
 import importlib
+import json
 import re
 import sys
-from functools import reduce
+import zipfile
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 from saywhy.errors import ModelError, SaywhyError, listed, nearest, summary
 from saywhy.io.archives import unpacked_size
 from saywhy.io.disk import first_bytes
+from saywhy.io.stock_parts import STOCK_PARTS
 from saywhy.limits import MOST_MODEL_BYTES, require_within
 
-# Stock parts of a model that skops does not trust by default.
-_TRUSTED = frozenset(
-    f"{module}.{name}"
-    for module, names in {
-        "collections": "OrderedDict defaultdict",
-        "lightgbm.basic": "Booster",
-        "lightgbm.sklearn": "LGBMClassifier LGBMRegressor",
-        "numpy": "dtype",
-        "sklearn.calibration": "_CalibratedClassifier _SigmoidCalibration _TemperatureScaling",
-        "sklearn.compose._column_transformer": "make_column_selector _RemainderColsList",
-        "sklearn.ensemble._hist_gradient_boosting.binning": "_BinMapper",
-        "sklearn.ensemble._hist_gradient_boosting.predictor": "TreePredictor",
-        "sklearn.metrics._classification": "accuracy_score balanced_accuracy_score f1_score "
-        "precision_score recall_score log_loss brier_score_loss",
-        "sklearn.metrics._ranking": "roc_auc_score average_precision_score",
-        "sklearn.metrics._regression": "r2_score mean_absolute_error mean_squared_error "
-        "root_mean_squared_error",
-        "sklearn.metrics._dist_metrics": "EuclideanDistance64 ManhattanDistance64",
-        "sklearn.metrics._scorer": "_PassthroughScorer _Scorer _CurveScorer",
-        "sklearn.model_selection._split": "KFold StratifiedKFold",
-        "sklearn.neighbors._ball_tree": "BallTree",
-        "sklearn.neighbors._kd_tree": "KDTree",
-        "sklearn.neural_network._stochastic_optimizers": "AdamOptimizer SGDOptimizer",
-        "sklearn.tree._tree": "Tree",
-        "xgboost.core": "Booster",
-        "xgboost.sklearn": "XGBClassifier XGBRegressor",
-    }.items()
-    for name in names.split()
+_OLD_TORCH = b"\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19"  # its magic number, in a pickle
+_CATBOOST_JSON = rb'\s*{\s*"(ctr_data|features_info|model_info|oblivious_trees|trees)"'
+_WHOLE_MODULE = (
+    "Save the whole module with torch.save(model, path), or load the weights into it in a Python "
+    "file and give module:attribute."
 )
 
 
@@ -81,8 +61,13 @@ def _from_file(path: Path, trust: bool) -> Any:
         size = unpacked_size(path, MOST_MODEL_BYTES) if is_archive else path.stat().st_size
         remedy = "Pass --trust if you trust where it came from."
         require_within(path, size, "bytes unpacked", MOST_MODEL_BYTES, remedy)
-    if is_archive:
+    members = _members(path) if is_archive else set()
+    if "schema.json" in members:
         return _from_skops(path, trust)
+    if "data.pkl" in members or (start.startswith(b"\x80") and _OLD_TORCH in start):
+        return _from_torch(path, trust, is_script="constants.pkl" in members)
+    if start.startswith(b"CBM1") or re.match(_CATBOOST_JSON, start):
+        return _from_catboost(path, "cbm" if start.startswith(b"CBM1") else "json")
     if start.startswith((b"tree\n", b"tree\r\n")):
         import lightgbm
 
@@ -91,10 +76,11 @@ def _from_file(path: Path, trust: bool) -> Any:
         import xgboost
 
         return xgboost.Booster(model_file=bytearray(path.read_bytes()))
-    if not (start.startswith(b"\x80") or path.suffix in (".pkl", ".pickle", ".joblib", ".gz")):
+    is_pickle = start.startswith(b"\x80") or path.suffix in (".pkl", ".pickle", ".joblib", ".gz")
+    if is_archive or not is_pickle:
         raise ModelError(
-            f"{path} is not a model file. Give a .skops file, a LightGBM or XGBoost model file, "
-            "a pickle or joblib file with --trust, or module:attribute."
+            f"{path} is not a model file. Give a .skops file, a LightGBM, XGBoost or CatBoost "
+            "model file, a pickle, joblib or torch file with --trust, or module:attribute."
         )
     if not trust:
         raise ModelError(
@@ -107,11 +93,53 @@ def _from_file(path: Path, trust: bool) -> Any:
     return joblib.load(path)
 
 
+def _members(path: Path) -> set[str]:
+    """torch keeps its own in a folder of any name."""
+    with zipfile.ZipFile(path) as archive:
+        return {name.split("/", 1)[-1] for name in archive.namelist()}
+
+
+def _from_catboost(path: Path, format: str) -> Any:
+    import catboost
+
+    model = catboost.CatBoost().load_model(str(path), format)
+    # Not get_all_params, which fails on a sum of models.
+    stored = dict(model.get_metadata())
+    settings = json.loads(stored.get("params") or "{}")
+    loss = str(settings.get("loss_function") or stored.get("loss_function", ""))
+    if not (loss or len(model.classes_)):
+        raise ModelError(
+            f"{path} does not say whether it predicts classes or amounts. Load it into a "
+            "CatBoostClassifier or a CatBoostRegressor in a Python file, and give module:attribute."
+        )
+    if len(model.classes_) or re.search("Logloss|CrossEntropy|MultiClass|Focal", loss):
+        return catboost.CatBoostClassifier().load_model(str(path), format)
+    return catboost.CatBoostRegressor().load_model(str(path), format)
+
+
+def _from_torch(path: Path, trust: bool, *, is_script: bool) -> Any:
+    if not trust:
+        raise ModelError(
+            f"{path} is a torch file, which runs code when it is opened. Pass --trust if you trust "
+            f"where it came from. A state dict alone is no model. {_WHOLE_MODULE}"
+        )
+    import torch
+
+    _allow_local_imports()
+    load: Any = torch.jit.load if is_script else partial(torch.load, weights_only=False)
+    model = load(path, map_location="cpu")
+    if not isinstance(model, torch.nn.Module):
+        raise ModelError(
+            f"{path} holds a state dict or other data, and not the model's code. {_WHOLE_MODULE}"
+        )
+    return model
+
+
 def _from_skops(path: Path, trust: bool) -> Any:
     from skops import io
 
     types = io.get_untrusted_types(file=path)
-    unknown = [name for name in types if name not in _TRUSTED]
+    unknown = [name for name in types if name not in STOCK_PARTS]
     if unknown and not trust:
         raise ModelError(
             f"{path} holds {listed(unknown)}, which may run code. Pass --trust if you trust "
