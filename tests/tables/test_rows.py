@@ -14,7 +14,7 @@ from scipy import sparse
 from sklearn.linear_model import LinearRegression
 
 import saywhy
-from saywhy.tables.frames import as_frame, conformed
+from saywhy.tables.frames import as_frame, conformed, with_known_gaps
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +115,8 @@ def test_a_model_that_uses_the_id_gets_a_warning(numbers):
 @pytest.mark.filterwarnings("error")
 def test_a_model_fitted_on_an_array_takes_the_backgrounds_names(numbers):
     model = LinearRegression().fit(numbers.to_numpy(), numbers["load"])
-    found = records(model, numbers.assign(y=1), numbers[numbers.columns[::-1]].head(3), target="y")
+    rows = numbers[numbers.columns[::-1]].head(3).to_dict("records")
+    found = records(model, numbers.assign(y=1), rows, target="y")
     assert {one["factors"][0]["name"] for one in found} == {"load"}
 
 
@@ -232,6 +233,15 @@ def test_a_null_is_the_backgrounds_kind_of_gap(gap):
     rows = {"city": ["Oslo", None], "owner": [True, None]}
     for given in rows, pl.DataFrame(rows), pd.DataFrame(rows).convert_dtypes():
         assert spelled(conformed(as_frame(given), background)) == spelled(background)
+
+
+@pytest.mark.parametrize("gap", [None, np.nan])
+def test_a_backgrounds_null_is_the_kind_of_gap_that_the_encoder_knows(gap):
+    fitted = pd.DataFrame({"city": ["Oslo", gap], "owner": [True, gap]}, dtype=object)
+    nulls = {"city": ["Oslo", None], "owner": [True, None]}
+    for given in nulls, pl.DataFrame(nulls), pa.table(nulls):
+        assert spelled(with_known_gaps(as_frame(given), fitted.to_dict("list"))) == spelled(fitted)
+    assert with_known_gaps(fitted, {"city": ["Oslo", pd.NA]}) is fitted
 
 
 def test_a_gap_in_another_row_does_not_respell_a_code():

@@ -12,8 +12,10 @@ from saywhy.errors import DataError, listed, nearest, summary
 from saywhy.limits import require_narrow
 from saywhy.tables.frames.conforming import conformed as conformed
 from saywhy.tables.frames.conforming import is_blank as is_blank
+from saywhy.tables.frames.conforming import with_known_gaps as with_known_gaps
 from saywhy.tables.frames.containers import converted
 from saywhy.tables.frames.containers import has_names as has_names
+from saywhy.tables.frames.containers import origin_of as origin_of
 from saywhy.tables.frames.containers import with_origin as with_origin
 
 Floats = NDArray[np.float64]

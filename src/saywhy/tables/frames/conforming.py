@@ -1,5 +1,6 @@
 """Rows in the types of the background, as far as that changes no value."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -54,6 +55,19 @@ def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
+def with_known_gaps(table: pd.DataFrame, categories: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
+    """A background that has only nulls takes the kind of gap that the model's encoders know."""
+    origin = origin_of(table)
+    for name, cells in list(table.items()) if origin != "pandas" else ():
+        is_plain = cells.dtype.kind == "O" and not isinstance(cells.dtype, pd.CategoricalDtype)
+        if is_plain and str(name) in categories and cells.hasnans:
+            # Where they know none, an imputer comes first, and that looks for NaN.
+            gaps = [one for one in categories[str(name)] if pd.isna(one)] or [np.nan]
+            table = table.copy(deep=False)
+            table[name] = _with_gaps(cells, cells, pd.Series(gaps, dtype=object), origin)
+    return table
+
+
 def _conformed(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "pd.Series[Any]":
     if isinstance(like.dtype, pd.CategoricalDtype):
         return _categories(cells, like, origin)
@@ -75,6 +89,8 @@ def _conformed(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) 
 
 
 def _read(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "pd.Series[Any]":
+    if like.dtype.kind == "O" and origin != "pandas" and cells.hasnans:
+        cells = _whole(cells)  # a gap in another row must not make the code 75001 "75001.0"
     if types.is_object_dtype(like):
         return _with_gaps(_objects(cells, like), cells, like, origin)
     if cells.dtype == like.dtype:
@@ -90,8 +106,7 @@ def _read(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "p
         return _recast(moments, like.dtype)
     if like.dtype.kind == "m":
         return _recast(_all_read(_durations(cells), cells, "a duration such as 5 min"), like.dtype)
-    # A gap in another row must not turn the code 75001 into "75001.0".
-    read = (_whole(cells) if cells.hasnans and origin != "pandas" else cells).astype(like.dtype)
+    read = cells.astype(like.dtype)
     has_none = origin == "pandas" and any(gap is None for gap in cells[cells.isna()])
     return _with_gaps(read, cells, like, origin) if has_none else read
 
@@ -147,7 +162,7 @@ def _with_gaps(
             elif is_text or gap is pd.NA:
                 own[place] = np.nan
     objects[gaps] = own
-    return pd.Series(objects, name=cells.name, dtype=object)
+    return pd.Series(objects, cells.index, object, cells.name)
 
 
 def _spelling(gap: Any) -> type:

@@ -52,7 +52,7 @@ def converted(table: Any) -> pd.DataFrame:
     if isinstance(table, list | tuple) and has_names(table):
         return _from_python(table)
     if hasattr(table, "npartitions") and has_names(table):
-        return _from_dask(table)
+        return with_origin(_from_dask(table), "arrow")
     if has_names(table):
         return with_origin(_from_columns(table), "arrow")
     if not isinstance(table, np.ndarray | list | tuple):
@@ -145,13 +145,14 @@ def _from_narwhals(column: "narwhals.Series[Any]") -> "pd.Series[Any]":
         return _from_python({0: column.to_list()})[0]
     if column.dtype == narwhals.Categorical:  # polars' order is that of first sight, in any table
         return _from_arrow(column.cast(narwhals.String).to_arrow()).astype("category")
-    if isinstance(kind := column.dtype, narwhals.Enum):
-        order = pd.CategoricalDtype(list(kind.categories), ordered=True)
-        return _from_arrow(column.cast(narwhals.String).to_arrow()).astype(order)
+    if column.dtype == narwhals.Enum:
+        return _from_arrow(column.to_arrow()).cat.as_ordered()
     return _from_arrow(column.to_arrow())
 
 
 def _from_arrow(column: Any) -> "pd.Series[Any]":
+    if pa.types.is_dictionary(column.type):  # older pyarrow converts no unsigned codes
+        column = column.cast(pa.dictionary(pa.int32(), column.type.value_type, column.type.ordered))
     cells: pd.Series[Any] = pa.table({"": column}).to_pandas(date_as_object=False)[""]
     if pa.types.is_integer(column.type) and column.null_count and cells.abs().max() >= _WHOLE:
         return _nullable(pd.Series(column.to_pylist(), dtype=object))
