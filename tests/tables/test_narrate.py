@@ -515,7 +515,7 @@ def encoded(customers, churn_model):
 
 
 @pytest.mark.parametrize(("part", "as_array"), [(slice(None), True), (slice(-1), False), (0, True)])
-def test_a_preprocessor_regroups_as_the_explainer_does(
+def test_a_preprocessor_regroups_into_the_explainers_factors(
     customers, churn_model, encoded, part, as_array
 ):
     rows, explanation, scores = encoded
@@ -527,10 +527,13 @@ def test_a_preprocessor_regroups_as_the_explainer_does(
         given, rows, groups=churn_model[part], predictions=scores, background=customers, **settings
     )
     expected = saywhy.Explainer(churn_model, customers, **settings).explain(rows)
-    for one, own in zip(found, (one.to_dict() for one in expected), strict=True):
-        assert one["id"] == own["id"] and weights(one) == pytest.approx(weights(own))
+    owners = ["tenure", "MonthlyCharges", "age", "age", *["contract"] * 3, *["region"] * 3]
+    owners += ["autopay", "autopay", "signup_date"]
+    sums = pd.DataFrame(explanation.values.T, owners).groupby(level=0).sum()
+    for row, (one, own) in enumerate(zip(found, (one.to_dict() for one in expected), strict=True)):
+        assert one["id"] == own["id"] and weights(one) == pytest.approx(sums[row].to_dict())
         for key in "kind", "value", "typical", "percentile":
-            assert [f[key] for f in one["factors"]] == [f[key] for f in own["factors"]]
+            assert [factor(one, n)[key] for n in owners] == [factor(own, n)[key] for n in owners]
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import special, stats
 
 from saywhy.errors import AttributionError, warn
 from saywhy.tables.frames import Floats
@@ -14,7 +14,7 @@ from saywhy.tables.imported import headers
 from saywhy.tables.imported.rounding import steps
 
 # The chance that some feature's weights would come so close to the sum of the others.
-_RARE, _SUSPECT = 1e-3, 0.05
+_RARE, _UNLIKELY, _SUSPECT = 0.002, 0.02, 0.3
 
 
 class Total(NamedTuple):
@@ -31,6 +31,15 @@ class _Match(NamedTuple):
     @property
     def is_suspect(self) -> bool:
         return self.is_exact or self.chance < _SUSPECT
+
+    @property
+    def is_close(self) -> bool:
+        return self.is_exact or self.chance < _UNLIKELY
+
+    @property
+    def is_likely(self) -> bool:
+        """A weight is seldom as large as the whole prediction."""
+        return self.total.has_base and self.is_close
 
 
 def find(
@@ -78,13 +87,15 @@ def find(
     # Predictions are held against the base and the weights later.
     if not doubtful or (predictions is not None and base is not None):
         return None
-    total, is_exact = doubtful[-1].total, doubtful[-1].is_exact
+    match = min(doubtful[::-1], key=lambda one: one.chance)
+    total = match.total
     said = f"The weight of {total.name!r} equals the sum of the others"
-    if total.has_base and is_exact:
+    if match.is_likely:
         warn(f"{said} and the base, so it is taken as the total. If it is a feature, pass 'rows'.")
         return total
     doubt = f"{said}. If it is their total, remove it, and if it is a feature, pass 'rows'."
-    if is_long:
+    # Among a few short numbers, some weight often comes within rounding of the sum.
+    if is_long and (match.is_close or total.name == weights.columns[-1]):
         raise AttributionError(doubt)
     warn(doubt)
     return None
@@ -109,7 +120,8 @@ def _matches(weights: pd.DataFrame, base: Floats | None) -> list[_Match]:
             telling = np.count_nonzero(others, axis=1) > 1  # two features may simply be alike
             if telling.any() or name in named:
                 error, size = errors[rows, place], np.linalg.norm(others, axis=1)
-                odds = (2 * error + step[rows].max(axis=1))[telling] / size[telling]
+                width = 2 * error + step[rows].max(axis=1)
+                odds = stats.norm.pdf(0, scale=size[telling]) * width[telling]
                 chance = weights.shape[1] * float(odds.clip(max=1).prod())
                 is_everywhere = bool((rows == is_listed[:, place]).all())
                 is_exact = bool((error <= 1e-9 * size).all())
@@ -126,7 +138,7 @@ def _is_odd_one_out(
     others = {other for other in names if other != name}
     if others <= set(features):
         return not any(feature in name for feature in features if len(feature) > 1)
-    return others <= set(valued) and match.total.has_base and match.is_suspect
+    return others <= set(valued) and match.is_likely
 
 
 def _is_predicted(line: "pd.Series[float]", predictions: Any) -> bool:
