@@ -25,6 +25,7 @@ from sklearn.utils import all_estimators, get_tags
 
 from saywhy.errors import ModelError
 from saywhy.io.models import open_model
+from saywhy.tables.models.families import adapter_for
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -120,14 +121,15 @@ def test_catboosts_own_files_open_by_their_loss(path, format, kind, loss):
     model = kind(loss_function=loss, cat_features=["plan"], one_hot_max_size=2, **CATS)
     model.fit(TABLE, ANSWERS).save_model(path, format)
     found = open_model(path, trust=False)
-    assert type(found) is kind and found.predict(TABLE) == pytest.approx(model.predict(TABLE))
+    own = getattr(model, "predict_proba", model.predict)
+    assert adapter_for(found).scores(TABLE) == pytest.approx(own(TABLE))
 
 
 def test_a_sum_of_catboost_models_opens_too(path):
     model = CatBoostClassifier(**CATS).fit(NUMBERS, ANSWERS)
     sum_models([model, model], [0.5, 0.5]).save_model(path)
     found = open_model(path, trust=False)
-    assert found.predict_proba(NUMBERS) == pytest.approx(model.predict_proba(NUMBERS))
+    assert adapter_for(found).scores(NUMBERS) == pytest.approx(model.predict_proba(NUMBERS))
 
 
 SAVERS = {

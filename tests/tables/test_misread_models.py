@@ -266,7 +266,7 @@ def test_saturated_probabilities_get_a_text():
         (logistic(SimpleImputer(missing_values=9_999_999_999)), 9_999_999_999),
     ],
 )
-@pytest.mark.filterwarnings("error::saywhy.SaywhyWarning")
+@pytest.mark.filterwarnings("error::saywhy.errors.SaywhyWarning")
 def test_what_the_model_takes_for_a_gap_is_one(model, code):
     is_gap = (LOANS.index % 3 == 0) & (DEFAULTS == 1) if code < 1 else LOANS.index == 0
     table = LOANS.assign(income=LOANS["income"].mask(is_gap, code))

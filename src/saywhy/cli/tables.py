@@ -23,6 +23,7 @@ from saywhy.execution.streaming import Chunk, Job, Runner, Tally
 from saywhy.explainer import BATCH
 from saywhy.io import results, unfinished
 from saywhy.io.tables import LineTable
+from saywhy.tables.frames import with_origin
 
 PARTS = 64  # aimed for, between chunks of one batch and of:
 MOST_CELLS = 200_000
@@ -97,7 +98,7 @@ def explain_table(
         jobs.report(_shown(job, chunks(), table.rows), out)
     elif not manner.is_in_parts:
         with naming(data, DataError, ModelError):
-            explanations = explainer.explain(table.take(), on_error)
+            explanations = explainer.explain(with_origin(table.take(), "untyped"), on_error)
         jobs.deliver(explanations, out)
     else:
         with (
@@ -112,7 +113,7 @@ def explain_table(
 
 def _naming(data: Path, job: Job, rows: pd.DataFrame) -> Sequence[Explanation]:
     with naming(data, DataError, ModelError):
-        return job.explain(rows)
+        return job.explain(with_origin(rows, "untyped"))
 
 
 def _shown(job: Job, chunks: Iterable[Chunk], rows: int) -> Tally:

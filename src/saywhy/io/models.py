@@ -1,7 +1,6 @@
 """Model files. Opening one runs no code of its own unless the user trusts it."""
 
 import importlib
-import json
 import re
 import sys
 import zipfile
@@ -102,19 +101,7 @@ def _members(path: Path) -> set[str]:
 def _from_catboost(path: Path, format: str) -> Any:
     import catboost
 
-    model = catboost.CatBoost().load_model(str(path), format)
-    # Not get_all_params, which fails on a sum of models.
-    stored = dict(model.get_metadata())
-    settings = json.loads(stored.get("params") or "{}")
-    loss = str(settings.get("loss_function") or stored.get("loss_function", ""))
-    if not (loss or len(model.classes_)):
-        raise ModelError(
-            f"{path} does not say whether it predicts classes or amounts. Load it into a "
-            "CatBoostClassifier or a CatBoostRegressor in a Python file, and give module:attribute."
-        )
-    if len(model.classes_) or re.search("Logloss|CrossEntropy|MultiClass|Focal", loss):
-        return catboost.CatBoostClassifier().load_model(str(path), format)
-    return catboost.CatBoostRegressor().load_model(str(path), format)
+    return catboost.CatBoost().load_model(str(path), format)
 
 
 def _from_torch(path: Path, trust: bool, *, is_script: bool) -> Any:

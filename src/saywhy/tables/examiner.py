@@ -55,6 +55,7 @@ class Examiner:
         source = Source(model)
         try:
             table = frames.as_frame(background, source.names or ())
+            table = frames.with_known_gaps(table, source.categories)
             kept = sample(len(table), seed)
             used = (table if kept is None else table.iloc[kept]).reset_index(drop=True)
             self.inputs = Inputs(source, background, used, (id, target), glossary.grouped)
@@ -121,9 +122,6 @@ class Examiner:
             raise DataError(
                 f"The table has no id column {self.id!r}. {nearest(self.id, frame.columns)}"
             )
-        if named and isinstance(rows, list | tuple) and frames.has_names(rows):
-            # In a frame, one missing id would turn the others into floats, and round long ones.
-            return frame, [as_id(row.get(named[0])) for row in rows]
         return frame, [as_id(cell) for cell in (frame[named[0]] if named else frame.index)]
 
     def examine(self, rows: pd.DataFrame, select: Callable[[Evidence], Evidence]) -> list[Evidence]:

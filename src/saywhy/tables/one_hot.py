@@ -81,7 +81,7 @@ def blocks(table: pd.DataFrame, groups: Mapping[str, Sequence[str]]) -> list[Blo
 
 
 def _is_flag(cells: "pd.Series[Any]") -> bool:
-    return types.is_numeric_dtype(cells) and bool(cells.isin([0, 1]).all())
+    return cells.dtype.kind in "biuf" and bool(cells.isin([0, 1]).all())
 
 
 def _is_one_hot(flags: Sequence[NDArray[np.bool_]]) -> bool:

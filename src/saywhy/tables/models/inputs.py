@@ -40,6 +40,8 @@ class Inputs:
 
     def of(self, table: pd.DataFrame) -> pd.DataFrame:
         """The columns that are explained: the model's, with one in place of each one-hot block."""
+        if not self.blocks:
+            return table[self.columns]
         firsts = {block.like.columns[0]: block for block in self.blocks}
         encoded = {column for block in self.blocks for column in block.like}
         columns = {}
@@ -48,7 +50,7 @@ class Inputs:
                 columns[firsts[name].name] = firsts[name].decoded(table)
             elif name not in encoded:
                 columns[name] = table[name]  # type: ignore[index]
-        return pd.DataFrame(columns) if self.blocks else table[self.columns]
+        return frames.with_origin(pd.DataFrame(columns), frames.origin_of(table))
 
     def origins(self, table: pd.DataFrame) -> frames.Indices:
         """The column of `table` that each of the model's own comes from."""

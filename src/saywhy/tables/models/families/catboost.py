@@ -1,11 +1,13 @@
 """CatBoost, in any of its classes."""
 
+import json
 import re
 from typing import Any
 
 import pandas as pd
 from pandas.api import types
 
+from saywhy.errors import ModelError
 from saywhy.tables import trees
 from saywhy.tables.models.adapter import Adapter, Arriving, Conversion, Link
 from saywhy.tables.models.families.estimators import not_fitted
@@ -18,14 +20,23 @@ class CatBoost(Adapter):
         super().__init__(model)
         if not model.is_fitted():
             raise not_fitted(model)
-        names, self._loss = model.feature_names_, model.get_all_params().get("loss_function", "")
+        names, stored = model.feature_names_, dict(model.get_metadata())
+        # Not get_all_params, which fails on a sum of models.
+        loss = json.loads(stored.get("params") or "{}").get("loss_function")
+        self._loss = str(loss or stored.get("loss_function", ""))
         self.names = None if names == list(map(str, range(len(names)))) else names
         self.width, self.output = len(names), "value"
-        self.has_rival_scores = not self._loss.startswith("MultiClassOneVsAll")
-        if re.search("Logloss|CrossEntropy|MultiClass|Focal", self._loss) or len(model.classes_):
+        self.has_rival_scores = "MultiClassOneVsAll" not in self._loss
+        if not (self._loss or len(model.classes_) or hasattr(model, "score")):
+            raise ModelError(
+                "The model does not say whether it predicts classes or amounts. Convert it with "
+                "catboost.to_classifier or catboost.to_regressor."
+            )
+        is_classifier = hasattr(model, "predict_proba") or len(model.classes_)
+        if is_classifier or re.search("Logloss|CrossEntropy|MultiClass|Focal", self._loss):
             self.output, self.classes = "probability", list(model.classes_) or [0, 1]
             self.decisions = self._classes
-            self.threshold = float(model.get_metadata().get("binclass_probability_threshold", 0.5))
+            self.threshold = float(stored.get("binclass_probability_threshold", 0.5))
 
     def scores(self, inputs: Any) -> Any:
         kind = "Probability" if self.classes else "RawFormulaVal" if self.link else "Exponent"
@@ -45,7 +56,7 @@ class CatBoost(Adapter):
 
     @property
     def link(self) -> Link | None:
-        is_other = re.match("Poisson|Tweedie|MultiClassOneVsAll", self._loss)
+        is_other = re.search("Poisson|Tweedie|MultiClassOneVsAll", self._loss)
         return None if is_other else super().link
 
 
