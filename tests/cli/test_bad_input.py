@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier
 from pipelines import preprocessor, records
-from sklearn.ensemble import IsolationForest, VotingClassifier
+from sklearn.cluster import KMeans
+from sklearn.ensemble import VotingClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -68,7 +69,7 @@ def test_a_model_of_several_targets(numbers):
 
 @pytest.mark.parametrize(
     ("model", "message"),
-    [(SVC(decision_function_shape="ovo"), "'ovr'"), (IsolationForest(), "decision_function")],
+    [(SVC(decision_function_shape="ovo"), "'ovr'"), (KMeans(), "neither a class")],
 )
 def test_scores_that_would_be_misread(numbers, model, message):
     with pytest.raises(SaywhyError, match=message):
@@ -80,9 +81,9 @@ def test_a_function_that_needs_the_target_is_told_why_it_lacks_it(numbers):
         saywhy.Explainer(lambda table: table["load"], numbers, target="load")
 
 
-def test_a_threshold_needs_probabilities(numbers):
-    with pytest.raises(SaywhyError, match="CalibratedClassifierCV"):
-        saywhy.Explainer(LinearSVC().fit(numbers, numbers["speed"] > 0), numbers, threshold=0.3)
+def test_a_threshold_on_a_margin_must_be_a_number(numbers):
+    with pytest.raises(SaywhyError, match="units of the model's score"):
+        saywhy.Explainer(LinearSVC().fit(numbers, numbers["speed"] > 0), numbers, threshold=np.nan)
 
 
 def test_unnamed_columns_must_be_as_many_as_the_model_takes(numbers):

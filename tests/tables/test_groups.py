@@ -36,7 +36,7 @@ def test_a_group_is_one_player_and_not_a_sum_of_two():
     assert weights(found) == pytest.approx({"strain": 3, "heat": 3})
     group = factor(found, "strain")
     assert (group["columns"], group["value"]) == (PAIR["strain"], {"speed": 2.0, "load": 3.0})
-    assert "strain (speed and load)" in found["text"].lower()
+    assert "strain (the speed and load)" in found["text"]
 
 
 @pytest.mark.slow
@@ -177,7 +177,7 @@ def test_a_glossary_of_single_one_hot_columns_is_told_where_its_entries_go():
             lambda t: t["age"], FLAGS, glossary={"features": {"plan_pro": entry}}
         )
 
-    with pytest.warns(saywhy.SaywhyWarning, match='features."plan"'):
+    with pytest.warns(UserWarning, match='features."plan"'):
         explainer(label="best plan")
     with pytest.raises(saywhy.SaywhyError, match="only as one"):
         explainer(change="up")

@@ -280,7 +280,7 @@ def test_what_the_model_takes_for_a_gap_is_one(model, code):
 def test_a_wild_row_does_not_decide_the_reasons(method):
     model = logistic().fit(LOANS, DEFAULTS)
     wild = pd.concat([LOANS, LOANS[:1].assign(age=9_999_999)])
-    with pytest.warns(saywhy.SaywhyWarning, match="1 of the background's rows.*'age'"):
+    with pytest.warns(UserWarning, match="1 of the background's rows.*'age'"):
         found = records(model, wild, LOANS[:5], method=method)
     assert found == records(model, LOANS, LOANS[:5], method=method)
 

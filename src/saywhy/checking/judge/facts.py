@@ -39,9 +39,9 @@ class Facts:
 
     def column(self, name: str) -> Factor | None:
         """A factor, or what its group holds of one of its columns."""
-        own = self.factors.get(name)
-        if own and (own.is_value_known or name not in (own.members or ())):
-            return own
+        return self.factors.get(name) or self.member(name)
+
+    def member(self, name: str) -> Factor | None:
         values = (f.members[name] for f in self.record.factors if name in (f.members or ()))  # type: ignore[index]
         return next((Factor(name=name, value=value, weight=0.0) for value in values), None)
 

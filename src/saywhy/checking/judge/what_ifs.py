@@ -24,7 +24,9 @@ def _what_if(message: m.WhatIf, hearing: Hearing) -> None:
         hearing.claim("what_if", message, None, "the record holds no such what-if")
         return
     for change in message.changes:
-        now, then = facts.column(change.feature), found.changes[change.feature]
+        # A group may have the name of one of its columns.
+        now = facts.member(change.feature) or facts.column(change.feature)
+        then = found.changes[change.feature]
         value = now.value if now else None
         holds = not change.former or bool(states(change.former, value))
         holds &= change.level in (0, side_of(then, value))
@@ -33,7 +35,8 @@ def _what_if(message: m.WhatIf, hearing: Hearing) -> None:
     before, after = facts.record.prediction, found.prediction
     holds = (before.label, before.value) != (after.label, after.value)
     reason = f"the prediction is then {shown(after.value if after.label is None else after.label)}"
-    holds &= not (message.is_likely and (facts.output(after.label, after) or 1) < 0.5)
+    is_unlikely = not facts.is_amount and (facts.output(after.label, after) or 1) < 0.5
+    holds &= not (message.is_likely and is_unlikely)
     hearing.claim("what_if", message, holds and message.label in (None, after.label), reason)
     if message.estimate:
         hearing.claim("what_if", message, covers(message.estimate, after.value), reason)
