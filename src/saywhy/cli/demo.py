@@ -28,6 +28,7 @@ def demo(
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
+    zone: options.Zone = None,
 ) -> None:
     """Fit a stock model and explain it: five rows, or all of them with --out."""
     from saywhy.cli import jobs, loans, stock
@@ -42,7 +43,7 @@ def demo(
         raise SettingError(f"Say which column of {table} to predict, with --target COLUMN.")
     else:
         expected = Expected(labels=[id] if id else [], target=target)
-        rows = Reader(columns, sheet, decimal, day_first)(table, expected)
+        rows = Reader(columns, sheet, decimal, day_first, zone)(table, expected)
     with naming(table, DataError):
         model, note = stock.fitted(rows, target, id)
     tell(note + ("" if table else " The loans are made up."))

@@ -13,7 +13,9 @@ def explain(
     model: options.Model,
     data: Annotated[
         Path,
-        typer.Argument(help="A table, event log or sequences: CSV, TSV, Excel, Parquet or .jsonl."),
+        typer.Argument(
+            help="A table, event log or sequences: CSV, Excel, Parquet, SPSS, Stata or .jsonl."
+        ),
     ],
     background: Annotated[
         Path | None, typer.Option(help="The table to compare rows with. By default, DATA.")
@@ -52,6 +54,7 @@ def explain(
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
+    zone: options.Zone = None,
 ) -> None:
     """Explain a model's prediction for each row of a table, or each sequence."""
     from saywhy.cli import jobs
@@ -62,7 +65,8 @@ def explain(
 
     manner = Manner(out, workers, scheduler, resume)
     manner.require_output([Path(model), data, background, glossary])
-    read, settings = Reader(columns, sheet, decimal, day_first), options.keywords(context.params)
+    read = Reader(columns, sheet, decimal, day_first, zone)
+    settings = options.keywords(context.params)
     opened, is_of_sequences = jobs.opened(model, trust, method, top)
     if is_of_sequences or case or event or time or holds_sequences(data, opened, background):
         manner.require_plain("Sequences are explained in one process, all at once.")

@@ -57,6 +57,7 @@ def narrate(
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
+    zone: options.Zone = None,
 ) -> None:
     """Put attributions that were made elsewhere into words."""
     from saywhy.cli import imports, jobs
@@ -66,5 +67,5 @@ def narrate(
     named = [Path(name) for name in (predictions, groups) if name]
     jobs.require_output(out, [attributions, data, background, glossary, *named])
     settings = options.keywords(context.params) | {"scale": scale, "on_error": on_error}
-    read = Reader(None, sheet, decimal, day_first)
+    read = Reader(None, sheet, decimal, day_first, zone)
     jobs.deliver(imports.narrate_files(files, read, trust, **settings), out)

@@ -89,6 +89,10 @@ DayFirst = Annotated[
     bool | None,
     typer.Option("--day-first/--month-first", help="How to read 03/04/2025.", show_default=False),
 ]
+Zone = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The model's time zone, for times that have an offset."),
+]
 
 
 def split(names: str | None) -> list[str] | None:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
+from zoneinfo import available_timezones
 
 import pandas as pd
 
 from saywhy.cli import options
-from saywhy.errors import SettingError, require_whole
+from saywhy.errors import SettingError, nearest, require_whole
 from saywhy.io.categories import TRUTHS
 from saywhy.io.cells import known_of
 from saywhy.io.expected import Expected, Known, Notation
@@ -23,11 +24,18 @@ _MOST_CELLS = 2_000_000  # of a background that is read whole
 
 class Reader:
     def __init__(
-        self, columns: str | None, sheet: str | None, decimal: str | None, day_first: bool | None
+        self,
+        columns: str | None,
+        sheet: str | None,
+        decimal: str | None,
+        day_first: bool | None,
+        zone: str | None = None,
     ) -> None:
         if decimal not in (None, ".", ","):
             raise SettingError(f"--decimal cannot be {decimal!r}. Give . or ,")
-        self._notation = Notation(decimal, day_first, options.split(columns), sheet)
+        if zone is not None and zone not in (zones := available_timezones()):
+            raise SettingError(f"--zone cannot be {zone!r}. {nearest(zone, sorted(zones))}")
+        self._notation = Notation(decimal, day_first, options.split(columns), sheet, zone)
 
     def __call__(self, path: Path, expected: Expected) -> pd.DataFrame:
         return self.open(path, expected).take()

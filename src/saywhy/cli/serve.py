@@ -40,6 +40,7 @@ def serve(
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
+    zone: options.Zone = None,
 ) -> None:
     """Answer POST /explain with a checked explanation of each row."""
     require_extra("The service", "serve", "fastapi", "uvicorn")
@@ -59,7 +60,7 @@ def serve(
             "Pass --background, the table to compare rows with. For a model of sequences, pass "
             "--method occlusion instead."
         )
-    read = Reader(columns, sheet, decimal, day_first)
+    read = Reader(columns, sheet, decimal, day_first, zone)
     explainer, table, _ = jobs.table_explainer(opened, background, read, **settings)
     # The first row loads what later ones need, and would make the first request the slowest.
     first = table[:1] if id is None or id in table else table[:1].assign(**{id: ""})

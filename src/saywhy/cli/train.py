@@ -51,6 +51,7 @@ def narrator(
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
+    zone: options.Zone = None,
 ) -> None:
     """Fine-tune the shipped narrator on your own texts, or on a table with a glossary."""
     if not dry_run:
@@ -70,7 +71,7 @@ def narrator(
             "train from your own texts, give the .jsonl records that hold them."
         )
     with naming(glossary, GlossaryError):
-        read = Reader(columns, sheet, decimal, day_first)
+        read = Reader(columns, sheet, decimal, day_first, zone)
         records = (
             load(data) if target is None else _explained(data, target, id, wording, read, seed)
         )
@@ -117,6 +118,7 @@ def memory(
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     day_first: options.DayFirst = None,
+    zone: options.Zone = None,
 ) -> None:
     """Train a network to classify sequences, answer queries about them, or choose endings."""
     from saywhy.cli.reading import Reader
@@ -125,7 +127,7 @@ def memory(
     from saywhy.training.memory.train import train_memory
 
     layout = Layout(case=case, event=event, time=time, target=target, id=id)
-    read = Reader(columns, sheet, decimal, day_first)
+    read = Reader(columns, sheet, decimal, day_first, zone)
     rows = read_sequences(data, layout, read)
     held = None if validation is None else read_sequences(validation, layout, read)
     with naming(validation, ValidationSetError), naming(data, TrainingSetError):

@@ -13,6 +13,7 @@ class Notation:
     day_first: bool | None = None
     header: Sequence[str] | None = None  # for a file that has none
     sheet: str | None = None
+    zone: str | None = None  # on whose clock the model takes times
     # A file does not say whether the model was fitted on these or on their text.
     dates_as_text: bool = False
     reads_yes_no: bool = False

@@ -9,10 +9,11 @@ from saywhy.io.disk import first_bytes, text_lines
 from saywhy.io.expected import Expected, Notation
 from saywhy.io.json_lines import Objects
 from saywhy.io.parquet import ParquetTable, is_parquet
+from saywhy.io.statistical import StatisticalTable, is_statistical
 from saywhy.io.tables import LineTable
 from saywhy.io.workbooks import OLD_EXCEL, ZIP, Workbook
 
-Table = LineTable | ParquetTable
+Table = LineTable | ParquetTable | StatisticalTable
 
 _UNREAD = {
     (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "compressed",
@@ -24,6 +25,8 @@ _UNREAD = {
 def open_table(path: Path, expected: Expected, notation: Notation) -> Table:
     if is_parquet(path):
         return ParquetTable(path, expected, notation)
+    if is_statistical(path):
+        return StatisticalTable(path, expected, notation)
     lines: Delimited | Objects | Workbook
     if _is_workbook(path):
         lines = Workbook(path, expected, notation.sheet)
@@ -33,7 +36,7 @@ def open_table(path: Path, expected: Expected, notation: Notation) -> Table:
 
 
 def is_json(path: Path) -> bool:
-    if is_parquet(path) or _is_workbook(path):
+    if is_parquet(path) or is_statistical(path) or _is_workbook(path):
         return False
     for signature, kind in _UNREAD.items():
         if first_bytes(path).startswith(signature):
