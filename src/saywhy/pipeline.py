@@ -6,6 +6,7 @@ from dataclasses import replace
 from saywhy.checking.checker import Checker, Checkers
 from saywhy.data.context import Context
 from saywhy.data.evidence import Evidence
+from saywhy.data.excerpts import Excerpts
 from saywhy.data.explanation import Explanation
 from saywhy.errors import SaywhyError
 from saywhy.planning.plan import Plan, plan
@@ -17,12 +18,10 @@ from saywhy.writing.writer import Writer
 class Pipeline:
     def __init__(self, settings: Settings, signature: str, context: Context) -> None:
         self._settings, self.signature, self._context = settings, signature, context
-        self.checker_for = Checkers(settings.glossary)
+        self.checker_for, self._excerpts = Checkers(settings.glossary), Excerpts(settings.glossary)
 
     def __call__(self, ids: Sequence[str], found: Sequence[Evidence]) -> list[Explanation]:
         settings = self._settings
-        if settings.words:  # there is no glossary file from which a later check could take them
-            found = [replace(one, wording=settings.words) for one in found]
         plans = [plan(one, settings.glossary, settings.length, settings.seed) for one in found]
         checkers = list(map(self.checker_for, found))
         untold = list(map(self._untold, ids, found))
@@ -34,7 +33,7 @@ class Pipeline:
         return Explanation(
             id=id,
             signature=self.signature,
-            _evidence=evidence,
+            _evidence=replace(evidence, wording=self._excerpts(evidence)),
             _kind=evidence.kind,
             _length=self._settings.length,
             _context=self._context,
@@ -50,12 +49,17 @@ class Pipeline:
                 verdict = checker.check(text, plan.evidence, whole=True)
                 if verdict.status == "supported":
                     told = replace(untold, text=text, narrator=narrator, verdict=verdict.status)
+                    told = told if narrator == GRAMMAR else self._styled(told, plan.evidence)
                     return replace(told, _is_fallback=narrator != chosen)
         fault = next(claim for claim in verdict.claims if claim.status != "supported")
         raise SaywhyError(
             f"No text passed the check ({fault.reason}). This happens when two columns, classes "
             "or glossary phrases read the same; give them distinct labels in a glossary."
         )
+
+    def _styled(self, told: Explanation, evidence: Evidence) -> Explanation:
+        words = self._excerpts.with_style(self._excerpts(evidence), told.text)
+        return replace(told, _evidence=replace(evidence, wording=words))
 
 
 def _by_phrasebook(plan: Plan, checker: Checker) -> Iterator[str]:

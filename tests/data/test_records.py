@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 from pipelines import record
 
 import saywhy
+from saywhy.report.cases import contents
 
 SAVED = Path(__file__).parents[1] / "saved"
 
@@ -148,3 +150,65 @@ def test_a_narrator_function_that_raises_is_reported(numbers):
     with pytest.warns(UserWarning, match="ZeroDivisionError"):
         found = record(lambda t: t["speed"], numbers, numbers[:1], narrator=lambda _: 1 / 0)
     assert found["narrator"] == "grammar"
+
+
+WORDS = {
+    "subject": "customer",
+    "outcomes": {"Yes": "leave", "No": "stay"},
+    "features": {
+        "tenure": {
+            "label": "time with us",
+            "unit": "months",
+            "bands": [
+                {"below": 12, "phrases": ["a short history", "being new"]},
+                {"from": 48, "phrases": ["well above usual"]},
+            ],
+        },
+        "MonthlyCharges": {"prefix": "$", "bands": [{"from": 90, "phrases": ["well above usual"]}]},
+        "contract": {
+            "change": "any",
+            "values": {"Month-to-month": "a rolling deal", "One year": "a short deal"},
+        },
+        "region": {"values": {"North": "the hills", "South": "the coast", "West": "the plains"}},
+    },
+    "style": {"fixed": ["Please call us with any questions.", "Thank you for your letter."]},
+}
+
+
+def test_a_saved_file_checks_and_is_drawn_without_its_glossary(customers, churn_model, tmp_path):
+    found = saywhy.Explainer(churn_model, customers, glossary=WORDS).explain(customers[:40])
+    found.save(tmp_path / "reasons.jsonl")
+    loaded = saywhy.load(tmp_path / "reasons.jsonl")
+    for one in loaded:
+        assert saywhy.check(one.text, one) == saywhy.check(one.text, one, WORDS)
+        assert saywhy.check(one.text, one).status == "supported"
+        assert len(re.findall("hills|coast|plains", json.dumps(one.to_dict()))) == 1
+    live, saved = contents(found), contents(loaded)
+    assert [case["text"] for case in saved["cases"]] == [case["text"] for case in live["cases"]]
+    assert {"Leave", "Time with us", "the hills"} <= set(saved["shared"])
+
+
+def test_a_record_holds_the_house_style_that_its_text_used(customers, churn_model):
+    [plain] = saywhy.Explainer(churn_model, customers, glossary=WORDS).explain(customers[:1])
+    text = f"{plain.text} {WORDS['style']['fixed'][0]}"
+    explainer = saywhy.Explainer(churn_model, customers, glossary=WORDS, narrator=lambda _: text)
+    record = explainer.explain(customers[:1])[0].to_dict()
+    assert "style" not in plain.to_dict()["wording"]
+    assert record["wording"]["style"] == {"fixed": WORDS["style"]["fixed"][:1]}
+    assert saywhy.check(text, record).status == "supported"
+    record["wording"]["style"]["fixed"] = ["Autopay raises the chance of leaving."]
+    with pytest.raises(saywhy.SaywhyError, match="cannot be fixed"):
+        saywhy.check(text, record)
+
+
+def test_a_record_holds_nobody_elses_name_or_note(customers):
+    def model(rows):
+        return rows["tenure"] + rows["note"].str.len()
+
+    table = customers[["tenure"]].assign(note=[f"secret {number // 2}" for number in range(600)])
+    glossary = {
+        "features": {"note": {"values": {"secret 0": "a secret", "secret 1": "also secret"}}}
+    }
+    explainer = saywhy.Explainer(model, table, glossary=glossary)
+    rows = [{"tenure": 3, "note": "mine"}, {"tenure": 9, "note": "secret 1"}]
+    assert "secret" not in json.dumps(explainer.explain(rows)[0].to_dict())

@@ -78,7 +78,7 @@ def test_a_group_may_share_a_members_name_and_have_a_label_and_a_what_if():
     assert saywhy.check(found["text"], found, glossary).status == "supported"
     glossary = {"features": {"who": {"label": "profile"}}}
     found = record(model, RAW, row, glossary=glossary, groups={"who": ["plan", "age"]})
-    assert "profile (" in found["text"]
+    assert "Profile (" in found["text"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from saywhy.checking.english.reader import Reader
 from saywhy.checking.judge import judge
 from saywhy.checking.parser import Parser
 from saywhy.data.evidence import Evidence
+from saywhy.data.excerpts import joined, lacking
 from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Message
 from saywhy.language.wording import Wording
@@ -40,14 +41,16 @@ class Checker:
 
 
 class Checkers:
-    """One for each wording, since rows may have other features, units or outcomes."""
+    """One for each wording, since rows may have other features, units or words."""
 
     def __init__(self, glossary: Glossary) -> None:
         self._glossary, self._made = glossary, dict[object, Checker]()
 
     def __call__(self, evidence: Evidence) -> Checker:
-        if (checker := self._made.get(key := Wording.key(evidence))) is None:
+        words = lacking(self._glossary, evidence.wording)
+        if (checker := self._made.get(key := (Wording.key(evidence), ascii(words)))) is None:
             if len(self._made) >= _MOST_KEPT:
                 self._made.clear()
-            checker = self._made[key] = Checker(Wording.of(evidence, self._glossary))
+            glossary = joined(self._glossary, words) if words else self._glossary
+            checker = self._made[key] = Checker(Wording.of(evidence, glossary))
         return checker

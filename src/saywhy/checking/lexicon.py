@@ -58,6 +58,8 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
                 # One that does not stand alone follows its feature's name.
                 fields = {slot: phrase} | (feature if form in ("", "clause") else {})
                 yield slot, Forms({form: words}), fields, [phrase]
+                if form in ("", "clause"):  # a record may lack the other feature that shares it
+                    yield slot, Forms({"word": words}), {slot: phrase}, [phrase]
     for number, (label, forms) in enumerate(wording.classes.items(), 1):
         sources = [str(label), f"option {number}"]
         sources += {FLAGS[0]: ["ordinary"], FLAGS[1]: ["unusual enough flagged"]}.get(

@@ -115,7 +115,7 @@ class Evidence:
     factors: tuple[Factor, ...]
     sequence: Trials | None = None
     what_if: tuple[Alternative, ...] | None = None  # None if none was sought
-    wording: dict[str, Any] | None = None  # the subject and outcomes, where they were keywords
+    wording: dict[str, Any] | None = None  # its excerpt of the glossary
 
     @property
     def is_regression(self) -> bool:

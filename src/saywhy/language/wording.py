@@ -98,8 +98,6 @@ class Wording:
     @classmethod
     def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
         names = [] if evidence.sequence else _names(evidence)
-        own = evidence.wording or {}  # which may bring no style, lest a record loosen its own check
-        glossary = glossary.with_keys({k: own[k] for k in ("subject", "outcomes") if k in own})
         given = names, evidence.target, evidence.labels or (), glossary, evidence.sequence
         return cls(*given, in_points=evidence.is_in_points)
 
@@ -108,12 +106,7 @@ class Wording:
         """The same for all evidence that, under one glossary, has the same wording."""
         trials = evidence.sequence
         names = (trials.unit, bool(trials.query)) if trials else frozenset(_names(evidence))
-        return (
-            names,
-            evidence.target,
-            evidence.is_in_points,
-            ascii((evidence.labels, evidence.wording)),
-        )
+        return names, evidence.target, evidence.is_in_points, ascii(evidence.labels)
 
     def quoting(self) -> "Wording":
         given = self.terms, self.target_name, self.labels, self.glossary, self._trials

@@ -60,7 +60,8 @@ def explain(row: Schema) -> Schema:
 def _column(profile: Profile) -> Schema:
     if profile.kind == "date":
         return {"type": ["string", "null"], "description": "An ISO date, such as 2025-03-04."}
-    schema: Schema = {"type": [_JSON_TYPES.get(type(profile.typical), "string"), "null"]}
+    usual = plain(next(iter(profile.categories), profile.typical))
+    schema: Schema = {"type": [_JSON_TYPES.get(type(usual), "string"), "null"]}
     if 0 < len(profile.categories) <= _MOST_EXAMPLES:
         schema["examples"] = list(map(plain, profile.categories))
     return schema

@@ -17,6 +17,7 @@ from saywhy.data.values import Value, as_date, stands_for
 from saywhy.tables.frames import Floats, Indices, is_blank
 
 FAR = 0.5  # beyond either end of a column, as a share of its range
+COMMON = 0.05  # of the background
 MOST_CODES = 3  # a column of so few whole numbers, such as 1, 2 and 3, has no "high" or "low"
 
 
@@ -146,7 +147,9 @@ def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: boo
         counts = recorded.astype(object).value_counts()
         commonest_first = sorted(counts.items(), key=lambda count: (-count[1], str(count[0])))
         categories = pd.Index([category for category, _ in commonest_first], dtype=object)
-        typical = next(iter(categories), None)
+        # A rare one would be no typical value, but some other case's name or note.
+        is_common = len(counts) > 0 and counts.max() >= max(2, COMMON * len(recorded))
+        typical = categories[0] if is_common else None
         is_flag = len(categories) > 0 and set(categories) <= {0, 1}
         if is_flag and str(cells.name).lower() not in ("sex", "gender"):  # these are codes
             kind = "yes_no"

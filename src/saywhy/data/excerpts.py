@@ -1,0 +1,99 @@
+"""The part of a glossary that a record carries, so that it checks and is drawn without one.
+
+A record is handed to others, so it has the phrases of its own values and no more.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from saywhy.data.evidence import Evidence
+from saywhy.data.glossary import Glossary
+from saywhy.data.values import stands_for
+from saywhy.errors import DataError, GlossaryError
+
+Words = dict[str, Any]  # in the shape of a glossary file
+
+_PER_RECORD = {"format", "features", "groups", "style", "what_if"}
+
+
+class Excerpts:
+    def __init__(self, glossary: Glossary) -> None:
+        self._glossary = glossary
+        self._shared = _stated(glossary, exclude=_PER_RECORD)
+        self._aim = _stated(glossary.what_if, exclude={"linked"})
+        self._entries: dict[tuple[object, ...], Words] = {}
+
+    def __call__(self, evidence: Evidence) -> Words | None:
+        features: dict[str, Words] = {}
+        for name, values in _values(evidence).items() if self._glossary.features else ():
+            if name in self._glossary.features and (entry := self._entry(name, *values)):
+                features[name] = entry
+        aim = {} if evidence.what_if is None else self._aim
+        own = {"features": features, "what_if": aim}
+        return self._shared | {key: section for key, section in own.items() if section} or None
+
+    def _entry(self, name: str, *values: Any) -> Words:
+        entry = self._glossary.features[name]
+        bands = [entry.band_around(v) if isinstance(v, tuple) else entry.band_of(v) for v in values]
+        plain = [value for value in values if not isinstance(value, tuple)]
+        phrases = [key for key in entry.values if any(stands_for(key, one) for one in plain)]
+        if (key := (name, *phrases, *bands)) not in self._entries:
+            own = {
+                "values": {key: entry.values[key] for key in phrases},
+                "bands": tuple(band for band in entry.bands if band in bands),
+            }
+            self._entries[key] = _stated(
+                entry.model_copy(update=own), exclude={"missing", "change"}
+            )
+        return self._entries[key]
+
+    def with_style(self, words: Words | None, text: str) -> Words | None:
+        """For a text that is not the phrasebook's."""
+        style, letters = self._glossary.style, _letters(text)
+        fixed = tuple(sentence for sentence in style.fixed if _letters(sentence) in letters)
+        used = _stated(style.model_copy(update={"fixed": fixed}))
+        return (words or {}) | {"style": used} if used else words
+
+
+def _stated(section: BaseModel, exclude: set[str] | None = None) -> Words:
+    return section.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=exclude)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _values(evidence: Evidence) -> dict[str, list[Any]]:
+    """By feature: what the record holds of it. A sequence's segments go by their unit."""
+    if evidence.sequence:
+        return {evidence.sequence.unit: [factor.value for factor in evidence.factors]}
+    found: dict[str, list[Any]] = {}
+    for factor in evidence.factors:
+        found[factor.name] = [factor.bin or factor.value]
+        found |= {name: [value] for name, value in (factor.members or {}).items()}
+    for name, value in (pair for one in evidence.what_if or () for pair in one.changes.items()):
+        found.setdefault(name, []).append(value)
+    return found
+
+
+def lacking(glossary: Glossary, words: Words | None) -> Words:
+    """Of a record's words, those that it needs beside the glossary that is given."""
+    found = {}
+    for key, section in (words or {}).items():
+        if key == "features" and isinstance(section, Mapping):
+            section = {name: one for name, one in section.items() if name not in glossary.features}
+        elif key in ("target", "what_if") and _stated(getattr(glossary, key)):
+            continue
+        found |= {key: section} if section else {}
+    return found
+
+
+def joined(glossary: Glossary, words: Words) -> Glossary:
+    try:
+        own = Glossary(**words)
+    except GlossaryError as error:
+        raise DataError(str(error).replace("The glossary", "The record's 'wording'", 1)) from None
+    both = {"features": glossary.features | own.features, "style": own.style | glossary.style}
+    return glossary.model_copy(update={key: getattr(own, key) for key in words} | both)
