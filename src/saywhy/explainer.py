@@ -74,6 +74,7 @@ class Explainer:
                 id=None if id is None else str(id),
                 seed=seed,
             )
+            settings.glossary = self._examiner.glossary
             if settings.glossary.style != Style():  # a bad declaration is refused now
                 Checker(
                     Wording(self._examiner.names, target, self._examiner.labels, settings.glossary)

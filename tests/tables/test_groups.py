@@ -171,13 +171,22 @@ def test_a_row_with_two_categories_is_refused_unless_the_columns_are_set_apart()
     assert factor(record(model, FLAGS, row, groups=apart), "plan_pro")["value"] is True
 
 
-def test_a_glossary_of_single_one_hot_columns_is_told_where_its_entries_go():
-    def explainer(**entry):
-        return saywhy.Explainer(
-            lambda t: t["age"], FLAGS, glossary={"features": {"plan_pro": entry}}
-        )
+def test_a_glossary_of_one_hot_columns_holds_for_their_categories():
+    def model(table):
+        return 0.2 + 0.6 * table["plan_basic"]
 
-    with pytest.warns(UserWarning, match='features."plan"'):
-        explainer(label="best plan")
+    plans = {name: {"change": "any"} for name in FLAGS.filter(like="plan")}
+    plans["plan_basic"]["values"] = {"true": "the cheapest plan"}
+    glossary = {
+        "features": plans | {"plan": {"label": "tariff"}},
+        "what_if": {"linked": [list(plans)]},
+    }
+    row, labels = FLAGS[FLAGS["plan_basic"]][:1], ["stay", "go"]
+    found = record(model, FLAGS, row, labels=labels, glossary=glossary)
+    assert "The cheapest plan does most" in found["text"]
+    assert list(found["what_if"][0]["changes"]) == ["plan"]
+    assert saywhy.check(found["text"], found, glossary).status == "supported"
     with pytest.raises(saywhy.SaywhyError, match="only as one"):
-        explainer(change="up")
+        record(
+            model, FLAGS, row, labels=labels, glossary={"features": {"plan_pro": {"change": "up"}}}
+        )

@@ -7,7 +7,7 @@ from saywhy.checking.english.reader import Reader
 from saywhy.checking.judge import judge
 from saywhy.checking.parser import Parser
 from saywhy.data.evidence import Evidence
-from saywhy.data.excerpts import joined, lacking
+from saywhy.data.excerpts import Supplements
 from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Message
 from saywhy.language.wording import Wording
@@ -44,13 +44,13 @@ class Checkers:
     """One for each wording, since rows may have other features, units or words."""
 
     def __init__(self, glossary: Glossary) -> None:
-        self._glossary, self._made = glossary, dict[object, Checker]()
+        self._supplements, self._made = Supplements(glossary), dict[object, Checker]()
 
     def __call__(self, evidence: Evidence) -> Checker:
-        words = lacking(self._glossary, evidence.wording)
+        words = self._supplements.lacking(evidence.wording)
         if (checker := self._made.get(key := (Wording.key(evidence), ascii(words)))) is None:
             if len(self._made) >= _MOST_KEPT:
                 self._made.clear()
-            glossary = joined(self._glossary, words) if words else self._glossary
+            glossary = self._supplements.joined(words)
             checker = self._made[key] = Checker(Wording.of(evidence, glossary))
         return checker

@@ -3,7 +3,6 @@
 A record is handed to others, so it has the phrases of its own values and no more.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel
@@ -15,6 +14,7 @@ from saywhy.errors import DataError, GlossaryError
 
 Words = dict[str, Any]  # in the shape of a glossary file
 
+_KEYWORDS = "subject", "outcomes"
 _PER_RECORD = {"format", "features", "groups", "style", "what_if"}
 
 
@@ -78,22 +78,42 @@ def _values(evidence: Evidence) -> dict[str, list[Any]]:
     return found
 
 
-def lacking(glossary: Glossary, words: Words | None) -> Words:
-    """Of a record's words, those that it needs beside the glossary that is given."""
+class Supplements:
+    """For checking records beside a glossary that is given, or none."""
+
+    def __init__(self, glossary: Glossary) -> None:
+        self._glossary, self._given = glossary, _stated(glossary)
+
+    def lacking(self, words: Words | None) -> Words:
+        """A record's subject and outcomes may have been keywords, which outrank a glossary's."""
+        words = words or {}
+        own = {key: words[key] for key in _KEYWORDS if key in words}
+        own = {key: one for key, one in own.items() if one != self._given.get(key)}
+        return _without(words, self._given) | own
+
+    def joined(self, lacking: Words) -> Glossary:
+        keys = _merged(self._given, lacking) | {k: lacking[k] for k in _KEYWORDS if k in lacking}
+        try:
+            return Glossary(**keys) if lacking else self._glossary
+        except GlossaryError as error:
+            raise DataError(str(error).replace("The glossary", "The record's 'wording'")) from None
+
+
+def _without(words: Words, given: Words) -> Words:
     found = {}
-    for key, section in (words or {}).items():
-        if key == "features" and isinstance(section, Mapping):
-            section = {name: one for name, one in section.items() if name not in glossary.features}
-        elif key in ("target", "what_if") and _stated(getattr(glossary, key)):
-            continue
-        found |= {key: section} if section else {}
+    for key, own in words.items():
+        if key not in given:
+            found[key] = own
+        elif _are_tables(key, own, given[key]) and (rest := _without(own, given[key])):
+            found[key] = rest
     return found
 
 
-def joined(glossary: Glossary, words: Words) -> Glossary:
-    try:
-        own = Glossary(**words)
-    except GlossaryError as error:
-        raise DataError(str(error).replace("The glossary", "The record's 'wording'", 1)) from None
-    both = {"features": glossary.features | own.features, "style": own.style | glossary.style}
-    return glossary.model_copy(update={key: getattr(own, key) for key in words} | both)
+def _merged(given: Words, more: Words) -> Words:
+    both = (key for key in more if _are_tables(key, more[key], given.get(key)))
+    return more | given | {key: _merged(given[key], more[key]) for key in both}
+
+
+def _are_tables(key: str, *sections: object) -> bool:
+    """Those that can be joined key by key, which two aims cannot."""
+    return key != "what_if" and all(isinstance(one, dict) for one in sections)

@@ -12,12 +12,12 @@ from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
 from saywhy.errors import BackgroundError, DataError, ModelError, nearest, warn
-from saywhy.tables import frames
+from saywhy.tables import frames, one_hot
 from saywhy.tables.attribution.exact import exact_or
 from saywhy.tables.attribution.lime import Lime
 from saywhy.tables.attribution.shapley import SampledShapley
 from saywhy.tables.attribution.weights import Attribution, Attributor
-from saywhy.tables.background.glossary_fit import require_blocks, require_fit
+from saywhy.tables.background.glossary_fit import require_fit
 from saywhy.tables.background.profiles import as_id
 from saywhy.tables.background.sample import Background, sample
 from saywhy.tables.date_parts import parts_read
@@ -65,12 +65,12 @@ class Examiner:
             raise BackgroundError(str(error).replace("The table", "The background", 1)) from None
         stems = [name for name in map(str, inputs) if name not in glossary.groups]
         require_columns(glossary.grouped, [*map(str, self.inputs.columns), *stems])
+        self.glossary = glossary = one_hot.reworded(glossary, self.inputs.blocks)
         self.background = Background(inputs, self._model, glossary)
         require_steady(self._model, self.background.table, self.background.scores)
         require_fitting_order(self._model, self.background.table)
         self._decider = Decider(self._model, self.background, labels, positive, threshold)
         self._blocks = {block.name: block for block in self.inputs.blocks}
-        require_blocks(glossary, self.inputs.blocks)
         whole = table.reset_index(drop=True).assign(**{name: inputs[name] for name in self._blocks})
         groups = self.background.groups.names
         require_fit(glossary, whole, self._model.categories, self._decider.labels, groups)

@@ -13,8 +13,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
+from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
-from saywhy.errors import DataError, listed
+from saywhy.errors import DataError, GlossaryError, listed
 from saywhy.tables.frames import conformed
 
 OTHER = "other"  # the category of a row that has none set, such as the one that was dropped
@@ -78,6 +79,31 @@ def blocks(table: pd.DataFrame, groups: Mapping[str, Sequence[str]]) -> list[Blo
             for column in columns:
                 del free[column]
     return [Block(name, table[own].iloc[:0], _categories(own)) for name, own in found.items()]
+
+
+def reworded(glossary: Glossary, blocks: Sequence[Block]) -> Glossary:
+    """What it says of a block's columns then holds for their categories."""
+    features, owners = dict(glossary.features), {}
+    for block in blocks:
+        own = {
+            category: glossary.feature(str(c))
+            for c, category in zip(block.like, block.categories, strict=False)
+        }
+        owners |= dict.fromkeys(map(str, block.like), block.name)
+        changes, whole = {entry.change for entry in own.values()}, glossary.feature(block.name)
+        if changes not in ({None}, {"any"}):
+            raise GlossaryError(
+                f"The one-hot columns of {block.name!r} can change only as one. Put "
+                f'change = "any" under [features."{block.name}"], and under none of them.'
+            )
+        words = {name: entry.phrase_of(True) or entry.label for name, entry in own.items() if name}
+        values = {name: said for name, said in words.items() if said} | whole.values
+        if (change := whole.change or changes.pop()) or values:
+            features[block.name] = whole.model_copy(update={"values": values, "change": change})
+    linked = tuple(tuple(owners.get(name, name) for name in one) for one in glossary.what_if.linked)
+    features = {name: entry for name, entry in features.items() if name not in owners}
+    what_if = glossary.what_if.model_copy(update={"linked": linked})
+    return glossary.model_copy(update={"features": features, "what_if": what_if})
 
 
 def _is_flag(cells: "pd.Series[Any]") -> bool:

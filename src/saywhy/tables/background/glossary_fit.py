@@ -8,10 +8,9 @@ from pandas.api import types
 
 from saywhy.data.glossary import Glossary, require_among, require_outcomes
 from saywhy.data.values import Value
-from saywhy.errors import GlossaryError, nearest, warn
+from saywhy.errors import GlossaryError, nearest
 from saywhy.tables.background.profiles import plain
 from saywhy.tables.frames import is_blank
-from saywhy.tables.one_hot import Block
 
 
 def require_fit(
@@ -47,21 +46,3 @@ def require_fit(
                 "Give phrases for its categories under 'values' instead."
             )
     require_outcomes(glossary, labels)
-
-
-def require_blocks(glossary: Glossary, blocks: Sequence[Block]) -> None:
-    """One-hot columns are told and changed as one, under the name that they share."""
-    for block in blocks:
-        columns, place = list(map(str, block.like)), f'[features."{block.name}"]'
-        named = [name for name in columns if name in glossary.features]
-        is_linked = any(set(columns) & set(group) for group in glossary.what_if.linked)
-        if is_linked or any(glossary.feature(name).change for name in named):
-            raise GlossaryError(
-                f"The one-hot columns of {block.name!r} can change only as one. Put "
-                f'change = "any" under {place}, and take them out of any other rule.'
-            )
-        if named:
-            warn(
-                f"The glossary's words for {named[0]!r} are not used, since that column is a "
-                f"category of {block.name!r}. Give them as 'values' under {place}."
-            )
