@@ -73,6 +73,7 @@ def narrate(
             threshold=threshold,
             id=None if id is None else str(id),
         )
+    settings.glossary = importer.glossary
     signature = settings.signature("imported", target, importer.fingerprint)
     pipeline = Pipeline(settings, signature, Context(settings.glossary, importer.spreads))
     select = partial(selection.select, length=length, reasons=settings.reasons)

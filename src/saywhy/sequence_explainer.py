@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 import pandas as pd
 
 from saywhy.data.context import Context
+from saywhy.data.dictionary import require_written
 from saywhy.data.evidence import Unit
 from saywhy.data.explanation import Explanation, Length
 from saywhy.data.glossary import Glossary, require_outcomes
@@ -156,6 +157,7 @@ def _method_for(model: NetworkModel | FunctionModel, method: Method) -> str:
 
 
 def _require_units(glossary: Glossary) -> None:
+    require_written(glossary, "A sequence")
     if others := [name for name in glossary.features if name not in get_args(Unit)]:
         raise GlossaryError(
             f"The glossary names {listed(others)}, but a sequence's only features are 'sentence' "

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 
+import pandas as pd
 from pandas.api.types import is_list_like
 
 from saywhy.data.explanation import LENGTHS, Length
@@ -15,7 +16,7 @@ from saywhy.errors import GlossaryError, SettingError, require_choice, require_w
 from saywhy.io.glossaries import as_glossary
 from saywhy.writing import narrators
 
-GlossaryLike = Glossary | Mapping[str, Any] | str | os.PathLike[str] | None
+GlossaryLike = Glossary | Mapping[str, Any] | pd.DataFrame | str | os.PathLike[str] | None
 NarratorLike = str | os.PathLike[str] | narrators.Function
 
 

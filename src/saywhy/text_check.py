@@ -1,7 +1,6 @@
 """saywhy.check: any text, held against any record."""
 
 import math
-import os
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,16 +13,16 @@ from saywhy.checking.checker import Checkers
 from saywhy.checking.claims import Verdict
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Explanation
-from saywhy.data.glossary import Glossary
 from saywhy.data.record import read_evidence
 from saywhy.errors import DataError, nearest
 from saywhy.io.glossaries import as_glossary
+from saywhy.settings import GlossaryLike
 
 
 def check(
     text: str,
     record: Mapping[str, Any] | Explanation,
-    glossary: Glossary | Mapping[str, Any] | str | os.PathLike[str] | None = None,
+    glossary: GlossaryLike = None,
 ) -> Verdict:
     """Hold each claim of `text` against a record. Pass the glossary that the text uses, if any."""
     return check_with(Checkers(as_glossary(glossary)), text, record)

@@ -6,10 +6,12 @@ from saywhy.checking.claims import Verdict
 from saywhy.checking.english.reader import Reader
 from saywhy.checking.judge import judge
 from saywhy.checking.parser import Parser
+from saywhy.data.dictionary import Dictionary
 from saywhy.data.evidence import Evidence
 from saywhy.data.excerpts import Supplements
 from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Message
+from saywhy.language.entries import of_record
 from saywhy.language.wording import Wording
 
 _MOST_KEPT = 256  # wordings, since a file of records may have another in every line
@@ -44,13 +46,19 @@ class Checkers:
     """One for each wording, since rows may have other features, units or words."""
 
     def __init__(self, glossary: Glossary) -> None:
-        self._supplements, self._made = Supplements(glossary), dict[object, Checker]()
+        self._glossary, self._made = glossary, dict[object, Checker]()
+        self._supplements = Supplements(glossary)
 
     def __call__(self, evidence: Evidence) -> Checker:
-        words = self._supplements.lacking(evidence.wording)
-        if (checker := self._made.get(key := (Wording.key(evidence), ascii(words)))) is None:
+        supplements, entries = self._supplements, ""
+        if isinstance(self._glossary, Dictionary):  # its words depend on how a record spells things
+            own = of_record(self._glossary, evidence)
+            supplements, entries = Supplements(own), ascii(own)
+        words = supplements.lacking(evidence.wording)
+        key = Wording.key(evidence), ascii(words), entries
+        if (checker := self._made.get(key)) is None:
             if len(self._made) >= _MOST_KEPT:
                 self._made.clear()
-            glossary = self._supplements.joined(words)
+            glossary = supplements.joined(words)
             checker = self._made[key] = Checker(Wording.of(evidence, glossary))
         return checker

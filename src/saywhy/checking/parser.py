@@ -108,6 +108,11 @@ class _Sentence:
             own = self._parser.terms[fields["feature"]] if "feature" in fields else term
             for (slot, inner, is_list), after in node.slots.items():
                 for end, found in self._slot(slot, inner, is_list, position, own):
+                    if "feature" in fields and found.get("feature") not in (
+                        None,
+                        fields["feature"],
+                    ):
+                        continue  # another feature's phrase, such as "(yes)"
                     place = {slot.field: (offset + position, offset + end)} if found else {}
                     waiting.append((after, end, fields | found, spans | place))
 

@@ -7,7 +7,7 @@ import typer
 
 from saywhy.cli import options
 from saywhy.cli.terminal import tell
-from saywhy.errors import DataError, SettingError, naming
+from saywhy.errors import DataError, GlossaryError, SettingError, naming
 
 SHOWN = 5
 
@@ -35,6 +35,7 @@ def demo(
     from saywhy.cli.reading import Reader
     from saywhy.explainer import Explainer
     from saywhy.io.expected import Expected
+    from saywhy.io.glossaries import with_labels
 
     jobs.require_output(out, [table, glossary])
     if table is None:
@@ -47,8 +48,9 @@ def demo(
     with naming(table, DataError):
         model, note = stock.fitted(rows, target, id)
     tell(note + ("" if table else " The loans are made up."))
-    wording = glossary or (None if table else loans.GLOSSARY)
+    wording = with_labels(glossary or (None if table else loans.GLOSSARY), table)
     settings: dict[str, Any] = {"glossary": wording, "subject": subject, "length": length}
     settings |= {"outcomes": options.outcomes(outcome), "groups": options.groups(group)}
-    explainer = Explainer(model, rows, target=target, id=id, **settings)
+    with naming(glossary, GlossaryError):
+        explainer = Explainer(model, rows, target=target, id=id, **settings)
     jobs.deliver(explainer.explain(rows if out else rows.head(SHOWN)), out)

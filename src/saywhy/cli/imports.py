@@ -22,7 +22,7 @@ from saywhy.errors import (
 from saywhy.explanations import Explanations
 from saywhy.io.categories import respeller
 from saywhy.io.expected import Expected
-from saywhy.io.glossaries import as_glossary
+from saywhy.io.glossaries import with_labels
 from saywhy.io.models import open_model
 from saywhy.io.toml import read_toml
 from saywhy.narration import narrate
@@ -43,7 +43,7 @@ class Files(NamedTuple):
 
 def narrate_files(files: Files, read: Reader, trust: bool, **settings: Any) -> Explanations:
     glossary, labels = settings["glossary"], [settings["id"]] if settings["id"] else []
-    settings["glossary"] = glossary and as_glossary(glossary)
+    settings["glossary"] = with_labels(glossary, files.background, files.data)
     groups = files.groups and _groups(files.groups, trust)
     categories = as_groups(groups).categories if hasattr(groups, "transform") else {}
     expected = Expected(known=known_to(categories), labels=labels, target=settings["target"])

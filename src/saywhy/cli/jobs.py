@@ -17,7 +17,7 @@ from saywhy.explainer import Explainer
 from saywhy.explanations import Explanations
 from saywhy.io import results
 from saywhy.io.expected import Expected
-from saywhy.io.glossaries import as_glossary
+from saywhy.io.glossaries import with_labels
 from saywhy.io.models import open_model
 from saywhy.tables.models.sources import Source
 
@@ -36,11 +36,17 @@ def opened(model: str, trust: bool, method: str, top: int | None) -> tuple[Any, 
 
 
 def table_explainer(
-    model: Any, background: Path, read: Reader, *, is_data: bool = False, **settings: Any
+    model: Any,
+    background: Path,
+    read: Reader,
+    *,
+    data: Path | None = None,
+    is_data: bool = False,
+    **settings: Any,
 ) -> tuple[Explainer, pd.DataFrame, Expected]:
     """With the background as it was read, and what is then expected of the rows."""
     source, glossary_file = Source(model), settings["glossary"]
-    settings["glossary"] = glossary_file and as_glossary(glossary_file)
+    settings["glossary"] = with_labels(glossary_file, background, data)
     labels = [name for name in (settings["id"], settings["target"]) if name]
     failures: list[ModelError] = []
     for table in read.backgrounds(background, source, labels, settings["seed"]):

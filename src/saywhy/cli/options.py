@@ -48,7 +48,9 @@ OnError = Annotated[
 ]
 Trust = Annotated[bool, typer.Option("--trust", help="Open a model file that can run code.")]
 Out = Annotated[Path | None, typer.Option(help="Write to .jsonl, .csv, .parquet, .xlsx or .html.")]
-Glossary = Annotated[Path | None, typer.Option(help="A TOML file of your own wording.")]
+Glossary = Annotated[
+    Path | None, typer.Option(help="Your own wording: a TOML file, or a data dictionary.")
+]
 Subject = Annotated[
     str | None, typer.Option(metavar="NOUN", help="Whom a row is about, such as customer.")
 ]

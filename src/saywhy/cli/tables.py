@@ -80,7 +80,7 @@ def explain_table(
     **settings: Any,
 ) -> None:
     explainer, _, expected = jobs.table_explainer(
-        model, background or data, read, is_data=background is None, **settings
+        model, background or data, read, data=data, is_data=background is None, **settings
     )
     if background is None:
         tell(f"No --background was given, so the background is sampled from {data}.")

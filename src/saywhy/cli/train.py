@@ -57,6 +57,7 @@ def narrator(
     if not dry_run:
         require_torch("Training")
     from saywhy.cli.reading import Reader
+    from saywhy.data.dictionary import require_written
     from saywhy.explanations import load
     from saywhy.io.glossaries import as_glossary
     from saywhy.training.narrator import references
@@ -64,7 +65,7 @@ def narrator(
     from saywhy.training.narrator.report import report
 
     _require_folder(out)
-    wording = as_glossary(glossary)
+    require_written(wording := as_glossary(glossary), "Training")
     if target is None and data.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls"):
         raise SettingError(
             f"To train from the table {data}, say which column is predicted, with --target. To "

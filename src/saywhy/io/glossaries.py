@@ -1,12 +1,21 @@
-"""Glossary files."""
+"""A glossary, from whatever was given as one."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import pandas as pd
+
+from saywhy.data.dictionary import Dictionary, Variable
 from saywhy.data.glossary import Glossary
 from saywhy.errors import GlossaryError
+from saywhy.io import dictionaries
 from saywhy.io.toml import read_toml
+
+_REMEDY = (
+    'Put text, and keys with spaces, in straight quotes, as in label = "monthly charge". If it '
+    "is a data dictionary, end its name in .csv."
+)
 
 
 def as_glossary(source: object) -> Glossary:
@@ -14,15 +23,34 @@ def as_glossary(source: object) -> Glossary:
         return Glossary()
     if isinstance(source, Glossary):
         return source
+    if isinstance(source, pd.DataFrame):
+        return _over(Glossary(), dictionaries.of_frame(source))
     if isinstance(source, Mapping):
         return Glossary(**{str(key): value for key, value in source.items()})
     if not isinstance(source, str | os.PathLike):
         raise GlossaryError(
-            f"A {type(source).__name__} is not a glossary. Pass a path, a dict or a Glossary."
+            f"A {type(source).__name__} is not a glossary. Pass a path, a dict, a Glossary, or a "
+            "data dictionary as a pandas DataFrame."
         )
-    remedy = 'Put text, and keys with spaces, in straight quotes, as in label = "monthly charge".'
-    keys = read_toml(Path(source), GlossaryError, remedy)
+    if dictionaries.is_dictionary(path := Path(source)):
+        return _over(Glossary(), dictionaries.read_dictionary(path))
+    keys = read_toml(path, GlossaryError, _REMEDY)
     try:
         return Glossary(**keys)
     except GlossaryError as error:
         raise GlossaryError(f"{source}: {error}") from None
+
+
+def with_labels(source: object, *tables: Path | None) -> Glossary | None:
+    """The glossary, over the labels that these files carry. None if there is neither."""
+    glossary = None if source is None else as_glossary(source)
+    paths = dict.fromkeys(path for path in tables if path and path.is_file())
+    labels = [variable for path in paths for variable in dictionaries.labels_in(path)]
+    return _over(glossary or Glossary(), labels) if labels else glossary
+
+
+def _over(glossary: Glossary, variables: Iterable[Variable]) -> Dictionary:
+    own = dict(glossary)
+    return Dictionary.model_construct(
+        **own | {"variables": (*own.get("variables", ()), *variables)}
+    )

@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -32,18 +33,8 @@ class Workbook:
 
     def __init__(self, path: Path, expected: Expected, name: str | None) -> None:
         self._lines: list[tuple[int, list[str]]] = []
-        try:
-            # openpyxl warns of styles and extensions that it would not save again.
-            with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-                sheets = _sheets(path, file) if file.read(4) == ZIP else _old_sheets(path)
-                self._hold(path, _chosen(path, sheets, expected, name))
-        except SaywhyError:
-            raise
-        except Exception as error:  # each damage fails in its own way
-            raise DataError(
-                f"{path} cannot be read as an Excel workbook ({summary(error)}). Save it as "
-                ".xlsx with no password or as CSV, or unzip it if it holds other files."
-            ) from None
+        with opened(path) as sheets:
+            self._hold(path, _chosen(path, sheets, expected, name))
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         return iter(self._lines)
@@ -58,6 +49,21 @@ class Workbook:
                 limits.require_within(path, cells, "cells", limits.MOST_WORKBOOK_CELLS, _REMEDY)
         for _, row in self._lines:
             row += [""] * (width - len(row))
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[dict[str, Sheet]]:
+    try:
+        # openpyxl warns of styles and extensions that it would not save again.
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            yield _sheets(path, file) if file.read(4) == ZIP else _old_sheets(path)
+    except SaywhyError:
+        raise
+    except Exception as error:  # each damage fails in its own way
+        raise DataError(
+            f"{path} cannot be read as an Excel workbook ({summary(error)}). Save it as "
+            ".xlsx with no password or as CSV, or unzip it if it holds other files."
+        ) from None
 
 
 def _chosen(path: Path, sheets: Mapping[str, Sheet], expected: Expected, name: str | None) -> Sheet:

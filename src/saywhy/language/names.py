@@ -74,6 +74,12 @@ def humanized(name: str) -> tuple[str, str] | None:
     return (" ".join(words), unit) if _reads_as_a_noun(words) else None
 
 
+def is_opaque(name: str) -> bool:
+    """Whether a name tells a reader nothing, as "V14" and "Attribute 3" do."""
+    words = humanized(name)
+    return words is None or bool(re.fullmatch(r"[^\W\d]+ ?\d+\w?", words[0]))
+
+
 def is_reserved(label: str) -> bool:
     words = re.findall(r"\w+", label.lower())
     return all(word in _LEVELS | _FUNCTION_WORDS | _TELLING_WORDS for word in words)

@@ -112,6 +112,10 @@ def names_codes(label: str) -> bool:
     return head_of(label).lower() in _CODES
 
 
+def is_countable(noun: str) -> bool:
+    return noun.lower() in _COUNTABLE
+
+
 def noun_for(term: Term, kind: str | None = None) -> Noun:
     """`kind` is that of a Mention."""
     if term.is_quoted:
@@ -124,8 +128,8 @@ def noun_for(term: Term, kind: str | None = None) -> Noun:
     )
     if plural and is_count and not (owner or term.unit or term.prefix):
         return Noun(term.counted, "other", is_countable=True)
-    is_countable = not plural and (head in _COUNTABLE or " of " in words or kind == "date")
-    return Noun(words, _measure(term, words, head, kind), owner, plural, is_countable)
+    takes_article = not plural and (is_countable(head) or " of " in words or kind == "date")
+    return Noun(words, _measure(term, words, head, kind), owner, plural, takes_article)
 
 
 def _measure(term: Term, words: str, head: str, kind: str | None) -> Measure:

@@ -20,6 +20,11 @@ DETERMINERS = word_set("the this his her their its your our my")
 PREPOSITIONS = word_set(
     "of since in per at to for with on from by as until before after over under without between"
 )
+PERSONS = word_set(
+    "applicant borrower candidate claimant client customer donor driver employee guest individual "
+    "member participant passenger patient person player policyholder pupil resident respondent "
+    "smoker student subscriber tenant user visitor worker"
+)
 _IRREGULAR_PLURALS = word_set("children people men women feet teeth")
 _SINGULAR_IN_S = word_set("diabetes series species news gas bias lens alias canvas chaos os")
 _NOT_PARTICIPLES = word_set("speed feed seed need breed bed red hundred weed airspeed windspeed")
@@ -164,6 +169,11 @@ def shown(text: str) -> str:
 
 def quoted(text: str) -> str:
     return _in_quotes(shown(text))
+
+
+def unbracketed(phrase: str) -> str:
+    """A glossary's phrase in brackets only renames a value or a class."""
+    return found[1] if (found := re.fullmatch(r"\(([^()]+)\)", phrase)) else phrase
 
 
 def excerpt(text: str) -> str:

@@ -12,7 +12,7 @@ from saywhy.data.values import Value, as_date
 from saywhy.language.nouns import Term
 from saywhy.language.numbers import percent, rounded, written_date
 from saywhy.language.wording import Wording
-from saywhy.language.words import capitalized, shown
+from saywhy.language.words import capitalized, shown, unbracketed
 from saywhy.writing.writer import Scope, Writer
 
 MOST_BARS = 8  # besides those that the text names
@@ -45,7 +45,7 @@ def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -
         rows.append(
             [
                 share((capitalized(term.label or "(no name)"), spread.counts, *ends)),
-                share(phrase if is_coded else _own_value(factor, term, wording)),
+                share(unbracketed(phrase or "") if is_coded else _own_value(factor, term, wording)),
                 round(100 * factor.weight / longest),
                 share(_part(factor, evidence)),
                 _standing(factor, spread, share),

@@ -116,7 +116,7 @@ class Names:
             self.labels |= {words[1:-1]: fields[slot]} if slot == "label" else {}
         elif slot == "feature" and form in ("", "noun"):
             yield re.sub("^the ", "", words), "FEATURE", fields["feature"]
-        elif slot in ("phrase", "band") and "feature" in fields:
+        elif slot in ("phrase", "band") and form in ("", "clause"):
             yield words, "PHRASE", (fields["feature"], fields[slot])
         elif slot == "band":
             yield f"in the {words} range", "BAND", fields[slot]

@@ -15,7 +15,7 @@ from saywhy.checking.judge.facts import way
 from saywhy.data.evidence import Factor
 from saywhy.data.messages import Answer, Category, Figure, Gap, Infinite, Range, Stated
 from saywhy.data.values import Value, as_answer
-from saywhy.language.words import shown
+from saywhy.language.words import shown, unbracketed
 
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 _PERIOD = re.compile(rf"\b({'|'.join(_DAYS)})s?\b")
@@ -54,7 +54,7 @@ class Column:
     def phrase(self, said: str) -> dict[str, str]:
         """The glossary's, by its field in a Mention; unless those are the value's very words."""
         for phrase in self._entry.phrases if said != self.factor.value else ():
-            if shown(said).casefold() == shown(phrase).casefold():
+            if shown(said).casefold() == shown(unbracketed(phrase)).casefold():
                 return {"phrase" if phrase in self._entry.values.values() else "band": phrase}
         return {}
 

@@ -14,7 +14,7 @@ from saywhy.checking.english.sentences import DEFINITE, Mood, Sentence
 from saywhy.checking.english.tokens import Pattern, Token, spelled
 from saywhy.checking.english.vocabulary import Trie
 from saywhy.checking.english.words import Word, stem, stems_of, words_of
-from saywhy.language.words import shown, word_set
+from saywhy.language.words import shown, unbracketed, word_set
 
 # A sentence with one of these is not plain: what it means is less certain than its words.
 _LOOSE = word_set("WORD UNKNOWN WELCOME SUGGESTS CONFIDENCE AVOIDS POINTS POLAR LEADS COUNTERS")
@@ -121,7 +121,7 @@ class Tagger:
         known = [said for name in self._wording.terms for said in glossary.feature(name).phrases]
         values = [value for factor in record.factors for value in (factor.value, factor.typical)]
         values += [value for one in record.what_if or () for value in one.changes.values()]
-        every = *known, *values, *self._names.quoted
+        every = *map(unbracketed, known), *values, *self._names.quoted
         return {shown(one) for one in every if isinstance(one, str)}
 
     @cached_property

@@ -22,7 +22,9 @@ from saywhy.errors import (
     nearest,
     warn,
 )
+from saywhy.language.entries import fitted
 from saywhy.tables import frames
+from saywhy.tables.background.dictionary_fit import described
 from saywhy.tables.background.glossary_fit import require_fit
 from saywhy.tables.background.profiles import Columns, as_id, plain, profile
 from saywhy.tables.background.spreads import spread
@@ -75,8 +77,9 @@ class Importer:
             positive=positive,
             threshold=threshold,
         )
-        self._facts, self._usual, self._places = self._describe(glossary, groups is not None)
-        self._merged = Groups(list(self._facts), self._usual, glossary).merged
+        self.glossary = glossary
+        self._facts, self._usual, self._places = self._describe(groups is not None)
+        self._merged = Groups(list(self._facts), self._usual, self.glossary).merged
         self._is_positive_given = positive is not None and positive != PREDICTED
         self._comparisons: dict[tuple[object, ...], Comparisons] = {}
         self.spreads = {name: spread(*column) for name, column in self._usual.items()}
@@ -220,7 +223,7 @@ class Importer:
         return table
 
     def _describe(
-        self, glossary: Glossary, is_grouped: bool
+        self, is_grouped: bool
     ) -> tuple[dict[str, list[cells.Facts]], Columns, dict[str, Floats]]:
         """What there is to say of each cell, the background's columns, and the cells as numbers."""
         groups, given, usual = self._groups, None, {}
@@ -235,11 +238,12 @@ class Importer:
                 usual = columns.of_table(self._background, self._members)
         if not is_grouped:
             cells.require_original(given or own)
-        self._require_fit(glossary, usual)
+        self._require_fit(self.glossary, usual)
         facts, profiled, places = {}, {}, {}
         values = columns.unscaled(own) if given is None else columns.preferred(given, own)
+        self.glossary = self._fitted({**values, **usual})
         for name, column in values.items():
-            entry, known, others = glossary.feature(name), None, usual.get(name)
+            entry, known, others = self.glossary.feature(name), None, usual.get(name)
             if others is not None and columns.are_comparable(own[name], others):
                 is_category = name in groups.categories and not entry.bands
                 known = profile(others, entry.missing, is_category=is_category)
@@ -248,6 +252,11 @@ class Importer:
                     places[name] = known.places(column.where(are_known(column)).infer_objects())
             facts[name] = cells.facts(column, known, entry.missing)
         return facts, profiled, places
+
+    def _fitted(self, table: cells.Columns) -> Glossary:
+        others = [name for one in (self._rows, self._background) if one is not None for name in one]
+        known = described(self.glossary, table, self._groups.categories, [*others, self._target])
+        return fitted(self.glossary, known, self._target, self._outcomes.labels or ())
 
     def _require_fit(self, glossary: Glossary, usual: cells.Columns) -> None:
         """Only a background can show that a name or a category does not exist."""

@@ -1,0 +1,68 @@
+"""A data dictionary, as its author wrote it. It becomes a glossary once the table is known."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from saywhy.data.glossary import Glossary
+from saywhy.errors import GlossaryError
+
+
+@dataclass(frozen=True)
+class Variable:
+    """What a dictionary says of one column."""
+
+    name: str
+    descriptions: tuple[str, ...] = ()  # the likeliest label first
+    unit: str = ""
+    meanings: dict[str, str] = field(default_factory=dict)  # by code
+    missing: tuple[str, ...] = ()
+
+    def over(self, other: "Variable") -> "Variable":
+        return Variable(
+            self.name,
+            tuple(dict.fromkeys(self.descriptions + other.descriptions)),
+            self.unit or other.unit,
+            other.meanings | self.meanings,
+            tuple(dict.fromkeys(self.missing + other.missing)),
+        )
+
+
+class Dictionary(Glossary):
+    """A glossary whose own keys lie over a dictionary's variables, of which the first holds."""
+
+    variables: tuple[Variable, ...]
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Variable]]:
+        found: dict[str, list[Variable]] = {}
+        for variable in self.variables:
+            found.setdefault(loosely(variable.name), []).append(variable)
+        return found
+
+    def variable(self, name: str) -> Variable | None:
+        """Case and spacing count only where they alone tell two of its names apart."""
+        alike = self._by_key.get(loosely(name), [])
+        return merged([one for one in alike if one.name == name] or alike)
+
+
+def merged(variables: Iterable[Variable]) -> Variable | None:
+    found = None
+    for variable in variables:
+        found = found.over(variable) if found else variable
+    return found
+
+
+def loosely(name: str) -> str:
+    """The same for "Monthly charges", "monthly_charges" and "MonthlyCharges"."""
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(letter for letter in letters if not (letter.isspace() or letter in "_.-"))
+
+
+def require_written(glossary: Glossary, job: str) -> None:
+    if isinstance(glossary, Dictionary):
+        raise GlossaryError(
+            f"{job} needs a TOML glossary, and this is a data dictionary. To make one from it, "
+            "run: saywhy glossary DATA --from DICTIONARY"
+        )

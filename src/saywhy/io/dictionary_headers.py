@@ -1,0 +1,45 @@
+"""Which column of a data dictionary holds what, by the headers that people use."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+Role = Literal["name", "label", "description", "unit", "codes", "meaning", "missing"]
+
+_OWNER = "(?:variable|var|field|column|col|feature|attribute|item|(?:data )?element|predictor)s?"
+_VALUE = "(?:value|code|category|level|response|answer|option|choice)s?"
+_KIND = "(?:allowed|allowable|permitted|permissible|possible|valid|accepted|coded|response|answer)"
+# The first that fits is taken.
+_HEADERS: tuple[tuple[Role, str], ...] = (
+    ("name", f"{_OWNER}(?: {_OWNER})? ?name|name (?:of|in) (?:the )?(?:{_OWNER}|data(?:set)?)"),
+    ("name", f"{_OWNER}(?: {_OWNER})?|(?:technical|physical|column) (?:name|header|heading)"),
+    ("name", f"names?|header|{_OWNER} (?:id|code)"),
+    ("label", f"(?:{_OWNER} ?)?(?:label|title|caption)s?|short description"),
+    ("label", "(?:display|friendly|business|readable|full|long|logical|descriptive|plain) name"),
+    ("description", f"(?:{_OWNER} |long |full )?(?:descriptions?|desc|definitions?|explanation)"),
+    ("description", f"{_OWNER} meaning|question(?: text| wording)?|details|what it (?:is|means)"),
+    ("unit", "(?:measurement )?units?(?: of measure(?:ment)?)?|uom|currency"),
+    ("meaning", f"meanings?|decode|{_VALUE} (?:label|meaning|description|definition|name|text)s?"),
+    ("missing", "(?:missing|null|na)(?: data)?(?: values?)?(?: codes?)?|(?:user|code for) missing"),
+    ("codes", f"(?:{_KIND} )?(?:values?|codes?|categories|levels|responses|options|choices)"),
+    ("codes", f"{_VALUE}(?: {_VALUE}| labels| meanings| range| list| set)|range (?:of )?values"),
+    ("codes", "coding|encoding|codelist|key|legend|level|choices calculations slider labels"),
+)
+_PATTERNS = [(role, re.compile(pattern)) for role, pattern in _HEADERS]
+
+
+def plain(header: str) -> str:
+    """From "Unit(s)" to "unit", and from "Values / Codes" to "values codes"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", header[:100]))
+    return " ".join(w for w in re.findall(r"[^\W_]+", spaced.lower()) if w not in ("and", "or"))
+
+
+def roles_of(header: Sequence[str]) -> dict[Role, list[int]]:
+    """The places of each role's columns, the likeliest first."""
+    found: dict[Role, list[int]] = {}
+    left = dict(enumerate(map(plain, header)))
+    for role, pattern in _PATTERNS:
+        for place in [place for place, words in left.items() if pattern.fullmatch(words)]:
+            found.setdefault(role, []).append(place)
+            del left[place]
+    return found

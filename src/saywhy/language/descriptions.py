@@ -1,0 +1,161 @@
+"""From a dictionary's description of a column to its label and unit, where they are sure."""
+
+import re
+from typing import NamedTuple
+
+from saywhy.language.names import TIME_UNITS, humanized, is_opaque, is_reserved
+from saywhy.language.words import PERSONS, PREPOSITIONS, is_clause, is_plural, word_set
+
+SHORT, LONGEST = 8, 14  # words of a label; the longer where the column's own name will not do
+# A slash that means "or", unlike those of "km/h", "24/7" and "drinks/week".
+OR = r"(?<=[a-z]{3})(?<!\band)/(?=[A-Za-z][a-z]{2})(?!(?:hour|day|week|month|year)\b)"
+
+_SIGNS = {
+    **dict.fromkeys(("$", "us$", "usd", "dollar", "dollars", "us dollars"), "$"),
+    **dict.fromkeys(("€", "eur", "euro", "euros"), "€"),
+    **dict.fromkeys(("£", "gbp", "pounds sterling"), "£"),
+    **dict.fromkeys(("₹", "inr", "rupees"), "₹"),
+}
+_SPELLINGS = {"yr": "years", "yrs": "years", "hr": "hours", "hrs": "hours", "min": "minutes"}
+_SPELLINGS |= {"mins": "minutes", "s": "seconds", "sec": "seconds", "secs": "seconds"}
+_SPELLINGS |= {"celsius": "°C", "degrees celsius": "°C", "fahrenheit": "°F", "degrees c": "°C"}
+_SPELLINGS |= {"degrees fahrenheit": "°F"} | {unit[:-1]: unit for unit in TIME_UNITS}
+_UNITS = TIME_UNITS | word_set(
+    "mm cm m km kg g mg ml l ms mph kph rpm psi bar kpa hpa kw kwh mw hz db ppm bpm mmhg kcal lb "
+    "lbs oz ft sqft mb gb dm chf jpy cad aud sek nok dkk pln brl cny zar yen cents pence pounds "
+    "metres meters kilometres kilometers centimetres centimeters millimetres millimeters miles "
+    "feet inches grams kilograms tonnes tons litres liters gallons acres hectares degrees watts "
+    "volts calories points knots decibels bytes"
+)
+_MEASURE = re.compile(
+    r"(?:square|cubic|sq\.?|thousands?(?: of)?|millions?(?: of)?) \S+|mm hg|%( of .+)?|°.+"
+    r"|[a-zµμ]{1,5}[2²3³]|[a-zµμ$€£]{1,5} ?/ ?[a-z]{1,5}\^?[2²3³]?|\S+ per \w+"
+)
+# What a dictionary says of a column's type or role, where a unit or a remark might stand.
+_TYPES = word_set(
+    "numeric numerical number numbers integer int float decimal real double continuous discrete "
+    "count counts categorical category nominal ordinal binary boolean bool flag qualitative "
+    "quantitative string text char date datetime code coded id none na unitless dimensionless "
+    "ratio score index scale optional required target label derived y/n yes/no n/a"
+)
+_LEAD = re.compile(
+    r"(?i)^(?:(?:this (?:\w+ )?)?(?:indicates|shows|gives|holds|contains|represents|describes) )?"
+    r"(?:(?:the|an?|your) )?"
+)
+_REMARK = re.compile(r"(?i)(?<!\bno)(?<!\bavg|\bnum)(?<!\b\w)\. |[;:] | [-–—] |(?<=\?) ")
+_WHOSE = f"(?:the |this |each |an? )?(?:{'|'.join(PERSONS)})"
+_QUESTION = re.compile(
+    r"(?i)(?:whether|if|is|are|was|were|has|have|had|do|does|did|how|what|when|where|which|who|why"
+    r"|can|will|would|please|true|1 if|flag|indicator|see|same as|tbd|todo)\b"
+)
+
+
+class Naming(NamedTuple):
+    label: str | None = None
+    unit: str = ""
+    prefix: str = ""
+
+
+def naming(name: str, descriptions: tuple[str, ...], unit: str) -> Naming:
+    """`unit` is what the dictionary gives apart from the descriptions."""
+    parts = [_parts(description) for description in descriptions]
+    labels = (_label(name, words) for words, _ in parts)
+    label = next(filter(None, labels), None)
+    is_stated = re.search(r"[^\W\d]|[%$€£₹°]", unit) and not _is_type(unit)
+    unit = (_unit(unit) or unit) if is_stated else next((own for _, own in parts if own), "")
+    said = (label or (humanized(name) or [""])[0]).lower()
+    if (said, unit) == ("age", "years") or unit in said.split():
+        unit = ""  # "aged 30" and "the number of days (3)" need none
+    sign, slash, per = re.sub(" per ", "/", unit).partition("/")
+    if prefix := _SIGNS.get(sign.strip().lower()):
+        return Naming(label, f"per {per.strip()}" if slash else "", prefix)
+    return Naming(label, unit)
+
+
+def main_part(description: str) -> str:
+    """Without its remarks, brackets and unit."""
+    return _parts(description)[0]
+
+
+def _parts(description: str) -> tuple[str, str]:
+    units = []
+
+    def bracket(found: re.Match[str]) -> str:
+        """Only a bracket that narrows the name stays: "income (before tax)"."""
+        before, inside = found[1], found[2].strip()
+        units.extend(filter(None, map(_unit, re.split(r"[,;] ", inside))))
+        if units or _is_type(inside) or not re.fullmatch(r"[a-z]+( [a-z]+){0,2}", inside):
+            return before
+        if " " not in inside:
+            return before if is_plural(inside) else f"{inside} {_lowered(before)}"
+        return f"{before} {inside}" if inside.split()[0] in PREPOSITIONS else before
+
+    text = " ".join(description[:500].split())
+    text = re.sub(r"^(?:[A-Z]{1,2}\d+[a-z]?[.:)]?|\d+[.)]) ", "", text)  # a question's number
+    text = re.sub(r"^(?:\((\w+)\) ?)", lambda f: "" if _is_type(f[1]) else f[0], text)
+    for _ in range(3):
+        text = re.sub(r"^([^([]*?) ?[([]([^)\]]*)[)\]]?", bracket, text)
+    text, *remarks = _REMARK.split(text)
+    text = re.split(r",? (?:e\.g\.|i\.e\.|such as )|, (?:which|where|from|including) ", text)[0]
+    text = text.rstrip(" .,:;")
+    units += filter(None, map(_unit, remarks))
+    for found in re.finditer(r",? (?:measured |expressed )?(?:in|as an?) |, ", text):
+        rest = text[found.end() :]
+        measure, *after = re.split(r"(?= (?:at|on|of the|since|during|when) )", rest, maxsplit=1)
+        for own, others in (rest, []), (measure, after):
+            if unit := _unit(own):
+                return "".join([text[: found.start()], *others]), unit
+    return text, next(iter(units), "")
+
+
+def _unit(words: str) -> str:
+    words = re.sub(r"(?i)^(?:measured |expressed )?in ", "", words.strip().rstrip("."))
+    words = re.sub(r"(?i)^(?:per ?cent(?:age)?|pct)\b(?! points)", "%", words)
+    lower = words.lower()
+    if lower in _SPELLINGS or _is_type(lower):
+        return _SPELLINGS.get(lower, "")
+    if lower in _UNITS or lower in _SIGNS or _MEASURE.fullmatch(lower):
+        words = re.sub(r"(?i)^(thousand|million)s? (?:of )?", r"\1 ", words)
+        return lower if words.istitle() and len(words) > 3 else words
+    return ""
+
+
+def _is_type(words: str) -> bool:
+    return words.lower() in _TYPES
+
+
+def _label(name: str, text: str) -> str | None:
+    text = _lowered(_LEAD.sub("", text))
+    if "?" in text or _QUESTION.match(text):
+        return None
+    for pattern, plainer in (
+        (rf"^{_WHOSE}(?:['’]s|s['’]) |(?:,? and)? (?:of|for|by) (?:the|this|each) {_WHOSE}$", ""),
+        (rf"(?<!number) of {_WHOSE}$", ""),
+        (r"^(?:#|no\.?|num\.?|nr\.?|count) of |^# ", "number of "),
+        (r"^avg\.? ", "average "),
+        (r" (?:that |which )?(?:have )?(?:passed|elapsed)(?: by)? (?:after|since) ", " since "),
+        (r"^(.+) since$", r"length of \1"),
+        (r"^status of (?:the )?((?:[\w-]+ ){0,2}[\w-]+)$", r"\1 status"),
+        (r"\b(day|month|hour|week) of (?=(?:year|month|week|day)$)", r"\1 of the "),
+        (f"(?<=[a-z]{{3}}) / (?=[a-z]{{3}})|{OR}", " or "),
+        (rf", (?=(?:{'|'.join(PREPOSITIONS)}) )", " "),
+    ):
+        text = re.sub(pattern, plainer, text)
+    words = text.split()
+    is_needed = is_opaque(name) or text.startswith("number of ")  # few names say what is counted
+    is_noun = not (is_clause(re.split(" since | before | after ", text)[0]) or is_reserved(text))
+    is_plain = re.fullmatch(r"[^\W_][^\"=<>,()_]*", text) and not _is_type(text)
+    is_sure = is_noun and is_plain and len(words) <= (LONGEST if is_needed else SHORT)
+    return text if is_sure and text != name else None
+
+
+def _lowered(text: str) -> str:
+    """A heading's capitals go. Those of acronyms stay, and of names inside a sentence."""
+    words = text.split()
+    if text.isupper() and len(text) > 5:
+        return text.lower()
+    is_heading = all(word[0].isupper() for word in words if len(word) > 4 and word[0].isalpha())
+    return " ".join(
+        word.lower() if (is_heading or not place) and word[1:].islower() else word
+        for place, word in enumerate(words)
+    )

@@ -1,0 +1,123 @@
+"""From a data dictionary to the glossary of one table, or of one record."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from saywhy.data.dictionary import Dictionary, Variable
+from saywhy.data.evidence import Evidence
+from saywhy.data.glossary import Feature, Glossary, Target
+from saywhy.data.values import Value, as_answer, stands_for
+from saywhy.language import meanings, questions
+from saywhy.language.descriptions import main_part, naming
+from saywhy.language.names import humanized
+
+Values = Mapping[str, Sequence[Value]]  # that each column is known to hold
+
+MOST_CATEGORIES = 100  # more are names or notes, which keep their quotes
+
+
+def fitted(
+    given: Glossary, columns: Values, target: str | None = None, labels: Sequence[Value] = ()
+) -> Glossary:
+    """An ordinary glossary, in the table's own spellings. What it already said holds."""
+    if not isinstance(given, Dictionary):
+        return given
+    own = {key: getattr(given, key) for key in Glossary.model_fields}
+    variables = {name: given.variable(name) for name in columns}
+    own["features"] = given.features | {
+        name: _over(given.feature(name), _feature(variable, name, columns[name]))
+        for name, variable in variables.items()
+        if variable and _says_anything(variable)
+    }
+    if target is not None and (variable := given.variable(target)):
+        words = naming(target, variable.descriptions, variable.unit)
+        own["target"] = given.target if given.target != Target() else Target(**words._asdict())
+        own["outcomes"] = given.outcomes or _outcomes(variable, labels)
+    return Glossary.model_construct(**own)
+
+
+def of_record(given: Glossary, evidence: Evidence) -> Glossary:
+    columns: dict[str, list[Value]] = {}
+    changes = [one.changes for one in evidence.what_if or ()]
+    for values in *({f.name: f.value} | (f.members or {}) for f in evidence.factors), *changes:
+        for name, value in values.items():
+            columns.setdefault(name, []).extend([] if value is None else [value])
+    return fitted(given, columns, evidence.target, evidence.labels or ())
+
+
+def respelled(codes: Mapping[str, str], values: Sequence[Value]) -> dict[str, str]:
+    """A code as the column spells it, where they differ in case, spacing or leading zeros."""
+    texts = [value for value in values if isinstance(value, str)]
+    spare = {_loosely(code): code for code in codes if code not in texts}
+    found = {text: spare[key] for text in texts if (key := _loosely(text)) in spare}
+    found = {text: code for text, code in found.items() if text not in codes}
+    others = {code: meaning for code, meaning in codes.items() if code not in found.values()}
+    return {text: codes[code] for text, code in found.items()} | others
+
+
+def _says_anything(variable: Variable) -> bool:
+    return replace(variable, name="") != Variable("")
+
+
+def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:
+    words = naming(name, variable.descriptions, variable.unit)
+    label = words.label or (humanized(name) or [""])[0]
+    listed = respelled(variable.meanings, values)
+    gaps = [*respelled(dict.fromkeys(variable.missing, ""), values)]
+    gaps += [code for code, meaning in listed.items() if meanings.is_gap(code, meaning)]
+    asked = [*map(main_part, variable.descriptions), name.replace("_", " ")]
+    answers = next(filter(None, map(questions.answers, asked)), questions.of_role(label))
+    phrases = {}
+    for code, meaning in (listed | _unlisted(listed, values, label, bool(answers))).items():
+        if code not in gaps and (said := meanings.tidied(meaning, listed)):
+            answer = as_answer(said)
+            phrases[code] = answers.get(answer) or meanings.phrase(said, label)
+    return Feature(**words._asdict(), values=phrases, missing=tuple(dict.fromkeys(gaps)))
+
+
+def _unlisted(
+    listed: Mapping[str, str], values: Sequence[Value], label: str, is_asked: bool
+) -> dict[str, str]:
+    """Categories that are their own meaning."""
+    found: dict[str, str] = {}
+    flags = {"y": "yes", "n": "no", "1": "yes", "0": "no", "true": "yes", "false": "no"}
+    are_flags = is_asked and all(_loosely(str(value)) in flags for value in values)
+    for value in values if len(values) <= MOST_CATEGORIES else ():
+        if any(stands_for(code, value) for code in listed):
+            continue
+        if are_flags:
+            found[str(value)] = flags[_loosely(str(value))]
+        elif isinstance(value, str) and (name := meanings.spelled_out(value, label)):
+            found[value] = name
+        elif isinstance(value, str) and meanings.is_words(value):
+            found[value] = value
+    return found
+
+
+def _outcomes(variable: Variable, labels: Sequence[Value]) -> dict[str, str]:
+    """As names for the classes, since a meaning such as "left" or "good" is no verb."""
+    listed = respelled(variable.meanings, labels)
+    found = {
+        str(label): meanings.tidied(meaning, listed)
+        for label in labels
+        for code, meaning in listed.items()
+        if stands_for(code, label)
+    }
+    is_whole = len(set(filter(None, found.values()))) == len(labels)
+    # A 1 that means "yes" is already told by the target's name.
+    answers = [(as_answer(label), as_answer(found.get(str(label)))) for label in labels]
+    is_plain = all(own is not None and own == meant for own, meant in answers)
+    return {code: f"({said})" for code, said in found.items()} if is_whole and not is_plain else {}
+
+
+def _over(own: Feature, found: Feature) -> Feature:
+    stated = {key: getattr(own, key) for key in own.model_fields_set}
+    left = {c: said for c, said in found.values.items() if not own.bands and c not in own.values}
+    return found.model_copy(update=stated | {"values": own.values | left})
+
+
+def _loosely(code: str) -> str:
+    try:
+        return f"{float(code):.15g}"
+    except ValueError:
+        return "".join(code.casefold().replace("_", " ").split())
