@@ -37,6 +37,7 @@ class Factor:
     description: str | None = None
     kind: Kind | None = None
     value: Value = None
+    unit: str | None = None  # of a duration, whose numbers are all in it
     is_value_known: bool = True
     members: dict[str, Value] | None = None  # of a group; its `value` is that of its namesake
     flags: dict[str, Value] | None = None  # the one-hot columns that its category stands for

@@ -15,7 +15,7 @@ FORMAT = 1
 
 # These keys are left out where they say nothing.
 _OPTIONAL = "versus", "focus", "average", "stand_ins", "wording"
-_OPTIONAL_OF_FACTORS = "description", "bin", "comparison", "mean", "reads"
+_OPTIONAL_OF_FACTORS = "description", "unit", "bin", "comparison", "mean", "reads"
 
 
 def require_known_format(record: Mapping[str, Any]) -> None:

@@ -12,11 +12,13 @@ from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
 from saywhy.errors import BackgroundError, DataError, ModelError, nearest, warn
+from saywhy.language.entries import fitted
 from saywhy.tables import frames, one_hot
 from saywhy.tables.attribution.exact import exact_or
 from saywhy.tables.attribution.lime import Lime
 from saywhy.tables.attribution.shapley import SampledShapley
 from saywhy.tables.attribution.weights import Attribution, Attributor
+from saywhy.tables.background.dictionary_fit import described
 from saywhy.tables.background.glossary_fit import require_fit
 from saywhy.tables.background.profiles import as_id
 from saywhy.tables.background.sample import Background, sample
@@ -65,7 +67,10 @@ class Examiner:
             raise BackgroundError(str(error).replace("The table", "The background", 1)) from None
         stems = [name for name in map(str, inputs) if name not in glossary.groups]
         require_columns(glossary.grouped, [*map(str, self.inputs.columns), *stems])
-        self.glossary = glossary = one_hot.reworded(glossary, self.inputs.blocks)
+        given, categories = one_hot.reworded(glossary, self.inputs.blocks), self._model.categories
+        told = {str(name): cells for name, cells in inputs.items()}
+        values = described(given, told, categories, [*table, target])
+        glossary = fitted(given, values)
         self.background = Background(inputs, self._model, glossary)
         require_steady(self._model, self.background.table, self.background.scores)
         require_fitting_order(self._model, self.background.table)
@@ -73,7 +78,8 @@ class Examiner:
         self._blocks = {block.name: block for block in self.inputs.blocks}
         whole = table.reset_index(drop=True).assign(**{name: inputs[name] for name in self._blocks})
         groups = self.background.groups.names
-        require_fit(glossary, whole, self._model.categories, self._decider.labels, groups)
+        require_fit(given, whole, categories, self._decider.labels, groups)
+        self.glossary = fitted(given, values, target, self._decider.labels)
         lineage = Lineage(self._model, self.background.table)
         self._attribute = _attributor(method, self._model, self.background, lineage, seed)
         self._check = ModelChecker(self._model, self.background, lineage)
@@ -180,6 +186,7 @@ class Examiner:
                 name=name,
                 kind=profile.kind,
                 value=value,
+                unit=profile.unit,
                 typical=profile.typical,
                 percentile=place,
                 weight=weight,

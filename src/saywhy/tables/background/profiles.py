@@ -14,11 +14,13 @@ from pandas.api import types
 
 from saywhy.data.evidence import Kind
 from saywhy.data.values import Value, as_date, stands_for
-from saywhy.tables.frames import Floats, Indices, is_blank
+from saywhy.tables.frames import Floats, Indices, as_durations, is_blank
 
 FAR = 0.5  # beyond either end of a column, as a share of its range
 COMMON = 0.05  # of the background
 MOST_CODES = 3  # a column of so few whole numbers, such as 1, 2 and 3, has no "high" or "low"
+
+_UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1, "milliseconds": 0.001}
 
 
 def plain(cell: Any) -> Value:
@@ -56,9 +58,10 @@ class Profile:
     categories: "pd.Index[Any]"  # the recorded values of a category, commonest first
     typical: Value
     repeats: bool  # its categories recur, as names and notes do not
+    unit: str | None = None  # in which its durations are numbers
 
     def recorded(self, cells: "pd.Series[Any]") -> "pd.Series[Any]":
-        return _recorded(cells, self.kind, self.missing)
+        return _recorded(_in_unit(cells, self.unit), self.kind, self.missing)
 
     def values(self, cells: "pd.Series[Any]") -> list[Value]:
         is_text = self.kind == "number" and not types.is_numeric_dtype(cells)
@@ -139,7 +142,9 @@ Columns = dict[str, tuple["pd.Series[Any]", Profile]]  # of a background, by nam
 
 def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: bool) -> Profile:
     """`is_category` says that the model or the glossary treats the column's numbers as codes."""
-    kind = "category" if is_category else _kind(cells[~is_blank(cells)])
+    unit = None if is_category else _unit(cells)
+    cells = _in_unit(cells, unit)
+    kind = "category" if is_category else "number" if unit else _kind(cells[~is_blank(cells)])
     recorded = _recorded(cells, kind, missing).dropna()
     positions = np.empty(0)
     categories: pd.Index[Any] = pd.Index([], dtype=object)
@@ -160,7 +165,24 @@ def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: boo
         # The lower median, so that the typical value is one that occurs.
         typical = recorded.array[order[(len(order) - 1) // 2]] if len(order) else None
     is_integer, repeats = types.is_integer_dtype(cells), 0 < 2 * len(categories) <= len(recorded)
-    return Profile(kind, missing, is_integer, positions, categories, plain(typical), repeats)
+    return Profile(kind, missing, is_integer, positions, categories, plain(typical), repeats, unit)
+
+
+def _unit(cells: "pd.Series[Any]") -> str | None:
+    """Of a column of durations: the largest of which the usual one has two or more."""
+    if (durations := as_durations(cells)) is None:
+        return None
+    seconds = durations.dt.total_seconds().abs()
+    usual = seconds[seconds > 0].median()
+    return next((unit for unit, size in _UNITS.items() if usual >= 2 * size), "seconds")
+
+
+def _in_unit(cells: "pd.Series[Any]", unit: str | None) -> "pd.Series[Any]":
+    """With no more digits than a text gives, so that a what-if need not round a duration."""
+    if unit is None:
+        return cells
+    seconds = pd.to_timedelta(cells.astype(object), errors="coerce").dt.total_seconds()
+    return (seconds / _UNITS[unit]).map(lambda n: round(n, 2) if n >= 1000 else float(f"{n:.5g}"))
 
 
 def _kind(cells: "pd.Series[Any]") -> Kind:

@@ -10,6 +10,7 @@ from pandas.api import types
 
 from saywhy.errors import DataError, listed, nearest, summary
 from saywhy.limits import require_narrow
+from saywhy.tables.frames.conforming import as_durations as as_durations
 from saywhy.tables.frames.conforming import conformed as conformed
 from saywhy.tables.frames.conforming import is_blank as is_blank
 from saywhy.tables.frames.conforming import with_known_gaps as with_known_gaps

@@ -1,5 +1,6 @@
 """Rows in the types of the background, as far as that changes no value."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -14,6 +15,8 @@ from saywhy.tables.frames.containers import Origin, in_numpy_types, origin_of
 
 _TRUTH = {"true": True, "yes": True, "1": True, "1.0": True}
 _TRUTH |= {"false": False, "no": False, "0": False, "0.0": False}
+
+_DURATION = re.compile(r"-?\d+ days?(,? \+?\d\d?:\d\d:[\d.]+)?|-?P(\d+D)?T[\d.HMS]+")
 
 # For text beside a background of such objects, by pandas' name for them.
 _READERS: dict[str, Any] = {
@@ -33,6 +36,19 @@ def is_blank(cells: "pd.Series[Any]") -> "pd.Series[bool]":
     if types.is_numeric_dtype(cells) or types.is_datetime64_any_dtype(cells):
         return cells.isna()
     return cells.isna() | (cells.astype(str).str.strip() == "")
+
+
+def as_durations(cells: "pd.Series[Any]") -> "pd.Series[Any] | None":
+    """None unless the column holds them, or their text as pandas, Python and ISO 8601 write it."""
+    if isinstance(cells.dtype, pd.CategoricalDtype) or cells.dtype.kind not in "mOU":
+        return None
+    present = cells[~is_blank(cells)].astype(object)
+    content = types.infer_dtype(present)
+    is_text = content == "string" and all(map(_DURATION.fullmatch, present))
+    if not (is_text or content.startswith("timedelta")):
+        return None
+    durations: pd.Series[Any] = pd.to_timedelta(cells.astype(object), errors="coerce")
+    return durations if durations.count() == len(present) else None
 
 
 def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
