@@ -58,6 +58,7 @@ def files(tmp_path_factory, quick_epochs):
     encoder = make_column_transformer((OneHotEncoder(), ["Contract"]), ("passthrough", ["tenure"]))
     model = make_pipeline(encoder, LogisticRegression()).fit(table.iloc[:, 1:3], table["Churn"])
     skops.io.dump(model, folder / "model.skops")
+    shutil.copytree(ROOT / "examples" / "dictionary", folder / "examples" / "dictionary")
     for name in "customers", "rows", "new", "train", "training":
         table.to_csv(folder / f"{name}.csv", index=False)
         table.to_parquet(folder / f"{name}.parquet")

@@ -5,7 +5,7 @@ import pytest
 from pipelines import factor, record, records
 
 import saywhy
-from saywhy.tables.background.drafts import draft
+from saywhy.tables.background.drafts import of_table
 
 TEXT = """
 format = 1
@@ -166,7 +166,7 @@ def test_broken_toml_names_the_file_and_the_line(tmp_path, customers, churn_mode
 
 
 def test_an_unedited_draft_changes_no_text(customers, churn_model):
-    glossary = tomllib.loads(draft(customers, "churn", None))
+    glossary = tomllib.loads(of_table(customers, saywhy.Glossary(), "churn", None))
     assert set(glossary["features"]) == set(customers) - {"customer", "churn"}
     plain, drafted = (
         [one["text"] for one in records(churn_model, customers, customers[:30], glossary=words)]
@@ -177,7 +177,7 @@ def test_an_unedited_draft_changes_no_text(customers, churn_model):
 
 def test_a_draft_with_odd_names_is_valid_toml_even_uncommented():
     table = pd.DataFrame({'say "hi"\n[x]': ["a.b", 'c"\x7f'] * 20, "größe.cm": range(100, 180, 2)})
-    text = draft(table, None, None).replace("\n# values.", "\nvalues.")
+    text = of_table(table, saywhy.Glossary(), None, None).replace("\n# values.", "\nvalues.")
     features = tomllib.loads(text)["features"]
     assert list(features) == list(table)
     assert set(features['say "hi"\n[x]']["values"]) == {"a.b", 'c"\x7f'}

@@ -16,7 +16,9 @@ from saywhy.writing.writer import Writer
 FEATURES = {
     "bill": {"prefix": "$"},
     "term": {"unit": "months"},
-    "plan": {"values": {"M": "a monthly plan", "F": "the plan is free", "G": "Gold"}},
+    "plan": {
+        "values": {"M": "a monthly plan", "F": "the plan is free", "G": "Gold", "T": "(on trial)"}
+    },
     "BMI": {
         "bands": [
             {"below": 18, "phrases": ["a slight build"]},
@@ -173,6 +175,7 @@ CASES = [
     sighted(MONTHLY, "A monthly plan"),
     sighted(of("plan", phrase="the plan is free"), "The fact that the plan is free"),
     sighted(of("plan", phrase="Gold"), 'The plan ("Gold")'),
+    sighted(of("plan", phrase="(on trial)"), "The plan (on trial)"),
     sighted(of("plan", value=m.Category(name="X1")), 'The plan ("X1")'),
     sighted(of("heat", value=m.Gap()), "The fact that heat was not recorded"),
     sighted(of("BMI", band="a slight build", value=n(17)), "A slight build (17)"),

@@ -22,6 +22,7 @@ from saywhy.io.models import open_model
 from saywhy.tables.models.sources import Source
 
 FEWEST_TO_COMPARE = 30
+MOST_WANTED = 3
 
 
 def opened(model: str, trust: bool, method: str, top: int | None) -> tuple[Any, bool]:
@@ -86,11 +87,17 @@ def deliver(explanations: Explanations, out: Path | None) -> None:
 
 
 def report(tally: Tally, out: Path | None) -> None:
-    rows, failed, fallbacks = tally
+    rows, failed, fallbacks, raw, wanted = tally
     if out is not None:
         tell(f"Wrote {out}: {rows - failed:,} explained and checked.")
     if fallbacks:
         tell(f"The grammar wrote {fallbacks:,}, where the narrator had no text that passed.")
+    if raw:
+        most = sorted(wanted.items(), key=lambda one: (-one[1], one[0]))[:MOST_WANTED]
+        tell(
+            f"{raw:,} of {rows - failed:,} texts show a raw name or code. In a --glossary, these "
+            f"would mend the most: {', '.join(f'{key:.60} ({texts:,})' for key, texts in most)}."
+        )
     if failed:
         tell(f"{failed:,} of {rows:,} rows failed; each has an error in its place.")
         raise typer.Exit(3)

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -15,6 +17,7 @@ from saywhy.execution.batches import progress
 from saywhy.io import results, spreadsheets
 from saywhy.io.disk import replacing
 from saywhy.io.unfinished import Unfinished, require_replaceable
+from saywhy.language.raw import wanted
 
 Result = TypeVar("Result")
 Chunk = Any  # a frame, a function that reads one, or a partition of a Dask frame
@@ -31,15 +34,20 @@ class Tally(NamedTuple):
     rows: int = 0
     failed: int = 0
     fallbacks: int = 0
+    raw: int = 0  # texts that show a table's own names or codes
+    wanted: Mapping[str, int] = {}  # by key of the glossary, how many of these it would mend
 
     @classmethod
     def of(cls, explanations: Sequence[Explanation]) -> Self:
         failed = sum(one.error is not None for one in explanations)
-        return cls(len(explanations), failed, sum(one._is_fallback for one in explanations))
+        fallbacks = sum(one._is_fallback for one in explanations)
+        keys = [own for one in explanations if (own := list(wanted(one)))]
+        return cls(len(explanations), failed, fallbacks, len(keys), Counter(chain(*keys)))
 
     @classmethod
-    def total(cls, tallies: Iterable[Sequence[int]]) -> Self:
-        return cls(*map(sum, zip(*tallies, strict=True)))
+    def total(cls, tallies: Iterable[Sequence[Any]]) -> Self:
+        *counts, keys = zip(cls(), *(cls(*one) for one in tallies), strict=True)
+        return cls._make([*map(sum, counts), sum(map(Counter, keys), Counter())])
 
 
 class Runner:

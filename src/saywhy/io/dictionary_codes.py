@@ -14,28 +14,31 @@ _MARKS = (
     (r" ?:", _ANY),
     (r" means ", _ANY),
     (r"(?: [-–—]+ | ?[–—](?!\d)|\t)", _ANY),
-    (r"(?:-(?=[^\W\d])|[)\]]|\.(?= ))", _SHORT),
+    (r"(?:(?<![a-z])-(?!year|month|day|star)(?=[^\W\d])|[)\]]|\.(?= ))", _SHORT),
     (r",(?=[^|\n]+[|\n])|(?<=\w),(?=[^|\n]+$)", _SHORT),  # as REDCap has it
     (rf" (?!(?:to|or|and|thru) )(?=[^\W\d]|[{_QUOTES}<>])", _NUMBER),
 )
 _AFTER = re.compile(rf"([^,;|\n()]+)\(({_SHORT})\)\s*(?:[,;|\n]|$)")  # as in "male (1), female (2)"
+_ITEM = re.compile(r"(?i)(?:-- ?)?\b(?:value|code) (?=-?\d+ ?[:=])")
 _EMBEDDED = re.compile(rf"(?<![\w.<>=-])[{_QUOTES}]?{_SHORT}[{_QUOTES}]? ?(?:=|:|means |[-–—] )")
 
 
 def pairs_in(cell: str) -> Pairs:
     """Nothing for a cell that gives no meanings, such as a range or a bare list."""
-    text = re.sub(r"[^\S\n\t]+", " ", cell).strip()
+    text = re.sub(r"[^\S\n\t]+", " ", _ITEM.sub("\n", cell)).strip()
     text = text[1:-1].strip() if re.fullmatch(r"(?s)\{.*\}|\[[^]]*\]|\([^)]*\)", text) else text
     readings = [_split(text, *mark) for mark in _MARKS]
     if re.fullmatch(f"(?:{_AFTER.pattern})+", text[:2000]):
         readings.append([(code, _bare(meaning)) for meaning, code in _AFTER.findall(text)])
     if not (pairs := max(readings, key=len))[1:]:
         pairs = readings[0] or readings[2] or [one for one in pairs if _is_lone_code(text, *one)]
+    pairs = [pair for pair in pairs if not re.match(r"(?i)(min|max)(imum)?$", pair[0])]
     return [pair[::-1] for pair in pairs] if _are_reversed(pairs) else pairs
 
 
 def apart_from_codes(description: str) -> tuple[str, Pairs]:
     """From "Sex (1 = male, 2 = female)" to "Sex" and its codes."""
+    description = _ITEM.sub("\n", description)
     for found in _EMBEDDED.finditer(description[:500]):
         before, listed = description[: found.start()], description[found.start() :]
         if before.count("(") > before.count(")"):
@@ -72,7 +75,10 @@ def _split(text: str, mark: str, code: str) -> Pairs:
     parts = re.split(rf"(?:^|[;|\n•]){item(code)}{after_comma}", text)
     parts = [part for part in parts if part is not None]
     if len(parts) == 3 and not mark.startswith(",") and alike != _ANY:
-        is_spaced = code == _NUMBER and not re.search(f"[{_QUOTES}]", text)  # "1 under 5 years"
+        # In "1 under 5 years" the 5 is no code.
+        is_spaced = code == _NUMBER and not re.match(
+            rf"\S+ [A-Z{_QUOTES}].* \d+ [A-Z{_QUOTES}][a-z]", text
+        )
         parts = parts if is_spaced else re.split(rf"(?:^|[ /]){item(alike)}", text)
     pairs = zip(parts[1::2], parts[2::2], strict=True)
     found = [(_bare(code).replace("−", "-"), _bare(meaning)) for code, meaning in pairs]

@@ -18,7 +18,7 @@ _HEADERS: tuple[tuple[Role, str], ...] = (
     ("label", "(?:display|friendly|business|readable|full|long|logical|descriptive|plain) name"),
     ("description", f"(?:{_OWNER} |long |full )?(?:descriptions?|desc|definitions?|explanation)"),
     ("description", f"{_OWNER} meaning|question(?: text| wording)?|details|what it (?:is|means)"),
-    ("unit", "(?:measurement )?units?(?: of measure(?:ment)?)?|uom|currency"),
+    ("unit", "(?:measurement )?units?(?: of measure(?:ment)?)?|uo ?m|currency"),
     ("meaning", f"meanings?|decode|{_VALUE} (?:label|meaning|description|definition|name|text)s?"),
     ("missing", "(?:missing|null|na)(?: data)?(?: values?)?(?: codes?)?|(?:user|code for) missing"),
     ("codes", f"(?:{_KIND} )?(?:values?|codes?|categories|levels|responses|options|choices)"),

@@ -1,10 +1,20 @@
 """From a dictionary's description of a column to its label and unit, where they are sure."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from saywhy.language.names import TIME_UNITS, humanized, is_opaque, is_reserved
-from saywhy.language.words import PERSONS, PREPOSITIONS, is_clause, is_plural, word_set
+from saywhy.language.nouns import is_countable
+from saywhy.language.words import (
+    PERSONS,
+    PREPOSITIONS,
+    head_of,
+    is_clause,
+    is_plural,
+    with_article,
+    word_set,
+)
 
 SHORT, LONGEST = 8, 14  # words of a label; the longer where the column's own name will not do
 # A slash that means "or", unlike those of "km/h", "24/7" and "drinks/week".
@@ -25,12 +35,14 @@ _UNITS = TIME_UNITS | word_set(
     "lbs oz ft sqft mb gb dm chf jpy cad aud sek nok dkk pln brl cny zar yen cents pence pounds "
     "metres meters kilometres kilometers centimetres centimeters millimetres millimeters miles "
     "feet inches grams kilograms tonnes tons litres liters gallons acres hectares degrees watts "
-    "volts calories points knots decibels bytes"
+    "k nm volts calories points knots decibels bytes"
 )
 _MEASURE = re.compile(
-    r"(?:square|cubic|sq\.?|thousands?(?: of)?|millions?(?: of)?) \S+|mm hg|%( of .+)?|°.+"
-    r"|[a-zµμ]{1,5}[2²3³]|[a-zµμ$€£]{1,5} ?/ ?[a-z]{1,5}\^?[2²3³]?|\S+ per \w+"
+    r"(?:square|cubic|sq\.?) \S+|mm hg|%( of .+)?|°.+|[a-zµμ]{1,5}[2²3³]|\S+ per \w+"
+    r"|(?!m/f|f/m)(?:mu )?[a-zµμ$€£]{1,5} ?/ ?[a-z]{1,5}\^?[2²3³]?"
 )
+_SCALE = re.compile(r"(?<![\d,])(?:1,?|')?000'?s\b|(?<![\d,])'?000\b")
+_SCALED = re.compile(rf"(?i)^\S*(?:{_SCALE.pattern})|^(?:\S+ (?:of )?)?(?:thousand|[mb]illion)")
 # What a dictionary says of a column's type or role, where a unit or a remark might stand.
 _TYPES = word_set(
     "numeric numerical number numbers integer int float decimal real double continuous discrete "
@@ -43,10 +55,13 @@ _LEAD = re.compile(
     r"(?:(?:the|an?|your) )?"
 )
 _REMARK = re.compile(r"(?i)(?<!\bno)(?<!\bavg|\bnum)(?<!\b\w)\. |[;:] | [-–—] |(?<=\?) ")
+_CAPITALIZED = re.compile(r"\w[a-z'’]+(?:[-/][A-Za-z][a-z]+)*\W?")
 _WHOSE = f"(?:the |this |each |an? )?(?:{'|'.join(PERSONS)})"
 _QUESTION = re.compile(
     r"(?i)(?:whether|if|is|are|was|were|has|have|had|do|does|did|how|what|when|where|which|who|why"
-    r"|can|will|would|please|true|1 if|flag|indicator|see|same as|tbd|todo)\b"
+    r"|can|will|would|please|true|1 if|flag|indicator|see|same as|tbd|todo|measures|records|counts"
+    r"|tracks|captures|identifies|denotes|specifies|refers|\w+ed (?:to|for|by|from|as|on)"
+    r"|.* (?:how|whether|if))\b"
 )
 
 
@@ -56,14 +71,17 @@ class Naming(NamedTuple):
     prefix: str = ""
 
 
-def naming(name: str, descriptions: tuple[str, ...], unit: str) -> Naming:
+def naming(name: str, descriptions: Sequence[str], unit: str, *, is_moment: bool = False) -> Naming:
     """`unit` is what the dictionary gives apart from the descriptions."""
     parts = [_parts(description) for description in descriptions]
-    labels = (_label(name, words) for words, _ in parts)
+    labels = [_label(name, _since(words, is_moment)) for words, _ in parts]
+    labels += [_asking(words) for words, _ in parts if is_opaque(name)]
     label = next(filter(None, labels), None)
-    is_stated = re.search(r"[^\W\d]|[%$€£₹°]", unit) and not _is_type(unit)
+    is_stated = re.fullmatch(r"(?!.*(?i:yy|=)).*([^\W\d]|[%$€£₹°]).*", unit) and not _is_type(unit)
     unit = (_unit(unit) or unit) if is_stated else next((own for _, own in parts if own), "")
-    said = (label or (humanized(name) or [""])[0]).lower()
+    said = label or (humanized(name) or [name])[0]
+    if _SCALED.search(unit):  # "5 million" would be read as one number, and "5 $000s" as none
+        return Naming(f"{said} in {_SCALE.sub(' thousands', unit).strip()}")
     if (said, unit) == ("age", "years") or unit in said.split():
         unit = ""  # "aged 30" and "the number of days (3)" need none
     sign, slash, per = re.sub(" per ", "/", unit).partition("/")
@@ -83,7 +101,7 @@ def _parts(description: str) -> tuple[str, str]:
     def bracket(found: re.Match[str]) -> str:
         """Only a bracket that narrows the name stays: "income (before tax)"."""
         before, inside = found[1], found[2].strip()
-        units.extend(filter(None, map(_unit, re.split(r"[,;] ", inside))))
+        units.extend(filter(None, map(_unit, re.split(r"[,;] | (?:at|on) ", inside))))
         if units or _is_type(inside) or not re.fullmatch(r"[a-z]+( [a-z]+){0,2}", inside):
             return before
         if " " not in inside:
@@ -114,14 +132,27 @@ def _unit(words: str) -> str:
     lower = words.lower()
     if lower in _SPELLINGS or _is_type(lower):
         return _SPELLINGS.get(lower, "")
-    if lower in _UNITS or lower in _SIGNS or _MEASURE.fullmatch(lower):
-        words = re.sub(r"(?i)^(thousand|million)s? (?:of )?", r"\1 ", words)
+    if lower in _UNITS or lower in _SIGNS or _MEASURE.fullmatch(lower) or _SCALED.search(lower):
         return lower if words.istitle() and len(words) > 3 else words
     return ""
 
 
 def _is_type(words: str) -> bool:
     return words.lower() in _TYPES
+
+
+def _since(text: str, is_moment: bool) -> str:
+    """A column "Employment since" holds either a date or a length of time."""
+    if not (found := re.fullmatch("(.+) since", _lowered(text))):
+        return text
+    if found[1] in PERSONS:
+        return f"{'start' if is_moment else 'time'} as {with_article(found[1])}"
+    return f"{'start' if is_moment else 'length'} of {found[1]}"
+
+
+def _asking(question: str) -> str | None:
+    is_short = re.fullmatch(r'[^"‘]+\?', question) and len(question.split()) <= LONGEST
+    return f"the answer to ‘{question}’" if is_short else None
 
 
 def _label(name: str, text: str) -> str | None:
@@ -134,19 +165,22 @@ def _label(name: str, text: str) -> str | None:
         (r"^(?:#|no\.?|num\.?|nr\.?|count) of |^# ", "number of "),
         (r"^avg\.? ", "average "),
         (r" (?:that |which )?(?:have )?(?:passed|elapsed)(?: by)? (?:after|since) ", " since "),
-        (r"^(.+) since$", r"length of \1"),
         (r"^status of (?:the )?((?:[\w-]+ ){0,2}[\w-]+)$", r"\1 status"),
-        (r"\b(day|month|hour|week) of (?=(?:year|month|week|day)$)", r"\1 of the "),
+        (r"\bmonth of (?:the )?year$", "month"),
+        (r"\b(day|hour|week) of (?=(?:year|month|week|day)$)", r"\1 of the "),
         (f"(?<=[a-z]{{3}}) / (?=[a-z]{{3}})|{OR}", " or "),
         (rf", (?=(?:{'|'.join(PREPOSITIONS)}) )", " "),
     ):
         text = re.sub(pattern, plainer, text)
     words = text.split()
-    is_needed = is_opaque(name) or text.startswith("number of ")  # few names say what is counted
-    is_noun = not (is_clause(re.split(" since | before | after ", text)[0]) or is_reserved(text))
+    is_count = text.startswith("number of ")
+    is_needed = is_opaque(name) or is_count  # few names say what is counted
+    is_noun = is_count or not (is_clause(re.split(" since ", text)[0]) or is_reserved(text))
     is_plain = re.fullmatch(r"[^\W_][^\"=<>,()_]*", text) and not _is_type(text)
     is_sure = is_noun and is_plain and len(words) <= (LONGEST if is_needed else SHORT)
-    return text if is_sure and text != name else None
+    first, *others = re.split(" or | and ", text)
+    takes_the = others and " of " not in text and is_countable(head_of(first))
+    return "the " * bool(takes_the) + text if is_sure and text != name else None
 
 
 def _lowered(text: str) -> str:
@@ -155,7 +189,8 @@ def _lowered(text: str) -> str:
     if text.isupper() and len(text) > 5:
         return text.lower()
     is_heading = all(word[0].isupper() for word in words if len(word) > 4 and word[0].isalpha())
+    is_heading &= not re.match(r"\S+ (to|from|near) ", text)  # "Distance to London"
     return " ".join(
-        word.lower() if (is_heading or not place) and word[1:].islower() else word
+        word.lower() if (is_heading or not place) and _CAPITALIZED.fullmatch(word) else word
         for place, word in enumerate(words)
     )

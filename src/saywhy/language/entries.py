@@ -6,10 +6,11 @@ from dataclasses import replace
 from saywhy.data.dictionary import Dictionary, Variable
 from saywhy.data.evidence import Evidence
 from saywhy.data.glossary import Feature, Glossary, Target
-from saywhy.data.values import Value, as_answer, stands_for
+from saywhy.data.values import Value, as_answer, as_date, stands_for
 from saywhy.language import meanings, questions
 from saywhy.language.descriptions import main_part, naming
 from saywhy.language.names import humanized
+from saywhy.language.subjects import subject_of
 
 Values = Mapping[str, Sequence[Value]]  # that each column is known to hold
 
@@ -29,7 +30,9 @@ def fitted(
         for name, variable in variables.items()
         if variable and _says_anything(variable)
     }
-    if target is not None and (variable := given.variable(target)):
+    variable = None if target is None else given.variable(target)
+    own["subject"] = given.subject or subject_of(given.variables, variable)
+    if target is not None and variable:
         words = naming(target, variable.descriptions, variable.unit)
         own["target"] = given.target if given.target != Target() else Target(**words._asdict())
         own["outcomes"] = given.outcomes or _outcomes(variable, labels)
@@ -60,7 +63,8 @@ def _says_anything(variable: Variable) -> bool:
 
 
 def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:
-    words = naming(name, variable.descriptions, variable.unit)
+    is_moment = any(as_date(value) or value in range(1900, 2100) for value in values[:20])
+    words = naming(name, variable.descriptions, variable.unit, is_moment=is_moment)
     label = words.label or (humanized(name) or [""])[0]
     listed = respelled(variable.meanings, values)
     gaps = [*respelled(dict.fromkeys(variable.missing, ""), values)]
@@ -71,7 +75,7 @@ def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:
     for code, meaning in (listed | _unlisted(listed, values, label, bool(answers))).items():
         if code not in gaps and (said := meanings.tidied(meaning, listed)):
             answer = as_answer(said)
-            phrases[code] = answers.get(answer) or meanings.phrase(said, label)
+            phrases[code] = answers.get(answer) or meanings.phrase(said, label, listed.values())
     return Feature(**words._asdict(), values=phrases, missing=tuple(dict.fromkeys(gaps)))
 
 

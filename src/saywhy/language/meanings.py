@@ -5,11 +5,11 @@ which a text tells after the column's name, unless it is sure to name the column
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from saywhy.language.descriptions import OR
 from saywhy.language.numbers import MONTHS, WEEKDAYS
-from saywhy.language.words import PERSONS, head_of, is_participle, word_set
+from saywhy.language.words import PERSONS, head_of, is_participle, with_article, word_set
 
 _GAP = re.compile(
     r"(?i)missing( (value|data))?|no (data|answer|response)|"
@@ -20,7 +20,7 @@ _GAP_CODE = re.compile(r"-\d+|[789]{2,}\d?")
 _SENTENCE = re.compile(
     rf"(?i)(?:the )?({'|'.join(PERSONS)}) ((?:is|was|has|had|did|does)(?: [\w-]+){{3,}})"
 )
-_REFERENCE = r"(?i)\b(?:attribute|question|variable|column|item|see|go to|skip to) [A-Z]*\d"
+_REFERENCE = r"(?i)\b(?:attribute|question|variable|column|item|see|go to|skip to) [A-Z]*\d|specify"
 _NUMBER = r"[$€£]?-?\d(?:[\d,.]*\d)?"
 _ANY = r"(?:\.{2,}|…|\b[xXn]\b)"
 _COMPARISONS = (
@@ -28,19 +28,25 @@ _COMPARISONS = (
     (rf"({_NUMBER}) ?(?:<=|≤) ?{_ANY} ?(?:<=|≤) ?", r"\1 to "),
     (rf"({_NUMBER}) ?< ?{_ANY} ?(?:<=|≤) ?", r"over \1 and up to "),
     (rf"({_NUMBER}) ?< ?{_ANY} ?< ?", r"over \1 and under "),
+    (rf"({_NUMBER}) [-–—] (?={_NUMBER})", r"\1 to "),
     *(
         (rf"(?:{_ANY} ?)?(?:{sign}) ?(?={_NUMBER})", f" {words} ")
         for sign, words in (("<=|≤", "up to"), (">=|≥", "at least"), ("<", "under"), (">", "over"))
     ),
 )
+_AMOUNT = re.compile(
+    rf"(?:(?:{_NUMBER}|to|under|over|up|at|least|and) )*{_NUMBER}(?: [A-Z]{{2,3}})?"
+)
+_HOLDER = re.compile(r"((?:[\w-]+ )+account(?: or [\w-]+)?)(?: status| balance)?")
 _ADJECTIVES = word_set("new old small large light heavy public private urban rural")
+_STATES = {"rent": "rented", "own": "owned"}
 # Capitals on these are a list's, and not those of a name.
 _COMMON = _ADJECTIVES | word_set(
     "yes no none not never other others unknown all some any very under over less more at up high "
     "low medium moderate mild severe normal good bad poor fair excellent male female married "
     "single divorced widowed separated employed unemployed retired student daily weekly monthly "
     "yearly rarely sometimes often always agree disagree strongly somewhat neither neutral one two "
-    "three primary secondary current former full part own rent satisfied dissatisfied"
+    "don three primary secondary current former full part own rent satisfied dissatisfied"
 )
 # "None" of these is a value on a scale, and not something that one lacks.
 _SCALES = word_set("level status type severity class category grade group kind result risk stage")
@@ -70,23 +76,31 @@ def spelled_out(category: str, label: str) -> str | None:
 
 def tidied(meaning: str, codes: Collection[str] = ()) -> str:
     """In words, and without what it says of the dictionary's other `codes` and columns."""
-    text = " ".join(meaning[:300].split()).strip("\"'“”")
+    text = " ".join(meaning[:300].split()).strip("\"'“”").rstrip(".")
     for pattern, words in _COMPARISONS:
         text = re.sub(pattern, words, text)
     if (found := re.fullmatch(r"([a-z ]+) \((\w+)\)", text, re.IGNORECASE)) and (
         found[2] in _ADJECTIVES or is_participle(found[2])
     ):
         text = f"{found[2]} {found[1].lower() if found[1].istitle() else found[1]}"
-    parts = re.split(r" ?: |, | [-–—]+ | ?\((?!s\))|(?<!\(s)\)", text)
+    parts = re.split(r" ?: |, | [-–—]+ |[()]", re.sub(r"(?<=\w)\((s|es|ren)\)", r"\1", text))
     parts = [part.strip(" ;") for part in parts if re.search(r"\w", part)]
     own = [part for part in parts if not _refers(part, codes)] or parts
     text = ", ".join(map(_alternatives, own)).replace('"', "'")
+    if set(text.lower().split()) <= _COMMON:
+        return text.lower()
     first = re.match(r"[A-Z][a-z]+\b(?! [A-Z])", text)
     return text[0].lower() + text[1:] if first and first[0].lower() in _COMMON else text
 
 
-def phrase(meaning: str, label: str) -> str:
-    """`meaning` is tidied."""
+def phrase(meaning: str, label: str, listed: Iterable[str]) -> str:
+    """`meaning` is tidied, and `listed` are all the column's meanings."""
+    label = label.removeprefix("the ")
+    if f"{meaning}s" in label.split() and "none" in map(str.lower, listed):
+        return f"having {with_article(meaning)}"
+    is_money = _AMOUNT.fullmatch(meaning) and re.search("[$€£A-Z]", meaning)
+    if is_money and (holder := _HOLDER.fullmatch(label)):
+        return f"having {meaning} in the {holder[1]}"
     if meaning == "none" and label and head_of(label) not in _SCALES and " of " not in label:
         return f"having no {label}"
     if found := re.fullmatch(r"(unknown or )?no ([a-z -]+)", meaning):
@@ -95,7 +109,9 @@ def phrase(meaning: str, label: str) -> str:
         if is_named and lacked[-1] not in _SCALES:
             return f"having no {'known ' * bool(found[1])}{found[2]}"
     found = _SENTENCE.fullmatch(meaning)
-    return f"the {found[1].lower()} {found[2]}" if found else f"({meaning})"
+    if found:
+        return f"the {found[1].lower()} {found[2]}"
+    return f"({_STATES.get(meaning.lower(), meaning)})"
 
 
 def _refers(part: str, codes: Collection[str]) -> bool:

@@ -28,7 +28,8 @@ _COUNTABLE = (SPANS - {"tenure"}) | word_set(
     "port premium price probability product property purpose radius range rank rate rating "
     "ratio reading region result role salary score season sector segment share site size "
     "source stage state status store tier title total type value version width year zone "
-    "commute diameter discount frequency perimeter speed temperature volume"
+    "car card garage garden mortgage partner phone pool "
+    "account commute diameter discount frequency perimeter speed temperature volume"
 )
 # Amounts, not counts: never "a number of savings".
 _AMOUNTS = word_set(

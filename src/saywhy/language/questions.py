@@ -29,7 +29,8 @@ def answers(description: str) -> Answers:
     # Of anything else, such as a loan or a spouse, it takes a clause to say whose it is.
     asked = r"(is|are|was|were) (the .+?) ((?:an? |\w+ed ).+|\S+)"
     text = re.sub(f"^{asked}$", r"\2 \1 \3", re.sub(r"^does (the .+?) have ", r"\1 has ", text))
-    if not (found := re.fullmatch(r"(the .+?) (is|are|was|were|has) (.+)", text)):
+    found = re.fullmatch(r"(the .+?) (is|are|was|were|has) (.+)", text)
+    if not found or re.search(r"\b(that|which|who|or)\b", text):
         return {}
     subject, verb, rest = found.groups()
     denied = "does not have" if verb == "has" and not _is_perfect(rest) else f"{verb} not"
@@ -53,11 +54,11 @@ def _of_person(text: str) -> str | None:
     ):
         forms = {"is": "be", "are": "be", "has": "have", "have": "have"}
         verb, rest = (forms | {one: one[:-1] for one in _VERBS}).get(found[1], ""), found[2]
-        if is_countable(rest.split()[0]) and " " in rest and verb == "be":
-            return None  # "is the customer account active"
+        if verb == "be" and (" or " in rest or (" " in rest and is_countable(rest.split()[0]))):
+            return None  # "is the client male or female", "is the client account active"
     else:
         return None
-    rest = re.sub(r"\byour\b", "their", rest.removeprefix("any "))
+    rest = re.sub(r"\byour\b", "their", re.sub("^(any|ever) ", "", rest))
     head, has_article = head_of(rest), re.match(r"(an?|the|their|one|more|\d+) ", rest)
     is_bare = is_countable(head) if verb in ("have", "own") else verb == "be" and head in _ROLES
     rest = with_article(rest) if is_bare and not (has_article or _is_perfect(rest)) else rest
@@ -66,4 +67,4 @@ def _of_person(text: str) -> str | None:
 
 def _is_perfect(rest: str) -> bool:
     first = rest.split()[0]
-    return is_participle(first) or first in ("ever", "been", "had", "already")
+    return is_participle(first) or first in ("been", "had", "already")

@@ -26,6 +26,7 @@ from saywhy.language.words import (
     quoted,
     shown,
     starts_with_gerund,
+    unbracketed,
     word_set,
 )
 
@@ -61,6 +62,7 @@ class Wording:
         *,
         in_quotes: bool = False,
         in_points: bool = False,
+        units: Iterable[tuple[str, str]] = (),
     ) -> None:
         """A sequence has `trials` and no `names`. The glossary treats its unit as a feature.
 
@@ -70,6 +72,8 @@ class Wording:
         self._trials, self._in_quotes = trials, in_quotes
         self.unit = trials and (glossary.feature(trials.unit).label or trials.unit)
         self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
+        self._units = units  # a record's own go before the glossary's: its numbers are in them
+        self.terms |= {name: replace(self.terms[name], unit=unit) for name, unit in units}
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
         self.score = PERCENT if labels and not in_points else self.measure  # how it is written
         is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
@@ -77,9 +81,10 @@ class Wording:
         taken += [*self.terms, *(term.label for term in self.terms.values())]
         is_taken = self.measure.label.casefold() in map(str.casefold, taken)
         self.target = self.measure if is_informative and not is_taken else None
-        self._has_verbs = bool(labels) and all(map(glossary.outcome_of, labels))
+        outcomes = [glossary.outcome_of(label) for label in labels]
+        self._has_verbs = bool(labels) and all(one and unbracketed(one) == one for one in outcomes)
         self._is_yes_no = len(labels) == 2 and set(map(as_answer, labels)) == {True, False}
-        self._named = None if self._has_verbs or not self._is_yes_no else _yes_and_no(self.target)
+        self._named = None if any(outcomes) or not self._is_yes_no else _yes_and_no(self.target)
         self.classes = _told_apart({label: self._class(label) for label in labels})
         self.task = "points" if in_points else "class" if labels else "estimate"
         if trials and (trials.choices or trials.query) and not self._has_verbs:
@@ -99,18 +104,24 @@ class Wording:
     def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
         names = [] if evidence.sequence else _names(evidence)
         given = names, evidence.target, evidence.labels or (), glossary, evidence.sequence
-        return cls(*given, in_points=evidence.is_in_points)
+        return cls(*given, in_points=evidence.is_in_points, units=_units(evidence))
 
     @staticmethod
     def key(evidence: Evidence) -> tuple[object, ...]:
         """The same for all evidence that, under one glossary, has the same wording."""
         trials = evidence.sequence
         names = (trials.unit, bool(trials.query)) if trials else frozenset(_names(evidence))
-        return names, evidence.target, evidence.is_in_points, ascii(evidence.labels)
+        return (
+            names,
+            evidence.target,
+            evidence.is_in_points,
+            ascii(evidence.labels),
+            _units(evidence),
+        )
 
     def quoting(self) -> "Wording":
         given = self.terms, self.target_name, self.labels, self.glossary, self._trials
-        return Wording(*given, in_quotes=True, in_points=self.task == "points")
+        return Wording(*given, in_quotes=True, in_points=self.task == "points", units=self._units)
 
     def feature(self, name: str, kind: str | None) -> Forms:
         if (name, kind) not in self._features:
@@ -129,9 +140,11 @@ class Wording:
     def phrase(self, written: str) -> Forms:
         """A glossary's phrase names its feature too, or only renames a value or a band."""
         phrase = as_noun_phrase(written)
-        forms = {"quoted": quoted(written)}
+        forms = {"quoted": quoted(unbracketed(written))}
         if '"' in phrase or self._in_quotes:
             return Forms(forms)
+        if unbracketed(written) != written:
+            return Forms(forms | {"aside": written})
         words = phrase.lower().split()
         stands_alone = (
             len(words) > 1
@@ -152,7 +165,9 @@ class Wording:
             return Forms({"": gerund(verb) or quoted(verb), "verb": verb, "infinitive": infinitive})
         if tuple(self.labels) == FLAGS:
             return _FLAGGING[label == FLAGS[1]]
-        if self._named:
+        if name := self.glossary.outcome_of(label):
+            noun = quoted(unbracketed(name))
+        elif self._named:
             noun = self._named[not as_answer(label)]
         elif isinstance(label, str):
             noun = excerpt(label) if self.unit else quoted(label)
@@ -183,6 +198,10 @@ class Wording:
 
 def _names(evidence: Evidence) -> list[str]:
     return [name for f in evidence.factors for name in (f.name, *(f.members or ()))]
+
+
+def _units(evidence: Evidence) -> frozenset[tuple[str, str]]:
+    return frozenset((f.name, f.unit) for f in evidence.factors if f.unit and not evidence.sequence)
 
 
 def _term(name: str, entry: Target) -> Term:

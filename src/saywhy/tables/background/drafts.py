@@ -1,90 +1,135 @@
-"""A first glossary for a table. Unedited, it changes no text: all that is a guess is a comment."""
+"""A first glossary for a table. All that is a guess is a comment, and changes no text."""
 
-import json
-import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
+import tomlkit
 
-from saywhy.data.glossary import FORMAT, Glossary
-from saywhy.data.values import Value
-from saywhy.language.nouns import Term
-from saywhy.language.wording import Wording
+from saywhy.data.evidence import Evidence
+from saywhy.data.glossary import FORMAT, Feature, Glossary, Target
+from saywhy.data.values import Value, stands_for
+from saywhy.language.entries import fitted
+from saywhy.language.names import humanized, is_opaque
+from saywhy.tables.background.dictionary_fit import described
+from saywhy.tables.background.gap_codes import gap_codes
 from saywhy.tables.background.profiles import Profile, names_rows, plain, profile
 from saywhy.tables.frames import require_named
 
-MOST_CATEGORIES = 20
+MOST_BLANKS = 12  # for the categories of one column
+MOST_CLASSES = 10
 
-_HEAD = f"""\
+Lines = Iterator[str]
+
+_HEAD = """\
 # A glossary for saywhy. Every key is optional: take the # off a line to use it.
-# Write each phrase to finish the sentence "The main reason is ...".
-# A what-if may suggest another value only for the features that have "change".
-format = {FORMAT}
-# subject = "customer"
+# Write a value's phrase so that "... raises the chance" can follow it, as in "having a loan".
+# One in brackets follows the label instead: "(rented)" is told as "housing (rented)".
 """
 
 
-def draft(table: pd.DataFrame, target: str | None, id: str | None) -> str:
+def of_table(table: pd.DataFrame, given: Glossary, target: str | None, id: str | None) -> str:
+    """With no model to show what its texts use: every column that may be a feature."""
     require_named(table, target, id)
-    features = {
+    columns = {
         str(name): cells
         for name, cells in table.items()
         if name not in (target, id) and not names_rows(cells)
     }
-    wording = Wording(features, target, (), Glossary())
-    sections = [_target(table[target], wording.measure)] if target else []
-    sections += [_feature(name, cells, wording.terms[name]) for name, cells in features.items()]
-    return "\n".join([_HEAD, *("".join(f"{line}\n" for line in lines) for lines in sections)])
+    labels: list[Value] = []
+    if target is not None:
+        answers = profile(table[target], (), is_category=table[target].nunique() <= MOST_CLASSES)
+        labels = _categories(answers)[:MOST_CLASSES]
+    glossary = fitted(given, described(given, columns, {}, table), target, labels)
+    sections = []
+    for name, cells in columns.items():
+        column = profile(cells, glossary.feature(name).missing, is_category=False)
+        lines = _feature(name, glossary.feature(name), column, _categories(column))
+        sections.append([f"[features.{_key(name)}]", *lines])
+    return _text(glossary, target, labels, sections)
 
 
-def _target(cells: "pd.Series[Any]", term: Term) -> Iterator[str]:
-    column = profile(cells, (), is_category=cells.nunique() <= 10)
-    if column.kind == "number":
-        yield "[target]"
-        yield from _naming(term, is_number=True)
-        return
-    yield '# Finish "The model expects this customer to ..." for every class, or for none.'
-    yield "[outcomes]"
-    yield from (f'# {_key(label)} = ""' for label in _categories(column))
+def of_texts(
+    found: Sequence[Evidence],
+    glossary: Glossary,
+    profiles: Mapping[str, Profile],
+    target: str | None,
+) -> str:
+    """What the texts for this evidence tell, the most told first. A group has only a label."""
+    told: dict[str, Counter[Value]] = {}
+    for factor in (factor for one in found for factor in one.factors if factor.told):
+        told.setdefault(factor.name, Counter())[factor.value] += 1
+    sections = []
+    for name, values in sorted(told.items(), key=lambda one: (-one[1].total(), one[0])):
+        categories = [value for value, _ in values.most_common() if value is not None]
+        lines = _feature(name, glossary.feature(name), profiles.get(name), categories)
+        share = _percent(values.total() / len(found))
+        sections.append([f"[features.{_key(name)}]  # in {share} of the texts", *lines])
+    return _text(glossary, target, found[0].labels or (), sections)
 
 
-def _feature(name: str, cells: "pd.Series[Any]", term: Term) -> Iterator[str]:
-    column = profile(cells, (), is_category=False)
-    yield f"[features.{_key(name)}]"
-    yield from _naming(term, is_number=column.kind == "number")
-    ways = '"any"' if column.kind == "category" else '"any"  # or "up" or "down"'
-    yield f"# change = {ways}"
-    if column.kind == "number" and len(column.positions):
-        low, typical, high = np.quantile(column.positions, [0.25, 0.5, 0.75], method="lower")
-        yield f'# missing = []  # values that stand for "not recorded"; {typical:g} is typical'
-        yield "# bands = ["
-        yield f"#   {{ below = {low:g}, phrases = [{_string(f'low {term.label}')}] }},"
-        yield f"#   {{ from = {high:g}, phrases = [{_string(f'high {term.label}')}] }},"
-        yield "# ]"
-    yield from (f'# values.{_key(value)} = ""' for value in _categories(column))
+def _text(
+    glossary: Glossary, target: str | None, labels: Sequence[Value], sections: Iterable[list[str]]
+) -> str:
+    head = [_line("format", FORMAT), _line("subject", glossary.subject, "customer")]
+    parts = [head, list(_outcomes(glossary, labels))]
+    parts += [
+        [f"[groups.{_key(n)}]", _line("features", own)] for n, own in glossary.grouped.items()
+    ]
+    if target is not None and (glossary.target != Target() or not labels):
+        parts.append(["[target]", *_naming(target, glossary.target, is_number=not labels)])
+    text = _HEAD + "\n".join("\n".join([*lines, ""]) for lines in (*parts, *sections) if lines)
+    # TOML lets a string hold what a terminal would obey.
+    return "".join(c if c.isprintable() or c == "\n" else f"\\U{ord(c):08x}" for c in text)
 
 
-def _naming(term: Term, *, is_number: bool) -> Iterator[str]:
-    # A name that must be quoted is not yet a label.
-    is_ready = term.label and not term.is_quoted
-    yield f"{'' if is_ready else '# '}label = {_string(term.label)}"
-    if is_number:
-        yield f"unit = {_string(term.unit)}" if term.unit else '# unit = ""  # or prefix = "$"'
+def _outcomes(glossary: Glossary, labels: Sequence[Value]) -> Lines:
+    if labels:
+        yield '[outcomes]  # finish "The model expects this customer to ..." for every class'
+        yield from (_line(_key(label), glossary.outcome_of(label)) for label in labels)
+
+
+def _feature(name: str, entry: Feature, column: Profile | None, told: Sequence[Value]) -> Lines:
+    kind = column and column.kind
+    yield from _naming(name, entry, is_number=kind == "number")
+    if entry.missing:
+        yield _line("missing", list(entry.missing))
+    elif column and kind == "number":
+        codes = {c: n for c, n in gap_codes(column.positions).items() if not entry.phrase_of(c)}
+        if codes:
+            share = _percent(sum(codes.values()))
+            reason = f"{share} of the rows, apart from the other values: is it a code for a gap?"
+            yield f"# {_line('missing', sorted(codes))}  # {reason}"
+    known = _categories(column) if column and kind != "number" else None
+    for code, phrase in entry.values.items():
+        if known is None or any(stands_for(code, value) for value in known):
+            yield _line(f"values.{_key(code)}", phrase)
+    blanks = [value for value in told if known and not entry.phrase_of(value)]
+    yield from (_line(f"values.{_key(value)}", None) for value in blanks[:MOST_BLANKS])
+
+
+def _naming(name: str, entry: Target, *, is_number: bool) -> Lines:
+    words, unit = humanized(name) or ("", "")
+    yield _line("label", entry.label, "" if is_opaque(name) else words)
+    yield from (_line(key, said) for key in ("prefix", "unit") if (said := getattr(entry, key)))
+    if is_number and not (entry.unit or entry.prefix or unit):
+        yield '# unit = ""  # or prefix = "$"'
 
 
 def _categories(column: Profile) -> list[Value]:
-    return [plain(category) for category in column.categories[:MOST_CATEGORIES]]
+    return [plain(category) for category in column.categories]
+
+
+def _line(key: str, value: Any, guess: str = "") -> str:
+    """A comment, where there is no value."""
+    return f"{'' if value else '# '}{key} = {tomlkit.item(value or guess).as_string()}"
 
 
 def _key(value: Value) -> str:
     is_whole = isinstance(value, float) and value.is_integer()
-    text = f"{value:.0f}" if is_whole else str(value)
-    return text if re.fullmatch(r"[A-Za-z0-9_-]+", text) else _string(text)
+    return tomlkit.key(f"{value:.0f}" if is_whole else str(value)).as_string()
 
 
-def _string(text: str) -> str:
-    """A TOML string: JSON's escapes are a subset of its own."""
-    line = json.dumps(text, ensure_ascii=False)
-    return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08x}" for letter in line)
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.01 else "under 1%"

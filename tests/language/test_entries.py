@@ -1,0 +1,107 @@
+"""The words that a dictionary's descriptions and meanings come to."""
+
+import pytest
+
+from saywhy.data.dictionary import Dictionary, Variable
+from saywhy.language.entries import fitted
+
+
+def glossary(*variables, values=(), **keys):
+    dictionary = Dictionary.model_construct(variables=variables)
+    return fitted(dictionary, {one.name: values for one in variables}, **keys)
+
+
+def entry(description, values=(), name="field", **keys):
+    return glossary(Variable(name, (description,), **keys), values=values).feature(name)
+
+
+@pytest.mark.parametrize(
+    ("description", "label", "unit", "prefix"),
+    [
+        ("Lease Term in month", "lease term", "months", ""),
+        ("Rent, in euros (numeric). Set each May.", "rent", "", "€"),
+        ("Price in USD per night", "price", "per night", "$"),
+        ("Deposit as a percentage of the price", "deposit", "% of the price", ""),
+        ("Weight (kg) at birth", "weight at birth", "kg", ""),
+        ("Blood pressure (systolic)", "systolic blood pressure", "", ""),
+        ("Age in years", "age", "", ""),
+        ("Change in price", "change in price", "", ""),
+        ("# of rooms/halls", "number of rooms or halls", "", ""),
+        ("Sales in millions of dollars", "sales in millions of dollars", "", ""),
+        ("Sales (in 1000s)", "sales in thousands", "", ""),
+        ("Distance to London [km]", "distance to London", "km", ""),
+        ("Tenancy since", "length of tenancy", "", ""),
+        ("Used to work out the bonus", None, "", ""),
+        ("How long the call took, in seconds", None, "seconds", ""),
+        ("Total of all the bills that were sent out over the year", None, "", ""),
+    ],
+)
+def test_a_short_description_gives_a_label_and_any_gives_its_unit(description, label, unit, prefix):
+    found = entry(description)
+    assert (found.label, found.unit, found.prefix) == (label, unit, prefix)
+
+
+def test_a_name_that_says_nothing_yields_to_a_question_and_a_year_is_no_length():
+    assert entry("Q3. How was the food?", name="q3").label == "the answer to ‘How was the food?’"
+    assert entry("Tenancy since", [2015]).label == "start of tenancy"
+
+
+@pytest.mark.parametrize(
+    ("description", "meaning", "phrase"),
+    [
+        ("Parking", "on the street", "(on the street)"),
+        ("Parking", "None", "having no parking"),
+        ("Pain level", "none", "(none)"),
+        ("Type of pension plan", "no pension plan", "having no pension plan"),
+        ("Streaming", "No internet service", "(no internet service)"),
+        ("Wait", "1 <= ... < 4 weeks", "(1 to under 4 weeks)"),
+        ("Income", "$10,000 - $19,999", "($10,000 to $19,999)"),
+        ("Deposit account", "< $50", "having under $50 in the deposit account"),
+        ("Account fee", "< $50", "(under $50)"),
+        ("Roof", "tiles/slate - repaired (go to Q5)", "(tiles or slate, repaired)"),
+        ("Roof", "if not K2 : thatch", "(thatch)"),
+        ("Seasonal worker", "no", "not being a seasonal worker"),
+        ("Fever", "Yes", "(yes)"),
+        ("Has car loan?", "yes", "having a car loan"),
+        ("Whether the tenant owns a car or not", "no", "not owning a car"),
+        ("Is the tenant's spouse employed?", "no", "the tenant's spouse is not employed"),
+        ("Whether the tenant is male or female", "yes", "(yes)"),
+    ],
+)
+def test_a_meaning_stands_alone_only_if_it_names_its_feature(description, meaning, phrase):
+    assert entry(description, meanings={"K1": meaning, "K2": "other"}).phrase_of("K1") == phrase
+
+
+def test_codes_match_whatever_their_case_spacing_or_leading_zeros():
+    found = entry("Zone", ["a 1", "07", "b", "B"], meanings={"A1": "x", "7": "y", "b": "z"})
+    assert found.values == {"a 1": "(x)", "07": "(y)", "b": "(z)"}
+
+
+def test_a_category_that_is_not_listed_is_its_own_meaning_unless_it_is_a_code():
+    assert entry("Month", ["sep", "unknown", "X9"]).values == {
+        "sep": "(September)",
+        "unknown": "(unknown)",
+    }
+    assert entry("Has a garden?", [0, 1]).phrase_of(0) == "not having a garden"
+    assert entry("Has a garden?", [1, 2]).values == {}
+
+
+def test_only_a_meaning_that_is_surely_a_gap_makes_one():
+    meanings = {"2": "refused", "99": "refused", "3": "not recorded", "98": "none left"}
+    assert entry("Claim", meanings=meanings).missing == ("99", "3")
+
+
+def test_the_targets_codes_name_its_classes_unless_they_say_no_more_than_it():
+    def outcomes(meanings):
+        variable = Variable("risk", meanings=meanings)
+        return glossary(variable, target="risk", labels=[0, 1]).outcomes
+
+    assert outcomes({"0": "Good", "1": "Bad"}) == {"0": "(good)", "1": "(bad)"}
+    assert outcomes({"0": "yes", "1": "no"}) == {"0": "(yes)", "1": "(no)"}
+    assert outcomes({"0": "no", "1": "yes"}) == outcomes({"1": "Bad"}) == {}
+
+
+def test_the_subject_is_taken_only_where_rows_can_be_about_nothing_else():
+    age = Variable("age", ("Age of the guest",))
+    assert glossary(age).subject == "guest"
+    assert glossary(age, Variable("nights", ("Length of the booking",))).subject is None
