@@ -68,6 +68,10 @@ def test_parts_join_to_what_the_library_saves(run, expected, suffix):
         assert pd.read_parquet("out.parquet")["prediction"].dtype == float
     else:
         assert Path(f"out.{suffix}").read_bytes() == Path(f"whole.{suffix}").read_bytes()
+    if suffix == "csv":  # Excel needs the mark, and just one
+        text = Path("out.csv").read_text(encoding="utf-8")
+        assert (text[0], text.count("\ufeff")) == ("\ufeff", 1)
+        assert pd.read_csv("out.csv").columns[0] == "id"
 
 
 def in_twelve_files(path):

@@ -1,6 +1,7 @@
 """However a table was saved, the commands give the same explanations."""
 
 import json
+import re
 from pathlib import Path
 
 import joblib
@@ -97,7 +98,10 @@ def alarm(rows):
     return [0.9 if "réinitialisé" in str(row["segments"][-1:]).lower() else 0.2 for row in rows]
 
 
-@pytest.mark.parametrize("form", FORMS)
+# An event log has no numbers, truth values or gaps.
+@pytest.mark.parametrize(
+    "form", [form for form in FORMS if not re.search("thousands|decimal|gap|TRUE|Y and", form)]
+)
 def test_an_event_log(explain, form):
     log = pd.DataFrame(
         {
@@ -220,10 +224,47 @@ def test_a_databases_placeholder_for_a_date_is_a_date(run, members, placeholder)
     assert said(saywhy.load("out.jsonl"))[0][2]["joined"] == placeholder
 
 
-def test_a_zone_that_the_background_lacks_is_pointed_out(run, explain, members):
-    as_csv(members[:1].assign(joined="2021-06-01 21:00-04:00"), Path("table"))
-    err = run(f"explain model.joblib table --background clean.csv {QUICK}")[2]
-    assert "'joined' has a time zone and the background has none" in err
+def hour(table):
+    return table["joined"].dt.hour
+
+
+def test_the_flag_puts_times_with_an_offset_on_the_backgrounds_clock(run, explain, members):
+    as_csv(members[["joined"]], Path("background"))
+    times = ["2021-06-01 21:00-04:00", "2021-12-01T21:00Z"]
+    as_csv(pd.DataFrame({"joined": [*times, "2021-03-28 02:30"]}), Path("text"))
+    pd.DataFrame({"joined": pd.to_datetime(times, utc=True, format="ISO8601")}).to_parquet("typed")
+    for name, hours in ("text", [3, 22, 2]), ("typed", [3, 22]):
+        code, _, err = run(f"explain test_forms:hour {name} --background background")
+        assert code == 2 and "'joined' has a time zone" in err and "--zone" in err
+        explain(f"{name} --background background --zone Europe/Paris", "test_forms:hour")
+        assert saywhy.load("out.jsonl").to_frame()["prediction"].tolist() == hours
+    assert "Did you mean 'Europe/Paris'" in run("explain model.joblib text --zone Europe/Pari")[2]
+
+
+def minutes(table):
+    return table["wait"].dt.total_seconds() / 60
+
+
+@pytest.mark.parametrize("save", [as_csv, as_json])
+def test_a_model_that_takes_durations_gets_them(explain, save):
+    save(pd.DataFrame({"wait": pd.to_timedelta(range(5, 36), unit="min")}), Path("table"))
+    assert "(5 minutes; typically 20" in explain("table", "test_forms:minutes")[0][1]
+
+
+def test_percentages_that_the_model_cannot_take_are_named_as_the_cause(run, explain, members):
+    as_csv(members.assign(balance="4.38%"), Path("table"))
+    code, _, err = run(f"explain model.joblib table {QUICK}")
+    assert code == 2 and "'balance' holds percentages such as '4.38%'" in err.splitlines()[-1]
+
+
+def is_basic(table):
+    return table["plan"].str.startswith("Basic").astype(float)
+
+
+def test_a_function_that_fails_on_a_files_codes_gets_its_labels(explain):
+    plans = pd.DataFrame({"plan": pd.Categorical(["Basic", "Pro"] * 15)})
+    plans.to_stata("table", write_index=False)
+    assert explain("table", "test_forms:is_basic")[0][2] == {"plan": "Basic"}
 
 
 @pytest.mark.parametrize(

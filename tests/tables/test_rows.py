@@ -14,7 +14,7 @@ from scipy import sparse
 from sklearn.linear_model import LinearRegression
 
 import saywhy
-from saywhy.tables.frames import as_frame, conformed, with_known_gaps
+from saywhy.tables.frames import as_frame, conformed, on_clock, with_known_gaps
 
 
 @pytest.fixture(scope="module")
@@ -330,3 +330,31 @@ def test_sparse_tables_are_made_dense():
 def test_a_vast_sparse_table_is_refused_before_it_is_made_dense(shape, message):
     with pytest.raises(saywhy.SaywhyError, match=message):
         as_frame(sparse.coo_array(shape))
+
+
+def patience(rows):
+    return pd.to_timedelta(rows["wait"]).dt.total_seconds()
+
+
+@pytest.mark.parametrize(
+    ("unit", "spell", "told"),
+    [
+        ("min", lambda waits: waits, "5 minutes"),
+        ("h", lambda waits: waits.astype(str), "5 hours"),
+        ("D", lambda waits: waits.map(pd.Timedelta.isoformat), "5 days"),
+    ],
+)
+def test_a_duration_is_an_amount_in_a_unit_that_its_record_holds(unit, spell, told):
+    waits = pd.DataFrame({"wait": spell(pd.Series(pd.to_timedelta(range(5, 24), unit=unit)))})
+    [found] = saywhy.Explainer(patience, waits).explain(waits[:1])
+    record = found.to_dict()
+    assert f"wait ({told}; typically 14" in found.text
+    assert f"{factor(record, 'wait')['value']:g} {factor(record, 'wait')['unit']}" == told
+    assert saywhy.check(found.text, record).status == "supported"
+    assert saywhy.check(found.text.replace(told, "5 weeks"), record).status != "supported"
+
+
+def test_a_background_that_knows_its_clock_takes_times_with_an_offset():
+    on_clock(background := TYPED[["seen"]].copy(), "Europe/Paris")
+    rows = as_frame({"seen": ["2024-07-01T20:00Z", "2024-03-31 02:30"]})
+    assert conformed(rows, background)["seen"].dt.hour.tolist() == [22, 2]

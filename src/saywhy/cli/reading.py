@@ -10,13 +10,15 @@ from zoneinfo import available_timezones
 import pandas as pd
 
 from saywhy.cli import options
-from saywhy.errors import SettingError, nearest, require_whole
+from saywhy.errors import DataError, SettingError, nearest, require_whole, warn
+from saywhy.io import numbers
 from saywhy.io.categories import TRUTHS
 from saywhy.io.cells import known_of
 from saywhy.io.expected import Expected, Known, Notation
 from saywhy.io.reader import Table, open_table
+from saywhy.io.statistical import labels_of
 from saywhy.tables.background.sample import sample
-from saywhy.tables.frames import UNNAMED
+from saywhy.tables.frames import UNNAMED, as_durations
 from saywhy.tables.models.sources import Source
 
 _MOST_CELLS = 2_000_000  # of a background that is read whole
@@ -46,34 +48,59 @@ class Reader:
     def backgrounds(
         self, path: Path, source: Source, labels: Sequence[str], seed: int
     ) -> Iterator[pd.DataFrame]:
-        """Each reading that a model may have been fitted on, the likeliest first.
-
-        Later files are read in the way of the last one that was taken.
-        """
+        """Each reading that a model may have been fitted on, the likeliest first."""
         require_whole("seed", seed, least=0)
-        expected = Expected(
-            source.names or (), known_to(source.categories), labels, keeps_zeros=False
-        )
-        yield (first := self._background(path, source, expected, seed))
+        known = known_to(source.categories)
+        expected = Expected(source.names or (), known, labels, keeps_zeros=False)
+        has_codes = any(own["values"] for own in (labels_of(path) or {}).values())
+        if has_codes and not source.width:
+            warn(f"The model gets the codes in {path}, and their labels only if it fails on those.")
+        yield (first := _background(path, source, expected, self._notation, seed))
         has_dates = not first.select_dtypes(["datetime", "datetimetz"]).empty
-        has_yes_no = any(
-            not expected.of(str(name)).texts and _is_yes_no(cells) for name, cells in first.items()
-        )
-        _, *others = product(sorted({False, has_dates}), sorted({False, has_yes_no}))
-        for as_text, yes_no in others:
-            self._notation = replace(self._notation, dates_as_text=as_text, reads_yes_no=yes_no)
-            yield self._background(path, source, expected, seed)
+        for as_text, reads_labels in product({False, has_dates}, {False, has_codes}):
+            notation = replace(self._notation, dates_as_text=as_text, reads_labels=reads_labels)
+            table = first
+            if notation != self._notation:
+                yield (table := _background(path, source, expected, notation, seed))
+            yield from _with_types(table, known)
+        _refuse_percentages(first.drop(columns=list(known), errors="ignore"), expected, path)
 
-    def _background(
-        self, path: Path, source: Source, expected: Expected, seed: int
-    ) -> pd.DataFrame:
-        """Of a very large file, only the rows that the explainer would sample from it."""
-        table = self.open(path, expected)
-        is_small = table.rows * len(table.columns) <= _MOST_CELLS
-        rows = table.take(None if is_small else sample(table.rows, seed))
-        inputs = [name for name in rows if name not in expected.labels]
-        is_used = UNNAMED in expected.names or (not source.names and len(inputs) == source.width)
-        return rows if is_used else rows.drop(columns=UNNAMED, errors="ignore")
+
+def _background(
+    path: Path, source: Source, expected: Expected, notation: Notation, seed: int
+) -> pd.DataFrame:
+    """Of a very large file, only the rows that the explainer would sample from it."""
+    table = open_table(path, expected, notation)
+    is_small = table.rows * len(table.columns) <= _MOST_CELLS
+    rows = table.take(None if is_small else sample(table.rows, seed))
+    inputs = [name for name in rows if name not in expected.labels]
+    is_used = UNNAMED in expected.names or (not source.names and len(inputs) == source.width)
+    return rows if is_used else rows.drop(columns=UNNAMED, errors="ignore")
+
+
+def _with_types(table: pd.DataFrame, known: Mapping[str, Known]) -> Iterator[pd.DataFrame]:
+    """With truth values for "yes" and "no", with durations for their text, and with both."""
+    texts = {str(name): cells for name, cells in table.items() if name not in known}
+    truths = {
+        name: cells.str.lower().map(TRUTHS) for name, cells in texts.items() if _is_yes_no(cells)
+    }
+    durations = {
+        name: read for name, cells in texts.items() if (read := as_durations(cells)) is not None
+    }
+    for columns in filter(None, [truths, durations, truths and durations and truths | durations]):
+        yield table.assign(**columns)
+
+
+def _refuse_percentages(table: pd.DataFrame, expected: Expected, path: Path) -> None:
+    """They are the likely cause, once the model has failed on every reading."""
+    for name, cells in table.items():
+        example = str(next(iter(cells.dropna()), ""))
+        if expected.is_typed(str(name)) and "percent" in numbers.traits(example):
+            raise DataError(
+                f"{path}: the model fails on this table, where {name!r} holds percentages such as "
+                f"{example!r}. Nothing shows whether it takes 12% as 0.12 or as 12. Write them as "
+                "plain numbers, or pass a --background that does."
+            )
 
 
 def known_to(categories: Mapping[str, Sequence[Any]]) -> dict[str, Known]:
@@ -93,5 +120,5 @@ def like(background: pd.DataFrame, source: Source, labels: Sequence[str]) -> Exp
 
 
 def _is_yes_no(cells: "pd.Series[Any]") -> bool:
-    words = cells.dropna().head(100)
+    words = cells.dropna().unique()
     return len(words) > 0 and all(isinstance(w, str) and w.lower() in TRUTHS for w in words)

@@ -48,6 +48,7 @@ def serve(
     from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import sequence_explainer
     from saywhy.service.server import Server
+    from saywhy.tables.frames import on_clock
 
     server = Server(host, port)
     settings = options.keywords(context.params)
@@ -62,6 +63,8 @@ def serve(
         )
     read = Reader(columns, sheet, decimal, day_first, zone)
     explainer, table, _ = jobs.table_explainer(opened, background, read, **settings)
+    if zone:
+        on_clock(explainer._examiner.background.table, zone)
     # The first row loads what later ones need, and would make the first request the slowest.
     first = table[:1] if id is None or id in table else table[:1].assign(**{id: ""})
     explainer.explain(first, on_error="record")

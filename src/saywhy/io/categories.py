@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from saywhy.errors import warn
-from saywhy.io.numbers import MORE_GAPS
+from saywhy.io.numbers import GAPS
 
 TRUTHS = dict.fromkeys(["true", "yes", "t", "y", "1", "1.0"], True)
 TRUTHS |= dict.fromkeys(["false", "no", "f", "n", "0", "0.0"], False)
@@ -34,13 +34,17 @@ def spellings(names: Sequence[str], known: Sequence[str]) -> list[str]:
     return [name if name in exact else spelling(name) for name in names]
 
 
+def count_known(names: Sequence[str], known: Sequence[str]) -> int:
+    return len(set(map(_loosely, names)) & set(map(_loosely, known)))
+
+
 def read(raw: "pd.Series[Any]", known: Sequence[str]) -> "pd.Series[Any]":
     distinct, exact = raw.unique(), set(known)
     said = {text: text for text in distinct}
     if others := [text for text in distinct if text not in exact]:
         said |= zip(others, map(_matcher(known), others), strict=True)
     unknown = list(dict.fromkeys(text for text in said.values() if text not in exact))
-    gaps = {t for t in unknown if t.lower() in MORE_GAPS} if known else _gaps(unknown, raw.name)
+    gaps = {t for t in unknown if t.lower() in GAPS} if known else _gaps(unknown, raw.name)
     unknown = [text for text in unknown if text not in gaps]
     _warn_of_twins(unknown, raw.name)
     if 0 < len(known) <= _MOST_COMPARED:

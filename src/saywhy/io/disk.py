@@ -1,22 +1,21 @@
 """Reading and writing text files, with errors that a user can act on."""
 
 import io
-import math
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-import charset_normalizer
+import chardet
 
 from saywhy.errors import DataError, warn
 from saywhy.limits import LONGEST_LINE, MOST_TEXT_BYTES
 
-# The first that fits is taken: going by the look of the letters misreads some valid UTF-8.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_BLOCK = 2**20  # bytes
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_BLOCK = 2**16  # bytes
 
 
 def first_bytes(path: Path) -> bytes:
@@ -27,48 +26,35 @@ def first_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    with _reading(path), path.open("rb") as file:
-        content = file.read(MOST_TEXT_BYTES + 1)
-    if len(content) > MOST_TEXT_BYTES:
-        raise DataError(f"{path} has over {MOST_TEXT_BYTES:,} bytes, the limit. Shorten it.")
-    return str(_decoded(content, path))
+    return "".join(text_lines(path, is_held=True))
 
 
-def text_lines(path: Path) -> Iterator[str]:
-    """For a file of any size. Its first block that is not plain ASCII shows how it is encoded."""
-    if is_pipe(path):
-        yield from io.StringIO(read_text(path), newline="")
-        return
-    with _reading(path), path.open("rb") as file:
-        block = next(
-            (one for one in iter(lambda: file.read(_BLOCK), b"") if not one.isascii()), b""
-        )
-        while not block[-1:].isascii() and (rest := file.read(2)):  # of a letter that was cut
-            block += rest
-        encoding = _decoded(block, path).encoding
-    with _reading(path), path.open(encoding=encoding, newline="") as text:
-        try:
-            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
-                if len(line) > LONGEST_LINE:
-                    raise DataError(
-                        f"{path}: line {number} has over {LONGEST_LINE:,} characters, the limit. "
-                        "Give each row a line of its own."
-                    )
-                yield line.removeprefix("\ufeff")  # files that were joined have several
-        except UnicodeError:
-            raise DataError(f"{path} mixes several encodings. Save it again, in UTF-8.") from None
-
-
-def _decoded(content: bytes, path: Path) -> charset_normalizer.CharsetMatch:
-    readings = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    if not readings:
-        raise DataError(f"{path} is not a text file. Save it as text, in UTF-8.")
-    reading = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
-    if reading.encoding == "cp1252":
-        warn(f"{path} is read as Windows-1252. If its letters come out wrong, save it in UTF-8.")
-    return reading
+def text_lines(path: Path, *, is_held: bool = False) -> Iterator[str]:
+    """For a file of any size, unless it `is_held` in memory, as what comes by a pipe must be."""
+    with _reading(path), path.open("rb") as opened:
+        file: BinaryIO = opened
+        if is_held or not file.seekable():
+            file = io.BytesIO(content := file.read(MOST_TEXT_BYTES + 1))
+            if len(content) > MOST_TEXT_BYTES:
+                raise DataError(
+                    f"{path} has over {MOST_TEXT_BYTES:,} bytes, the limit. Shorten it."
+                )
+        blocks = iter(lambda: file.read(_BLOCK) + file.readline(LONGEST_LINE), b"")
+        sample = next(filterfalse(bytes.isascii, blocks), b"")
+        found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)
+        if found["encoding"] is None:
+            raise DataError(f"{path} is not a text file. Save it as text, in UTF-8.")
+        if "1252" in found["encoding"]:
+            warn(f"{path} is read as Windows-1252. If letters come out wrong, save it in UTF-8.")
+        file.seek(0)
+        text = io.TextIOWrapper(file, found["encoding"], newline="")
+        for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+            if len(line) > LONGEST_LINE:
+                raise DataError(
+                    f"{path}: line {number} has over {LONGEST_LINE:,} characters, the limit. "
+                    "Give each row a line of its own."
+                )
+            yield line.removeprefix("\ufeff")  # files that were joined have several
 
 
 def is_pipe(path: Path) -> bool:
@@ -82,6 +68,8 @@ def _reading(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise DataError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise DataError(f"{path} mixes several encodings. Save it again, in UTF-8.") from None
 
 
 def write_bytes(path: Path, content: bytes) -> None:

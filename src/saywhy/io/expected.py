@@ -14,9 +14,9 @@ class Notation:
     header: Sequence[str] | None = None  # for a file that has none
     sheet: str | None = None
     zone: str | None = None  # on whose clock the model takes times
-    # A file does not say whether the model was fitted on these or on their text.
+    # A file does not say what the model was fitted on.
     dates_as_text: bool = False
-    reads_yes_no: bool = False
+    reads_labels: bool = False  # of SPSS and Stata, in place of their codes
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,13 @@ class Known:
     categories: Sequence[Any] = ()
     year: int | None = None  # a usual one, which gives a two-digit year its century
     layout: str | None = None  # of dates that the model takes as text
+    is_naive: bool = False  # its times have no zone
+    sizes: tuple[float, float] | None = None  # of a usual and a large number, other than 0
     only_orders: bool = False  # the rows, so that its time zone does not matter
 
     @property
     def texts(self) -> list[str]:
         return [category for category in self.categories if isinstance(category, str)]
-
-    @property
-    def is_numeric(self) -> bool:
-        return self.kind not in (None, "date")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Files with one JSON object on each line."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -51,14 +51,14 @@ def _typo(error: json.JSONDecodeError) -> str | None:
 class Objects:
     """As the lines of a table. A key that a line lacks is a gap."""
 
-    has_decimal_points = True
+    separator = ","
 
     def __init__(self, path: Path, expected: Expected) -> None:
         self._path, self._expected, keys = path, expected, dict[str, None]()
         for _, row in self._rows():
             keys |= dict.fromkeys(row)
             limits.require_narrow(path, len(keys))
-        self.header = list(keys)
+        self.header: Sequence[str] = list(keys)
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         for number, row in self._rows():

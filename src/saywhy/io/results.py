@@ -47,6 +47,7 @@ def write(
         return
     with replacing(path) as file:
         if path.suffix.lower() == ".csv":
+            file.write("\ufeff")  # or Excel takes UTF-8 for the system's own encoding
             as_table(explanations).map(_as_text).to_csv(file, index=False)
         else:
             file.writelines(json.dumps(one.to_dict()) + "\n" for one in explanations)

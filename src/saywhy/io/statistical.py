@@ -1,6 +1,7 @@
 """SPSS and Stata files, whose columns carry labels for themselves and for their codes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,10 @@ import pandas as pd
 
 from saywhy import limits
 from saywhy.errors import DataError, summary
-from saywhy.io.categories import respeller, spellings
-from saywhy.io.cells import retyped
+from saywhy.io.categories import count_known, spellings
+from saywhy.io.cells import as_text
 from saywhy.io.disk import first_bytes, is_pipe
-from saywhy.io.expected import Expected, Known, Notation
+from saywhy.io.expected import Expected, Known
 
 _SPSS = (b"$FL2", b"$FL3")
 # Before Stata 13, a file starts with its version, its byte order and a 1.
@@ -35,45 +36,40 @@ def labels_of(path: Path) -> dict[str, dict[str, Any]] | None:
     }
 
 
-def frames(path: Path, expected: Expected, *, reads_labels: bool) -> Iterator[pd.DataFrame]:
-    """The rows, in blocks. `reads_labels` decides for the columns of which nothing is known."""
-    labels = labels_of(path) or {}
-    limits.require_narrow(path, len(labels))
-    names, size, first = spellings(list(labels), expected.names), _BLOCK_CELLS // len(labels), 0
-    while True:
-        frame, about = _read(path, row_offset=first, row_limit=size, dates_as_pandas_datetime=True)
-        for own, name in zip(labels, names, strict=True):
-            cells, values = frame[own], labels[own]["values"]
-            cells = _plain(cells, about.readstat_variable_types[own])
-            if values and _takes_labels(values, expected.of(name), reads_labels):
-                cells = cells.astype(object).replace(values)
-            frame[own] = cells
-        if len(frame):
-            yield frame.set_axis(names, axis=1)
-        if len(frame) < size:
-            return
-        first += size
+class Cases:
+    """As the lines of a table. `reads_labels` decides for the columns of which nothing is known."""
+
+    separator = ""
+
+    def __init__(self, path: Path, expected: Expected, reads_labels: bool) -> None:
+        self._path, labels = path, labels_of(path) or {}
+        limits.require_narrow(path, len(labels))
+        self.header: Sequence[str] = spellings(list(labels), expected.names)
+        self._labels: list[Mapping[Any, str]] = [
+            own["values"] if _takes_labels(own["values"], expected.of(name), reads_labels) else {}
+            for name, own in zip(self.header, labels.values(), strict=True)
+        ]
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+        size = _BLOCK_CELLS // len(self.header)
+        for first in count(0, size):
+            frame, about = _read(self._path, row_offset=first, row_limit=size)
+            columns = []
+            for (name, cells), labels in zip(frame.items(), self._labels, strict=True):
+                if about.readstat_variable_types[name] == "float" and cells.dtype == float:
+                    cells = cells.astype(np.float32).astype(str).astype(float)  # 0.1 stays 0.1
+                columns.append([labels.get(cell) or as_text(cell) for cell in cells])
+            yield from enumerate(map(list, zip(*columns, strict=True)), first + 1)
+            if len(frame) < size:
+                return
 
 
 def _takes_labels(values: Mapping[Any, str], known: Known, by_default: bool) -> bool:
     """pandas gives the labels and most other readers the codes, so a model may know either."""
     if not known.texts:
         return by_default and not known.kind
-    spelling, texts = respeller(known.texts), set(known.texts)
-    codes = {spelling(str(code)) for code in values}
-    return len(texts & set(map(spelling, values.values()))) > len(texts & codes)
-
-
-def _plain(cells: "pd.Series[Any]", stored_as: str) -> "pd.Series[Any]":
-    """These files have no gap in text but the empty one, and SPSS has no integers."""
-    if stored_as == "string":
-        return cells.mask(cells == "")
-    if pd.api.types.infer_dtype(cells) not in ("integer", "floating", "empty"):
-        return cells
-    numbers = cells.astype(float)
-    if (numbers.abs() < 2**53).all() and (numbers % 1 == 0).all():
-        return numbers.astype(np.int64)
-    return numbers.astype(np.float32) if stored_as == "float" else numbers
+    labels, codes = list(values.values()), list(map(str, values))
+    return count_known(labels, known.texts) > count_known(codes, known.texts)
 
 
 def _value_labels(about: Any, name: str) -> dict[Any, str]:
@@ -103,24 +99,3 @@ def _read(path: Path, **options: Any) -> tuple[pd.DataFrame, Any]:
             f"({summary(error)}). Save it again, in Unicode, or as CSV."
         ) from None
     return frame, about
-
-
-class StatisticalTable:
-    def __init__(self, path: Path, expected: Expected, notation: Notation) -> None:
-        self._path, self._expected, self._notation = path, expected, notation
-        self.columns = list(labels_of(path) or ())
-        self.rows = sum(map(len, frames(path, Expected(), reads_labels=False)))
-        if not self.rows:
-            raise DataError(f"{path}: the table is empty. Give at least one row.")
-
-    def take(self, positions: Any = None) -> pd.DataFrame:
-        whole = pd.concat(self.chunks(self.rows))
-        return whole if positions is None else whole.iloc[positions].reset_index(drop=True)
-
-    def chunks(self, rows: int) -> Iterator[pd.DataFrame]:
-        first, expected = 0, self._expected
-        for frame in frames(self._path, expected, reads_labels=False):
-            frame = frame.set_axis(range(first, first := first + len(frame)))
-            for name in filter(expected.is_typed, map(str, frame)):
-                frame[name] = retyped(frame[name], expected.of(name), self._notation)
-            yield from (frame.iloc[start : start + rows] for start in range(0, len(frame), rows))

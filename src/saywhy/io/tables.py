@@ -1,10 +1,11 @@
-"""A table that is read line by line: CSV, TSV, a sheet of a workbook, or JSON Lines."""
+"""A table that is read line by line: any but Parquet."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -13,111 +14,106 @@ from numpy.typing import NDArray
 from saywhy import limits
 from saywhy.errors import DataError, naming, warn
 from saywhy.io import headers
-from saywhy.io.cells import Survey
-from saywhy.io.delimited import Delimited
-from saywhy.io.expected import Expected, Known, Notation
-from saywhy.io.json_lines import Objects
-from saywhy.io.numbers import are_numbers
-from saywhy.io.workbooks import Workbook
+from saywhy.io.columns import Column, common_mark
+from saywhy.io.expected import Expected, Notation
+from saywhy.io.numbers import is_number
+from saywhy.io.workbooks import require_saved
 
 Indices = NDArray[np.intp]
 Line = tuple[int, list[str]]
 
 _BLOCK_LINES, _BLOCK_CELLS = 8_192, 1_000_000
-_FOOTER_LINES = 5
+_HEAD_LINES, _FOOTER_LINES = 200, 5
 _TOTALS = re.compile(r"((grand |sub-?)?totals?|summe|gesamt):?", re.IGNORECASE)
 _SUMMARY = re.compile(rf"{_TOTALS.pattern}|(sum|average|mean|median):?|", re.IGNORECASE)
+
+
+class Lines(Protocol):
+    """A file's cells as text, with the number of each line."""
+
+    header: Sequence[str]  # empty where it is among the lines
+    separator: str  # empty where the format has none
+
+    def __iter__(self) -> Iterator[Line]: ...
 
 
 class LineTable:
     """It is read in blocks, each as it would be read as part of the whole."""
 
-    def __init__(
-        self,
-        path: Path,
-        lines: Delimited | Workbook | Objects,
-        expected: Expected,
-        notation: Notation,
-    ) -> None:
-        self._path, self._source, self._expected = path, lines, expected
-        if isinstance(lines, Objects):
-            self._first, self.columns = 0, lines.header
-        else:
-            start = dict(self._start())
-            with naming(path, DataError):
-                self._first, self.columns = headers.head(start, expected, notation.header)
+    def __init__(self, path: Path, lines: Lines, expected: Expected, notation: Notation) -> None:
+        self._path, self._source = path, lines
+        start = {} if lines.header else dict(islice(self._lines(), _HEAD_LINES))
         with naming(path, DataError):
+            found = (0, lines.header) if lines.header else headers.head(start, expected, notation)
+            self._first, self.columns = found[0], list(found[1])
             headers.require_distinct(self.columns)
         self._size = min(_BLOCK_LINES, _BLOCK_CELLS // max(1, len(self.columns)))
-        self._survey = Survey(notation, lines.has_decimal_points, expected.keeps_zeros)
+        self._mixed = expected.mixed(self.columns)
+        manner = notation, lines.separator in (",", " "), expected.keeps_zeros
+        typed = filter(expected.is_typed, self.columns)
+        self._typed = {name: Column(name, expected.of(name), *manner) for name in typed}
+        used = [name for name in self.columns if name in self._typed or name in expected.names]
         self.rows = 0
-
-        def counted() -> Iterator[pd.DataFrame]:
-            for block in self._blocks(self._size):
-                self.rows += len(block)
-                yield block
-
-        self._survey.see_all(counted(), expected)
+        for raw in self._blocks(self._size):
+            self.rows += len(raw)
+            require_saved(path, [*self.columns, *raw[used].to_numpy().flat])
+            for name, column in self._typed.items():
+                column.see(raw[name])
         if not self.rows:
             raise DataError(f"{path}: {headers.EMPTY}")
 
     def take(self, positions: Indices | None = None) -> pd.DataFrame:
         """All rows, or those at these positions."""
         if positions is None:
-            return self._typed(next(self._blocks(self.rows)), 0)
-        wanted, firsts = np.sort(positions), count(0, self._size)
-        found = pd.concat(
-            block.iloc[wanted[(first <= wanted) & (wanted < first + len(block))] - first]
-            for first, block in zip(firsts, self._blocks(self._size), strict=False)
-        )
-        return self._typed(found.iloc[wanted.searchsorted(positions)], 0)
+            return self._read(self._frame(self._body()), 0)
+        wanted = set(positions.tolist())
+        found = {place: line for place, line in enumerate(self._body()) if place in wanted}
+        return self._read(self._frame(found[place] for place in positions), 0)
 
     def chunks(self, rows: int) -> Iterator[pd.DataFrame]:
         size = max(1, self._size // rows) * rows  # pandas is slow on small blocks
-        for first, block in zip(count(0, size), self._blocks(size), strict=False):
-            typed = self._typed(block, first)
-            yield from (typed.iloc[start : start + rows] for start in range(0, len(typed), rows))
+        for first, raw in zip(count(0, size), self._blocks(size), strict=False):
+            block = self._read(raw, first)
+            yield from (block.iloc[start : start + rows] for start in range(0, len(block), rows))
 
-    def _typed(self, raw: pd.DataFrame, first: int) -> pd.DataFrame:
-        expected, survey, mixed = self._expected, self._survey, self._expected.mixed(self.columns)
+    def _read(self, raw: pd.DataFrame, first: int) -> pd.DataFrame:
+        mark = common_mark(self._typed.values())
 
-        def typed(name: str) -> "pd.Series[Any]":
-            cells: pd.Series[Any] = raw[name]
-            if name in mixed:
-                parts = (part for _, part in cells.groupby(raw[mixed[name]]))
-                alone = (survey.typed_alone(part, Known()).astype(object) for part in parts)
-                return pd.Series(pd.concat(alone).sort_index())
-            if expected.is_typed(name):
-                return survey.typed(cells, expected.of(name))
-            return cells.str.strip()
+        def read(name: str) -> "pd.Series[Any]":
+            if name not in self._typed:
+                return raw[name].str.strip()
+            if name not in self._mixed:
+                return self._typed[name].read(raw[name], mark)
+            parts = (part for _, part in raw[name].groupby(raw[self._mixed[name]]))
+            alone = (replace(self._typed[name]).see(part).read(part, mark) for part in parts)
+            return pd.Series(pd.concat(part.astype(object) for part in alone).sort_index())
 
         with naming(self._path, DataError):
-            columns = {name: typed(name) for name in self.columns}
+            columns = {name: read(name) for name in self.columns}
         return pd.DataFrame(columns).set_axis(range(first, first + len(raw)))
 
     def _blocks(self, size: int) -> Iterator[pd.DataFrame]:
-        """The cells as text, with line numbers for an index."""
         lines = self._body()
-        while block := dict(islice(lines, size)):
-            yield pd.DataFrame(list(block.values()), list(block), self.columns, dtype=object)
+        while len(block := self._frame(islice(lines, size))):
+            yield block
+
+    def _frame(self, lines: Iterable[Line]) -> pd.DataFrame:
+        """The cells as text, with line numbers for an index."""
+        rows = dict(lines)
+        return pd.DataFrame(list(rows.values()), list(rows), self.columns, dtype=object)
 
     def _body(self) -> Iterator[Line]:
         width, lines = len(self.columns), (one for one in self._lines() if one[0] >= self._first)
         for number, row in _without_footer(lines, width):
             if len(row) < width or "".join(row[width:]).strip():
+                spaces = ", a space" if self._source.separator == " " else ""
+                names = " If it starts with the row's name, give that a header too."
                 raise DataError(
                     f"{self._path}: the header has {width} columns, but line {number} has "
                     f"{len(row)}. Correct or remove the line, and put quotes around any cell that "
-                    "holds the separator."
+                    f"holds the separator{spaces}.{names if len(row) == width + 1 else ''}"
                 )
             yield number, row[:width]
-
-    def _start(self) -> Iterator[Line]:
-        cells = 0
-        for number, row in islice(self._lines(), _BLOCK_LINES):
-            yield number, row
-            if (cells := cells + len(row)) > _BLOCK_CELLS:
-                return
 
     def _lines(self) -> Iterator[Line]:
         """The rows that hold anything but dashes."""
@@ -127,7 +123,7 @@ class LineTable:
                 place = f"{self._path}: line {number}"
                 limits.require_narrow(place, len(row))
                 limits.require_short(place, longest)
-            if isinstance(self._source, Objects) or any(c.strip().strip("-") for c in row):
+            if self._source.header or any(cell.strip().strip("-") for cell in row):
                 yield number, row
 
 
@@ -154,5 +150,5 @@ def _warn_if_summary(number: int, row: list[str]) -> None:
     """It may also be a case with many gaps, so it is kept."""
     filled = [cell for cell in row[1:] if cell.strip()]
     is_bare = _SUMMARY.fullmatch(row[0].strip()) and 0 < len(filled) < len(row) - 1
-    if is_bare and are_numbers(pd.Series(filled)).all():
+    if is_bare and all(map(is_number, filled)):
         warn(f"Line {number} looks like a row of totals. It is kept, so remove it if it is one.")

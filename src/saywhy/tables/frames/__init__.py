@@ -13,6 +13,7 @@ from saywhy.limits import require_narrow
 from saywhy.tables.frames.conforming import as_durations as as_durations
 from saywhy.tables.frames.conforming import conformed as conformed
 from saywhy.tables.frames.conforming import is_blank as is_blank
+from saywhy.tables.frames.conforming import on_clock as on_clock
 from saywhy.tables.frames.conforming import with_known_gaps as with_known_gaps
 from saywhy.tables.frames.containers import converted
 from saywhy.tables.frames.containers import has_names as has_names

@@ -51,6 +51,11 @@ def as_durations(cells: "pd.Series[Any]") -> "pd.Series[Any] | None":
     return durations if durations.count() == len(present) else None
 
 
+def on_clock(background: pd.DataFrame, zone: str) -> None:
+    """Notes the zone of its times that have none, so that rows may come with an offset."""
+    background.attrs[__name__] = zone
+
+
 def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     """The columns of `like`, in its order and types, whatever a dict or a Series made of them."""
     origin, rows = origin_of(rows), rows[like.columns].reset_index(drop=True)
@@ -118,7 +123,7 @@ def _read(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "p
     if like.dtype.kind in "iuf":
         return _numbers(cells, like.dtype, origin)
     if like.dtype.kind == "M":
-        moments = _all_read(_moments(cells, like.dt.tz, origin), cells, "a date such as 2024-12-31")
+        moments = _all_read(_moments(cells, like, origin), cells, "a date such as 2024-12-31")
         return _recast(moments, like.dtype)
     if like.dtype.kind == "m":
         return _recast(_all_read(_durations(cells), cells, "a duration such as 5 min"), like.dtype)
@@ -206,20 +211,23 @@ def _numbers(cells: "pd.Series[Any]", kind: Any, origin: Origin) -> "pd.Series[A
     return numbers if numbers.dtype.kind == "f" else _recast(numbers, np.float64)
 
 
-def _moments(cells: "pd.Series[Any]", zone: Any, origin: Origin) -> "pd.Series[Any]":
+def _moments(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "pd.Series[Any]":
     """Each cell may have an offset of its own, or none, and is then in the background's zone."""
-    texts = cells.astype(str)
+    texts, zone = cells.astype(str), like.dt.tz
+    clock = zone or like.attrs.get(__name__)
     given = cells if cells.dtype.kind == "M" else texts
     moments = pd.to_datetime(given, errors="coerce", format="ISO8601", utc=True)
     has_offset = texts.str.contains(r":\d\d.*(?:Z|[-+]\d\d(?::?\d\d)*)\s*$", na=False)
-    if zone is None and has_offset.any():
+    if clock is None and has_offset.any():
         raise DataError(
             f"Column {cells.name!r} has a time zone and the background has none, so the hour that "
-            "the model expects is not known. Give times without a zone, on the background's clock.",
+            "the model expects is not known. Give times without a zone, on the background's "
+            "clock, or on the command line name its zone, as in --zone Europe/Paris.",
             column=str(cells.name),
         )
     local = moments.dt.tz_localize(None).dt.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
-    read = moments.dt.tz_convert(zone).where(has_offset, local)
+    moments = moments.dt.tz_convert(clock)
+    read = (moments if zone else moments.dt.tz_localize(None)).where(has_offset, local)
     is_typed = origin != "untyped" and isinstance(cells.dtype, pd.DatetimeTZDtype)
     if is_typed and not _are_same(read.dt.tz_localize(None), cells.dt.tz_localize(None)):
         raise DataError(
