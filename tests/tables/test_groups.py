@@ -124,7 +124,9 @@ def test_one_hot_columns_are_one_factor(estimator, options):
         own, plan = model.predict_proba(table[at : at + 1])[0], factor(one, "plan")
         assert (one["method"], len(one["factors"])) == ("exact", 3)
         assert total(one) == pytest.approx(np.log(own[1] / own[0]))
-        assert plan["category"] == ("other" if options and row["plan"] == "basic" else row["plan"])
+        assert plan["category"] == (
+            "not plus or pro" if options and row["plan"] == "basic" else row["plan"]
+        )
         assert plan["value"] == table.loc[at, plan["columns"]].to_dict()
         assert saywhy.check(one["text"], one).status == "supported"
 
@@ -157,18 +159,30 @@ def test_blocks_are_found_by_their_names_their_sums_or_the_users_groups():
     assert found_in(with_gaps) == {"plan": [*plans, None]}
 
 
-def test_facts_that_only_happen_not_to_meet_are_no_block():
+def test_a_shared_stem_is_enough_with_few_rows_any_separator_or_a_longer_stem_beside_it():
+    both = RAW[["plan"]].assign(plan_old=RAW["plan"].to_numpy()[::-1])[:30]
+    for separator in "_", "-":
+        found = found_in(pd.get_dummies(both, drop_first=True, prefix_sep=separator))
+        assert found == {"plan": ["plus", "pro"], "plan_old": ["plus", "pro"]}
+
+
+def test_separate_facts_are_no_block():
     rows = np.arange(SIZE)
-    assert found_in(pd.DataFrame({"seen_fever": rows < 5, "seen_rash": rows > 190})) == {}
+    assert found_in(pd.DataFrame({"has_pool": rows < 5, "has_flat": rows > 190})) == {}
     assert found_in(pd.DataFrame({"seen_fever": rows < 99, "seen_rash": rows > 90})) == {}
 
 
-def test_a_row_with_two_categories_is_refused_unless_the_columns_are_set_apart():
-    row, model = FLAGS[:1].assign(plan_plus=True, plan_pro=True), lambda table: table["age"]
-    with pytest.raises(saywhy.SaywhyError, match="a group of its own"):
-        record(model, FLAGS, row)
+def test_a_row_with_two_categories_reaches_the_model_as_it_is():
+    def model(table):
+        return table["plan_plus"] + 2.0 * table["plan_pro"]
+
+    row = FLAGS[:1].assign(plan_basic=False, plan_plus=True, plan_pro=True)
+    found = record(model, FLAGS, row)
+    assert (found["prediction"]["value"], factor(found, "plan")["category"]) == (3, "plus + pro")
     apart = {name: [name] for name in FLAGS.filter(like="plan")}
     assert factor(record(model, FLAGS, row, groups=apart), "plan_pro")["value"] is True
+    with pytest.raises(saywhy.SaywhyError, match="Add 'plan_basic'"):
+        record(model, FLAGS, row, groups={"better": ["plan_plus", "plan_pro"]})
 
 
 def test_a_glossary_of_one_hot_columns_holds_for_their_categories():

@@ -17,9 +17,12 @@ from scipy.special import expit
 from sklearn import ensemble, linear_model, svm
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.metrics import f1_score, make_scorer
+from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier, LocalOutlierFactor
@@ -139,6 +142,75 @@ def test_a_model_that_cannot_score_new_rows_is_refused(model, remedy):
     assert remedy in refusal(model, LOANS)
 
 
+# The model's own methods
+
+
+class Exponential(lightgbm.LGBMRegressor):
+    def predict(self, table, **options):
+        return np.exp(super().predict(table, **options))
+
+
+class Floored(linear_model.LinearRegression):
+    def predict(self, table):
+        return np.maximum(super().predict(table), -2)
+
+
+def without_data():
+    results = sm.OLS(RISK, sm.add_constant(LOANS)).fit()
+    own = results.predict(sm.add_constant(LOANS))
+    results.remove_data()
+    return results, LOANS, own
+
+
+def with_own(model, table=LOANS):
+    return model, table, getattr(model, "predict", model)(table)
+
+
+YEARLY, NUMBERED = LOANS.assign(year=2024.0), LOANS.set_axis([0, 1, 2], axis=1)
+
+
+@pytest.mark.parametrize(
+    ("make", "method"),
+    [
+        (lambda: with_own(Exponential(n_estimators=5, verbose=-1).fit(LOANS, RISK)), "shapley"),
+        (lambda: with_own(Floored().fit(LOANS, RISK)), "shapley"),
+        (lambda: with_own(GaussianMixture(2).fit(LOANS).score_samples), "shapley"),
+        (lambda: with_own(sm.OLS(RISK, YEARLY).fit(), YEARLY), "exact"),
+        (lambda: with_own(sm.OLS(RISK, NUMBERED).fit(), NUMBERED), "exact"),
+        (lambda: with_own(smf.ols("y ~ age.clip(30, 60)", LOANS.assign(y=RISK)).fit()), "exact"),
+        (without_data, "exact"),
+    ],
+)
+def test_an_estimate_is_what_the_models_own_method_gives(make, method):
+    model, table, own = make()
+    found = record(model, table, table[:1])
+    assert (found["prediction"]["value"], found["method"]) == (pytest.approx(own[0]), method)
+
+
+def test_a_decision_function_that_is_passed_is_the_score():
+    model = logistic().fit(LOANS, DEFAULTS)
+    found = record(model.decision_function, LOANS, LOANS[:1], threshold=0.5)
+    assert found["prediction"]["value"] == pytest.approx(model.decision_function(LOANS)[0])
+
+
+@pytest.mark.parametrize("vectorizer", [TfidfVectorizer(), DictVectorizer()])
+def test_a_vectorizer_gets_its_texts_or_dicts(vectorizer):
+    table = pd.DataFrame({"note": WORDS + " payer"})
+    inputs = table["note"] if hasattr(vectorizer, "build_analyzer") else table.to_dict("records")
+    model = make_pipeline(vectorizer, linear_model.LogisticRegression()).fit(inputs, DEFAULTS)
+    assert scores(records(model, table, table[:2])) == pytest.approx(
+        model.predict_proba(inputs)[:2]
+    )
+
+
+def test_a_torch_modules_ending_is_found_or_asked_for():
+    layer = torch.nn.Linear(1, 2).double()
+    layer.weight.data[:], layer.bias.data[:] = torch.tensor([[5.0], [1.0]]), 0.0
+    assert "If they are targets" in refusal(layer, LOANS[["age"]])
+    found = record(torch.nn.LogSigmoid(), LOANS[["age"]] / 50, {"age": 1.0})
+    assert found["prediction"]["scores"][1] == pytest.approx(expit(1))
+
+
 # Thresholds
 
 
@@ -189,6 +261,14 @@ def test_the_threshold_that_the_model_really_uses_is_told(make):
         assert re.search("or more|cut-off", one["text"])
 
 
+def test_a_models_own_rule_is_followed_though_it_lists_no_classes():
+    model = Cautious().fit(LOANS, WORDS)
+    del model.classes_
+    assert "Give 'labels'" in refusal(model, LOANS)
+    found = records(model, LOANS, LOANS[:20], labels=["bad", "good"])
+    assert [one["prediction"]["label"] for one in found] == list(model.predict(LOANS[:20]))
+
+
 def points(rows):
     return 500 + rows["income"] / 1000 + rows["age"]
 
@@ -217,6 +297,13 @@ def test_a_false_text_about_points_is_caught(true, false):
     assert saywhy.check(found["text"].replace(true, false), found).status == "contradicted"
 
 
+def test_points_are_never_called_a_chance():
+    found = record(points, LOANS, LOANS[:1], threshold=600, narrator="transformer")
+    assert "chance" not in found["text"]
+    text = found["text"].replace("gives a score of", "puts the chance at")
+    assert saywhy.check(text, found).status == "unverified"
+
+
 def test_a_what_if_reaches_a_threshold_in_points():
     glossary = {"features": {"income": {"change": "up"}}}
     row = {"income": 30_000, "age": 40, "region": 0}
@@ -241,7 +328,8 @@ def test_a_formula_of_words_keeps_its_classes():
 
 def test_a_detector_flags_a_strange_row_for_what_is_strange():
     model = ensemble.IsolationForest(n_estimators=20, random_state=0, contamination=0.1)
-    found = record(model.fit(LOANS), LOANS, {"income": 900_000, "age": 99, "region": 6})
+    row = {"income": 900_000, "age": 99, "region": 6}
+    found = record(model.fit(LOANS), LOANS, row, labels=[-1, 1], positive=-1)
     assert found["text"].startswith("The model finds this case unusual enough to be flagged.")
     assert factor(found, "income")["weight"] > 0 > factor(found, "region")["weight"]
 
@@ -279,10 +367,19 @@ def test_what_the_model_takes_for_a_gap_is_one(model, code):
 @pytest.mark.parametrize("method", ["auto", "shapley", "lime"])
 def test_a_wild_row_does_not_decide_the_reasons(method):
     model = logistic().fit(LOANS, DEFAULTS)
-    wild = pd.concat([LOANS, LOANS[:1].assign(age=9_999_999)])
-    with pytest.warns(UserWarning, match="1 of the background's rows.*'age'"):
+    wild = pd.concat([LOANS, LOANS[:6].assign(age=9_999_999)])
+    with pytest.warns(UserWarning, match="6 of the background's rows.*'age'"):
         found = records(model, wild, LOANS[:5], method=method)
     assert found == records(model, LOANS, LOANS[:5], method=method)
+
+
+def test_rows_that_a_formula_left_out_for_their_gaps_are_set_aside():
+    table = LOANS.assign(y=DEFAULTS, age=LOANS["age"].mask(LOANS.index < 9))
+    model = smf.logit("y ~ age + region", table.astype({"region": "category"})).fit(disp=0)
+    with pytest.warns(UserWarning, match="9 of .* 'age' has a gap"):
+        found = record(model, table, table[9:10])
+    assert found["average"] == pytest.approx(model.predict().mean())
+    assert factor(found, "region")["kind"] == "category"
 
 
 @pytest.mark.parametrize(("make", "age"), [(light, 9_999_999), (logistic, 2_000)])
@@ -372,6 +469,15 @@ def test_categories_of_any_kind_may_arrive_without_their_type(make):
     found = records(model, plain[plain["stars"] > 1], plain[:6])
     assert scores(found) == pytest.approx(model.predict_proba(plain.astype(kinds)[:6]), abs=1e-6)
     assert factor(found[0], "shop")["kind"] == "category"
+
+
+def test_xgboost_gets_accented_categories_just_as_in_fitting():
+    table = LOANS.assign(city=np.array(["Genève", "Bern", "Zürich"])[LOANS["region"] % 3])
+    fitted = table.astype({"city": "category"})
+    model = xgb(enable_categorical=True).fit(fitted, table["city"] == "Genève")
+    found = [record(model, table, table.iloc[row]) for row in range(3)]
+    assert scores(found) == pytest.approx(model.predict_proba(fitted[:3]))
+    assert "beyond ASCII" in refusal(model, table[table["city"] != "Bern"])
 
 
 def test_a_category_that_may_be_either_of_two_columns_is_refused():

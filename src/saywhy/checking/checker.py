@@ -1,5 +1,6 @@
 """Reads a text, and has its messages judged."""
 
+import re
 from functools import cached_property
 
 from saywhy.checking.claims import Verdict
@@ -10,10 +11,11 @@ from saywhy.data.dictionary import Dictionary
 from saywhy.data.evidence import Evidence
 from saywhy.data.excerpts import Supplements
 from saywhy.data.glossary import Glossary
-from saywhy.data.messages import Message
+from saywhy.data.messages import Message, Unread
 from saywhy.language.entries import of_record
 from saywhy.language.wording import Wording
 
+_CHANCE = re.compile("chance|probabilit|likelihood", re.IGNORECASE)
 _MOST_KEPT = 256  # wordings, since a file of records may have another in every line
 
 
@@ -31,7 +33,15 @@ class Checker:
 
     def read(self, text: str, evidence: Evidence) -> list[Message]:
         """By the phrasebook if that accounts for every word, and else as any English."""
-        return self._parser.parse(text) or self._reader.read(text, evidence)
+        messages = self._parser.parse(text) or self._reader.read(text, evidence)
+        return [*messages, *self._chances(text)] if evidence.is_in_points else messages
+
+    def _chances(self, text: str) -> list[Message]:
+        """Points are no chance, though the same messages tell both."""
+        wording = self.wording
+        own = wording.glossary, [*wording.terms], wording.labels, wording.target_name
+        found = (one for one in _CHANCE.finditer(text) if one[0].lower() not in str(own).lower())
+        return [Unread(words=one[0], span=one.span()) for one in found]
 
     def check(self, text: str, evidence: Evidence, *, whole: bool = False) -> Verdict:
         messages = self.read(text, evidence)

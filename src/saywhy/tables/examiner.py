@@ -66,7 +66,7 @@ class Examiner:
         except DataError as error:
             raise BackgroundError(str(error).replace("The table", "The background", 1)) from None
         stems = [name for name in map(str, inputs) if name not in glossary.groups]
-        require_columns(glossary.grouped, [*map(str, self.inputs.columns), *stems])
+        require_columns(glossary.grouped, dict.fromkeys([*map(str, self.inputs.columns), *stems]))
         given, categories = one_hot.reworded(glossary, self.inputs.blocks), self._model.categories
         told = {str(name): cells for name, cells in inputs.items()}
         values = described(given, told, categories, [*table, target])

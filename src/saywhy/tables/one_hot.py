@@ -1,29 +1,31 @@
 """Columns that were one-hot encoded before fitting. saywhy works on the category that they stand
-for, and encodes it again for the model, so no row that it makes has two categories.
+for, and encodes it again for the model, so it never mixes two categories in a row.
 """
 
 import os
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api import types
 
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
-from saywhy.errors import DataError, GlossaryError, listed
+from saywhy.errors import DataError, GlossaryError, SettingError, listed
 from saywhy.tables.frames import conformed
 
-OTHER = "other"  # the category of a row that has none set, such as the one that was dropped
 FEWEST_ROWS = 10
 FEWEST_CLASHES = 5  # rows that would have two set by chance, where none has
 
-_SEPARATOR = re.compile(r"\[T\.|\s*[_=:.\[ ]+")
-_GAPS = "nan", "None", "<NA>"
+_SEPARATOR = re.compile(r"\[T\.|\s*[_=:.\[ ]+|-(?!\d)")
+_GAPS = "nan", "<NA>", "null"
+_BOTH = " + "  # joins the categories of a user's row that has several
+_MOST_DENIED = 3
 
 Flags = Mapping[Hashable, NDArray[np.bool_]]
 
@@ -36,28 +38,34 @@ class Block:
 
     def decoded(self, table: pd.DataFrame) -> "pd.Series[Any]":
         flags = conformed(table, self.like).to_numpy(dtype=float, na_value=np.nan)
-        if not (np.isin(flags, (0, 1)).all() and flags.sum(axis=1).max() <= 1):
+        if not np.isin(flags, (0, 1)).all():
             raise DataError(
-                f"The columns {listed(self.like, 3)} are one-hot in the background, so a row may "
-                "have a 1 in just one of them, and 0 in the rest. Correct the row. If they are "
-                "separate facts, give each a group of its own under 'groups'.",
+                f"The columns {listed(self.like, 3)} are one-hot in the background, so they may "
+                "hold only 0 and 1. Correct the row. If they are separate facts, give each a "
+                "group of its own under 'groups'.",
                 column=str(self.like.columns[0]),
             )
         places = np.where(flags.any(axis=1), flags.argmax(axis=1), -1)
-        return pd.Series(np.array(self.categories, dtype=object)[places], table.index, object)
+        cells = np.array(self.categories, dtype=object)[places]
+        for row in np.flatnonzero(flags.sum(axis=1) > 1):
+            cells[row] = _BOTH.join(map(str, compress(self.categories, flags[row])))
+        return pd.Series(cells, table.index, object)
 
     def encoded(self, cells: "pd.Series[Any]") -> pd.DataFrame:
-        gap = self.categories.index(None) if None in self.categories else -1
-        places = np.where(cells.isna(), gap, pd.Index(self.categories).get_indexer(pd.Index(cells)))
-        flags = places[:, None] == np.arange(self.like.shape[1])
+        codes, distinct = pd.factorize(cells)
+        flags = np.array([self._are_set(one) for one in [*distinct, None]])[codes]
         return pd.DataFrame(flags, cells.index, self.like.columns).astype(self.like.dtypes)
 
     def flags(self, category: Value) -> dict[str, Value]:
         """For the record."""
-        return {
-            str(column): own == category if types.is_bool_dtype(kind) else int(own == category)
-            for (column, kind), own in zip(self.like.dtypes.items(), self.categories, strict=False)
-        }
+        pairs = zip(self.like.dtypes.items(), self._are_set(category), strict=True)
+        return {str(name): one if kind.kind == "b" else int(one) for (name, kind), one in pairs}
+
+    def _are_set(self, category: Any) -> list[bool]:
+        if category in self.categories:
+            return [own == category for own in self.categories[:-1]]
+        several = f"{_BOTH}{category or ''}{_BOTH}"
+        return [f"{_BOTH}{own}{_BOTH}" in several for own in self.categories[:-1]]
 
 
 def blocks(table: pd.DataFrame, groups: Mapping[str, Sequence[str]]) -> list[Block]:
@@ -67,23 +75,22 @@ def blocks(table: pd.DataFrame, groups: Mapping[str, Sequence[str]]) -> list[Blo
     found = {
         name: [named[member] for member in members]
         for name, members in groups.items()
-        if set(members) <= set(named) and _is_one_hot([flags[named[one]] for one in members])
+        if set(members) <= set(named) and _is_sure([flags[named[one]] for one in members])
     }
-    grouped = {member for members in groups.values() for member in members}
-    free = {name: own for name, own in flags.items() if str(name) not in grouped}
-    for search in _by_stem, _by_sum:
-        for columns in search(free):
+    grouped = {named[one] for members in groups.values() for one in members if one in named}
+    for columns in _found(dict(flags)):
+        if grouped.isdisjoint(columns):
             stem = _stem(columns)[0]
             is_taken = stem in (*found, *groups, *map(str, table))
             found[stem if stem and not is_taken else "/".join(map(str, columns))] = columns
-            for column in columns:
-                del free[column]
+        else:
+            _require_whole(columns, grouped, flags)
     return [Block(name, table[own].iloc[:0], _categories(own)) for name, own in found.items()]
 
 
 def reworded(glossary: Glossary, blocks: Sequence[Block]) -> Glossary:
     """What it says of a block's columns then holds for their categories."""
-    features, owners = dict(glossary.features), {}
+    features, owners = dict(glossary.features), dict[str, str]()
     for block in blocks:
         own = {
             category: glossary.feature(str(c))
@@ -110,15 +117,34 @@ def _is_flag(cells: "pd.Series[Any]") -> bool:
     return cells.dtype.kind in "biuf" and bool(cells.isin([0, 1]).all())
 
 
-def _is_one_hot(flags: Sequence[NDArray[np.bool_]]) -> bool:
+def _is_sure(flags: Sequence[NDArray[np.bool_]]) -> bool:
+    """Whether no row has two set, and that is no chance."""
     counts, shares = np.sum(flags, axis=0), np.mean(flags, axis=1)
-    if len(flags) < 2 or counts.max() > 1:
-        return False
     clashes = len(counts) * (shares.sum() ** 2 - (shares**2).sum()) / 2
-    return bool(clashes >= FEWEST_CLASHES or (counts.all() and len(counts) >= FEWEST_ROWS))
+    is_whole = counts.all() and len(counts) >= FEWEST_ROWS
+    return bool(len(flags) > 1 and counts.max() == 1 and (is_whole or clashes >= FEWEST_CLASHES))
 
 
-def _by_stem(free: Flags) -> Iterator[list[Hashable]]:
+def _require_whole(columns: Sequence[Hashable], grouped: set[Hashable], flags: Flags) -> None:
+    left = [column for column in columns if column not in grouped]
+    if left and _is_sure([flags[column] for column in columns]):
+        raise SettingError(
+            f"The columns {listed(columns, 3)} are one-hot, and 'groups' has only some of them. "
+            f"Add {listed(left, 3)}, or no row could keep to one category."
+        )
+
+
+def _found(free: dict[Hashable, NDArray[np.bool_]]) -> Iterator[list[Hashable]]:
+    """Those that leave no row out first. Finding "plan_old" may free "plan", so look again."""
+    partly = partial(_by_stem, is_whole=False)
+    for search in partial(_by_stem, is_whole=True), _by_sum, partly, partly:
+        for columns in search(free):
+            yield columns
+            for column in columns:
+                del free[column]
+
+
+def _by_stem(free: Flags, *, is_whole: bool) -> Iterator[list[Hashable]]:
     """The shortest stem first, since a category's own name may hold a separator."""
     sharing: dict[str, list[Hashable]] = {}
     for column in free:
@@ -126,7 +152,9 @@ def _by_stem(free: Flags) -> Iterator[list[Hashable]]:
             sharing.setdefault(str(column)[: end.end()], []).append(column)
     for stem in sorted(sharing, key=len):
         columns = [column for column in sharing[stem] if column in free]
-        if len(columns) > 1 and _is_one_hot([free[column] for column in columns]):
+        counts = np.sum([free[column] for column in columns], axis=0)
+        is_one_hot = len(columns) > 1 and len(counts) >= FEWEST_ROWS and counts.max() == 1
+        if is_one_hot and (counts.all() if is_whole else _stem(columns)[0]):
             yield columns
 
 
@@ -147,8 +175,8 @@ def _stem(columns: Sequence[Hashable]) -> tuple[str, int]:
     """The name that they share, and where each one's category starts."""
     shared = os.path.commonprefix([str(column)[:-1] for column in columns])  # noqa: RUF071
     ends = list(_SEPARATOR.finditer(shared, 1))
-    # A space or a stop is more often a part of the categories, as in "plan_Gold 1".
-    end = max(ends[::-1], key=lambda end: bool(end[0].strip(" .")), default=None)
+    # A space, a stop or a dash is more often a part of the categories, as in "plan_Gold 1".
+    end = max(ends[::-1], key=lambda end: bool(end[0].strip(" .-")), default=None)
     name = shared[: end.start()].rpartition("__")[2] if end else ""
     return "" if name.lower() in ("is", "has") else name, end.end() if end else 0
 
@@ -158,7 +186,7 @@ def _categories(columns: Sequence[Hashable]) -> list[str | None]:
     closing = "]" * ("[" in first[:start])
     names = [str(column)[start:].removesuffix(closing) for column in columns]
     gap = next((name for name in names if name in _GAPS), None)
-    return [
-        *(None if name == gap else name for name in names),
-        "none of these" if OTHER in names else OTHER,
-    ]
+    categories = [None if name == gap else name for name in names]
+    # The name of a category that was dropped is not known.
+    rest = f"not {' or '.join(filter(None, categories))}"
+    return [*categories, rest if len(names) <= _MOST_DENIED or "other" in names else "other"]

@@ -1,7 +1,7 @@
 """Exact Shapley values against the background, for models that are sums of trees or of terms.
 
-Nothing is taken on trust: the weights must add up to the model's own scores, first on reference
-rows and then on every row. A row for which they do not is sampled.
+Nothing is taken on trust: the weights must add up to the model's own scores, first on some of
+the background and then on every row. A row for which they do not is sampled.
 """
 
 from collections.abc import Callable
@@ -70,8 +70,10 @@ class Exact:
             from saywhy.tables.trees.tables import LeafTables  # numba is slow to import
 
             self._weigh = LeafTables(terms, owners, everyone, reference)
-        trial = np.linspace(0, len(background.reference) - 1, TRIAL_ROWS).astype(int)
-        scores, weights = background.reference_scores[trial], self._split(reference[trial])[0]
+        # Through all the scores, since a model's own class may treat the extremes in another way.
+        by_score = background.scores[:, -1].argsort(kind="stable")
+        trial = by_score[np.linspace(0, len(by_score) - 1, TRIAL_ROWS).astype(int)]
+        scores, weights = background.scores[trial], self._split(everyone[trial])[0]
         self._base = self._widened(self._weigh.base)
         self.holds = len(self._base) == model.width
         if self.holds and isinstance(terms, Forest):
@@ -79,7 +81,7 @@ class Exact:
             row = np.abs(scores).min(axis=1).argmax()
             self._base = on_scale(scores[row], self._scale, model) - weights[row].sum(axis=0)
             self._base = self._base - self._base[0] * (self._scale == "log-odds")
-        self.holds = self.holds and self._adds_up(weights, scores).mean() > 0.5
+        self.holds = self.holds and self._adds_up(weights, scores).all()
 
     def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
         weights, effects = self._split(self._numbers(rows))

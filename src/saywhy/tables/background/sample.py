@@ -5,23 +5,21 @@ import pandas as pd
 
 from saywhy.data.context import Spread
 from saywhy.data.glossary import Glossary
-from saywhy.errors import warn
 from saywhy.tables.background.profiles import Columns, profile
 from saywhy.tables.background.spreads import spread
+from saywhy.tables.background.usable import usable
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.groups import Groups
 from saywhy.tables.models.model import Model
 
 MOST_ROWS = 25_000
 REFERENCE_ROWS = 100
-WILD = 100  # times the range from the 1st to the 99th percentile, from the median
 
 
 class Background:
     def __init__(self, table: pd.DataFrame, model: Model, glossary: Glossary) -> None:
         """`table` holds the model's inputs."""
-        table = model.inputs.typed(table)
-        self.table = (table if model.is_trees else _tamed(table, model)).reset_index(drop=True)
+        self.table = table = usable(model.inputs.typed(table), model)
         self.names = [str(column) for column in table.columns]
         self.profiles = [
             profile(
@@ -59,23 +57,6 @@ class Background:
 def sample(rows: int, seed: int) -> Indices | None:
     """Which of so many rows make the background; None for all."""
     return np.random.default_rng(seed).choice(rows, MOST_ROWS, False) if rows > MOST_ROWS else None
-
-
-def _tamed(table: pd.DataFrame, model: Model) -> pd.DataFrame:
-    """Without the few rows whose placeholder, such as 9,999,999, would move the mean far off."""
-    is_kept = np.ones(len(table), dtype=bool)
-    for name, cells in table.select_dtypes("number", exclude="timedelta").items():
-        gap = pd.to_numeric(model.gaps.get(str(name), "nan"), errors="coerce")
-        numbers = cells.astype(float).replace(gap, np.nan).dropna()
-        low, high = numbers.quantile(0.01, "higher"), numbers.quantile(0.99, "lower")
-        wild = numbers[(numbers - numbers.median()).abs() > WILD * (high - low)]
-        if len(wild) and low < high and len(numbers) >= 20 and str(name) not in model.categories:
-            is_kept[wild.index] = False
-            warn(
-                f"{len(wild):,} of the background's rows are set aside: {name!r} is far beyond the "
-                f"rest there, such as {wild.iloc[0]:,.10g}. If that stands for a gap, make it one."
-            )
-    return table[is_kept] if is_kept.any() else table
 
 
 def _representatives(bins: Indices, amounts: Floats, scores: Floats) -> Indices:

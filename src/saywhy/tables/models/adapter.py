@@ -36,12 +36,14 @@ class Adapter:
     width: int | None = None
     output: Output | None = None  # None where only its scores can show
     classes: list[Any] | None = None
+    codes: tuple[Any, ...] = ()  # what it calls its classes, where saywhy has other names
     threshold: float | None = 0.5  # the score from which `positive` is predicted, if it is known
     positive: Any = None  # None is the second class
     gap: Any = None  # what stands for one, besides NaN
     decisions: Callable[[Any], Any] | None = None  # its own rule, where it has one
 
     is_trees = False
+    hashes_categories = False
     may_give_logits = False
     has_rival_scores = True  # its probabilities add up to 1
     takes_absent_as_gap = False  # in a sparse matrix
@@ -59,6 +61,10 @@ class Adapter:
     def takes_array(self) -> bool:
         """Whether only their order tells it which column is which."""
         return self.names is None and self.width is not None
+
+    def contained(self, table: pd.DataFrame) -> Any:
+        """For one that takes neither a frame nor an array."""
+        return None
 
     def stored(self, column: Hashable) -> str:
         """A table's column, as `names` would spell it."""

@@ -76,11 +76,21 @@ class Decider:
         """Each row's predicted class, as a position in `labels`."""
         if not self._follows_model:
             return np.where(self.score(scores) >= self.threshold, self.positive, 1 - self.positive)
-        if self._classes is None or self._scorer.decisions is None:
+        rule = self._scorer.decisions
+        predicted = np.ravel(self._model.run(rule, rows)) if rule else scores
+        # A predict method may also be a second way to the scores.
+        are_scores = not self._classes and np.array_equal(predicted, scores[:, -1])
+        if are_scores or predicted.size == scores.size:
             return np.asarray(scores.argmax(axis=1))
-        places = {label: place for place, label in enumerate(self._classes)}
-        codes, predicted = pd.factorize(np.ravel(self._model.run(self._scorer.decisions, rows)))
-        return np.array([places[plain(one)] for one in predicted], dtype=np.intp)[codes]
+        codes, distinct = pd.factorize(predicted)
+        own = self._scorer.codes or self._classes or range(scores.shape[1])
+        places = [_place(plain(label), own, self.labels) for label in distinct]
+        if None in places:
+            raise ModelError(
+                f"The model predicts {listed(distinct.tolist())}, and its scores are for "
+                f"{listed(self.labels)}. Give 'labels': what it predicts, in the scores' order."
+            )
+        return np.array(places, dtype=np.intp)[codes]
 
     def prediction(self, scores: Floats, decided: int) -> Prediction:
         if not self.labels:
@@ -128,18 +138,23 @@ class Decider:
                 "Give one distinct label for each class, and none for a regression."
             )
         # The model's own classes in another order must not swap the outcomes.
-        if self._classes and all(any(stands_for(g, c) for g in given) for c in self._classes):
-            return tuple(self._classes)
+        for names in self._classes, self._scorer.codes:
+            if names and all(any(stands_for(one, name) for one in given) for name in names):
+                return tuple(self._classes or ())
         by_spelling = {str(label).casefold(): label for label in given}
         own = [str(label).casefold() for label in self._classes or ()]
         return tuple(map(by_spelling.get, own) if sorted(own) == sorted(by_spelling) else given)
 
     def _position(self, label: Any) -> int:
-        for names in (self.labels, self._classes or ()):
-            for position, name in enumerate(names):
-                if stands_for(label, name):
-                    return position
-        raise SettingError(f"The model has no class {label!r}. {nearest(label, self.labels)}")
+        if (place := _place(label, self.labels, self._classes or (), self._scorer.codes)) is None:
+            raise SettingError(f"The model has no class {label!r}. {nearest(label, self.labels)}")
+        return place
+
+
+def _place(label: Any, *namings: Sequence[Value]) -> int | None:
+    """In the first naming that has it."""
+    pairs = (pair for names in namings for pair in enumerate(names))
+    return next((place for place, name in pairs if stands_for(label, name)), None)
 
 
 def require_list(labels: object) -> None:

@@ -79,6 +79,8 @@ class Inputs:
         return table
 
     def _contained(self, table: pd.DataFrame) -> Any:
+        if (own := self._source.entrance.contained(table)) is not None:
+            return own
         if self._is_sparse:
             return sparse.csr_matrix(table.to_numpy(dtype=float))
         return table.to_numpy() if self.takes_array else table

@@ -43,7 +43,7 @@ class Model:
             note = f" As the id or the target, {listed(inputs.set_aside)} is not passed to it."
             note *= bool(inputs.set_aside and not source.names)
             raise ModelError(f"{error}{note}") from error.__cause__
-        self._require_one_target(table.head(_TRIAL_ROWS), trial.shape[1])
+        self._require_one_target(table, trial.shape[1], labels)
         self.output = self._output(table, trial.shape[1], labels, threshold)
         self.width = 1 if self.output == "value" else max(2, trial.shape[1])
         self.categories, self.gaps = self._categories(table), self._gaps()
@@ -59,15 +59,25 @@ class Model:
             self.inputs.conversions = {}  # a step of the user's own may make them itself
             return self._numbers(table.head(_TRIAL_ROWS))
 
-    def _require_one_target(self, rows: pd.DataFrame, width: int) -> None:
-        scorer = self._scorer
+    def _require_one_target(self, table: pd.DataFrame, width: int, labels: int) -> None:
+        scorer, rows = self._scorer, table.head(_TRIAL_ROWS)
         is_fitted_so = scorer.output == "value" or (not scorer.output and self.source.width)
-        if scorer.decisions and np.size(self.run(scorer.decisions, rows)) > len(rows):
+        if (
+            scorer.classes
+            and scorer.decisions
+            and np.size(self.run(scorer.decisions, rows)) > len(rows)
+        ):
             raise ModelError(_SEVERAL_LABELS)
         if width > 1 and is_fitted_so:
             raise ModelError(
                 f"The model predicts {width} targets. Pass a function that returns one "
                 "prediction a row, such as lambda rows: model.predict(rows)[:, 0]."
+            )
+        is_guessed = width > 1 and scorer.may_give_logits and not labels
+        if is_guessed and self._numbers(table).min(axis=0).max() > 1 - 1e-9:
+            raise ModelError(
+                f"As logits, the module's {width} outputs give all rows one class. If they are "
+                "targets, pass a function that returns one. If they are classes, give 'labels'."
             )
 
     def _output(self, table: pd.DataFrame, width: int, labels: int, threshold: Any) -> Output:
@@ -101,12 +111,17 @@ class Model:
         parts = (part for part in self.inputs.parts if not pd.isna(part.adapter.gap))
         return {str(name): str(one.adapter.gap) for one in parts for name in one.columns.values()}
 
+    def are_scored(self, table: pd.DataFrame) -> Any:
+        """Some models leave out a row with a gap in fitting, and then give it no score."""
+        is_whole = table.notna().all(axis=1).to_numpy()
+        return is_whole | (is_whole.all() or np.isfinite(self._numbers(table)).all(axis=1))
+
     def scores(self, frame: Table) -> Floats:
         scores = self._numbers(frame)
         if not np.isfinite(scores).all():
             raise ModelError(
-                "The model returned NaN or infinity. Make it return a number for every row, "
-                "including rows with gaps and rows that mix values from the background."
+                "The model returned NaN or infinity. Fill the row's gaps, or make it return a "
+                "number for every row, including rows that mix values from the background."
             )
         if self.output == "margin" and scores.shape[1] == 1:
             scores = np.hstack([np.zeros_like(scores), scores])

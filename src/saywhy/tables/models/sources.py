@@ -3,11 +3,13 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from saywhy.tables.models import pipelines
 from saywhy.tables.models.adapter import Adapter, Conversion
 from saywhy.tables.models.families import adapter_for
+from saywhy.tables.models.families.estimators import Margins
 from saywhy.tables.models.pipelines import Layout
 
 _SCORING = "predict", "predict_proba", "decision_function", "score_samples"
@@ -29,8 +31,11 @@ class Source:
         # `scorer` takes what `front` gives, so that several calls can share one transformation.
         self.front, last = pipelines.halves(self.estimator)
         self.scorer = adapter_for(last)
-        if is_method and self.scorer.output == "margin" and not hasattr(last, "classes_"):
-            self.scorer = Adapter(getattr(last, model.__name__))  # a detector's own number
+        method = model.__name__ if is_method else None
+        if method == "decision_function" and hasattr(last, "classes_"):
+            self.scorer = Margins(last)
+        elif method in ("decision_function", "score_samples"):
+            self.scorer = Adapter(getattr(last, method))
         self.scorer.require_scores()
         *self.steps, core = pipelines.steps_of(self.estimator)
         self.core = self.scorer if core is self.scorer.model else adapter_for(core)
@@ -62,6 +67,27 @@ class Source:
             for at, known in part.adapter.categories().items()
             if at in part.columns and part.is_sure and known
         }
+
+    @property
+    def hashed(self) -> list[str]:
+        """The columns whose categories it knows by their spelling, and cannot list."""
+        parts = (p for p in self.parts(self.names or ()) if p.adapter.hashes_categories)
+        return [p.columns[at] for p in parts for at in p.adapter.categories() if at in p.columns]
+
+    def is_as_written(self, written: pd.DataFrame, read: pd.DataFrame, name: str) -> bool:
+        """Whether the model knows more of a column as text, such as "007", than as it was read."""
+
+        def scores(cells: Any) -> Any:
+            table = read.assign(**{**written, name: cells}).reindex(columns=self.names)
+            found = self.scorer.scores(pipelines.transformed(self.front, table))
+            return np.reshape(found, (len(table), -1))
+
+        as_read = read[name].convert_dtypes().astype(object).map(str)
+        try:
+            unknown, own, other = map(scores, ("\n", written[name], as_read))
+        except Exception:  # set-up meets the same fault, and names it
+            return False
+        return bool((own != unknown).sum() > (other != unknown).sum())
 
     def conversions(self, table: Any) -> dict[Hashable, Conversion]:
         """For what `front` gives. Neither a file nor a dict keeps the types of a frame."""

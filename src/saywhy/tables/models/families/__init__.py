@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from saywhy.errors import ModelError
+from saywhy.errors import ModelError, summary
 from saywhy.tables.models.adapter import Adapter
 from saywhy.tables.models.families.catboost import CatBoost
 from saywhy.tables.models.families.detectors import Detector, is_detector
@@ -26,7 +26,13 @@ def adapter_for(model: Any) -> Adapter:
         raise ModelError(f"{model.__name__} is a class. Make one, fit it, and pass that.")
     libraries = {base.__module__.partition(".")[0] for base in type(model).__mro__}
     if family := next((own for name, own in _BY_LIBRARY.items() if name in libraries), None):
-        return family(model)
+        try:
+            return family(model)
+        except (AttributeError, KeyError, TypeError) as error:  # a library has many other classes
+            raise ModelError(
+                f"A {type(model).__name__} cannot be read as a model ({summary(error)}). Pass a "
+                "function from a table to its predictions."
+            ) from error
     if is_detector(model):
         return Detector(model)
     if any(hasattr(model, method) for method in ("predict", "predict_proba", "fit")):

@@ -14,7 +14,7 @@ from saywhy.tables.models.families.estimators import not_fitted
 
 
 class CatBoost(Adapter):
-    is_trees = True
+    is_trees = hashes_categories = True
 
     def __init__(self, model: Any) -> None:
         super().__init__(model)
@@ -39,11 +39,14 @@ class CatBoost(Adapter):
             self.threshold = float(stored.get("binclass_probability_threshold", 0.5))
 
     def scores(self, inputs: Any) -> Any:
+        if hasattr(self.model, "predict_proba" if self.classes else "score"):  # not the bare class
+            return getattr(self.model, "predict_proba", self.model.predict)(inputs)
         kind = "Probability" if self.classes else "RawFormulaVal" if self.link else "Exponent"
         return self.model.predict(inputs, prediction_type=kind)
 
     def _classes(self, inputs: Any) -> Any:
-        return self.model.predict(inputs, prediction_type="Class")
+        is_bare = not hasattr(self.model, "predict_proba")
+        return self.model.predict(inputs, **({"prediction_type": "Class"} if is_bare else {}))
 
     def categories(self) -> dict[int, list[Any]]:
         return {at: [] for at in self.model.get_cat_feature_indices()}

@@ -16,9 +16,12 @@ def is_detector(model: Any) -> bool:
 
 
 class Detector(Estimator):
+    codes = 1, -1
+
     def __init__(self, model: Any) -> None:
         super().__init__(model)
         self.output, self.classes, self.threshold = "margin", list(FLAGS), 0.0
+        self.decisions = getattr(model, "predict", None)
         self.is_trees = isinstance(model, IsolationForest)
 
     def require_scores(self) -> None:

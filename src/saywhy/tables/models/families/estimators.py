@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn import ensemble, tree
 from sklearn.base import ClusterMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction import DictVectorizer
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.utils.validation import check_is_fitted
 
@@ -41,7 +43,7 @@ class Estimator(Adapter):
             self.output = "probability"
         if hasattr(model, "classes_"):
             self.classes, self.output = list(model.classes_), self.output or "margin"
-            self.decisions = getattr(model, "predict", None)
+        self.decisions = getattr(model, "predict", None) if self.output else None
         # A class of the user's own may decide as it likes, and an SVM by its margin.
         is_plain = type(last).__module__.startswith(_PLAIN) and not hasattr(last, "support_")
         usual = 0.0 if self.output == "margin" else 0.5 if is_plain else None
@@ -72,6 +74,13 @@ class Estimator(Adapter):
         method = getattr(self.model, METHODS.get(self.output, "predict"))
         return in_threads(method, inputs) if is_serial(self.model) else method(inputs)
 
+    def contained(self, table: pd.DataFrame) -> Any:
+        if isinstance(self.model, DictVectorizer):
+            rows = table.to_dict("records")
+            return [{key: cell for key, cell in row.items() if pd.notna(cell)} for row in rows]
+        is_of_texts = hasattr(self.model, "build_analyzer") and table.shape[1] == 1
+        return table.iloc[:, 0] if is_of_texts else None
+
     def categories(self) -> dict[int, list[Any]]:
         if hasattr(self.model, "categories_"):
             return dict(enumerate(map(list, self.model.categories_)))
@@ -101,6 +110,14 @@ class Estimator(Adapter):
         if getattr(self.model, "loss", None) in ("modified_huber", "poisson", "gamma"):
             return None
         return "identity" if isinstance(self.model, _AVERAGED) else super().link
+
+
+class Margins(Estimator):
+    """A classifier whose decision function was passed."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        self.output, self.threshold = "margin", None
 
 
 def require_fitted(model: Any) -> None:

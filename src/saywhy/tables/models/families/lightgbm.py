@@ -34,7 +34,7 @@ class LightGBM(Adapter):
         self._objective = dump.get("objective", "")
         self.has_rival_scores = not self._objective.startswith("multiclassova")
         self.gap = 0 if booster.params.get("zero_as_missing") else None
-        is_classifier = self._objective.startswith(("binary", "multiclass", "cross_entropy"))
+        is_classifier = bool(re.match(r"binary|multiclass|cross_entropy\b", self._objective))
         self.output = "probability" if is_classifier else "value"
         if hasattr(model, "classes_"):
             self.classes = list(model.classes_)
@@ -53,7 +53,9 @@ class LightGBM(Adapter):
         self._highest = [dump["feature_infos"].get(name, {}).get("max_value", 0) for name in names]
 
     def scores(self, inputs: Any) -> Any:
-        return (self.model.predict_proba if self.decisions else self._booster.predict)(inputs)
+        if self.output == "margin":
+            return self._booster.predict(inputs)
+        return (self.model.predict_proba if self.classes else self.model.predict)(inputs)
 
     def stored(self, column: Hashable) -> str:
         return str(column).replace(" ", "_")

@@ -12,6 +12,9 @@ from saywhy.tables.models.adapter import Adapter, Linear, Link
 from saywhy.tables.models.families.estimators import not_fitted
 
 _LEVEL = re.compile(r"\[.*?\](?=:|$)")  # as in "C(region)[T.North]"
+_TIMES = r":(?![^(]*\))"
+_CODED = re.compile(r"(C\(.*\)|Q\([^)]*\)|[^()]+)\[.*\]$")
+_OWN = "Intercept", "np", "pd"  # names in a formula that are no columns
 _LINKS: dict[str, Link] = {"Logit": "logit", "MNLogit": "logit", "Identity": "identity"}
 
 
@@ -26,8 +29,14 @@ class Statsmodels(Adapter):
         self._kinds = {base.__name__ for owner in owners for base in type(owner).__mro__}
         self._frame = getattr(fitted.data, "frame", None)
         self._is_formula = getattr(fitted, "formula", None) is not None
-        self._terms = fitted.exog_names[: len(fitted.exog_names) - getattr(fitted, "k_extra", 0)]
-        self._constant: Any = None if self._is_formula else fitted.data.const_idx
+        # remove_data() also removes their names.
+        numbered = (f"x{at}" for at in range(len(results.params)))
+        unnamed = ["const" if at == fitted.data.const_idx else x for at, x in enumerate(numbered)]
+        terms = list(map(str, fitted.exog_names or unnamed))
+        first = getattr(fitted, "k_inflate", 0)  # the others are no terms of the mean
+        self._terms = terms[first : first + len(terms) - getattr(fitted, "k_extra", 0)]
+        has_constant = "const" in self._terms and not self._is_formula
+        self._constant: Any = self._terms.index("const") if has_constant else None
         self._used = [self._columns_of(term, at) for at, term in enumerate(self._terms)]
         names = list(dict.fromkeys(name for used in self._used for name in used))
         is_named = self._is_formula or isinstance(fitted.data.orig_exog, pd.DataFrame | pd.Series)
@@ -40,18 +49,20 @@ class Statsmodels(Adapter):
         if "OrderedModel" in self._kinds:
             return list(self._fitted.labels)
         if "MultinomialModel" in self._kinds:
-            return list(self._fitted._ynames_map.values())
+            return [_level(name) for name in self._fitted._ynames_map.values()]
         if not self._kinds & {"BinaryModel", "Binomial"}:
             return None
         # Of a target that holds words, it predicts the first: ["y[no]", "y[yes]"].
-        levels = re.findall(r"\[(.*?)\](?:\n|$)", "\n".join(np.ravel(self._fitted.endog_names)))
-        return levels[::-1] if len(levels) == 2 else [0, 1]
+        has_data = self._fitted.data.orig_endog is not None
+        names = list(map(str, np.ravel(self._fitted.endog_names))) if has_data else []
+        has_levels = len(names) == 2 and all(map(_LEVEL.search, names))
+        return [_level(name) for name in names[::-1]] if has_levels else [0, 1]
 
     def _columns_of(self, term: str, at: int) -> list[str]:
         if not self._is_formula:
             return [] if at == self._constant else [term]
         found = [name for factor in _factors(term) for name in _variables(factor)]
-        return [n for n in found if (n != "Intercept" if self._frame is None else n in self._frame)]
+        return [n for n in found if (n not in _OWN if self._frame is None else n in self._frame)]
 
     @property
     def takes_array(self) -> bool:
@@ -68,8 +79,9 @@ class Statsmodels(Adapter):
         return numbers if is_whole else np.insert(numbers, self._constant, 1, axis=1)
 
     def categories(self) -> dict[int, list[Any]]:
-        coded = re.findall(r"""\bC\((?:Q\()?["'`]?(.+?)["'`]?[,)]""", " ".join(self._terms))
-        return {at: [] for at, name in enumerate(self.names or ()) if name in coded}
+        factors = (factor for term in self._terms for factor in re.split(_TIMES, term))
+        coded = [_variables(found[1])[:1] for found in map(_CODED.match, factors) if found]
+        return {at: [] for at, name in enumerate(self.names or ()) if [name] in coded}
 
     def terms(self) -> Linear | None:
         if any(len(set(used)) > 1 for used in self._used):
@@ -86,8 +98,15 @@ class Statsmodels(Adapter):
         return next(own, "identity" if "RegressionModel" in self._kinds else None)
 
 
+def _level(name: str) -> Any:
+    """A class, from "2" or "y[True]"."""
+    text = name.partition("[")[2].removesuffix("]") if _LEVEL.search(name) else name
+    is_literal = re.fullmatch(r"True|False|-?(0|[1-9]\d*)(\.\d+)?", text)
+    return ast.literal_eval(text) if is_literal else text
+
+
 def _factors(term: str) -> list[str]:
-    return re.split(r":(?![^(]*\))", _LEVEL.sub("", term))
+    return re.split(_TIMES, _LEVEL.sub("", term))
 
 
 def _variables(factor: str) -> list[str]:
@@ -97,6 +116,6 @@ def _variables(factor: str) -> list[str]:
     except SyntaxError:
         return [factor]  # a bare name with spaces
     calls = [node for node in nodes if isinstance(node, ast.Call)]
-    called = {inner for call in calls for inner in ast.walk(call.func)}
+    called = {call.func for call in calls}
     quoted = [ast.literal_eval(call.args[0]) for call in calls if ast.unparse(call.func) == "Q"]
     return quoted + [node.id for node in nodes if isinstance(node, ast.Name) and node not in called]

@@ -13,7 +13,7 @@ _FAR = 1000.0
 
 
 class Torch(Adapter):
-    _is_bounded: bool | None = None  # by a sigmoid or a softmax of its own
+    _span: tuple[float, float] | None = None  # of its outputs, which shows how it ends
 
     @property
     def takes_array(self) -> bool:
@@ -22,18 +22,19 @@ class Torch(Adapter):
     def scores(self, inputs: Any) -> Floats:
         inputs = np.asarray(inputs.toarray() if hasattr(inputs, "toarray") else inputs, dtype=float)
         outputs = self._run(inputs)
-        if self._is_bounded is None:
-            self._is_bounded = self._stays_bounded(inputs, outputs)
-            self.output = "probability" if self._is_bounded else None
-            self.may_give_logits = not self._is_bounded
-        is_final = self._is_bounded or outputs.shape[1] == 1
+        low, high = self._span = self._span or self._span_of(inputs, outputs)
+        self.may_give_logits = not (low >= 0 and high <= 1)
+        if outputs.shape[1] == 1 and low < 0 and -1e-6 < high <= 0:  # a log-sigmoid
+            outputs, self.may_give_logits = np.exp(outputs), False
+        self.output = None if self.may_give_logits else "probability"
+        is_final = not self.may_give_logits or outputs.shape[1] == 1
         return outputs if is_final else np.asarray(special.softmax(outputs, axis=1))
 
-    def _stays_bounded(self, inputs: Floats, outputs: Floats) -> bool:
+    def _span_of(self, inputs: Floats, outputs: Floats) -> tuple[float, float]:
         """Logits may lie between 0 and 1 by chance, but not for inputs that are far out."""
         with suppress(IndexError, RuntimeError):  # as an embedding raises for such inputs
             outputs = np.vstack([outputs, self._run(np.vstack([inputs, -inputs]) * _FAR)])
-        return not ((outputs < 0) | (outputs > 1)).any()
+        return np.nanmin(outputs), np.nanmax(outputs)
 
     def _run(self, inputs: Floats) -> Floats:
         import torch
@@ -41,9 +42,10 @@ class Torch(Adapter):
         like = next(
             (one for one in self.model.parameters() if one.is_floating_point()), torch.ones(0)
         )
-        training = [module for module in self.model.modules() if module.training]
+        training = [module for module in self.model.modules() if getattr(module, "training", 0)]
         try:
-            self.model.eval()
+            with suppress(NotImplementedError):  # an exported module has no other mode
+                self.model.eval()
             with torch.no_grad():
                 outputs = self.model(torch.tensor(inputs).to(like))
         finally:

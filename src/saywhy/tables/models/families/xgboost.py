@@ -2,8 +2,11 @@
 
 import json
 import re
+from operator import methodcaller
 from typing import Any
 
+import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 from scipy import special
 
@@ -59,22 +62,25 @@ class XGBoost(Adapter):
         return special.softmax(scores, axis=1) if is_softmax else scores
 
     def categories(self) -> dict[int, list[Any]]:
+        return {at: _listed(known) for at, known in self._stored().items()}
+
+    def _stored(self) -> dict[int, Any]:
         coded = [at for at, kind in enumerate(self._booster.feature_types or ()) if kind == "c"]
         stored = []
         if coded and hasattr(self._booster, "get_categories"):  # since XGBoost 3.1
             found = self._booster.get_categories(export_to_arrow=True)
             stored = [] if found.empty() else [known for _, known in found.to_arrow()]
-        return {at: stored[at].to_pylist() if stored and stored[at] else [] for at in coded}
+        return {at: stored[at] if stored else None for at in coded}
 
     def conversions(self, columns: Arriving) -> dict[int, Conversion]:
         """It reads a number as a code, and a category by what it stores, or by its place."""
         found: dict[int, Conversion] = {}
-        categories, kinds = self.categories(), self._booster.feature_types or ()
+        categories, kinds = self._stored(), self._booster.feature_types or ()
         was_given_codes = self.names is None or "q" in kinds
         for at, cells in columns.items():
             values = cells.cat.categories if is_category(cells) else cells.infer_objects()
-            if categories.get(at):
-                found[at] = as_category
+            if known := categories.get(at):
+                found[at] = as_category if _listed(known) else _as_fitted(cells, known)
             elif types.is_numeric_dtype(values):
                 if is_category(cells) and (was_given_codes or at not in categories):
                     found[at] = as_number
@@ -92,3 +98,21 @@ class XGBoost(Adapter):
     def link(self) -> Link | None:
         is_other = re.search("poisson|gamma|tweedie|survival", self._objective)
         return None if is_other else super().link
+
+
+def _listed(known: Any) -> list[Any]:
+    """XGBoost cuts the names in the wrong places once one has a letter beyond ASCII."""
+    names = known.view(pa.binary()).to_pylist() if known and pa.types.is_string(known.type) else ()
+    return known.to_pylist() if known and all(map(bytes.isascii, names)) else []
+
+
+def _as_fitted(cells: "pd.Series[Any]", known: Any) -> Conversion:
+    """With such names it cannot match categories, so they must come just as they did in fitting."""
+    kind, cut = as_category(cells).dtype, known.view(pa.binary()).to_pylist()
+    own = list(map(str, as_category(cells).cat.categories))
+    if not (len(own) == len(cut) and "".join(own).encode().startswith(b"".join(cut))):
+        raise DataError(
+            f"XGBoost cannot match the categories of {cells.name!r}, as they have letters beyond "
+            "ASCII. Give that column the 'category' type that it had in fitting."
+        )
+    return methodcaller("astype", kind)
