@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_list_like
 
+from saywhy.data.dictionary import Dictionary
 from saywhy.data.explanation import LENGTHS, Length
 from saywhy.data.glossary import Glossary, Group
 from saywhy.errors import GlossaryError, SettingError, require_choice, require_whole
@@ -40,6 +41,8 @@ class Settings:
         self.length, self.reasons, self.seed = length, int(reasons), int(seed)
         own, self._is_given = self.narrator.glossary, glossary is not None
         given = as_glossary(glossary) if self._is_given else own
+        if isinstance(given, Dictionary) and not given.has_own_keys:  # such as a file's labels
+            given = given.model_copy(update=dict(own))
         self.words = _keywords(subject, outcomes)
         keys = {"style": own.style | given.style, "groups": _groups(given, groups)}
         self.glossary = given.with_keys(self.words | keys)

@@ -58,9 +58,17 @@ def test_its_words_are_told_and_check_with_it_or_without(houses):
         assert saywhy.check(text, record, WORDS).status == status
 
 
+def test_a_meaning_is_not_taken_for_a_value_or_for_another_columns():
+    table = pd.DataFrame({"kids": [1, 3] * 5, "pets": ["K", "L"] * 5, "car": ["yes", "no"] * 5})
+    words = pd.DataFrame({"name": ["kids", "pets"], "values": ["1 = 0; 3 = 2", "K = yes; L = no"]})
+    weights = pd.DataFrame(-1.0, table.index, table.columns)
+    text = saywhy.narrate(weights, table, scale="value", glossary=words)[0].text
+    assert all(said in text for said in ("kids (0)", "pets (yes)", 'car ("yes")'))
+
+
 def test_narrate_takes_the_same_words():
     rows = pd.DataFrame({"roof": [1, 2]})
-    found = saywhy.narrate(rows * 0.5, rows, scale="value", glossary=WORDS)
+    found = saywhy.narrate(rows * -0.5, rows, scale="value", glossary=WORDS)
     assert "type of roof (flat felt)" in found[1].text
 
 

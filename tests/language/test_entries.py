@@ -42,7 +42,7 @@ def test_a_short_description_gives_a_label_and_any_gives_its_unit(description, l
 
 
 def test_a_name_that_says_nothing_yields_to_a_question_and_a_year_is_no_length():
-    assert entry("Q3. How was the food?", name="q3").label == "the answer to ‘How was the food?’"
+    assert entry("Q3. How was the food?", name="q3").label == "the answer to ‘How was the food’"
     assert entry("Tenancy since", [2015]).label == "start of tenancy"
 
 
@@ -84,6 +84,11 @@ def test_a_category_that_is_not_listed_is_its_own_meaning_unless_it_is_a_code():
     }
     assert entry("Has a garden?", [0, 1]).phrase_of(0) == "not having a garden"
     assert entry("Has a garden?", [1, 2]).values == {}
+
+
+def test_a_lists_capitals_go_unless_they_may_be_those_of_names():
+    assert entry("Term", ["Monthly", "One year", "Rolling"]).phrase_of("Rolling") == "(rolling)"
+    assert entry("Port", ["Other", "Unknown", "Leith"]).phrase_of("Leith") == "(Leith)"
 
 
 def test_only_a_meaning_that_is_surely_a_gap_makes_one():

@@ -56,7 +56,7 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
             slot = "phrase" if phrase in entry.values.values() else "band"
             for form, words in wording.phrase(phrase).by_name.items():
                 # One that does not stand alone follows its feature's name.
-                fields = {slot: phrase} | (feature if form in ("", "clause", "aside") else {})
+                fields = {slot: phrase} | (feature if form != "word" else {})
                 yield slot, Forms({form: words}), fields, [phrase]
                 if form in ("", "clause"):  # a record may lack the other feature that shares it
                     yield slot, Forms({"word": words}), {slot: phrase}, [phrase]

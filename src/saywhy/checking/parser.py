@@ -11,7 +11,7 @@ from typing import Any, get_args, get_type_hints
 
 from saywhy.checking import figures
 from saywhy.checking.lexicon import Fields, Lexicon
-from saywhy.data.messages import Figure, Message, Paragraph, Score, Span
+from saywhy.data.messages import Figure, Mention, Message, Paragraph, Score, Span
 from saywhy.language.nouns import Term
 from saywhy.language.numbers import MAGNITUDES, MONTHS, WEEKDAYS
 from saywhy.language.phrasebook import Agreement, Option, Part, Slot, phrasebook
@@ -91,7 +91,12 @@ class _Sentence:
 
     def _messages(self, kinds: Kinds, start: int, term: Term) -> list[tuple[int, Message]]:
         if (key := (kinds, start, id(term))) not in self._found:
-            self._found[key] = list(self._search(kinds, start, term))
+            found = list(self._search(kinds, start, term))
+            # A code's meaning may look like a value, as "(yes)" and "(2)" do.
+            meant = {end for end, one in found if _is_aside(one)}
+            self._found[key] = [
+                pair for pair in found if pair[0] not in meant or _is_aside(pair[1])
+            ]
         return self._found[key]
 
     def _search(self, kinds: Kinds, start: int, term: Term) -> Iterator[tuple[int, Message]]:
@@ -141,6 +146,10 @@ class _Sentence:
             separator = next((s for s in SEPARATORS if self._text.startswith(s, end)), None)
             if separator and len(before) < MOST_LISTED:
                 yield from self._list(kinds, end + len(separator), (*before, one))
+
+
+def _is_aside(message: Message) -> bool:
+    return isinstance(message, Mention) and (message.phrase or "").startswith("(")
 
 
 def _number(text: str, start: int, term: Term) -> Iterator[tuple[int, Figure]]:

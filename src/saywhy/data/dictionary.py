@@ -34,6 +34,10 @@ class Dictionary(Glossary):
 
     variables: tuple[Variable, ...]
 
+    @property
+    def has_own_keys(self) -> bool:
+        return bool(self.model_dump(exclude={"variables"}, exclude_defaults=True))
+
     @cached_property
     def _by_key(self) -> dict[str, list[Variable]]:
         found: dict[str, list[Variable]] = {}

@@ -42,7 +42,7 @@ def of_frame(frame: pd.DataFrame) -> list[Variable]:
         return as_text(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
     if frame.index.name or frame.index.inferred_type == "string":
-        frame = frame.rename_axis(frame.index.name or "name").reset_index(allow_duplicates=True)
+        frame = frame.reset_index(names=frame.index.name or "name", allow_duplicates=True)
     cells = frame.astype(object).where(frame.notna(), "").to_numpy()
     rows = ([text(cell) for cell in row] for row in (frame.columns, *cells))
     try:

@@ -25,7 +25,7 @@ _EMBEDDED = re.compile(rf"(?<![\w.<>=-])[{_QUOTES}]?{_SHORT}[{_QUOTES}]? ?(?:=|:
 
 def pairs_in(cell: str) -> Pairs:
     """Nothing for a cell that gives no meanings, such as a range or a bare list."""
-    text = re.sub(r"[^\S\n\t]+", " ", _ITEM.sub("\n", cell)).strip()
+    text = re.sub(r"\s+", _one_space, _ITEM.sub("\n", cell)).strip()
     text = text[1:-1].strip() if re.fullmatch(r"(?s)\{.*\}|\[[^]]*\]|\([^)]*\)", text) else text
     readings = [_split(text, *mark) for mark in _MARKS]
     if re.fullmatch(f"(?:{_AFTER.pattern})+", text[:2000]):
@@ -84,6 +84,10 @@ def _split(text: str, mark: str, code: str) -> Pairs:
     found = [(_bare(code).replace("−", "-"), _bare(meaning)) for code, meaning in pairs]
     is_of_amounts = code == _NUMBER and len({one.rstrip("s") for _, one in found}) < len(found)
     return [] if is_of_amounts else [pair for pair in found if all(pair)]
+
+
+def _one_space(spaces: re.Match[str]) -> str:
+    return next((kind for kind in "\n\t" if kind in spaces[0]), " ")
 
 
 def _bare(text: str) -> str:

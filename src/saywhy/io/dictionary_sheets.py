@@ -43,6 +43,8 @@ class _Sheet:
         for place in roles.get("meaning", ()):
             is_of_codes = not plain(header[place]).startswith("meaning")
             (self._lists if is_of_codes else self._texts).append(place)
+        if self._meaning is not None and self._meaning not in self._texts:
+            self._texts.append(self._meaning)  # on a line with no code
         self._require_missing_codes()
 
     def variables(self) -> Iterator[Variable]:
@@ -54,8 +56,8 @@ class _Sheet:
                 pairs += [(one, meaning) for one in _codes(code) if used and meaning]
                 for place in (place for place in self._lists if place not in used):
                     pairs += _listed(line, place)
-                for place in dict.fromkeys([*self._texts, self._meaning]):
-                    if place is not None and place not in used and _cell(line, place):
+                for place in self._texts:
+                    if place not in used and _cell(line, place):
                         text, own = apart_from_codes(_cell(line, place))
                         texts.setdefault(place, []).extend(filter(None, [text]))
                         pairs += own

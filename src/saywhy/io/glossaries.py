@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -50,7 +51,6 @@ def with_labels(source: object, *tables: Path | None) -> Glossary | None:
 
 
 def _over(glossary: Glossary, variables: Iterable[Variable]) -> Dictionary:
-    own = dict(glossary)
-    return Dictionary.model_construct(
-        **own | {"variables": (*own.get("variables", ()), *variables)}
-    )
+    own: dict[str, Any] = dict(glossary)
+    own["variables"] = *own.get("variables", ()), *variables
+    return Dictionary.model_construct(**own)

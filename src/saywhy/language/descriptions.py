@@ -75,7 +75,6 @@ def naming(name: str, descriptions: Sequence[str], unit: str, *, is_moment: bool
     """`unit` is what the dictionary gives apart from the descriptions."""
     parts = [_parts(description) for description in descriptions]
     labels = [_label(name, _since(words, is_moment)) for words, _ in parts]
-    labels += [_asking(words) for words, _ in parts if is_opaque(name)]
     label = next(filter(None, labels), None)
     is_stated = re.fullmatch(r"(?!.*(?i:yy|=)).*([^\W\d]|[%$€£₹°]).*", unit) and not _is_type(unit)
     unit = (_unit(unit) or unit) if is_stated else next((own for _, own in parts if own), "")
@@ -90,13 +89,19 @@ def naming(name: str, descriptions: Sequence[str], unit: str, *, is_moment: bool
     return Naming(label, unit)
 
 
+def of_question(question: str) -> str | None:
+    """A label, without the mark that would end the sentence around it."""
+    is_short = re.fullmatch(r'[^"‘?]+\?', question) and len(question.split()) <= LONGEST
+    return f"the answer to ‘{question[:-1]}’" if is_short else None
+
+
 def main_part(description: str) -> str:
     """Without its remarks, brackets and unit."""
     return _parts(description)[0]
 
 
 def _parts(description: str) -> tuple[str, str]:
-    units = []
+    units: list[str] = []
 
     def bracket(found: re.Match[str]) -> str:
         """Only a bracket that narrows the name stays: "income (before tax)"."""
@@ -148,11 +153,6 @@ def _since(text: str, is_moment: bool) -> str:
     if found[1] in PERSONS:
         return f"{'start' if is_moment else 'time'} as {with_article(found[1])}"
     return f"{'start' if is_moment else 'length'} of {found[1]}"
-
-
-def _asking(question: str) -> str | None:
-    is_short = re.fullmatch(r'[^"‘]+\?', question) and len(question.split()) <= LONGEST
-    return f"the answer to ‘{question}’" if is_short else None
 
 
 def _label(name: str, text: str) -> str | None:

@@ -1,15 +1,17 @@
 """From a data dictionary to the glossary of one table, or of one record."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from saywhy.data.dictionary import Dictionary, Variable
 from saywhy.data.evidence import Evidence
 from saywhy.data.glossary import Feature, Glossary, Target
 from saywhy.data.values import Value, as_answer, as_date, stands_for
+from saywhy.errors import GlossaryError
 from saywhy.language import meanings, questions
-from saywhy.language.descriptions import main_part, naming
-from saywhy.language.names import humanized
+from saywhy.language.descriptions import main_part, naming, of_question
+from saywhy.language.names import humanized, is_opaque
 from saywhy.language.subjects import subject_of
 
 Values = Mapping[str, Sequence[Value]]  # that each column is known to hold
@@ -40,6 +42,9 @@ def fitted(
 
 
 def of_record(given: Glossary, evidence: Evidence) -> Glossary:
+    """A record's own words were chosen in sight of the whole table, so they hold."""
+    with suppress(GlossaryError):  # the check refuses them in its own words
+        given = given.with_keys({"features": (evidence.wording or {}).get("features", {})})
     columns: dict[str, list[Value]] = {}
     changes = [one.changes for one in evidence.what_if or ()]
     for values in *({f.name: f.value} | (f.members or {}) for f in evidence.factors), *changes:
@@ -65,17 +70,21 @@ def _says_anything(variable: Variable) -> bool:
 def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:
     is_moment = any(as_date(value) or value in range(1900, 2100) for value in values[:20])
     words = naming(name, variable.descriptions, variable.unit, is_moment=is_moment)
+    asked = [*map(main_part, variable.descriptions), name.replace("_", " ")]
     label = words.label or (humanized(name) or [""])[0]
+    if is_opaque(name) and not words.label:
+        words = words._replace(label=next(filter(None, map(of_question, asked)), None))
     listed = respelled(variable.meanings, values)
     gaps = [*respelled(dict.fromkeys(variable.missing, ""), values)]
     gaps += [code for code, meaning in listed.items() if meanings.is_gap(code, meaning)]
-    asked = [*map(main_part, variable.descriptions), name.replace("_", " ")]
     answers = next(filter(None, map(questions.answers, asked)), questions.of_role(label))
-    phrases = {}
-    for code, meaning in (listed | _unlisted(listed, values, label, bool(answers))).items():
-        if code not in gaps and (said := meanings.tidied(meaning, listed)):
-            answer = as_answer(said)
-            phrases[code] = answers.get(answer) or meanings.phrase(said, label, listed.values())
+    listed = meanings.tidied(listed | _unlisted(listed, values, label, bool(answers)))
+    every = list(listed.values())
+    phrases = {
+        code: answers.get(as_answer(said)) or meanings.phrase(said, label, every)
+        for code, said in listed.items()
+        if code not in gaps
+    }
     return Feature(**words._asdict(), values=phrases, missing=tuple(dict.fromkeys(gaps)))
 
 
@@ -100,14 +109,14 @@ def _unlisted(
 
 def _outcomes(variable: Variable, labels: Sequence[Value]) -> dict[str, str]:
     """As names for the classes, since a meaning such as "left" or "good" is no verb."""
-    listed = respelled(variable.meanings, labels)
+    listed = meanings.tidied(respelled(variable.meanings, labels))
     found = {
-        str(label): meanings.tidied(meaning, listed)
+        str(label): meaning
         for label in labels
         for code, meaning in listed.items()
         if stands_for(code, label)
     }
-    is_whole = len(set(filter(None, found.values()))) == len(labels)
+    is_whole = len(set(found.values())) == len(labels)
     # A 1 that means "yes" is already told by the target's name.
     answers = [(as_answer(label), as_answer(found.get(str(label)))) for label in labels]
     is_plain = all(own is not None and own == meant for own, meant in answers)

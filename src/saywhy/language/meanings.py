@@ -5,7 +5,7 @@ which a text tells after the column's name, unless it is sure to name the column
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping, Sequence
 
 from saywhy.language.descriptions import OR
 from saywhy.language.numbers import MONTHS, WEEKDAYS
@@ -39,6 +39,7 @@ _AMOUNT = re.compile(
 )
 _HOLDER = re.compile(r"((?:[\w-]+ )+account(?: or [\w-]+)?)(?: status| balance)?")
 _ADJECTIVES = word_set("new old small large light heavy public private urban rural")
+_ASIDE = re.compile(r"no|other|unknown")  # these stand in lists of names too
 _STATES = {"rent": "rented", "own": "owned"}
 # Capitals on these are a list's, and not those of a name.
 _COMMON = _ADJECTIVES | word_set(
@@ -74,7 +75,20 @@ def spelled_out(category: str, label: str) -> str | None:
     return next((name for name in names if name.lower().startswith(short) and short[2:]), None)
 
 
-def tidied(meaning: str, codes: Collection[str] = ()) -> str:
+def tidied(meanings: Mapping[str, str]) -> dict[str, str]:
+    """By code. Where most of a list's capitals are surely not those of names, none is."""
+    found = {code: said for code, one in meanings.items() if (said := _tidied(one, meanings))}
+    lowered = [
+        said for code, said in found.items() if said[0].islower() and meanings[code][0].isupper()
+    ]
+    is_list = 2 * sum(not _ASIDE.match(said) for said in lowered) >= len(found)
+    return {
+        code: said.lower() if is_list and said[1:].islower() else said
+        for code, said in found.items()
+    }
+
+
+def _tidied(meaning: str, codes: Collection[str]) -> str:
     """In words, and without what it says of the dictionary's other `codes` and columns."""
     text = " ".join(meaning[:300].split()).strip("\"'“”").rstrip(".")
     for pattern, words in _COMPARISONS:
@@ -93,15 +107,16 @@ def tidied(meaning: str, codes: Collection[str] = ()) -> str:
     return text[0].lower() + text[1:] if first and first[0].lower() in _COMMON else text
 
 
-def phrase(meaning: str, label: str, listed: Iterable[str]) -> str:
-    """`meaning` is tidied, and `listed` are all the column's meanings."""
+def phrase(meaning: str, label: str, listed: Sequence[str]) -> str:
+    """`listed` are all the column's meanings, tidied as this one is."""
     label = label.removeprefix("the ")
-    if f"{meaning}s" in label.split() and "none" in map(str.lower, listed):
+    if f"{meaning}s" in label.split() and "none" in listed:
         return f"having {with_article(meaning)}"
     is_money = _AMOUNT.fullmatch(meaning) and re.search("[$€£A-Z]", meaning)
     if is_money and (holder := _HOLDER.fullmatch(label)):
         return f"having {meaning} in the {holder[1]}"
-    if meaning == "none" and label and head_of(label) not in _SCALES and " of " not in label:
+    is_none = meaning == "none" or (meaning == "no" and listed[2:] and "yes" not in listed)
+    if is_none and label and head_of(label) not in _SCALES and " of " not in label:
         return f"having no {label}"
     if found := re.fullmatch(r"(unknown or )?no ([a-z -]+)", meaning):
         lacked = found[2].split()

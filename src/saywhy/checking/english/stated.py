@@ -38,7 +38,9 @@ class Column:
         """`truth` only settles whether "5%" is 5 or 0.05."""
         last = tokens[-1]
         stated: Stated | None
-        if last.kind == "NUMBER" and tokens[0].kind in ("COMPARE", "LIMIT", "BETWEEN"):
+        if (words := f"({self._text[tokens[0].start : last.end]})") in self._entry.phrases:
+            stated = Category(name=words[1:-1])
+        elif last.kind == "NUMBER" and tokens[0].kind in ("COMPARE", "LIMIT", "BETWEEN"):
             stated = None if self.codes else _range(tokens, is_strict=self._sentence.is_plain)
         elif last.kind == "NUMBER":
             stated = self._figure(tokens, truth)

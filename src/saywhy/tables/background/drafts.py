@@ -111,7 +111,7 @@ def _feature(name: str, entry: Feature, column: Profile | None, told: Sequence[V
 
 def _naming(name: str, entry: Target, *, is_number: bool) -> Lines:
     words, unit = humanized(name) or ("", "")
-    yield _line("label", entry.label, "" if is_opaque(name) else words)
+    yield _line("label", entry.label or ("" if is_opaque(name) else words))
     yield from (_line(key, said) for key in ("prefix", "unit") if (said := getattr(entry, key)))
     if is_number and not (entry.unit or entry.prefix or unit):
         yield '# unit = ""  # or prefix = "$"'

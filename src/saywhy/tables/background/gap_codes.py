@@ -13,7 +13,7 @@ _FAR = 4  # times the usual step between the values at that end
 def gap_codes(numbers: Floats) -> dict[int, float]:
     """Each with its share of the numbers."""
     distinct, counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
-    found = {}
+    found: dict[int, float] = {}
     for step in 1, -1:
         values, times = distinct[::step], counts[::step]
         for place in range(min(3, len(values) - _FEWEST_OTHERS)):

@@ -18,7 +18,7 @@ from saywhy.data.messages import Message
 from saywhy.data.values import Value
 from saywhy.language.nouns import Term
 from saywhy.language.wording import Forms, Wording
-from saywhy.language.words import COUNTS, excerpt, joined, starts_with_gerund
+from saywhy.language.words import COUNTS, excerpt, joined, starts_with_gerund, unbracketed
 from saywhy.planning.plan import Plan
 from saywhy.writing.transformer.hints import Hints
 from saywhy.writing.transformer.linearization import Cell, Tokens, linearize, tags
@@ -161,12 +161,12 @@ class Cells:
                     item.slots["feature label"] = term.spoken
             case "phrase" | "band", _:
                 forms = wording.phrase(value)
-                form = next((f for f in forms.by_name if f not in ("quoted", "aside")), "quoted")
+                form = next((form for form in forms.by_name if form != "quoted"), "quoted")
+                said = forms.by_name[form]
+                if form == "aside":  # to a narrator, it is one more word for a value
+                    form, said = "word", unbracketed(said)
                 item.tags += tags(**{name: form or "noun"}, plural_phrase=forms.is_plural)
-                item.slots |= {
-                    "phrase": forms.by_name[form],
-                    "phrase quoted": forms.by_name["quoted"],
-                }
+                item.slots |= {"phrase": said, "phrase quoted": forms.by_name["quoted"]}
                 item.slots |= {"phrase written": value} if self._hints else {}
             case "label" | "rival", _:
                 role = self._roles.get(value)
