@@ -8,6 +8,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from catboost import CatBoostRegressor
 from forms import FORMS, as_csv, as_excel, as_json
 from pipelines import as_days
 from sklearn.compose import make_column_transformer
@@ -257,12 +258,24 @@ def test_percentages_that_the_model_cannot_take_are_named_as_the_cause(run, expl
     assert code == 2 and "'balance' holds percentages such as '4.38%'" in err.splitlines()[-1]
 
 
+@pytest.mark.parametrize("as_labels", [True, False])
+def test_a_model_that_cannot_list_its_categories_gets_those_that_it_knows(explain, as_labels):
+    codes, plans = pd.DataFrame({"plan": [1, 2, 3] * 10}), {1: "Basic", 2: "Family", 3: "Premium"}
+    codes.to_stata("table", write_index=False, value_labels={"plan": plans})
+    rows = codes.map(plans.get) if as_labels else codes
+    model = CatBoostRegressor(3, cat_features=["plan"], verbose=0, allow_writing_files=False)
+    joblib.dump(model.fit(rows, codes["plan"] * 10), "plans.joblib")
+    explain("table", "plans.joblib")
+    found = saywhy.load("out.jsonl").to_frame()["prediction"]
+    assert found.tolist() == pytest.approx(model.predict(rows))
+
+
 def is_basic(table):
     return table["plan"].str.startswith("Basic").astype(float)
 
 
 def test_a_function_that_fails_on_a_files_codes_gets_its_labels(explain):
-    plans = pd.DataFrame({"plan": pd.Categorical(["Basic", "Pro"] * 15)})
+    plans = pd.DataFrame({"plan": pd.Categorical(["Basic", "Premium"] * 15)})
     plans.to_stata("table", write_index=False)
     assert explain("table", "test_forms:is_basic")[0][2] == {"plan": "Basic"}
 

@@ -54,8 +54,15 @@ class Reader:
         expected = Expected(source.names or (), known, labels, keeps_zeros=False)
         has_codes = any(own["values"] for own in (labels_of(path) or {}).values())
         if has_codes and not source.width:
-            warn(f"The model gets the codes in {path}, and their labels only if it fails on those.")
-        yield (first := _background(path, source, expected, self._notation, seed))
+            warn(
+                f"The model gets the codes in {path}, and their labels only if it fails on those. "
+                "If it takes the labels, pass a --background that has them."
+            )
+        first = _background(path, source, expected, self._notation, seed)
+        if spelled := self._spelled(path, source, expected, first, seed):
+            expected = replace(expected, known=(known := known | spelled))
+            first = _background(path, source, expected, self._notation, seed)
+        yield first
         has_dates = not first.select_dtypes(["datetime", "datetimetz"]).empty
         for as_text, reads_labels in product({False, has_dates}, {False, has_codes}):
             notation = replace(self._notation, dates_as_text=as_text, reads_labels=reads_labels)
@@ -64,6 +71,27 @@ class Reader:
                 yield (table := _background(path, source, expected, notation, seed))
             yield from _with_types(table, known)
         _refuse_percentages(first.drop(columns=list(known), errors="ignore"), expected, path)
+
+    def _spelled(
+        self, path: Path, source: Source, expected: Expected, read: pd.DataFrame, seed: int
+    ) -> dict[str, Known]:
+        """Where a model cannot list its categories, its scores show if it knows "007" or labels."""
+        unlisted = [
+            part.columns[at]
+            for part in source.parts(expected.columns)
+            for at, own in part.adapter.categories().items()
+            if not own and part.columns.get(at) in read
+        ]
+        if not unlisted:
+            return {}
+        as_text = replace(expected, columns=(), labels=list(read.columns))
+        notation = replace(self._notation, reads_labels=True)
+        written = _background(path, source, as_text, notation, seed)[unlisted]
+        return {
+            name: Known(categories=list(filter(None, written[name].unique())))
+            for name in unlisted
+            if source.is_as_written(written, read, name)
+        }
 
 
 def _background(
