@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 
 import saywhy
+from saywhy.checking.checker import Checkers
+from saywhy.io.glossaries import as_glossary
+from saywhy.text_check import check_with
 
 NAMES = ["speed", "load", "heat", "noise"]
 TABLE = pd.DataFrame(np.random.default_rng(3).normal(100, 25, (300, 4)).round(1), columns=NAMES)
@@ -19,8 +22,9 @@ def narrated(attributions, rows=None, narrator="grammar", **settings):
     """The records, each of which is still supported after a trip through JSON."""
     found = saywhy.narrate(attributions, rows, narrator=narrator, **settings)
     records = [json.loads(json.dumps(one.to_dict(), allow_nan=False)) for one in found]
+    checkers = Checkers(as_glossary(settings.get("glossary")))  # to learn the wording once
     for record in records:
-        assert saywhy.check(record["text"], record, settings.get("glossary")).status == "supported"
+        assert check_with(checkers, record["text"], record).status == "supported"
     return records
 
 

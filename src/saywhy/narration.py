@@ -10,10 +10,21 @@ from saywhy.data.explanation import Explanation, Length
 from saywhy.errors import require_choice
 from saywhy.execution.batches import in_batches
 from saywhy.explanations import Explanations
+from saywhy.io.glossaries import with_descriptions
 from saywhy.pipeline import Pipeline
 from saywhy.planning import selection
 from saywhy.settings import GlossaryLike, NarratorLike, Settings
+from saywhy.tables.background.profiles import plain
+from saywhy.tables.background.spreads import spread
+from saywhy.tables.imported import forms
+from saywhy.tables.imported.alignment import Tables, aligned
+from saywhy.tables.imported.encodings import encoding_of, fitted_columns
 from saywhy.tables.imported.importer import Importer
+from saywhy.tables.imported.meanings import meanings
+from saywhy.tables.imported.originals import originals
+from saywhy.tables.imported.outcomes import Stated
+from saywhy.tables.imported.tasks import settled
+from saywhy.tables.imported.values import values_of
 from saywhy.tables.models.decisions import require_list
 
 BATCH = 256
@@ -57,29 +68,30 @@ def narrate(
         subject=subject,
         outcomes=outcomes,
     )
-    target = None if target is None else str(target)
+    target, id = (None if name is None else str(name) for name in (target, id))
+    labels = None if labels is None else list(map(plain, labels))
+    stated = Stated(scale, labels, positive, threshold)
+
+    tables = Tables(rows, background, predictions, id, target).read(fitted_columns(groups))
+    encoding = encoding_of(groups, tables)  # the model's inputs, and the column behind each
+    handover = forms.read(attributions, tables, encoding)  # one shape for every form
+    tables, ids = aligned(tables, handover)  # rows and predictions in its order
+    found = originals(handover, tables, encoding, settings.glossary)  # encoded columns summed
+    outputs = settled(found.handover, tables.predictions, stated)  # the class and the scale
     with settings.fitting_glossary():
-        importer = Importer(
-            attributions,
-            rows,
-            background=background,
-            predictions=predictions,
-            scale=scale,
-            groups=groups,
-            glossary=settings.glossary,
-            target=target,
-            labels=labels,
-            positive=positive,
-            threshold=threshold,
-            id=None if id is None else str(id),
-        )
-    settings.glossary = importer.glossary
-    signature = settings.signature("imported", target, importer.fingerprint)
-    pipeline = Pipeline(settings, signature, Context(settings.glossary, importer.spreads))
+        words = with_descriptions(settings.glossary, found.handover.descriptions)
+        words = settings.glossary = meanings(words, found, tables, outputs)
+    values = values_of(found, words)  # what there is to say of each cell
+    importer = Importer(outputs, values, words, target)
+
+    spreads = {name: spread(*column) for name, column in values.background.items()}
+    fingerprint = ascii((spreads, outputs.labels, scale, positive, threshold))
+    signature = settings.signature("imported", target, fingerprint)
+    pipeline = Pipeline(settings, signature, Context(words, spreads))
     select = partial(selection.select, length=length, reasons=settings.reasons)
 
     def tell(batch: slice) -> list[Explanation]:
-        found = [importer.evidence(row, select) for row in range(batch.start, batch.stop)]
-        return pipeline(importer.ids[batch], found)
+        evidence = [importer.evidence(row, select) for row in range(batch.start, batch.stop)]
+        return pipeline(ids[batch], evidence)
 
-    return in_batches(tell, importer.ids, size=BATCH, on_error=on_error, kind="table")
+    return in_batches(tell, ids, size=BATCH, on_error=on_error, kind="table")

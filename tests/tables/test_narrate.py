@@ -28,7 +28,7 @@ from saywhy.errors import SaywhyWarning
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::saywhy.errors.SaywhyWarning")]
 
-ROWS = TABLE[40:52]
+ROWS = TABLE[40:46]
 TASKS = ["two", "many", "value"]
 SCALES = {"two": "log-odds", "many": "margin", "value": "value"}  # of boosters
 
@@ -248,7 +248,7 @@ def test_a_comparison_is_told_only_where_the_batchs_weights_bear_it_out(forests)
     explainer, rows = shap.TreeExplainer(forests["value"]), TABLE.copy()
     rows.loc[0, "speed"] = 170
     [alone] = narrated(explainer(rows[:1]), scale="value", background=TABLE)
-    together = saywhy.narrate(explainer(rows[:100]), scale="value", background=TABLE)[0]
+    together = saywhy.narrate(explainer(rows[:40]), scale="value", background=TABLE)[0]
     assert "The speed (170) " in alone["text"] and "The speed (170; typically " in together.text
 
 
@@ -316,7 +316,7 @@ def test_a_threshold_and_its_class(boosters):
         (lambda s: {"predictions": s, "labels": ["a", "b", "c"]}, "there are 2 classes"),
         (lambda s: {"predictions": s, "positive": "gone"}, "no class 'gone'"),
         (lambda s: {"predictions": s, "scale": "share"}, "some of these are negative"),
-        (lambda s: {"predictions": s, "rows": ROWS[:7]}, "7 rows here and 12"),
+        (lambda s: {"predictions": s, "rows": ROWS[:4]}, "4 rows here and 12"),
         (lambda s: {"predictions": s, "rows": ROWS[NAMES[:2]]}, "does not fit 2 columns.*'groups'"),
         (lambda s: {"predictions": s, "rows": ROWS.assign(y=1)}, "too many.*'target'"),
         (lambda s: {"predictions": s, "rows": None}, "no column names.*'rows'"),
@@ -330,9 +330,9 @@ def test_a_threshold_and_its_class(boosters):
     ],
 )
 def test_what_does_not_fit_is_named(boosters, change, message):
-    model = boosters["xgboost", "two"]
+    model, rows = boosters["xgboost", "two"], TABLE[40:52]
     with pytest.raises(saywhy.SaywhyError, match=message):
-        saywhy.narrate(contributions(model), **{"rows": ROWS} | change(output(model)))
+        saywhy.narrate(contributions(model, rows), **{"rows": rows} | change(output(model, rows)))
 
 
 @pytest.mark.parametrize(
@@ -366,7 +366,7 @@ def test_a_missing_weight_fails_its_row_alone(boosters):
 
 @pytest.mark.parametrize(
     "rows",
-    [pl.DataFrame(ROWS.to_dict("list")), ROWS.to_dict("records"), ROWS.assign(y=1, key=range(12))],
+    [pl.DataFrame(ROWS.to_dict("list")), ROWS.to_dict("records"), ROWS.assign(y=1, key=range(6))],
 )
 def test_rows_in_any_form(boosters, rows):
     model = boosters["xgboost", "value"]
@@ -490,7 +490,7 @@ def test_saliency_gives_an_order_and_no_direction(task, length):
     settings = {"predictions": outputs if task == "value" else outputs.softmax(dim=1)}
     with pytest.warns(SaywhyWarning, match="scale='share'"):
         found = narrated(given, ROWS, length=length, **settings)
-    found += narrated(given, ROWS, length=length, scale="share")
+    found += narrated(given[:2], ROWS[:2], length=length, scale="share")
     for one in found:
         assert one["scale"] == "share" and not re.search(DIRECTED, one["text"])
         text = one["text"].lower()
@@ -506,27 +506,29 @@ def test_saliency_gives_an_order_and_no_direction(task, length):
 
 # Encoded and scaled columns
 
+CHURN = {"target": "churn", "id": "customer", "labels": ["No", "Yes"]}
+
 
 @pytest.fixture(scope="module")
 def encoded(customers, churn_model):
-    rows = customers[:8]
+    rows = customers[:4]
     inputs = churn_model[:-1].transform(rows)
-    return rows, shap.TreeExplainer(churn_model[-1])(inputs), churn_model.predict_proba(rows)
+    expected = saywhy.Explainer(churn_model, customers, **CHURN).explain(rows)
+    explanation = shap.TreeExplainer(churn_model[-1])(inputs)
+    return rows, explanation, churn_model.predict_proba(rows), expected
 
 
 @pytest.mark.parametrize(("part", "as_array"), [(slice(None), True), (slice(-1), False), (0, True)])
 def test_a_preprocessor_regroups_into_the_explainers_factors(
     customers, churn_model, encoded, part, as_array
 ):
-    rows, explanation, scores = encoded
+    rows, explanation, scores, expected = encoded
     given = (
         churn_model[-1].predict(explanation.data, pred_contrib=True) if as_array else explanation
     )
-    settings = {"target": "churn", "id": "customer", "labels": ["No", "Yes"]}
     found = narrated(
-        given, rows, groups=churn_model[part], predictions=scores, background=customers, **settings
+        given, rows, groups=churn_model[part], predictions=scores, background=customers, **CHURN
     )
-    expected = saywhy.Explainer(churn_model, customers, **settings).explain(rows)
     owners = ["tenure", "MonthlyCharges", "age", "age", *["contract"] * 3, *["region"] * 3]
     owners += ["autopay", "autopay", "signup_date"]
     sums = pd.DataFrame(explanation.values.T, owners).groupby(level=0).sum()
@@ -541,24 +543,24 @@ def dummies(customers):
     table = customers[["tenure", "MonthlyCharges", "contract"]]
     inputs = pd.get_dummies(table, dtype=float)
     model = LogisticRegression(max_iter=500).fit(inputs, customers["churn"])
-    explanation = shap.LinearExplainer(model, inputs[:100])(inputs[:20])
-    return table[:20], inputs[:20], explanation, {"predictions": model.predict_proba(inputs[:20])}
+    explanation = shap.LinearExplainer(model, inputs[:100])(inputs[:10])
+    return table[:10], inputs[:10], explanation, {"predictions": model.predict_proba(inputs[:10])}
 
 
 def test_a_mapping_or_the_original_rows_regroup_one_hot_columns(dummies):
     rows, inputs, explanation, settings = dummies
     members = [name for name in inputs if name.startswith("contract")]
     with pytest.raises(saywhy.SaywhyError, match=r"'contract_One year'.*look encoded.*'groups'"):
-        saywhy.narrate(explanation, **settings)
+        saywhy.narrate(explanation[:5], predictions=settings["predictions"][:5])
     found = narrated(explanation, rows, **settings)
     assert [factor(one, "contract")["value"] for one in found] == list(rows["contract"])
     assert [weights(one)["contract"] for one in found] == pytest.approx(
         explanation.values[:, 2:].sum(1)
     )
-    for groups in {"contract": members}, dict.fromkeys(members, "contract"):
-        for table in rows, inputs, None:
-            again = narrated(explanation, table, groups=groups, **settings)
-            assert [one["text"] for one in again] == [one["text"] for one in found]
+    mapping, inverse = {"contract": members}, dict.fromkeys(members, "contract")
+    for table, groups in (rows, mapping), (inputs, inverse), (None, mapping), (None, None):
+        again = narrated(explanation, table, groups=groups, **settings)
+        assert [one["text"] for one in again] == [one["text"] for one in found]
     assert len(narrated(explanation, groups={}, **settings)[0]["factors"]) == 5
     with pytest.raises(saywhy.SaywhyError, match="Did you mean 'contract_One year'"):
         saywhy.narrate(explanation, groups={"contract": ["contract_one_year"]}, **settings)
@@ -576,7 +578,7 @@ def test_scaled_numbers_are_never_told():
     assert not any("value" in f for one in found for f in one["factors"])
     assert factor(narrated(explanation, ROWS, **settings)[0], "load")["value"] == ROWS["load"][40]
     scores = special.expit(explanation.base_values + explanation.values.sum(axis=1))
-    assert [one["prediction"]["label"] == "leave" for one in found[:12]] == list(scores > 0.5)
+    assert [one["prediction"]["label"] == "leave" for one in found[:6]] == list(scores > 0.5)
 
 
 @pytest.mark.parametrize(

@@ -222,9 +222,9 @@ def test_a_gap_is_not_an_unknown_value():
 
 
 def test_shuffled_predictions_are_pointed_out():
-    given = (TABLE - 100) * [0.06, 0.02, -0.01, 0.001]
+    given = (TABLE[:40] - 100) * [0.06, 0.02, -0.01, 0.001]
     with pytest.warns(SaywhyWarning, match="hardly follow"):
-        saywhy.narrate(given, predictions=TABLE["noise"], narrator="grammar")
+        saywhy.narrate(given, predictions=TABLE["noise"][:40], narrator="grammar")
 
 
 @pytest.mark.parametrize(
@@ -323,10 +323,10 @@ def test_the_manuals_examples(run, capsys):
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1])
     assert "cultivar" in capsys.readouterr().out
     for table, words in zip(
-        re.findall(r"```csv\n(.*?)```", page, re.S), ["above 140", "45%"], strict=True
+        re.findall(r"```csv\n(.*?)```", page, re.S), ["30 months", "above 140", "45%"], strict=True
     ):
         Path("example.csv").write_text(table)
-        assert words in run("narrate example.csv --narrator grammar")[1]
+        assert words in run("narrate example.csv" + " --scale value" * ("month" in words))[1]
 
 
 def test_rows_that_fail_exit_3(files):

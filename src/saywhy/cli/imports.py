@@ -28,7 +28,7 @@ from saywhy.io.toml import read_toml
 from saywhy.narration import narrate
 from saywhy.tables.imported import headers
 from saywhy.tables.imported.conditions import condition
-from saywhy.tables.imported.groups import as_groups
+from saywhy.tables.imported.encodings import categories_of
 
 _KEYWORDS = "rows|background|predictions|scale|groups|labels|positive|threshold|target|id"
 
@@ -45,7 +45,7 @@ def narrate_files(files: Files, read: Reader, trust: bool, **settings: Any) -> E
     glossary, labels = settings["glossary"], [settings["id"]] if settings["id"] else []
     settings["glossary"] = with_labels(glossary, files.background, files.data)
     groups = files.groups and _groups(files.groups, trust)
-    categories = as_groups(groups).categories if hasattr(groups, "transform") else {}
+    categories = categories_of(groups) if hasattr(groups, "transform") else {}
     expected = Expected(known=known_to(categories), labels=labels, target=settings["target"])
     attributions = read(files.attributions, Expected(labels=labels, mixed=_values_by_feature))
     spelling = respeller(_names(attributions))

@@ -11,6 +11,7 @@ from saywhy.data.dictionary import Dictionary, Variable
 from saywhy.data.glossary import Glossary
 from saywhy.errors import GlossaryError
 from saywhy.io import dictionaries
+from saywhy.io.dictionary_codes import apart_from_codes
 from saywhy.io.toml import read_toml
 
 _REMEDY = (
@@ -48,6 +49,13 @@ def with_labels(source: object, *tables: Path | None) -> Glossary | None:
     paths = dict.fromkeys(path for path in tables if path and path.is_file())
     labels = [variable for path in paths for variable in dictionaries.labels_in(path)]
     return _over(glossary or Glossary(), labels) if labels else glossary
+
+
+def with_descriptions(glossary: Glossary, descriptions: Mapping[str, str]) -> Glossary:
+    """The glossary, over what these say of their features and codes."""
+    parts = {name: apart_from_codes(said) for name, said in descriptions.items()}
+    found = [Variable(name, (text,), meanings=dict(codes)) for name, (text, codes) in parts.items()]
+    return _over(glossary, found) if found else glossary
 
 
 def _over(glossary: Glossary, variables: Iterable[Variable]) -> Dictionary:

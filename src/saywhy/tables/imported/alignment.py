@@ -1,15 +1,99 @@
-"""Which of a table's rows goes with which row of the attributions."""
+"""The tables that come beside the attributions, and which of their rows goes with which."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import pandas as pd
 from pandas.api import types
 
-from saywhy.errors import DataError, listed
+from saywhy.errors import (
+    AttributionError,
+    BackgroundError,
+    DataError,
+    PredictionError,
+    RowsError,
+    blaming,
+    listed,
+    nearest,
+)
+from saywhy.tables import frames
 from saywhy.tables.background.profiles import as_id
 from saywhy.tables.frames import UNNAMED
 from saywhy.tables.imported import headers
+from saywhy.tables.imported.arrays import unwrapped
+from saywhy.tables.imported.handover import Handover
+from saywhy.tables.imported.predictions import as_table, require_complete
+
+
+@dataclass(frozen=True)
+class Tables:
+    rows: Any
+    background: Any
+    predictions: Any  # or the name of their column
+    id: str | None
+    target: str | None
+    are_named: bool = False
+
+    def read(self, fitted: Sequence[str] | None) -> Self:
+        """As frames. One without names takes the other's, or those that `groups` was fitted on."""
+        given = {RowsError: unwrapped(self.rows), BackgroundError: unwrapped(self.background)}
+        layouts, found = [fitted or ()], {}
+        for kind in sorted(given, key=lambda kind: not frames.has_names(given[kind])):
+            if given[kind] is not None:
+                with blaming(kind):
+                    found[kind] = frames.as_frame(given[kind], *layouts).rename(columns=str)
+                layouts.append(list(self.features(found[kind]).columns))
+        rows, background = map(found.get, given)
+        are_named = fitted is not None or any(map(frames.has_names, given.values()))
+        return replace(self, rows=rows, background=background, are_named=are_named)
+
+    @property
+    def given(self) -> list[pd.DataFrame]:
+        return [table for table in (self.rows, self.background) if table is not None]
+
+    def features(self, table: pd.DataFrame) -> pd.DataFrame:
+        predicted = [self.predictions] if isinstance(self.predictions, str) else []
+        return table.drop(columns=[self.id, self.target, UNNAMED, *predicted], errors="ignore")
+
+
+def aligned(tables: Tables, handover: Handover) -> tuple[Tables, list[str]]:
+    """With the rows and a table of predictions in the attributions' order, and the rows' ids."""
+    rows, id, count = tables.rows, tables.id, len(handover.weights)
+    keys = [] if handover.index is None else [handover.index]
+    if handover.is_ordered and not tables.are_named:  # arrays take the attributions' names
+        for table in (one for one in tables.given if one.shape[1] == len(handover.names)):
+            table.columns = pd.Index(handover.names)
+    if rows is not None:
+        with blaming(RowsError):
+            rows = _matched(rows, keys, count)
+        keys += [pd.Index(rows[id])] if id in rows else []
+        keys += [] if labels_of(rows) is None else [rows.index]
+    ids = next((key for key in keys if id in (None, key.name)), None)
+    if id is not None and ids is None:
+        if rows is None:
+            raise AttributionError(f"There is no id column {id!r}. Pass 'rows' with it.")
+        raise RowsError(f"There is no id column {id!r}. {nearest(id, rows)}")
+    if (predictions := _predictions(tables.predictions, handover, rows)) is not None:
+        with blaming(PredictionError):
+            table = by_id(as_table(unwrapped(predictions), count), id)
+            predictions = _matched(table, [] if labels_of(table) is None else keys, count)
+        require_complete(predictions)
+    names = list(map(as_id, range(count) if ids is None else ids))
+    return replace(tables, rows=rows, predictions=predictions), names
+
+
+def _predictions(given: Any, handover: Handover, rows: pd.DataFrame | None) -> Any:
+    if not isinstance(given, str | None):
+        return given
+    if given is None or handover.predictions is not None:
+        return handover.predictions
+    if rows is None or given not in rows:
+        raise PredictionError(
+            f"There is no column {given!r}. As 'predictions', pass a column's name, or the "
+            "predictions themselves."
+        )
+    return rows[given].to_numpy()
 
 
 def by_id(frame: pd.DataFrame, id: str | None) -> pd.DataFrame:
@@ -28,32 +112,30 @@ def _may_weigh(cells: "pd.Series[Any]") -> bool:
     return types.is_float_dtype(cells) or bool(len(cells) > 1 and (cells == 0).all())
 
 
-def is_labelled(index: "pd.Index[Any]") -> bool:
+def labels_of(table: pd.DataFrame) -> "pd.Index[Any] | None":
+    return table.index if _is_labelled(table.index) else None
+
+
+def _is_labelled(index: "pd.Index[Any]") -> bool:
     return index.name is not None or not index.equals(pd.RangeIndex(len(index)))
 
 
-def matched(table: pd.DataFrame, keys: Sequence["pd.Index[Any]"], count: int) -> pd.DataFrame:
+def _matched(table: pd.DataFrame, keys: Sequence["pd.Index[Any]"], count: int) -> pd.DataFrame:
     """The rows that one of `keys` names. Where either side has no names, they go in order."""
     missing: list[str] = []
     for key in keys:
-        if key.name in table:
-            own = table[key.name]
-        elif key.name is None and UNNAMED in table:
-            own = table[UNNAMED]
-        elif key.name is None or is_labelled(table.index):
-            own = table.index.to_series()
-        else:
+        own = pd.Index(table.get(key.name or UNNAMED, table.index))
+        if key.name is not None and not _is_labelled(own):
             continue
         ids, wanted = pd.Index(map(as_id, own)), pd.Index(map(as_id, key))
         if ids.equals(wanted):
             return table
         if wanted.isin(ids).all():
-            if (repeated := ids.duplicated(keep=False) & ids.isin(wanted)).any():
-                raise DataError(
-                    f"Several rows are named {ids[repeated][0]!r}. Give each a name of its own."
-                )
-            return table[ids.isin(wanted)].iloc[ids[ids.isin(wanted)].get_indexer(wanted)]
-        if is_labelled(pd.Index(own)):
+            table, ids = table[ids.isin(wanted)], ids[ids.isin(wanted)]
+            if len(twice := ids[ids.duplicated()]):
+                raise DataError(f"Several rows are named {twice[0]!r}. Give each its own name.")
+            return table.iloc[ids.get_indexer(wanted)]
+        if _is_labelled(own):
             missing = missing or list(wanted.difference(ids))
     if missing:
         raise DataError(

@@ -1,8 +1,6 @@
-"""shap's arrays, the boosters' contributions, and Captum's tensors.
+"""shap's arrays, the boosters' contributions, and Captum's tensors."""
 
-None of these libraries is imported: their objects are known by their attributes.
-"""
-
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,8 +23,14 @@ def unwrapped(given: Any) -> Any:
     return dense(given) if sparse.issparse(given) else given
 
 
-def from_array(given: Any, width: int | None, count: int | None) -> Handover:
-    """`width` is the number of the model's inputs and `count` that of the rows, where known."""
+def from_array(given: Any, names: Sequence[str] | None, count: int | None) -> Handover:
+    """`names` are those of the model's inputs, and `count` is that of the rows, where known."""
+    if names is None:
+        raise AttributionError(
+            "The attributions have no column names. Pass a frame or an explanation from shap or "
+            "lime, or the table that they explain as 'rows'."
+        )
+    width = len(names)
     is_tensor = hasattr(given, "detach") or _are_inputs(given)
     parts = given if isinstance(given, list | tuple) else [given]
     if is_tensor and any(part.ndim > 2 for part in parts):
@@ -34,16 +38,13 @@ def from_array(given: Any, width: int | None, count: int | None) -> Handover:
             "The tensor has more than two axes, and saywhy narrates tables. Sum it to one number "
             "for each row and column."
         )
-    given = unwrapped(given)
-    if isinstance(given, list | tuple):
-        numbers = as_numbers([unwrapped(part) for part in given])
-        if numbers.ndim == 3 and hasattr(given[0], "shape"):
-            # One array for each class, as shap once gave, and LightGBM does for sparse rows.
-            numbers = np.moveaxis(numbers, 0, -1 if numbers.shape[2] == width else 1)
-        if count == 1 and numbers.ndim == 2 and len(numbers) > 1 and numbers.shape[1] == width:
-            numbers = numbers.T
-    else:
-        numbers = as_numbers(given)
+    is_list = isinstance(given, list | tuple) and not is_tensor
+    numbers = as_numbers(list(map(unwrapped, given)) if is_list else unwrapped(given))
+    # One array for each class, as shap once gave, and LightGBM does for sparse rows.
+    if is_list and numbers.ndim == 3 and hasattr(given[0], "shape"):
+        numbers = np.moveaxis(numbers, 0, -1 if numbers.shape[2] == width else 1)
+    elif is_list and count == 1 and numbers.shape[1:] == (width,) and len(numbers) > 1:
+        numbers = numbers.T
     if numbers.ndim == 1 or (count == 1 and numbers.ndim == 2 and len(numbers) == width != 1):
         numbers = numbers[None]
     if numbers.ndim not in (2, 3) or not numbers.size:
@@ -51,16 +52,12 @@ def from_array(given: Any, width: int | None, count: int | None) -> Handover:
             f"The attributions have shape {numbers.shape}. Give one weight for each row and "
             "column, or for each row, column and class."
         )
-    if width is None:
-        raise AttributionError(
-            "The attributions have no column names. Pass the table that they explain as 'rows'."
-        )
-    return _laid_out(numbers, width, may_hold_base=not is_tensor)
+    return _laid_out(numbers, names, may_hold_base=not is_tensor)
 
 
-def _laid_out(numbers: Floats, width: int, *, may_hold_base: bool) -> Handover:
+def _laid_out(numbers: Floats, names: Sequence[str], *, may_hold_base: bool) -> Handover:
     """Boosters put the base after each class's weights."""
-    count, length = numbers.shape[:2]
+    (count, length), width = numbers.shape[:2], len(names)
     if numbers.ndim == 2:
         by_class = numbers.reshape(count, -1, width + 1) if length % (width + 1) == 0 else None
     else:
@@ -69,22 +66,21 @@ def _laid_out(numbers: Floats, width: int, *, may_hold_base: bool) -> Handover:
         base = by_class[:, :, -1]
         if _is_steady(base) and base.any() and (count > 1 or length != width):
             weights = by_class[:, :, :-1].transpose(0, 2, 1)
-            return Handover(weights=weights, base=base, method="shapley")
+            return Handover.of(weights, names, base=base, method="shapley")
     if length != width:
         raise AttributionError(
             f"The attributions have shape {numbers.shape}, which does not fit {width} columns. "
             "Pass just the columns that the model takes, or name the others as 'id' and 'target'. "
             "If the model saw encoded columns, pass its preprocessor as 'groups'."
         )
-    handover = Handover(weights=np.atleast_3d(numbers))
-    require_plain(handover.weights)
-    last = handover.weights[:, -1]
+    require_plain(numbers)
+    last = numbers[:, -1]
     if may_hold_base and _is_steady(last) and last.any() and not _is_steady(numbers[:, :-1]):
         raise AttributionError(
             "The last weight is the same in every row, as a booster's base is, so the table has "
             "one column too many. Drop that column, or name it as 'id' or 'target'."
         )
-    return handover
+    return Handover.of(np.atleast_3d(numbers), names)
 
 
 def _is_steady(numbers: Floats) -> bool:

@@ -1,19 +1,16 @@
 """Which class the weights are about, and on which scale. Neither is guessed."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from saywhy.data.evidence import Evidence, Prediction, Scale
-from saywhy.data.values import Value
+from saywhy.data.evidence import Evidence, Prediction
 from saywhy.errors import AttributionError, PredictionError, SettingError, as_threshold
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.imported import fits
 from saywhy.tables.imported.fits import SAME_ROWS, Fit, Guess
 from saywhy.tables.imported.handover import Handover
-from saywhy.tables.imported.outcomes import Outcomes
+from saywhy.tables.imported.outcomes import Outcomes, Stated
 from saywhy.tables.imported.predictions import ROUNDING, are_probabilities, classified, position
 from saywhy.tables.models.decisions import explained
 
@@ -21,29 +18,19 @@ PREDICTED = "predicted"  # as `positive`: each row's weights are about its own p
 
 
 class Classes(Outcomes):
-    def __init__(
-        self,
-        handover: Handover,
-        scale: Scale | None,
-        table: pd.DataFrame | None,
-        labels: Sequence[Value] | None,
-        positive: Any,
-        threshold: float | None,
-    ) -> None:
-        super().__init__(handover, scale)
-        self._outputs = handover.weights.shape[2]
-        found = classified(table, labels, handover.labels, self._outputs, handover.about)
-        self.labels, self._decided, self._scores = found.labels, found.decided, found.scores
+    def __init__(self, handover: Handover, table: pd.DataFrame | None, stated: Stated) -> None:
+        super().__init__(handover, stated.scale)
+        self._outputs, positive = handover.outputs, stated.positive
+        self.labels, self._decided, self._scores = classified(table, stated.labels, handover)
         self._is_binary = len(self.labels) == 2
         is_own = positive == PREDICTED and PREDICTED not in self.labels
-        named = None if positive is None or is_own else self._position(positive)
-        self._positive = 1 if named is None else named
-        self._decide(threshold)
+        own = handover.labels or ()
+        named = None if positive is None or is_own else position(positive, self.labels, own)
+        self._positive, self._is_named = 1 if named is None else named, named is not None
+        self._decide(stated.threshold)
         self._about: Indices | None = None
         if handover.about is not None:
-            self._about = np.array(
-                [position(c, handover.labels or self.labels) for c in handover.about]
-            )
+            self._about = np.array([position(one, own or self.labels) for one in handover.about])
         elif is_own and self._decided is None:
             raise SettingError(f"positive={PREDICTED!r} needs 'predictions'. Pass them.")
         elif is_own:
@@ -54,14 +41,11 @@ class Classes(Outcomes):
                 raise SettingError("Nothing shows what is predicted. Pass 'predictions'.")
             return
         if fits.is_in_doubt(self._fit) and self._base is not None and self.scale != "margin":
-            self._fit = self._find_rise(named) or self._fit
+            self._fit = self._find_rise() or self._fit
         self._settle_scale()
         if self._outputs == 1:
-            self._settle_class(named)
+            self._settle_class()
         self._settle_outcome()
-
-    def _position(self, label: Any) -> int:
-        return position(label, self.labels, self._handover.labels or ())
 
     def _decide(self, threshold: float | None) -> None:
         self._threshold = 0.5 if self._is_binary and self._scores is not None else None
@@ -78,7 +62,7 @@ class Classes(Outcomes):
 
     def _find_fit(self) -> Fit | None:
         scores = self._scores
-        if scores is None or self._handover.method == "lime" or self.scale == "share":
+        if scores is None or self.handover.method == "lime" or self.scale == "share":
             return None
         if self._outputs > 1:
             links = fits.PROBABILITY, fits.SOFTMAX, fits.ONE_AGAINST_ALL
@@ -89,30 +73,26 @@ class Classes(Outcomes):
                 Guess(link, np.take_along_axis(scores, about[:, None], axis=1), about)
                 # At a score of one half both classes fit, and the second is the usual one.
                 for about in (each[::-1] if self._about is None else [self._about])
-                for link in (fits.PROBABILITY, fits.LOGISTIC, fits.PROBIT)[
-                    : 1 + 2 * self._is_binary
-                ]
+                for link in (fits.PROBABILITY, *(fits.CHANCES if self._is_binary else ()))
             ]
         return fits.best_fit(self._sums, self._base, guesses, ROUNDING)
 
-    def _find_rise(self, named: int | None) -> Fit | None:
+    def _find_rise(self) -> Fit | None:
         """As of a calibrated model. The order of the rows is too little to show the class by."""
-        if self._scores is None or self._handover.method == "lime":
+        if (scores := self._scores) is None or self.handover.method == "lime":
             return None
         totals, slack = self._totals()
         if self._outputs > 1:  # each class against the next
-            logs = np.diff(fits.SOFTMAX.back(self._scores))
+            logs = np.diff(fits.SOFTMAX.back(scores))
             return fits.rising(np.diff(totals), slack, logs, None)
-        if self._about is None and named is None and not self._is_binary:
+        if self._about is None and not (self._is_named or self._is_binary):
             return None
         about = np.full(len(totals), self._positive) if self._about is None else self._about
         if not self._is_binary:
-            return fits.rising(
-                totals, slack, np.take_along_axis(self._scores, about[:, None], 1), about
-            )
+            return fits.rising(totals, slack, np.take_along_axis(scores, about[:, None], 1), about)
         is_of_shares = are_probabilities(np.nan_to_num(totals))
         totals = np.where(about[:, None] == 1, totals, is_of_shares - totals)
-        return fits.rising(totals, slack, self._scores[:, 1:], about)
+        return fits.rising(totals, slack, scores[:, 1:], about)
 
     def _settle_scale(self) -> None:
         stated, base = self.scale, self._base
@@ -140,8 +120,8 @@ class Classes(Outcomes):
         elif not self._is_binary and self.scale == "log-odds":
             self.scale = "margin"
 
-    def _settle_class(self, named: int | None) -> None:
-        handover = self._handover
+    def _settle_class(self) -> None:
+        handover = self.handover
         if self._fit:
             self._about = self._fit.about
         if self._about is not None:
@@ -149,7 +129,7 @@ class Classes(Outcomes):
         # Libraries explain the second of two classes, and only bare numbers show no library.
         is_usual = self._is_binary and (self.scale or handover.base is not None or handover.method)
         is_first = self._decided is not None and (self._decided == 0).any()
-        if named is None and not (is_usual and not (is_first and _may_be_cleaned(handover))):
+        if not self._is_named and not (is_usual and not (is_first and _may_be_cleaned(handover))):
             raise SettingError(
                 "Nothing shows which class the weights are about. Name it as 'positive', or pass "
                 f"positive={PREDICTED!r} if each row's are about its own prediction."
@@ -201,7 +181,7 @@ class Classes(Outcomes):
     def _of(self, row: int) -> tuple[Evidence, Floats]:
         decided = None if self._decided is None else int(self._decided[row])
         toward = self._positive if self._is_binary or decided is None else decided
-        weights, away = self._handover.weights[row], None
+        weights, away = self.handover.weights[row], None
         base = np.full(self._outputs, np.nan) if self._base is None else self._base[row]
         if self._outputs > 1:
             away = self._runner_up(row, toward)
@@ -225,20 +205,25 @@ class Classes(Outcomes):
             ),
             toward=self.labels[toward],
             versus=None if away is None or self._is_binary else self.labels[away],
+            focus=self.labels[self._focus(base)] if self._is_binary else None,
             scale=self.scale,
             base=None if np.isnan(base) else float(base),
             factors=(),
         )
         return evidence, weights
 
+    def _focus(self, base: Floats) -> int:
+        """The rarer of two predictions is taken to be the one that the base does not reach."""
+        line = self._threshold or 0.5
+        is_common = base > (line if self.scale == "probability" else special.logit(line))
+        return 1 - self._positive if is_common and not self._is_named else self._positive
+
     def _runner_up(self, row: int, toward: int) -> int | None:
         """A margin means something only beside another."""
         if self.scale in ("probability", "share"):
             return None
-        if self._is_binary:
-            return 1 - toward
         if self._scores is None and self._base is None:
-            return None
+            return 1 - toward if self._is_binary else None
         ranks = self._scores if self._scores is not None else self._base + self._sums
         return int(np.where(np.arange(len(self.labels)) == toward, -np.inf, ranks[row]).argmax())
 

@@ -1,10 +1,10 @@
 """Which comparisons a batch's weights bear out, where there is no model to try them on."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from saywhy.data.evidence import Factor
 from saywhy.tables.background.profiles import Profile
@@ -24,23 +24,22 @@ class _Neighbours(NamedTuple):
 class Comparisons:
     """Of one column, among the rows whose weights are about the same classes."""
 
-    def __init__(self, places: Floats, weights: Floats, profile: Profile) -> None:
-        self._mean = profile.mean
-        usual = {
-            "typical": profile.positions[(len(profile.positions) - 1) // 2],
-            "mean": self._mean,
-        }
-        is_known = np.isfinite(places) & np.isfinite(weights)
-        self._neighbours: Mapping[str, _Neighbours | None] = {
-            kind: _near(value, places[is_known], weights[is_known], profile)
-            for kind, value in usual.items()
+    def __init__(self, cells: "pd.Series[Any]", weights: "pd.Series[Any]", profile: Profile):
+        """Both are by row."""
+        self._places, self._mean = pd.Series(profile.places(cells), cells.index), profile.mean
+        both = pd.concat([self._places, weights], axis=1).to_numpy(dtype=float)
+        places, own = both[np.isfinite(both).all(axis=1)].T
+        median = profile.positions[(len(profile.positions) - 1) // 2]
+        self._neighbours = {
+            kind: _near(value, places, own, profile)
+            for kind, value in (("typical", median), ("mean", self._mean))
             if value is not None
         }
 
-    def tested(self, factor: Factor, place: float) -> Factor:
+    def tested(self, factor: Factor, row: int) -> Factor:
         """A row's weight must lie beyond those of the usual rows, on its own side."""
         for kind, near in self._neighbours.items():
-            if near is None or near.values[0] <= place <= near.values[1]:
+            if near is None or near.values[0] <= self._places[row] <= near.values[1]:
                 continue
             if factor.weight > max(near.weights[1], 0) or factor.weight < min(near.weights[0], 0):
                 if kind == "mean":

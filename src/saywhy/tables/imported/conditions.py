@@ -1,80 +1,78 @@
 """lime's names for a feature in a bin or a category, such as "0.38 < pedigree <= 0.63"."""
 
 import re
-from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
+from pandas.api import types
 
+from saywhy.data.evidence import Bin
 from saywhy.errors import AttributionError
-from saywhy.tables.imported.handover import Handover, Unknown
+from saywhy.tables.imported.handover import UNKNOWN, Handover, summed
 
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 # With spaces, which a column's own name, such as "age>60", seldom has.
-_BINS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?P<low>{_NUMBER}) +< +(?P<name>.+?)(?: +(?:<=|≤) +(?P<high>{_NUMBER}))?",
-        rf"(?P<name>.+?) +(?:<=|≤) +(?P<high>{_NUMBER})",
-        rf"(?P<name>.+?) +> +(?P<low>{_NUMBER})",
-    )
-]
-_CATEGORY = re.compile(r"(?P<name>.*?[^<>=! ]) ?= ?(?P<value>.+)")
+_BINS = (
+    rf"(?P<low>{_NUMBER}) +< +(?P<name>.+?)(?: +(?:<=|≤) +(?P<high>{_NUMBER}))?",
+    rf"(?P<name>.+?) +(?:<=|≤) +(?P<high>{_NUMBER})",
+    rf"(?P<name>.+?) +> +(?P<low>{_NUMBER})",
+)
+CATEGORY = re.compile(r"(?P<name>.*?[^<>=! ]) ?= ?(?P<value>.+)")
 
 
-def condition(header: str) -> tuple[str, Any] | None:
-    """The feature's name, and what the header says of its value."""
+class Condition(NamedTuple):
+    name: str
+    value: str | None = None
+    bin: Bin | None = None
+
+
+def condition(header: str) -> Condition | None:
     for pattern in _BINS:
-        if (found := pattern.fullmatch(header)) and not _CATEGORY.fullmatch(found["name"]):
+        if (found := re.fullmatch(pattern, header)) and not CATEGORY.fullmatch(found["name"]):
             edges = (found.groupdict().get(end) for end in ("low", "high"))
             low, high = (None if edge is None else float(edge.replace(",", ".")) for edge in edges)
             # lime keeps two decimals, which leaves nothing of "0.00 < rate <= 0.00".
             is_empty = low is not None and high is not None and low >= high
-            return found["name"], Unknown(None if is_empty else (low, high))
-    return category(header)
-
-
-def category(header: str) -> tuple[str, Any] | None:
-    if not (found := _CATEGORY.fullmatch(header)):
-        return None
-    is_code = re.fullmatch(r"0|-?[1-9]\d*", found["value"])
-    return found["name"], int(found["value"]) if is_code else found["value"]
-
-
-def are_conditions(names: "pd.Index[str]", features: Collection[str]) -> bool:
-    """lime names every feature so, and among plain names one such is only a name."""
-    return all(name not in features and condition(name) for name in names)
+            return Condition(found["name"], bin=None if is_empty else (low, high))
+    found = CATEGORY.fullmatch(header)
+    return Condition(found["name"], found["value"]) if found else None
 
 
 def by_feature(handover: Handover) -> Handover:
-    """One input for each feature, from one for each of its bins."""
-    assert handover.names is not None and handover.listed is not None
-    parsed = [found for found in map(condition, handover.names) if found]
-    owners, names = pd.factorize(pd.Index([name for name, _ in parsed]))
-    weights = np.zeros((len(handover.weights), len(names), handover.weights.shape[2]))
-    is_listed = np.zeros(weights.shape[:2], dtype=bool)
-    cells = np.full(weights.shape[:2], Unknown(), dtype=object)
-    for column, (owner, (name, cell)) in enumerate(zip(owners, parsed, strict=True)):
-        rows = handover.listed[:, column]
-        if (rows & is_listed[:, owner]).any():
-            raise AttributionError(
-                f"A row has weights in two bins or categories of {name!r}. Keep only that of the "
-                "row's own, or if these are one-hot columns, pass 'groups'."
-            )
-        weights[rows, owner], is_listed[rows, owner] = handover.weights[rows, column], True
-        values = handover.values if isinstance(cell, Unknown) else None  # these say more than a bin
-        cells[rows, owner] = cell if values is None else values.iloc[rows, column]
+    """One input for each feature, from one for each of its bins or categories."""
+    parsed = list(filter(None, map(condition, handover.names)))
+    rows, columns = handover.listed.nonzero()
+    lines = pd.DataFrame(parsed).assign(header=handover.names).iloc[columns].assign(row=rows)
+    if len(twice := lines["name"][lines.duplicated(["row", "name"])]):
+        raise AttributionError(
+            f"A row has weights in two bins or categories of {twice.iloc[0]!r}. Keep only that of "
+            "the row's own, or if these are one-hot columns, pass 'groups'."
+        )
+    values, bins = {}, {}
+    for name, own in lines.set_index("row").groupby("name"):
+        # A value says more than its bin.
+        binned = own["header"][own["value"].isna()].unique()
+        cells = [own["value"].dropna(), *(handover.values.get(one, UNKNOWN) for one in binned)]
+        values[str(name)] = typed(pd.concat([one.astype(object) for one in cells]))
+        bins[str(name)] = own["bin"].dropna()
     # A break-down also has lines such as "rooms = 4", but these add up to the model's output.
-    is_lime = handover.total is None or any(isinstance(cell, Unknown) for _, cell in parsed)
-    if is_lime:  # whose intercept is no average, and whose total is no prediction
+    if handover.total is None or any(one.value is None for one in parsed):
+        # lime's intercept is no average, and its total is no prediction.
         handover = replace(handover, base=None, total=None, method="lime")
+    table = summed(handover.table, [one.name for one in parsed])
+    # A bin's description is not its feature's.
     return replace(
-        handover,
-        weights=weights,
-        names=list(names),
-        is_ordered=False,
-        listed=is_listed,
-        values=pd.DataFrame(cells),
+        handover, table=table, values=values, bins=bins, descriptions={}, is_ordered=False
     )
+
+
+def typed(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    """One feature's values, which came as text or among those of other features."""
+    cells = cells.sort_index().infer_objects()
+    is_text = types.infer_dtype(cells) == "string"
+    with suppress(TypeError, ValueError):
+        if is_text and not cells.str.fullmatch(r"0\d+").any():  # as codes have
+            return pd.to_numeric(cells)
+    return cells

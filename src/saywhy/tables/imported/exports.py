@@ -1,4 +1,4 @@
-"""Attributions in a frame: what its columns are, and the wide form, with one for each feature."""
+"""Attributions in a frame: what its columns and lines are, be it wide or long."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -9,108 +9,159 @@ import pandas as pd
 from pandas.api import types
 
 from saywhy.errors import AttributionError, listed, warn
-from saywhy.tables.frames import Floats
-from saywhy.tables.imported import headers, totals
-from saywhy.tables.imported.alignment import by_id, is_labelled
-from saywhy.tables.imported.conditions import are_conditions, by_feature, condition
-from saywhy.tables.imported.handover import Handover, weights_in
-from saywhy.tables.imported.long_form import from_long
+from saywhy.tables.background.profiles import plain
+from saywhy.tables.frames import Floats, is_blank
+from saywhy.tables.imported import headers
+from saywhy.tables.imported.alignment import Tables, labels_of
+from saywhy.tables.imported.conditions import by_feature, condition, typed
+from saywhy.tables.imported.handover import Handover, cells_of
+from saywhy.tables.imported.totals import without_total
 
 
-def from_frame(
-    frame: pd.DataFrame,
-    features: Collection[str],
-    *,
-    id: str | None,
-    target: str | None,
-    predictions: Any,
-) -> Handover:
+def from_frame(frame: pd.DataFrame, tables: Tables, features: Collection[str]) -> Handover:
     """`features` are known to be features, whatever else their names suggest."""
-    frame = frame.rename(columns=str)
-    long = headers.of_long_form(frame.columns)
-    if long and types.is_numeric_dtype(frame[long[0]]):
-        long = None
-    frame = by_id(frame, id)
-    outcomes = [
+    given = tables.predictions
+    chosen = [
         n for n in headers.named("prediction", frame.columns) if _predicts(frame[n], features)
     ]
-    if isinstance(predictions, str) and predictions in frame:
-        chosen, outcomes = [predictions], [*outcomes, predictions]
-    else:
-        chosen = outcomes if predictions is None else []
-    if len(chosen) > 1:
+    if given is None and len(chosen) > 1:
         raise AttributionError(
             f"The columns {listed(chosen)} may each be the prediction. Name one as 'predictions'."
         )
-    given = frame[chosen[0]] if chosen else predictions
-    if long:
-        return from_long(frame, *long, chosen, features, given)
+    column = next(iter(chosen), None) if given is None else given
+    predicted = frame.get(column) if isinstance(column, str) else None
+    given = given if predicted is None else predicted
+    frame = frame.drop(columns=[] if predicted is None else [predicted.name])
+    if (long := headers.of_long_form(frame.columns)) and not types.is_numeric_dtype(frame[long[0]]):
+        handover = _from_long(frame, long, predicted, features)
+    else:
+        frame = frame.drop(columns=[*chosen, tables.target], errors="ignore")
+        handover = _from_wide(frame, predicted, features)
+    handover = without_total(handover, features, given)
+    if "" in handover.names:
+        raise AttributionError("A weight has no feature. Name it in the empty cell.")
+    spare = [name for name in handover.names if name not in features]
+    if handover.is_ordered:
+        _warn_of_others(handover.table, spare, has_predictions=given is not None)
+    # lime names every feature so, and among plain names one such is only a name.
+    if spare != handover.names or not all(map(condition, spare)):
+        return handover
+    if handover.is_ordered:  # a row has no weight, or a weight of 0, in the bins that it is not in
+        handover = replace(handover, table=handover.table.replace([0, np.inf], np.nan), values={})
+    return by_feature(handover)
+
+
+def _from_wide(frame: pd.DataFrame, predicted: Any, features: Collection[str]) -> Handover:
+    """A column for each feature."""
     spare = [name for name in frame.columns if name not in features]
-    bases = [name for name in headers.named("base", spare) if _may_be_base(frame[name])]
-    base = weights_in(frame[bases[:1]]) if bases else None
-    handover = _from_wide(
-        frame.drop(columns=[*outcomes, *bases, target], errors="ignore"), base, features, given
-    )
-    scores = [name for name in headers.named("score", handover.names or ()) if name in spare]
-    if scores and predictions is None and not chosen:
-        warn(
-            f"The numbers in {listed(scores)} are taken as a feature's weights. If they are the "
-            "model's output, pass that column as 'predictions'."
-        )
-    return replace(handover, predictions=frame[chosen[0]].to_numpy() if chosen else None)
-
-
-def _from_wide(
-    frame: pd.DataFrame, base: Floats | None, features: Collection[str], predictions: Any
-) -> Handover:
-    given = frame
-    if marked := headers.marked(name for name in frame.columns if name not in features):
-        frame = frame[list(marked)].rename(columns=marked)
-    words = [n for n in frame.select_dtypes(exclude="number") if n not in features]
-    if notes := [n for n in words if pd.to_numeric(frame[n], errors="coerce").isna().all()]:
+    named = headers.named("base", spare)
+    bases = [name for name in named if "value" in name.lower() or frame[name].nunique() == 1]
+    weights = frame.drop(columns=bases)
+    if marked := headers.marked(name for name in spare if name not in bases):
+        weights = frame[list(marked)].rename(columns=marked)
+    words = [n for n in weights.select_dtypes(exclude="number") if n not in features]
+    if notes := [n for n in words if pd.to_numeric(weights[n], errors="coerce").isna().all()]:
         warn(
             f"No weights are in {listed(notes)}, so that is left out. If it names the rows or the "
             "predicted class, pass it as 'id' or 'predictions'."
         )
-        frame = frame.drop(columns=notes)
-    if frame.empty:
+        weights = weights.drop(columns=notes)
+    if weights.empty:
         raise AttributionError("The table has no weights. Give one column for each feature.")
-    numbers = pd.DataFrame(weights_in(frame), columns=frame.columns)
-    valued = [name for name in frame.columns if marked and name in given]
-    total = totals.find(
-        numbers.fillna({name: np.inf for name in numbers if not condition(str(name))}),
-        None if base is None else base[:, 0],
-        features=features,
-        valued=[*valued, *filter(condition, frame.columns)],
-        predictions=predictions,
-        is_long=False,
+    return Handover.of(
+        _numbers(weights)[:, :, None],
+        list(weights.columns),
+        index=labels_of(frame),
+        base=_numbers(frame[bases[:1]]) if bases else None,
+        values=cells_of(frame.filter(list(marked.values()))),
+        predictions=None if predicted is None else predicted.to_numpy(),
     )
-    frame = frame.drop(columns=total.name) if total else frame
-    weights = numbers[frame.columns].to_numpy()
-    has_values = set(frame.columns) <= set(valued)
-    _warn_of_ids(frame, weights, features)
-    handover = Handover(
-        weights=weights[:, :, None],
-        names=list(frame.columns),
-        index=frame.index if is_labelled(frame.index) else None,
-        base=base,
-        total=numbers[[total.name]].to_numpy() if total and total.has_base else None,
-        values=given[frame.columns].reset_index(drop=True) if has_values else None,
-    )
-    if not are_conditions(frame.columns, features):
-        return handover
-    # A row has no weight, or a weight of 0, in the bins that it is not in.
-    return by_feature(replace(handover, listed=np.nan_to_num(weights) != 0))
 
 
-def _warn_of_ids(frame: pd.DataFrame, weights: Any, features: Collection[str]) -> None:
-    is_whole = ((weights % 1 == 0) & (weights >= 0)).all(axis=0)
-    is_odd = is_whole & (weights.max(axis=0) > 1) & (not is_whole.all())
-    if names := [name for name in frame.columns[is_odd] if name not in features]:
-        warn(
-            f"Unlike the other weights, those in {listed(names)} are whole numbers. If that "
-            "names the rows, pass it as 'id'."
+def _from_long(
+    frame: pd.DataFrame, columns: headers.Long, predicted: Any, features: Collection[str]
+) -> Handover:
+    """A line for each row and feature."""
+    has_ids = frame.index.name is not None or frame.index.has_duplicates
+    ids = frame.index if has_ids else np.zeros(len(frame))
+    rows, index = pd.factorize(ids, use_na_sentinel=False)
+    names = frame[columns.feature].astype("string").fillna("").str.strip().to_numpy()
+    outputs, labels, about = _classes(frame, rows)
+    keys = pd.MultiIndex.from_arrays([rows, outputs, names])
+    if keys.has_duplicates:
+        raise AttributionError(
+            f"The feature {names[keys.duplicated()][0]!r} has several weights in one row. Name the "
+            "column that tells the rows apart as 'id', and call that of the class 'class'."
         )
+    lines, shape = frame.set_axis(keys), (len(index), outputs.max() + 1)
+    weights = pd.Series(_numbers(lines[[columns.weight]])[:, 0], keys)
+    table = weights.where(np.isfinite(weights), np.inf).unstack()[pd.unique(names)]
+    base = None
+    if starts := headers.named("base", (name for name in table.columns if name not in features)):
+        base = table.pop(starts[0]).to_numpy().reshape(shape)
+    elif bases := headers.named("base", frame.columns):
+        base = _numbers(lines[bases[:1]].groupby(level=[0, 1]).first()).reshape(shape)
+    if predicted is not None:
+        is_score = types.is_float_dtype(predicted)  # of which each class has its own
+        if is_score and about:
+            raise AttributionError(
+                f"Column {predicted.name!r} may be the score of the line's class or of another. "
+                "Pass every class's as 'predictions', or remove the column of classes and name one "
+                "as 'positive'."
+            )
+        predicted = predicted.groupby([rows, outputs * is_score]).first().unstack().to_numpy()
+    once = ~keys.droplevel(1).duplicated()
+    each = frame.set_axis(rows)[once].groupby(names[once])
+    return Handover(
+        table=table.reset_index(drop=True),
+        outputs=shape[1],
+        is_ordered=False,
+        index=pd.Index(index, name=frame.index.name) if has_ids else None,
+        base=base,
+        values={str(name): typed(own[columns.value]) for name, own in each if columns.value},
+        descriptions={
+            str(name): said.iloc[0]
+            for header in headers.named("description", frame.columns)
+            for name, cells in each[header]
+            # One that differs between rows is of their values.
+            if (said := cells[~is_blank(cells)].astype(str)).nunique() == 1
+        },
+        predictions=predicted,
+        labels=labels,
+        about=about,
+    )
+
+
+def _classes(frame: pd.DataFrame, rows: Any) -> tuple[Any, Any, Any]:
+    """Each line's output, and either the outputs' labels or the class of each row's only one."""
+    if not (found := headers.named("class", frame.columns)):
+        return np.zeros_like(rows), None, None
+    classes = frame[found[0]]
+    if classes.isna().any():
+        raise AttributionError(f"Column {found[0]!r} has an empty cell. Name the class there.")
+    counts = classes.groupby(rows).nunique()
+    if (counts == 1).all():
+        return np.zeros_like(rows), None, list(map(plain, classes.groupby(rows).first()))
+    outputs, labels = pd.factorize(classes, sort=True)
+    if (counts < len(labels)).any():
+        raise AttributionError(
+            f"Some rows have weights for only some of the classes in {found[0]!r}. Give each row "
+            "those of every class, or of the predicted one alone."
+        )
+    return outputs, list(map(plain, labels)), None
+
+
+def _numbers(frame: pd.DataFrame) -> Floats:
+    numbers = frame.apply(pd.to_numeric, errors="coerce")
+    for name in frame.select_dtypes(exclude="number"):
+        words = frame[name][numbers[name].isna() & frame[name].notna()]
+        if len(words) or not types.is_string_dtype(frame[name].dtype):
+            raise AttributionError(
+                f"Column {name!r} holds {[*words, *frame[name]][0]!r}, which is not a weight. "
+                "Correct or remove it, or name the column as 'id', 'target' or 'predictions'.",
+                column=str(name),
+            )
+    return np.asarray(numbers.to_numpy(dtype=float, na_value=np.nan))
 
 
 def _predicts(cells: "pd.Series[Any]", features: Collection[str]) -> bool:
@@ -120,5 +171,17 @@ def _predicts(cells: "pd.Series[Any]", features: Collection[str]) -> bool:
     return str(cells.name).lower() != "label" and not (cells.name in features and (cells < 0).any())
 
 
-def _may_be_base(cells: "pd.Series[Any]") -> bool:
-    return "value" in str(cells.name).lower() or cells.nunique() == 1
+def _warn_of_others(table: pd.DataFrame, spare: list[str], *, has_predictions: bool) -> None:
+    """A wide table's ids and scores would pass for weights."""
+    is_whole = ((table % 1 == 0) & (table >= 0)).all()
+    ids = [name for name in spare if is_whole[name] and table[name].max() > 1]
+    if ids and not is_whole.all():
+        warn(
+            f"Unlike the other weights, those in {listed(ids)} are whole numbers. If that names "
+            "the rows, pass it as 'id'."
+        )
+    if not has_predictions and (scores := headers.named("score", spare)):
+        warn(
+            f"The numbers in {listed(scores)} are taken as a feature's weights. If they are the "
+            "model's output, pass that column as 'predictions'."
+        )

@@ -48,6 +48,7 @@ TARGETS = (
     Link("margin", lambda sums: np.maximum(sums, 0) ** 2, lambda y: np.sqrt(np.maximum(y, 0))),
 )
 PROBIT = Link("margin", special.ndtr, lambda p: special.ndtri(p.clip(_SUREST, 1 - _SUREST)))
+CHANCES = LOGISTIC, PROBIT
 ONE_AGAINST_ALL = Link(
     "margin", lambda sums: special.softmax(special.log_expit(sums), axis=1), LOGISTIC.back
 )

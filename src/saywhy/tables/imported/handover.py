@@ -1,47 +1,87 @@
 """Attributions as they were handed over, whatever their form."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from pandas.api import types
 
-from saywhy.data.evidence import Bin, Scale
+from saywhy.data.evidence import Scale
 from saywhy.data.values import Value
 from saywhy.errors import AttributionError
 from saywhy.tables.frames import Floats
 
-
-@dataclass(frozen=True, slots=True)
-class Unknown:
-    """Stands in a table for a value that was not handed over, which is not the same as a gap."""
-
-    bin: Bin | None = None
+# Each column by the numbers of its rows. One that is left out is not known, which is not a gap.
+Cells = dict[str, "pd.Series[Any]"]
+UNKNOWN = pd.Series(dtype=object)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Handover:
-    weights: Floats  # (rows, inputs, outputs)
-    names: Sequence[str] | None = None
-    is_ordered: bool = True  # the names are all the model's inputs, in its order
-    listed: NDArray[np.bool_] | None = None  # (rows, inputs), where each row gives only some
-    base: Floats | None = None  # (rows, outputs)
+    # A column for each input, and a line for each row and output. A weight is NaN where a row
+    # lists none, and infinite where it lists one that is no number.
+    table: pd.DataFrame
+    outputs: int = 1
+    is_ordered: bool = True  # the columns are all the model's inputs, in its order
     index: "pd.Index[Any] | None" = None
-    values: pd.DataFrame | None = None  # (rows, inputs), as the model saw them
+    base: Floats | None = None  # (rows, outputs)
+    total: Floats | None = None  # likewise, where a table states the base plus the weights
+    values: Cells = field(default_factory=dict)  # as the model saw them
+    bins: Cells = field(default_factory=dict)
+    descriptions: Mapping[str, str] = field(default_factory=dict)
     predictions: Any = None
     labels: Sequence[Value] | None = None  # of the outputs, or else of the predictions
     about: Sequence[Value] | None = None  # the class of each row's one output
     sliced: tuple[Sequence[int], int] | None = None  # which output each row kept, and of how many
-    total: Floats | None = None  # (rows, outputs), where the table states the base plus the weights
     method: str | None = None
     scale: Scale | None = None
 
+    @classmethod
+    def of(cls, weights: Floats, names: Sequence[str], **others: Any) -> Self:
+        """From an array of (rows, inputs, outputs)."""
+        lines = np.where(np.isfinite(weights), weights, np.inf).transpose(0, 2, 1)
+        table = pd.DataFrame(lines.reshape(-1, len(names)), columns=list(names))
+        return cls(table=table, outputs=weights.shape[2], **others)
 
-def are_known(cells: "pd.Series[Any]") -> NDArray[np.bool_]:
-    return np.array([not isinstance(cell, Unknown) for cell in cells.array], dtype=bool)
+    @cached_property
+    def weights(self) -> Floats:
+        """(rows, inputs, outputs), with 0 where none is listed, and NaN for no number."""
+        lines: Floats = np.nan_to_num(self.table.to_numpy(dtype=float), posinf=np.nan)
+        return lines.reshape(-1, self.outputs, len(self.names)).transpose(0, 2, 1)
+
+    @cached_property
+    def listed(self) -> Any:
+        """(rows, inputs)"""
+        return self.table.notna().to_numpy().reshape(-1, self.outputs, len(self.names)).any(axis=1)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self.table.columns)
+
+
+def cells_of(table: pd.DataFrame) -> Cells:
+    return {str(name): cells for name, cells in table.reset_index(drop=True).items()}
+
+
+def summed(table: pd.DataFrame, owners: Sequence[str | None]) -> pd.DataFrame:
+    """One column for each owner. Those that have none are dropped."""
+    return table.T.groupby(np.array(owners, dtype=object), sort=False).sum(min_count=1).T
+
+
+def named(own: Sequence[Any] | None, inputs: Sequence[str] | None, width: int) -> list[str]:
+    """The attributions' own names for the features, or else those of the model's `inputs`."""
+    if own is None or are_numbered(own):
+        own = [f"x{place}" for place in range(width)] if inputs is None else inputs
+    if len(own) != width:
+        raise AttributionError(
+            f"The attributions have {width} weights a row, for {len(own)} columns. Pass just "
+            "the columns that the model takes, or its preprocessor as 'groups'."
+        )
+    if len(set(own)) < width:
+        raise AttributionError("Two of the features have the same name. Rename one.")
+    return list(map(str, own))
 
 
 def are_numbered(names: Sequence[object]) -> bool:
@@ -50,16 +90,3 @@ def are_numbered(names: Sequence[object]) -> bool:
         str(name) in (f"{place}", f"Feature {place}", f"Output {place}")
         for place, name in enumerate(names)
     )
-
-
-def weights_in(frame: pd.DataFrame) -> Floats:
-    numbers = frame.apply(pd.to_numeric, errors="coerce")
-    for name in frame.select_dtypes(exclude="number"):
-        words = frame[name][numbers[name].isna() & frame[name].notna()]
-        if len(words) or not types.is_string_dtype(frame[name].dtype):
-            raise AttributionError(
-                f"Column {name!r} holds {[*words, *frame[name]][0]!r}, which is not a weight. "
-                "Correct or remove it, or name the column as 'id', 'target' or 'predictions'.",
-                column=str(name),
-            )
-    return np.asarray(numbers.to_numpy(dtype=float, na_value=np.nan))

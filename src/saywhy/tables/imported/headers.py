@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 _NAMES = {
     "id": r"(.* )?id|row|row (number|index)|index|case|instance|sample|observation|unnamed 0",
@@ -16,9 +17,16 @@ _NAMES = {
     "weight": r"(shap|shapley|lime) values?|((shap|lime|feature) )?weight|shap|attribution|"
     r"contribution|importance|effect|phi",
     "value": r"((feature|variable|raw) )?value|data",
+    "description": r"((feature|variable|column) )?description",
     "class": r"class( name)?|output",
 }
 _MARKED = re.compile(r"shap[ _.-](.+)|(.+)[ _.-]shap", re.IGNORECASE)
+
+
+class Long(NamedTuple):
+    feature: str
+    weight: str
+    value: str | None
 
 
 def named(kind: str, headers: Iterable[str]) -> list[str]:
@@ -36,15 +44,14 @@ def of_totals(headers: Iterable[str]) -> set[str]:
     return {header for kind in ("total", "prediction", "score") for header in named(kind, headers)}
 
 
-def of_long_form(headers: Iterable[str]) -> tuple[str, str, str | None] | None:
-    """The columns of the feature, its weight and its value, if there are such."""
+def of_long_form(headers: Iterable[str]) -> Long | None:
     headers = list(headers)
     features, values = named("feature", headers), named("value", headers)
     # pandas' melt calls the weights "value".
     weights = named("weight", headers) or values
     if not (features and weights):
         return None
-    return features[0], weights[0], next((one for one in values if one != weights[0]), None)
+    return Long(features[0], weights[0], next((one for one in values if one != weights[0]), None))
 
 
 def marked(headers: Iterable[str]) -> dict[str, str]:

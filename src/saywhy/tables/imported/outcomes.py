@@ -1,6 +1,8 @@
 """Each row's prediction, base and scale, as far as they are known; and those of a regression."""
 
 from collections.abc import Sequence
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,19 +20,28 @@ _MANY = 30  # signed weights, among which one would be negative
 AMOUNTS = fits.VALUE, fits.EXPONENTIAL, *fits.TARGETS
 
 
+class Stated(NamedTuple):
+    """What the user says of the model's output."""
+
+    scale: Scale | None
+    labels: Sequence[Value] | None
+    positive: Any
+    threshold: float | None
+
+
 class Outcomes:
     labels: tuple[Value, ...] = ()
 
     def __init__(self, handover: Handover, scale: Scale | None) -> None:
-        self._handover, self.scale, self._base = handover, scale, handover.base
+        self.handover, self.scale, self._base = handover, scale, handover.base
         self._sums = handover.weights.sum(axis=1)
         self._fit: Fit | None = None
 
-    def of(self, row: int) -> tuple[Evidence, Floats]:
-        """The row's evidence, as yet without factors, and its weights."""
-        weights = self._handover.weights[row]
+    def of(self, row: int) -> tuple[Evidence, dict[str, float]]:
+        """The row's evidence, as yet without factors, and the weights that it lists."""
+        weights = self.handover.weights[row]
         if not np.isfinite(weights).all():
-            name = (self._handover.names or ())[np.isfinite(weights).all(axis=1).argmin()]
+            name = self.handover.names[np.isfinite(weights).all(axis=1).argmin()]
             raise AttributionError(
                 f"The weight of {name!r} is missing or infinite. Give a number, or 0 if it had no "
                 "part.",
@@ -40,21 +51,23 @@ class Outcomes:
             raise AttributionError("The base is missing or infinite. Give a number.")
         if self._fit and not self._fit.holds[row]:
             raise PredictionError(f"The weights do not add up to the prediction. {SAME_ROWS}")
-        return self._of(row)
+        evidence, own = self._of(row)
+        pairs = zip(self.handover.names, own.tolist(), strict=True)
+        return evidence, dict(compress(pairs, self.handover.listed[row]))
 
     def _of(self, row: int) -> tuple[Evidence, Floats]:
         raise NotImplementedError
 
     def _totals(self) -> tuple[Floats, Floats]:
         """Each row's base and weights added up, and how far rounding may have moved that."""
-        weights, base = self._handover.weights, self._handover.base
+        weights, base = self.handover.weights, self.handover.base
         terms = weights if base is None else np.concatenate([weights, base[:, None]], axis=1)
         # Errors of rounding mostly cancel.
         return terms.sum(axis=1), np.sqrt((steps(terms) ** 2).sum(axis=(1, 2)))
 
     def _is_unsigned(self) -> bool:
         """Settles it, once the weights have had their chance to add up."""
-        if self.scale != "share" and not self._fit and look_unsigned(self._handover, self.scale):
+        if self.scale != "share" and not self._fit and look_unsigned(self.handover, self.scale):
             self.scale = "share"
             warn(
                 "No weight is negative, so the texts rank the factors and give no direction. Pass "
@@ -69,15 +82,11 @@ class Estimates(Outcomes):
 
     def __init__(self, handover: Handover, scale: Scale | None, table: pd.DataFrame | None) -> None:
         super().__init__(handover, scale)
-        if handover.weights.shape[2] > 1 or (table is not None and table.shape[1] > 1):
+        is_mixed = handover.sliced and len(set(handover.sliced[0])) > 1
+        if handover.outputs > 1 or is_mixed or (table is not None and table.shape[1] > 1):
             raise SettingError(
-                "There are several outputs for each row. If they are classes, pass 'labels' and "
-                "no scale='value'. Of a regression, pass the weights of one target at a time."
-            )
-        if handover.sliced and len(set(handover.sliced[0])) > 1:
-            raise SettingError(
-                "The rows' weights are of different outputs. If these are classes, pass 'labels' "
-                "and no scale='value'. Of a regression, pass the weights of one target at a time."
+                "The weights or the predictions are of different outputs. If these are classes, "
+                "pass 'labels' and no scale='value'. Of a regression, pass one target at a time."
             )
         self._values: Floats | None = None
         if table is not None:
@@ -109,7 +118,7 @@ class Estimates(Outcomes):
         evidence = Evidence(
             prediction=Prediction(value=value), scale=self.scale, base=base, factors=()
         )
-        return evidence, self._handover.weights[row, :, 0]
+        return evidence, self.handover.weights[row, :, 0]
 
 
 def fit_numbers(handover: Handover, numbers: Floats, links: Sequence[fits.Link]) -> Fit | None:

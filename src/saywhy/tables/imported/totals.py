@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +11,10 @@ import pandas as pd
 from scipy import special, stats
 
 from saywhy.errors import AttributionError, warn
-from saywhy.tables.frames import Floats
+from saywhy.tables.frames import Floats, is_blank
 from saywhy.tables.imported import headers
+from saywhy.tables.imported.conditions import condition
+from saywhy.tables.imported.handover import UNKNOWN, Handover, summed
 from saywhy.tables.imported.rounding import steps
 
 # The chance that some feature's weights would come so close to the sum of the others.
@@ -42,19 +46,49 @@ class _Match(NamedTuple):
         return self.total.has_base and self.is_close
 
 
-def find(
+def without_total(handover: Handover, features: Collection[str], predictions: Any) -> Handover:
+    """`features` are the columns of the user's rows."""
+    names, count = handover.names, len(handover.weights)
+    # A line such as "f(x) = 250" has another name in each case.
+    stems = [found.name if (found := condition(name)) else name for name in names]
+    lines = summed(handover.table, stems)
+    valued = {stem for name, stem in zip(names, stems, strict=True) if _has_value(handover, name)}
+    find = partial(_find, handover, features=features, valued=valued, predictions=predictions)
+    total = find(lines)
+    # A line that is named as the prediction, and is no total, holds the predictions.
+    known = {*features, *valued, total and total.name}
+    outputs = [
+        n
+        for n in headers.named("prediction", lines.columns)
+        if n not in known and n.lower() != "label"
+    ]
+    if outputs and not total:
+        total = find(lines.drop(columns=outputs))
+    if outputs and predictions is None:
+        handover = replace(handover, predictions=lines[outputs[0]].to_numpy().reshape(count, -1))
+    if total and total.has_base:
+        handover = replace(handover, total=lines[total.name].to_numpy().reshape(count, -1))
+    if not any(kept := [stem not in (*outputs, total and total.name) for stem in stems]):
+        raise AttributionError("The table has no weights. Give a line for each feature.")
+    return replace(handover, table=handover.table.loc[:, kept])
+
+
+def _has_value(handover: Handover, name: str) -> bool:
+    """A total's line may repeat its weight as its value."""
+    cells = handover.values.get(name, UNKNOWN)
+    weights = handover.table[name].to_numpy()[:: handover.outputs][list(cells.index)]
+    is_own = pd.to_numeric(cells, errors="coerce") == weights
+    return bool(condition(name) or (~is_blank(cells) & ~is_own).any())
+
+
+def _find(
+    handover: Handover,
     weights: pd.DataFrame,
-    base: Floats | None,
-    *,
     features: Collection[str],
     valued: Collection[str],
     predictions: Any,
-    is_long: bool,
 ) -> Total | None:
-    """`weights` has a row for each case and class, and NaN where it lists none.
-
-    `features` are the columns of the user's rows, and `valued` those that came with a value.
-    """
+    base = None if handover.base is None else handover.base.ravel()
     matches = _matches(weights, base)
     named = headers.of_totals(weights.columns)
     # A feature's weight may equal the total too, where the others cancel.
@@ -95,7 +129,7 @@ def find(
         return total
     doubt = f"{said}. If it is their total, remove it, and if it is a feature, pass 'rows'."
     # Among a few short numbers, some weight often comes within rounding of the sum.
-    if is_long and (match.is_close or total.name == weights.columns[-1]):
+    if not handover.is_ordered and (match.is_close or total.name == weights.columns[-1]):
         raise AttributionError(doubt)
     warn(doubt)
     return None
