@@ -43,9 +43,8 @@ class Settings:
         given = as_glossary(glossary) if self._is_given else own
         if isinstance(given, Dictionary) and not given.has_own_keys:  # such as a file's labels
             given = given.model_copy(update=dict(own))
-        self.words = _keywords(subject, outcomes)
         keys = {"style": own.style | given.style, "groups": _groups(given, groups)}
-        self.glossary = given.with_keys(self.words | keys)
+        self.glossary = given.with_keys(_keywords(subject, outcomes) | keys)
 
     def signature(self, method: str, *others: object) -> str:
         parts = self.glossary.model_dump(), self.narrator.fingerprint, *others

@@ -42,6 +42,12 @@ plan,,Price plan,,
 ,1,basic,,
 ,2,"gold, with support",,
 wait,,Wait,days,-9""",
+    "codes below the description, and sections": """name,description,unit,missing
+plan,Price plan,,
+,1 : basic,,
+,"2 : gold, with support",,
+wait,Wait,days,-9
+,Other columns,,""",
     "a list over several lines": """name\tlabel\tvalues\tunit\tmissing
 plan\tPrice plan\t1 = basic\t\t
 \t\t2 = gold, with support\t\t
@@ -74,14 +80,19 @@ def test_a_sheet_of_variables_joins_a_sheet_of_values_with_merged_cells(tmp_path
     book.active.append(["Read me first"])
     for title, text in {
         "Variables": "Name,Label,Unit,Missing\nplan,Price plan\nwait,Wait,days,-9",
-        "Values": 'Our codes\n\nVariable,Value,Label\nplan,1,basic\nplan,2,"gold, with support"',
+        "Values": 'Our codes\n\nVariable,Value,Label\nPLAN,1,basic\nPLAN,2,"gold, with support"',
     }.items():
         sheet = book.create_sheet(title)
         for row in csv.reader(io.StringIO(text)):
             sheet.append([int(cell) if cell.lstrip("-").isdigit() else cell for cell in row])
     sheet.merge_cells("A4:A5")
     book.save(tmp_path / "codes.xlsx")
-    assert variables(tmp_path / "codes.xlsx") == [PLAN, WAIT]
+    assert variables(tmp_path / "codes.xlsx") == [PLAN, WAIT, PLAN]
+
+
+def test_names_that_differ_only_in_case_keep_their_own_descriptions(tmp_path):
+    found = variables(saved(tmp_path, "name,label\nT,Temperature\nt,Time"))
+    assert [one.descriptions for one in found] == [("Temperature",), ("Time",)]
 
 
 def test_a_column_of_ticks_marks_the_codes_for_a_gap(tmp_path):

@@ -1,9 +1,8 @@
 """A data dictionary, as its author wrote it. It becomes a glossary once the table is known."""
 
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 
 from saywhy.data.glossary import Glossary
 from saywhy.errors import GlossaryError
@@ -18,6 +17,11 @@ class Variable:
     unit: str = ""
     meanings: dict[str, str] = field(default_factory=dict)  # by code
     missing: tuple[str, ...] = ()
+    is_embedded: bool = False  # in the table's own file
+
+    def is_other_than(self, other: "Variable") -> bool:
+        is_beside = self.is_embedded == other.is_embedded and self.name != other.name
+        return is_beside and self.descriptions not in ((), other.descriptions)
 
     def over(self, other: "Variable") -> "Variable":
         return Variable(
@@ -46,16 +50,11 @@ class Dictionary(Glossary):
         return found
 
     def variable(self, name: str) -> Variable | None:
-        """Case and spacing count only where they alone tell two of its names apart."""
+        """Case and spacing count only between two names that one source describes differently."""
         alike = self._by_key.get(loosely(name), [])
-        return merged([one for one in alike if one.name == name] or alike)
-
-
-def merged(variables: Iterable[Variable]) -> Variable | None:
-    found = None
-    for variable in variables:
-        found = found.over(variable) if found else variable
-    return found
+        own = next((one for one in alike if one.name == name and one.descriptions), None)
+        kept = [one for one in alike if not (own and one.is_other_than(own))]
+        return reduce(Variable.over, kept) if kept else None
 
 
 def loosely(name: str) -> str:

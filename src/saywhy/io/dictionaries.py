@@ -57,7 +57,8 @@ def labels_in(path: Path) -> list[Variable]:
     for name, labels in (labels_of(path) or {}).items():
         description, pairs = apart_from_codes(labels["description"] or "")
         meanings = dict(pairs) | {str(code): label for code, label in labels["values"].items()}
-        found.append(Variable(name, (description,) if description else (), meanings=meanings))
+        descriptions = (description,) if description else ()
+        found.append(Variable(name, descriptions, meanings=meanings, is_embedded=True))
     return found
 
 

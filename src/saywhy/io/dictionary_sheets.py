@@ -1,6 +1,7 @@
 """One sheet of a data dictionary, with a line for each column or for each code."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -49,22 +50,24 @@ class _Sheet:
 
     def variables(self) -> Iterator[Variable]:
         for name, lines in self._lines.items():
-            texts, pairs = dict[int, list[str]](), Pairs()
-            for line in lines:
-                code, meaning = _cell(line, self._code), _cell(line, self._meaning)
-                used = (self._code, self._meaning) if code and not pairs_in(code) else ()
-                pairs += [(one, meaning) for one in _codes(code) if used and meaning]
-                for place in (place for place in self._lists if place not in used):
-                    pairs += _listed(line, place)
-                for place in self._texts:
-                    if place not in used and _cell(line, place):
-                        text, own = apart_from_codes(_cell(line, place))
-                        texts.setdefault(place, []).extend(filter(None, [text]))
-                        pairs += own
+            coded = {line[0]: line for line in lines if _is_code(_cell(line, self._code))}
+            pairs = [
+                (code, meaning)
+                for line in coded.values()
+                if (meaning := _cell(line, self._meaning))
+                for code in _codes(_cell(line, self._code))
+            ]
+            descriptions = []
+            for place in dict.fromkeys([*self._texts, *self._lists]):
+                is_taken = place in (self._code, self._meaning)
+                own = [line for line in lines if not (is_taken and line[0] in coded)]
+                description, found = self._read(name, place, own)
+                descriptions += [description] if description else []
+                pairs += found
             units = [_cell(line, place) for line in lines for place in self._roles.get("unit", ())]
             yield Variable(
                 name,
-                tuple(self._description(name, *one) for one in texts.items() if one[1]),
+                tuple(descriptions),
                 next(filter(None, units), ""),
                 _meanings(name, pairs),
                 tuple(dict.fromkeys(code for line in lines for code in self._missing(line))),
@@ -94,7 +97,7 @@ class _Sheet:
         places = [*self._lists, *self._roles.get("meaning", ())]
         for code in places:
             groups = [
-                [line for line in lines if _cell(line, code) and not pairs_in(_cell(line, code))]
+                [line for line in lines if _is_code(_cell(line, code))]
                 for lines in self._lines.values()
             ]
             others = [*self._roles.get("meaning", ()), *sorted(self._texts, key=lambda p: p < code)]
@@ -107,16 +110,24 @@ class _Sheet:
                 return code, self._roles["meaning"][0]
         return None, None
 
-    def _description(self, name: str, place: int, texts: list[str]) -> str:
-        """Lines that have no name may carry a description on."""
-        named = {_cell(line, place) for line in self._lines[name] if _cell(line, self._name)}
-        if len(set(texts) & named) > 1:
-            raise GlossaryError(
-                f"{name!r} has several lines that differ under {self._header[place]!r}: "
-                f"{listed(dict.fromkeys(texts), 2)}. If these are the meanings of codes, give the "
-                "codes in a column headed 'code'. Otherwise keep one line."
-            )
-        return " ".join(dict.fromkeys(texts))
+    def _read(self, name: str, place: int, lines: list[Line]) -> tuple[str, Pairs]:
+        """A description and a list of codes, either of which may go on over several lines."""
+        cells = [cell for cell in dict.fromkeys(_cell(line, place) for line in lines) if cell]
+        text, pairs = apart_from_codes("\n".join(cells))
+        if place not in self._texts:
+            listed_alone = pairs_in("\n".join(cells))
+            return "", listed_alone if listed_alone[1:] else pairs or listed_alone
+        named = {_cell(line, place) for line in lines if _cell(line, self._name)}
+        for cell in (cell for cell in cells[1:] if f"\n{cell}\n" in f"{text}\n"):
+            if cell in named:
+                raise GlossaryError(
+                    f"{name!r} has several lines that differ under {self._header[place]!r}: "
+                    f"{listed([cells[0], cell])}. If these are the meanings of codes, give the "
+                    "codes in a column headed 'code'. Otherwise keep one line."
+                )
+            if cell[0].isupper():  # the title of the next section
+                text = text.replace(f"\n{cell}", "")
+        return text, pairs
 
     def _missing(self, line: Line) -> list[str]:
         cells = [_cell(line, place) for place in self._roles.get("missing", ())]
@@ -151,6 +162,7 @@ class _Sheet:
 
 def _cell(line: Line, place: int | None) -> str:
     cell = "" if place is None else "".join(line[1][place : place + 1]).strip()
+    cell = unicodedata.normalize("NFC", cell.replace("\xa0", " "))
     return "" if cell.lower() in _BLANKS else cell
 
 
@@ -160,12 +172,8 @@ def _codes(cell: str) -> list[str]:
     return cell.split(", ") if is_several else [cell.strip("\"'").replace("−", "-")]
 
 
-def _listed(line: Line, place: int) -> Pairs:
-    cell = _cell(line, place)
-    pairs = pairs_in(cell)
-    if not pairs[1:] and (embedded := apart_from_codes(cell)[1]):
-        return embedded
-    return pairs
+def _is_code(cell: str) -> bool:
+    return bool(cell) and not pairs_in(cell)
 
 
 def _meanings(name: str, pairs: Pairs) -> dict[str, str]:

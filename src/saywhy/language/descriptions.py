@@ -55,7 +55,7 @@ _LEAD = re.compile(
     r"(?:(?:the|an?|your) )?"
 )
 _REMARK = re.compile(r"(?i)(?<!\bno)(?<!\bavg|\bnum)(?<!\b\w)\. |[;:] | [-–—] |(?<=\?) ")
-_CAPITALIZED = re.compile(r"\w[a-z'’]+(?:[-/][A-Za-z][a-z]+)*\W?")
+_CAPITALIZED = re.compile(r"\w[^A-Z\d/-]+(?:[-/]\w[^A-Z\d/-]+)*")
 _WHOSE = f"(?:the |this |each |an? )?(?:{'|'.join(PERSONS)})"
 _QUESTION = re.compile(
     r"(?i)(?:whether|if|is|are|was|were|has|have|had|do|does|did|how|what|when|where|which|who|why"

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from saywhy.data.dictionary import Dictionary, Variable
 from saywhy.data.evidence import Evidence
@@ -64,7 +63,7 @@ def respelled(codes: Mapping[str, str], values: Sequence[Value]) -> dict[str, st
 
 
 def _says_anything(variable: Variable) -> bool:
-    return replace(variable, name="") != Variable("")
+    return any((variable.descriptions, variable.unit, variable.meanings, variable.missing))
 
 
 def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:

@@ -24,10 +24,7 @@ _REFERENCE = r"(?i)\b(?:attribute|question|variable|column|item|see|go to|skip t
 _NUMBER = r"[$€£]?-?\d(?:[\d,.]*\d)?"
 _ANY = r"(?:\.{2,}|…|\b[xXn]\b)"
 _COMPARISONS = (
-    (rf"({_NUMBER}) ?(?:<=|≤) ?{_ANY} ?<(?!=) ?", r"\1 to under "),
-    (rf"({_NUMBER}) ?(?:<=|≤) ?{_ANY} ?(?:<=|≤) ?", r"\1 to "),
-    (rf"({_NUMBER}) ?< ?{_ANY} ?(?:<=|≤) ?", r"over \1 and up to "),
-    (rf"({_NUMBER}) ?< ?{_ANY} ?< ?", r"over \1 and under "),
+    (rf"({_NUMBER}) ?(?:<=?|≤) ?{_ANY} ?(?:<=?|≤) ?", r"\1 to "),
     (rf"({_NUMBER}) [-–—] (?={_NUMBER})", r"\1 to "),
     *(
         (rf"(?:{_ANY} ?)?(?:{sign}) ?(?={_NUMBER})", f" {words} ")
@@ -114,7 +111,9 @@ def phrase(meaning: str, label: str, listed: Sequence[str]) -> str:
         return f"having {with_article(meaning)}"
     is_money = _AMOUNT.fullmatch(meaning) and re.search("[$€£A-Z]", meaning)
     if is_money and (holder := _HOLDER.fullmatch(label)):
-        return f"having {meaning} in the {holder[1]}"
+        amount = re.sub(r"(?<![\d.,])\d{4,}", lambda digits: f"{int(digits[0]):,}", meaning)
+        amount = "a negative balance" if re.fullmatch(r"under \D?0( \w+)?", amount) else amount
+        return f"having {amount} in the {holder[1]}"
     is_none = meaning == "none" or (meaning == "no" and listed[2:] and "yes" not in listed)
     if is_none and label and head_of(label) not in _SCALES and " of " not in label:
         return f"having no {label}"
