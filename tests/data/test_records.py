@@ -94,7 +94,7 @@ def test_the_csv_file_is_the_frame(explanations, tmp_path):
 def test_a_formula_stays_text_in_a_csv_file(tmp_path):
     table = pd.DataFrame({"key": ["=1+1", "@cmd", "plain"], "size": [-1, -2, -6]})
     saywhy.Explainer(lambda t: t["size"], table, id="key").explain(table).save(tmp_path / "r.csv")
-    with (tmp_path / "r.csv").open() as file:
+    with (tmp_path / "r.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert [row["id"] for row in rows] == ["'=1+1", "'@cmd", "plain"]
     assert rows[0]["prediction"] == "-1.0"

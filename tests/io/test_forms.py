@@ -275,7 +275,7 @@ def is_basic(table):
 
 
 def test_a_function_that_fails_on_a_files_codes_gets_its_labels(explain):
-    plans = pd.DataFrame({"plan": pd.Categorical(["Basic", "Premium"] * 15)})
+    plans = pd.DataFrame({"plan": pd.Categorical(["Basic", "Pro"] * 15)})
     plans.to_stata("table", write_index=False)
     assert explain("table", "test_forms:is_basic")[0][2] == {"plan": "Basic"}
 

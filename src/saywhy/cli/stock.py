@@ -11,7 +11,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 from saywhy.errors import DataError, listed
 from saywhy.tables.background.profiles import names_rows
-from saywhy.tables.frames import require_named
+from saywhy.tables.frames import as_durations, require_named
 
 FEWEST_ROWS = 30
 MOST_CLASSES = 10
@@ -33,7 +33,7 @@ def fitted(table: pd.DataFrame, target: str, id: str | None) -> tuple[Any, str]:
     if not is_number and classes > 5 * MOST_CLASSES:
         raise DataError(f"{target!r} has {classes} different values. Predict a column with fewer.")
     inputs = table.drop(columns=[target, id], errors="ignore")
-    unused = [name for name, cells in inputs.items() if names_rows(cells) or cells.isna().all()]
+    unused = [name for name, cells in inputs.items() if _is_unused(cells)]
     inputs = inputs.drop(columns=unused)
     if inputs.empty:
         raise DataError(f"No column is left to predict {target!r} from. Add some to the table.")
@@ -44,12 +44,18 @@ def fitted(table: pd.DataFrame, target: str, id: str | None) -> tuple[Any, str]:
     return make_pipeline(_encoder(inputs), trees).fit(inputs, answers), note
 
 
+def _is_unused(cells: "pd.Series[Any]") -> bool:
+    return bool(cells.isna().all()) or (names_rows(cells) and as_durations(cells) is None)
+
+
 def _encoder(inputs: pd.DataFrame) -> Any:
     dates = list(inputs.select_dtypes(["datetime", "datetimetz"]))
-    text = list(inputs.select_dtypes(["object", "string"]))
+    spans = [name for name, cells in inputs.items() if as_durations(cells) is not None]
+    text = [name for name in inputs.select_dtypes(["object", "string"]) if name not in spans]
     one_hot = OneHotEncoder(handle_unknown="ignore", max_categories=30, sparse_output=False)
     days = ((FunctionTransformer(_as_days), [name]) for name in dates)  # apart, to stay exact
-    return make_column_transformer(*days, (one_hot, text), remainder="passthrough")
+    seconds = ((FunctionTransformer(_as_seconds), [name]) for name in spans)
+    return make_column_transformer(*days, *seconds, (one_hot, text), remainder="passthrough")
 
 
 def _as_days(dates: pd.DataFrame) -> pd.DataFrame:
@@ -57,3 +63,7 @@ def _as_days(dates: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {name: (pd.to_datetime(c, utc=True) - epoch) / day for name, c in dates.items()}
     )
+
+
+def _as_seconds(spans: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({name: pd.to_timedelta(c).dt.total_seconds() for name, c in spans.items()})

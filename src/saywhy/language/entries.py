@@ -74,6 +74,9 @@ def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:
     if is_opaque(name) and not words.label:
         words = words._replace(label=next(filter(None, map(of_question, asked)), None))
     listed = respelled(variable.meanings, values)
+    if not any(stands_for(code, value) for code in listed for value in values):
+        # A column may hold the meanings in place of their codes.
+        listed = {said if said in values else code: said for code, said in listed.items()}
     gaps = [*respelled(dict.fromkeys(variable.missing, ""), values)]
     gaps += [code for code, meaning in listed.items() if meanings.is_gap(code, meaning)]
     answers = next(filter(None, map(questions.answers, asked)), questions.of_role(label))
