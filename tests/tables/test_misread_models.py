@@ -178,7 +178,7 @@ YEARLY, NUMBERED = LOANS.assign(year=2024.0), LOANS.set_axis([0, 1, 2], axis=1)
         (lambda: with_own(sm.OLS(RISK, YEARLY).fit(), YEARLY), "exact"),
         (lambda: with_own(sm.OLS(RISK, NUMBERED).fit(), NUMBERED), "exact"),
         (lambda: with_own(smf.ols("y ~ age.clip(30, 60)", LOANS.assign(y=RISK)).fit()), "exact"),
-        (without_data, "exact"),
+        (without_data, "shapley"),
     ],
 )
 def test_an_estimate_is_what_the_models_own_method_gives(make, method):

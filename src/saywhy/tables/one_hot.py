@@ -175,8 +175,8 @@ def _stem(columns: Sequence[Hashable]) -> tuple[str, int]:
     """The name that they share, and where each one's category starts."""
     shared = os.path.commonprefix([str(column)[:-1] for column in columns])  # noqa: RUF071
     ends = list(_SEPARATOR.finditer(shared, 1))
-    # A space, a stop or a dash is more often a part of the categories, as in "plan_Gold 1".
-    end = max(ends[::-1], key=lambda end: bool(end[0].strip(" .-")), default=None)
+    # A space or a stop is more often a part of the categories, as in "plan_Gold 1".
+    end = max(ends[::-1], key=lambda end: bool(end[0].strip(" .")), default=None)
     name = shared[: end.start()].rpartition("__")[2] if end else ""
     return "" if name.lower() in ("is", "has") else name, end.end() if end else 0
 

@@ -43,7 +43,6 @@ class Adapter:
     decisions: Callable[[Any], Any] | None = None  # its own rule, where it has one
 
     is_trees = False
-    hashes_categories = False
     may_give_logits = False
     has_rival_scores = True  # its probabilities add up to 1
     takes_absent_as_gap = False  # in a sparse matrix

@@ -68,12 +68,6 @@ class Source:
             if at in part.columns and part.is_sure and known
         }
 
-    @property
-    def hashed(self) -> list[str]:
-        """The columns whose categories it knows by their spelling, and cannot list."""
-        parts = (p for p in self.parts(self.names or ()) if p.adapter.hashes_categories)
-        return [p.columns[at] for p in parts for at in p.adapter.categories() if at in p.columns]
-
     def is_as_written(self, written: pd.DataFrame, read: pd.DataFrame, name: str) -> bool:
         """Whether the model knows more of a column as text, such as "007", than as it was read."""
 

@@ -14,7 +14,7 @@ from saywhy.tables.models.families.estimators import not_fitted
 
 
 class CatBoost(Adapter):
-    is_trees = hashes_categories = True
+    is_trees = True
 
     def __init__(self, model: Any) -> None:
         super().__init__(model)
