@@ -35,6 +35,9 @@ def check_with(checkers: Checkers, text: str, record: Mapping[str, Any] | Explan
         raise DataError("Pass the text as a string, and then its record as a dict.")
     limits.require_within("The text", len(text), "characters", limits.LONGEST_TEXT, "Split it.")
     evidence = _checkable(read_evidence({k: v for k, v in record.items() if v is not None}))
+    if evidence.wording and text != record.get("text"):  # its house style is for its own text
+        words = {key: own for key, own in evidence.wording.items() if key != "style"}
+        evidence = replace(evidence, wording=words)
     return checkers(evidence).check(text, evidence)
 
 

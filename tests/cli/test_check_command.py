@@ -59,12 +59,12 @@ def test_each_record_gets_a_line_with_its_id_verdict_and_claims(run, write, tmp_
     assert (tmp_path / "verdicts.jsonl").read_text() == out
 
 
-def test_saywhys_own_records_pass_with_their_glossary(run, tmp_path):
+def test_saywhys_own_records_pass_with_or_without_their_glossary(run, tmp_path):
     (tmp_path / "words.toml").write_text('[features.tenure]\nlabel = "spell with us"\n')
     explain = "explain model.joblib five.csv --trust --background customers.csv"
     assert run(f"{explain} --glossary words.toml --out reasons.jsonl")[0] == 0
     assert run("check reasons.jsonl --strict --glossary words.toml")[0] == 0
-    assert run("check reasons.jsonl --strict")[0] == 1
+    assert run("check reasons.jsonl --strict")[0] == 0
 
 
 def test_a_terminal_shows_the_text_with_its_claims_marked(run, write, monkeypatch):
