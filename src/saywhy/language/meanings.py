@@ -20,6 +20,8 @@ _GAP_CODE = re.compile(r"-\d+|[789]{2,}\d?")
 _SENTENCE = re.compile(
     rf"(?i)(?:the )?({'|'.join(PERSONS)}) ((?:is|was|has|had|did|does)(?: [\w-]+){{3,}})"
 )
+# Not any word in -ing, which may be a noun's first, as in "checking account".
+_STATE = re.compile(r"(not )?(having|being|owning|renting|living|paying|borrowing|using) \w+.? \w")
 _REFERENCE = r"(?i)\b(?:attribute|question|variable|column|item|see|go to|skip to) [A-Z]*\d|specify"
 _NUMBER = r"[$€£]?-?\d(?:[\d,.]*\d)?"
 _ANY = r"(?:\.{2,}|…|\b[xXn]\b)"
@@ -107,6 +109,10 @@ def _tidied(meaning: str, codes: Collection[str]) -> str:
 def phrase(meaning: str, label: str, listed: Sequence[str]) -> str:
     """`listed` are all the column's meanings, tidied as this one is."""
     label = label.removeprefix("the ")
+    if _STATE.match(meaning):
+        return meaning
+    if meaning in ("unknown", "not known") and label:
+        return f"not knowing the {label}"
     if f"{meaning}s" in label.split() and "none" in listed:
         return f"having {with_article(meaning)}"
     is_money = _AMOUNT.fullmatch(meaning) and re.search("[$€£A-Z]", meaning)
