@@ -25,6 +25,7 @@ from saywhy.language.words import gerund, singular
         ("late_payments", "The number of late payments (49; typically 24) does most"),
         ("num_children", "The number of children (49"),
         ("total_rooms", "The total number of rooms (49"),
+        ("length_in_months", "The length (49 months; typically 24)"),
         ("duration_in_months", "A long duration (49 months; typically 24)"),
         ("petal width (cm)", "The petal width (49 cm; typically 24 cm)"),
         ("age", "Being older than most (aged 49; typically 24)"),

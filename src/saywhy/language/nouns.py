@@ -141,7 +141,8 @@ def _measure(term: Term, words: str, head: str, kind: str | None) -> Measure:
     if term.is_code or head in _POSITIONS:
         return "position"
     if head in SPANS:
-        return "time" if term.unit in TIME_UNITS else "length"
+        is_timed = term.unit in TIME_UNITS and head != "length"  # never "a long length"
+        return "time" if is_timed else "length"
     return "age" if words == "age" else "other"
 
 
