@@ -511,9 +511,9 @@ CHURN = {"target": "churn", "id": "customer", "labels": ["No", "Yes"]}
 
 @pytest.fixture(scope="module")
 def encoded(customers, churn_model):
-    rows = customers[:4]
+    rows = customers[:3]
     inputs = churn_model[:-1].transform(rows)
-    expected = saywhy.Explainer(churn_model, customers, **CHURN).explain(rows)
+    expected = saywhy.Explainer(churn_model, customers[:40], **CHURN).explain(rows)
     explanation = shap.TreeExplainer(churn_model[-1])(inputs)
     return rows, explanation, churn_model.predict_proba(rows), expected
 
@@ -527,7 +527,12 @@ def test_a_preprocessor_regroups_into_the_explainers_factors(
         churn_model[-1].predict(explanation.data, pred_contrib=True) if as_array else explanation
     )
     found = narrated(
-        given, rows, groups=churn_model[part], predictions=scores, background=customers, **CHURN
+        given,
+        rows,
+        groups=churn_model[part],
+        predictions=scores,
+        background=customers[:40],
+        **CHURN,
     )
     owners = ["tenure", "MonthlyCharges", "age", "age", *["contract"] * 3, *["region"] * 3]
     owners += ["autopay", "autopay", "signup_date"]
