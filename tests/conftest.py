@@ -46,7 +46,8 @@ def customers():
 
 @pytest.fixture(scope="session")
 def churn_model(customers):
-    return fitted(LGBMClassifier(n_estimators=40, verbose=-1), customers, customers["churn"])
+    model = LGBMClassifier(n_estimators=40, verbose=-1, n_jobs=1)  # idle threads spin
+    return fitted(model, customers, customers["churn"])
 
 
 @pytest.fixture(scope="session")
