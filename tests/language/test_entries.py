@@ -68,6 +68,7 @@ def test_a_name_that_says_nothing_yields_to_a_question_and_a_year_is_no_length()
         ("Is the tenant's spouse employed?", "no", "the tenant's spouse is not employed"),
         ("Whether the tenant is male or female", "yes", "(yes)"),
         ("Tenure", "living with parents", "living with parents"),
+        ("Status", "Divorced/widowed", "being divorced or widowed"),
         ("Room", "living room", "(living room)"),
     ],
 )
@@ -83,7 +84,7 @@ def test_codes_match_whatever_their_case_spacing_or_leading_zeros():
 def test_a_category_that_is_not_listed_is_its_own_meaning_unless_it_is_a_code():
     assert entry("Month", ["sep", "unknown", "X9"]).values == {
         "sep": "(September)",
-        "unknown": "not knowing the month",
+        "unknown": "there is no record of the month",
     }
     assert entry("Has a garden?", [0, 1]).phrase_of(0) == "not having a garden"
     assert entry("Has a garden?", [1, 2]).values == {}

@@ -39,6 +39,7 @@ _AMOUNT = re.compile(
 _HOLDER = re.compile(r"((?:[\w-]+ )+account(?: or [\w-]+)?)(?: status| balance)?")
 _ADJECTIVES = word_set("new old small large light heavy public private urban rural")
 _ASIDE = re.compile(r"no|other|unknown")  # these stand in lists of names too
+_STANDINGS = word_set("married divorced widowed separated unemployed self-employed retired")
 _STATES = {"rent": "rented", "own": "owned"}
 # Capitals on these are a list's, and not those of a name.
 _COMMON = _ADJECTIVES | word_set(
@@ -112,7 +113,9 @@ def phrase(meaning: str, label: str, listed: Sequence[str]) -> str:
     if _STATE.match(meaning):
         return meaning
     if meaning in ("unknown", "not known") and label:
-        return f"not knowing the {label}"
+        return f"there is no record of the {label}"
+    if set(re.split(", | or ", meaning)) <= _STANDINGS:
+        return f"being {meaning}"
     if f"{meaning}s" in label.split() and "none" in listed:
         return f"having {with_article(meaning)}"
     is_money = _AMOUNT.fullmatch(meaning) and re.search("[$€£A-Z]", meaning)
