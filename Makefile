@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
+# Only the modules that are imported get compiled, and then just once.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick lint wheel narrator
 

@@ -84,7 +84,7 @@ def test_codes_match_whatever_their_case_spacing_or_leading_zeros():
 def test_a_category_that_is_not_listed_is_its_own_meaning_unless_it_is_a_code():
     assert entry("Month", ["sep", "unknown", "X9"]).values == {
         "sep": "(September)",
-        "unknown": "there is no record of the month",
+        "unknown": "an unrecorded month",
     }
     assert entry("Has a garden?", [0, 1]).phrase_of(0) == "not having a garden"
     assert entry("Has a garden?", [1, 2]).values == {}

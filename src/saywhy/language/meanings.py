@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from saywhy.language.descriptions import OR
 from saywhy.language.numbers import MONTHS, WEEKDAYS
-from saywhy.language.words import PERSONS, head_of, is_participle, with_article, word_set
+from saywhy.language.words import PERSONS, head_of, is_participle, is_plural, with_article, word_set
 
 _GAP = re.compile(
     r"(?i)missing( (value|data))?|no (data|answer|response)|"
@@ -113,7 +113,7 @@ def phrase(meaning: str, label: str, listed: Sequence[str]) -> str:
     if _STATE.match(meaning):
         return meaning
     if meaning in ("unknown", "not known") and label:
-        return f"there is no record of the {label}"
+        return f"{'an ' * (not is_plural(head_of(label)))}unrecorded {label}"
     if set(re.split(", | or ", meaning)) <= _STANDINGS:
         return f"being {meaning}"
     if f"{meaning}s" in label.split() and "none" in listed:
