@@ -1,3 +1,4 @@
+import gc
 import os
 import shlex
 import shutil
@@ -12,6 +13,10 @@ from pipelines import fitted
 from playwright.sync_api import sync_playwright
 
 from saywhy.cli import main
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries' millions of objects would be gone through at each collection
 
 
 @pytest.fixture(scope="session")
@@ -56,14 +61,21 @@ def numbers():
     return pd.DataFrame(random.normal(size=(300, 4)), columns=["speed", "load", "heat", "noise"])
 
 
+@pytest.fixture(scope="session")
+def stock(tmp_path_factory, customers, churn_model):
+    folder = tmp_path_factory.mktemp("stock")
+    customers.to_csv(folder / "customers.csv", index=False)
+    customers.head(5).to_csv(folder / "five.csv", index=False)
+    joblib.dump(churn_model, folder / "model.joblib")
+    return folder
+
+
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys, customers, churn_model):
+def run(tmp_path, monkeypatch, capsys, stock):
     """Runs a command in a folder that holds customers.csv, five.csv and model.joblib."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    customers.to_csv("customers.csv", index=False)
-    customers.head(5).to_csv("five.csv", index=False)
-    joblib.dump(churn_model, "model.joblib")
+    shutil.copytree(stock, tmp_path, dirs_exist_ok=True)
 
     def run(command):
         monkeypatch.setattr(sys, "argv", ["saywhy", *shlex.split(command)])

@@ -1,5 +1,8 @@
 """What the tests share: a pipeline for the customers, and models whose answers are known."""
 
+from math import comb
+
+import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
@@ -53,3 +56,24 @@ def told(record):
 
 def total(record):
     return record["base"] + sum(weights(record).values())
+
+
+def brute_force(predict, rows, background, owners):
+    """The Shapley values and the effects, from the worth of every coalition."""
+    count = owners.max() + 1
+    members = (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
+    row, coalition, other = np.indices((len(rows), 2**count, len(background))).reshape(3, -1)
+    both = pd.concat([rows, background.astype(rows.dtypes)], ignore_index=True)
+    mixtures = {
+        name: both[name].array.take(np.where(members[coalition, owner], row, len(rows) + other))
+        for name, owner in zip(both, owners, strict=True)
+    }
+    scores = predict(pd.DataFrame(mixtures))
+    worth = scores.reshape(len(rows), 2**count, len(background), -1).mean(axis=2)
+    weights, effects = np.zeros((2, len(rows), count, worth.shape[2]))
+    for player in range(count):
+        for without in np.flatnonzero(~members[:, player]):
+            gain = worth[:, without | 1 << player] - worth[:, without]
+            weights[:, player] += gain / (count * comb(count - 1, members[without].sum()))
+        effects[:, player] = worth[:, -1] - worth[:, -1 - (1 << player)]
+    return weights, effects

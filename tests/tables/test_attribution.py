@@ -9,7 +9,7 @@ import pytest
 import shap
 from lightgbm import LGBMClassifier, LGBMRegressor
 from lime.lime_tabular import LimeTabularExplainer
-from pipelines import factor, fitted, preprocessor, record, records, total, weights
+from pipelines import brute_force, factor, fitted, preprocessor, record, records, total, weights
 from scipy.special import expit, logit
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
@@ -33,6 +33,11 @@ pytestmark = pytest.mark.slow
 
 def matrix(found, columns):
     return np.array([[weights(one)[column] for column in columns] for one in found])
+
+
+def enumerated(predict, background, rows):
+    frames, players = map(pd.DataFrame, (rows, background)), np.arange(rows.shape[1])
+    return brute_force(lambda table: predict(table.to_numpy()), *frames, players)[0][..., 0]
 
 
 def additive(table):
@@ -64,11 +69,11 @@ def test_a_large_background_keeps_its_own_mean_and_nearly_its_own_weights(number
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-def test_sampled_shapley_is_near_shaps_exact_values(numbers):
+def test_sampled_shapley_is_near_the_exact_values(numbers):
     data = numbers.to_numpy()
     answers = data[:, 0] * data[:, 1] * data[:, 2] + np.sin(data[:, 3])
     model = MLPRegressor(hidden_layer_sizes=(30,), max_iter=200, random_state=0).fit(data, answers)
-    exact = shap.ExactExplainer(model.predict, data[:100])(data[100:120], silent=True).values
+    exact = enumerated(model.predict, data[:100], data[100:120])
     found = matrix(records(model, data[:100], data[100:120]), ["x0", "x1", "x2", "x3"])
     assert 0 < np.abs(found - exact).sum() / np.abs(exact).sum() < 0.06
 
@@ -79,7 +84,7 @@ def wide():
 
 
 def nearly_quadratic(rows):
-    """Of the first 8 columns, so that shap can enumerate."""
+    """Of the first 8 columns, so that all coalitions can be tried."""
     return expit(rows[:, :8].sum(axis=1) + rows[:, 0] * rows[:, 1] + np.sin(rows[:, 2]) / 2)
 
 
@@ -101,7 +106,7 @@ def test_a_surrogate_spares_the_model_only_where_it_costs_no_accuracy(wide, func
     found = [one.to_dict() for one in explainer.explain(wide[100:])]
     assert (sum(sizes) / 20 < 100 * 23) == is_spared  # half of 100 walks each way
     ours = matrix(found, [f"x{column}" for column in range(24)])
-    exact = shap.ExactExplainer(function, wide[:100, :8])(wide[100:, :8], silent=True).values
+    exact = enumerated(function, wide[:100, :8], wide[100:, :8])
     assert np.linalg.norm(ours[:, :8] - exact) < 0.08 * np.linalg.norm(exact)
     assert not ours[:, 8:].any()
     assert list(map(total, found)) == pytest.approx(function(wide[100:]))
@@ -161,16 +166,15 @@ def test_linear_weights_are_coefficients_times_distances(numbers):
     assert matrix(found, numbers.columns) == pytest.approx(expected.to_numpy(), abs=1e-9)
 
 
-def test_a_forest_matches_shaps_enumeration(numbers):
+def test_a_forest_matches_brute_force(numbers):
     # Halves put many values exactly on a split, where rounding a threshold would show.
     data = (numbers * 2).round().to_numpy() / 2 * 0.1
     answers = data[:, 0] + data[:, 1] * data[:, 2] > 0
     model = RandomForestClassifier(20, random_state=0).fit(data, answers)
-    oracle = shap.ExactExplainer(lambda x: model.predict_proba(x)[:, 1], data[:50])
     found = records(model, data[:50], data[50:70])
     assert {one["method"] for one in found} == {"exact"}
-    expected = oracle(data[50:70], silent=True).values
-    assert matrix(found, ["x0", "x1", "x2", "x3"]) == pytest.approx(expected, abs=1e-5)
+    expected = enumerated(lambda x: model.predict_proba(x)[:, 1], data[:50], data[50:70])
+    assert matrix(found, ["x0", "x1", "x2", "x3"]) == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize("booster", [LGBMClassifier(verbose=-1), XGBClassifier(n_estimators=20)])

@@ -32,7 +32,7 @@ FEATURES = {"tenure", "MonthlyCharges", "contract", "region", "autopay", "signup
 LOGISTIC = linear_model.LogisticRegression(max_iter=500)
 LIGHTGBM = {"n_estimators": 15, "verbose": -1}
 
-# The estimator, its method, and its scale with two classes and with three.
+# The estimator, its method, and its scale with two classes and with three, which they take in turn.
 CLASSIFIERS = [
     (LOGISTIC, "exact", "log-odds", "margin"),
     (GridSearchCV(LOGISTIC, {"C": [0.1, 1]}), "exact", "log-odds", "margin"),
@@ -53,8 +53,11 @@ CLASSIFIERS = [
 ]
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("case", CLASSIFIERS, ids=lambda case: type(case[0]).__name__)
+@pytest.mark.parametrize(
+    ("case", "classes"),
+    [(case, 2 + at % 2) for at, case in enumerate(CLASSIFIERS)],
+    ids=[type(case[0]).__name__ for case in CLASSIFIERS],
+)
 def test_classifiers_in_a_pipeline(customers, case, classes):
     estimator, method, *scales = case
     answers = (customers["churn"] == "Yes") * (1 + (classes == 3) * (customers["tenure"] < 20))

@@ -1,7 +1,6 @@
 import pickle
 import subprocess
 import sys
-from math import comb
 
 import lightgbm
 import numba
@@ -12,6 +11,7 @@ import shap
 import xgboost
 from catboost import CatBoostClassifier, CatBoostRegressor
 from lightgbm import LGBMClassifier, LGBMRegressor
+from pipelines import brute_force
 from scipy import sparse, special
 from sklearn import ensemble
 from sklearn.linear_model import LinearRegression
@@ -206,27 +206,6 @@ def raw_output(model, inputs):
     if isinstance(getattr(model, "estimator", model), DecisionTreeClassifier):
         return chances
     return special.logit(chances[:, 1:]) if chances.shape[1] == 2 else np.log(chances)
-
-
-def brute_force(predict, rows, background, owners):
-    """The Shapley values and the effects, from the worth of every coalition."""
-    count = owners.max() + 1
-    members = (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
-    row, coalition, other = np.indices((len(rows), 2**count, len(background))).reshape(3, -1)
-    both = pd.concat([rows, background.astype(rows.dtypes)], ignore_index=True)
-    mixtures = {
-        name: both[name].array.take(np.where(members[coalition, owner], row, len(rows) + other))
-        for name, owner in zip(both, owners, strict=True)
-    }
-    scores = predict(pd.DataFrame(mixtures))
-    worth = scores.reshape(len(rows), 2**count, len(background), -1).mean(axis=2)
-    weights, effects = np.zeros((2, len(rows), count, worth.shape[2]))
-    for player in range(count):
-        for without in np.flatnonzero(~members[:, player]):
-            gain = worth[:, without | 1 << player] - worth[:, without]
-            weights[:, player] += gain / (count * comb(count - 1, members[without].sum()))
-        effects[:, player] = worth[:, -1] - worth[:, -1 - (1 << player)]
-    return weights, effects
 
 
 @pytest.mark.parametrize("name", CASES)

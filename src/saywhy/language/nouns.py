@@ -29,7 +29,8 @@ _COUNTABLE = (SPANS - {"tenure"}) | word_set(
     "ratio reading region result role salary score season sector segment share site size "
     "source stage state status store tier title total type value version width year zone "
     "car card garage garden mortgage partner phone pool "
-    "account commute diameter discount frequency perimeter speed temperature volume"
+    "account commute diameter discount frequency installment instalment perimeter speed "
+    "temperature volume"
 )
 # Amounts, not counts: never "a number of savings".
 _AMOUNTS = word_set(
