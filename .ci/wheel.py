@@ -57,7 +57,9 @@ def check(folder):
     [wheel] = folder.glob("*.whl")
     packed = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     files = (path for path in (ROOT / "src/saywhy").rglob("*") if path.is_file())
-    own = {str(path.relative_to(ROOT / "src")) for path in files if path.suffix != ".pyc"}
+    own = {
+        str(path.relative_to(ROOT / "src")) for path in files if path.parent.name != "__pycache__"
+    }
     require(packed == own, f"The wheel and src/ differ in {sorted(packed ^ own)}.")
 
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
