@@ -22,7 +22,6 @@ rows.to_parquet("rows.parquet")
 """
 EXPLAIN = "explain model.skops rows.csv"
 WORKING = [
-    f"{EXPLAIN} --out reasons.jsonl",
     "explain model.skops rows.xlsx --background rows.parquet --method lime --out reasons.html",
     "check reasons.jsonl --strict",
 ]
@@ -65,10 +64,9 @@ def check(folder):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     floors = [one.replace(">=", "==") for one in declared]
     python("-m", "pip", "install", "--no-compile", wheel, *floors)
-    saywhy("demo")
     python("-c", FIT)
-    saywhy(f"{EXPLAIN} --narrator transformer --out learned.jsonl")
-    is_own = '"narrator": "transformer"' in (folder / "learned.jsonl").read_text()
+    saywhy(f"{EXPLAIN} --narrator transformer --out reasons.jsonl")
+    is_own = '"narrator": "transformer"' in (folder / "reasons.jsonl").read_text()
     require(is_own, "The shipped transformer wrote no text.")
     for command in WORKING:
         saywhy(command)
@@ -79,7 +77,6 @@ def check(folder):
 
     python("-m", "pip", "install", "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
     saywhy("demo")
-    saywhy(EXPLAIN)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,6 @@ from saywhy.cli import jobs
 pytestmark = pytest.mark.slow
 
 QUICK = "--trust --narrator grammar"
-SET_UP = []
 
 
 @pytest.fixture(scope="module")
@@ -85,25 +84,32 @@ def said(explanations):
     ]
 
 
+@pytest.fixture(scope="module")
+def explainers():
+    return {}
+
+
+@pytest.fixture
+def set_up_once(monkeypatch, explainers):
+    """For each reading of the background, since setting up is most of a test's time."""
+
+    def once(model, table, **settings):
+        key = repr((table.to_dict("list"), table.dtypes.to_dict(), settings))
+        if key not in explainers:
+            explainers[key] = saywhy.Explainer(model, table, **settings)
+        return explainers[key]
+
+    monkeypatch.setattr(jobs, "Explainer", once)
+
+
+@pytest.mark.usefixtures("set_up_once")
 @pytest.mark.parametrize("form", FORMS)
 def test_a_table_that_is_its_own_background(explain, members, expected, form):
     FORMS[form](members, Path("table"))
     assert explain("table --id member") == expected
 
 
-@pytest.fixture
-def one_set_up(monkeypatch):
-    """For tests whose background is the clean file, since setting up is most of their time."""
-    set_up = jobs.table_explainer
-
-    def once(*given, **settings):
-        SET_UP.extend([] if SET_UP else [set_up(*given, **settings)])
-        return SET_UP[0]
-
-    monkeypatch.setattr(jobs, "table_explainer", once)
-
-
-@pytest.mark.usefixtures("one_set_up")
+@pytest.mark.usefixtures("set_up_once")
 @pytest.mark.parametrize("form", FORMS)
 def test_a_few_rows_beside_a_clean_background(explain, members, expected, form):
     FORMS[form](members.head(4), Path("table"))
@@ -150,7 +156,7 @@ def test_an_event_log(explain, form):
     ],
 )
 @pytest.mark.parametrize("save", [as_csv, as_json])
-@pytest.mark.usefixtures("one_set_up")
+@pytest.mark.usefixtures("set_up_once")
 def test_the_background_says_what_numbers_stand_for(
     explain, members, expected, column, change, save
 ):
