@@ -15,7 +15,7 @@ import saywhy
 from saywhy.data.explanation import LENGTHS
 
 ROWS = 12
-PHRASEBOOK = files("saywhy.language").joinpath("phrasebook.toml").read_text("utf-8")
+PHRASEBOOK = files("saywhy.language").joinpath("phrasebook/prediction.toml").read_text("utf-8")
 WORDS = sorted(set(re.findall(r"[a-z]+(?: [a-z]+)*", re.sub("#.*", "", PHRASEBOOK))))
 
 ODD_TEXT = (

@@ -76,7 +76,7 @@ def squashed(table):
 
 @pytest.mark.slow
 def test_a_column_may_be_named_after_any_word_of_the_phrasebook():
-    source = files("saywhy.language").joinpath("phrasebook.toml").read_text("utf-8")
+    source = files("saywhy.language").joinpath("phrasebook/prediction.toml").read_text("utf-8")
     words = sorted(set(re.findall(r"[a-z]+", re.sub(r"{.*?}|#.*", "", source))))
     random = np.random.default_rng(0)
     for first in range(0, len(words), 5):

@@ -20,11 +20,14 @@ Link = Literal["with", "then", "also", "too", "but", "so"] | None
 
 Noun = Literal["count", "number", "date", "category"] | None  # for the choice of words alone
 
+KINDS: dict[str, type] = {}  # by name
+
 _Message = TypeVar("_Message")
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
 def message(kind: type[_Message]) -> type[_Message]:
+    KINDS[kind.__name__] = kind
     return dataclass(frozen=True, kw_only=True)(kind)
 
 

@@ -1,4 +1,7 @@
-"""Reads phrasebook.toml, which explains its own notation."""
+"""Every sentence that saywhy writes. prediction.toml explains the notation.
+
+Each other kind of record has a file of its own, whose entries go before those of prediction.toml.
+"""
 
 import re
 import tomllib
@@ -9,7 +12,9 @@ from importlib.resources import files
 from string import Template
 from typing import Any, NamedTuple
 
-from saywhy.data import messages
+from saywhy.data.messages import KINDS
+
+PREDICTION = "prediction"
 
 _PIECE = re.compile(
     r"""\{(?P<field>\w+)\.?(?P<form>\w*)} | \[(?P<one>[^|]*)\|(?P<many>[^]]*)]
@@ -44,16 +49,12 @@ class Entry(NamedTuple):
 
 
 @cache
-def phrasebook() -> dict[type, list[Entry]]:
-    return compiled(files(__package__).joinpath("phrasebook.toml").read_text("utf-8"))
-
-
-def compiled(source: str) -> dict[type, list[Entry]]:
-    sections = tomllib.loads(source)
-    shared, book = sections.pop("parts"), {}
-    for name, entries in sections.items():
-        kind = getattr(messages, name)
-        book[kind] = [_entry(kind, entry, shared) for entry in entries]
+def phrasebook(name: str = PREDICTION) -> dict[type, list[Entry]]:
+    sections = tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
+    shared, book = sections.pop("parts", {}), {} if name == PREDICTION else dict(phrasebook())
+    for section, entries in sections.items():
+        kind = KINDS[section]
+        book[kind] = [_entry(kind, entry, shared) for entry in entries] + book.get(kind, [])
     return book
 
 
