@@ -1,4 +1,4 @@
-"""One offline HTML page. Python gathers its data, and `page.js` draws it."""
+"""One offline HTML page. Python gathers its data, and `scripts/` draw it."""
 
 from saywhy.report.page import framed, page
 

@@ -1,31 +1,34 @@
 """A case's factors as the rows of its chart. Rows are lists, since a page holds very many."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from saywhy.data.context import Context, Spread
 from saywhy.data.evidence import Evidence, Factor
-from saywhy.data.messages import Range
-from saywhy.data.segments import parts
+from saywhy.data.segments import is_independent, parts, told_in_favour
 from saywhy.data.values import Value, as_date
-from saywhy.language.nouns import Term
-from saywhy.language.numbers import percent, rounded, written_date
+from saywhy.language.numbers import percent
 from saywhy.language.wording import Wording
-from saywhy.language.words import capitalized, shown, unbracketed
-from saywhy.writing.writer import Scope, Writer
+from saywhy.report import labels
 
 MOST_BARS = 8  # besides those that the text names
+HALF_SHADE = 2.0  # in log-odds
 
 Share = Callable[[Hashable], int]
 
 
 class Chart(NamedTuple):
-    rows: list[list[Any]]
+    data: dict[str, Any]  # its keys of the case
     rows_of: dict[str, list[int]]  # by the name of a factor
 
 
-def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -> Chart:
+def bars(
+    evidence: Evidence,
+    wording: Wording,
+    told: labels.Told,
+    context: Context,
+    share: Share,
+) -> Chart:
     """Each row is [column, value, length, part in the text, place or share in the background]."""
     changed = {name for what_if in evidence.what_if or () for name in what_if.changes}
     drawn: list[Factor] = []
@@ -38,14 +41,12 @@ def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -
     longest = max(abs(others), *(abs(factor.weight) for factor in drawn), evidence.negligible) or 1
     rows: list[list[Any]] = []
     for factor in drawn:
-        term, spread = wording.terms[factor.name], context.spreads.get(factor.name, Spread())
-        phrase = wording.glossary.feature(factor.name).phrase_of(factor.value)
-        is_coded = phrase and factor.kind == "category"
-        ends = [_value(end, factor, term) for end in (spread.low, spread.high) if spread.counts]
+        spread = context.spreads.get(factor.name, Spread())
+        ends = labels.ends(spread, factor, wording) if spread.counts else ()
         rows.append(
             [
-                share((capitalized(term.label or "(no name)"), spread.counts, *ends)),
-                share(unbracketed(phrase or "") if is_coded else _own_value(factor, term, wording)),
+                share((labels.feature(factor, wording), spread.counts, *ends)),
+                share(labels.value(factor, wording, told)),
                 round(100 * factor.weight / longest),
                 share(_part(factor, evidence)),
                 _standing(factor, spread, share),
@@ -54,21 +55,36 @@ def bars(evidence: Evidence, wording: Wording, context: Context, share: Share) -
     if rest:
         name = share((f"The other {len(rest):,}, together", ()))
         rows.append([name, share(""), round(100 * others / longest), share("untold"), None])
-    return Chart(
-        rows, {name: [row] for row, f in enumerate(drawn) for name in (f.name, *(f.members or ()))}
-    )
+    rows_of = {name: [row] for row, f in enumerate(drawn) for name in (f.name, *(f.members or ()))}
+    return Chart({"bars": rows}, rows_of)
 
 
-def segments(evidence: Evidence, share: Share) -> Chart:
-    """Each row is [text, length, part in the text], in the order of the sequence."""
-    longest = max((abs(factor.weight) for factor in evidence.factors), default=0)
-    longest = evidence.outcome_side * (max(longest, evidence.negligible) or 1)
-    in_order = sorted(evidence.factors, key=lambda factor: factor.position or 0)
-    rows = [
-        [share(f.value), round(100 * f.weight / longest), share(_part(f, evidence))]
-        for f in in_order
-    ]
-    return Chart(rows, {part.first.name: sorted(part.positions) for part in parts(evidence)})
+def segments(evidence: Evidence, wording: Wording, share: Share) -> Chart:
+    """Each row is [words, length, part in the text], in the order of the sequence.
+
+    As in the text, repeats weigh together, and nothing weighs if the prediction depends on nothing.
+    """
+    found = parts(evidence)
+    is_idle = not told_in_favour(found) and is_independent(evidence)
+    rows: dict[int, tuple[int, int, int]] = {}
+    for part in found:
+        words = labels.segment(part.first, evidence, wording)
+        length = 0 if is_idle else round(100 * _on_fixed_scale(part.weight, evidence))
+        row = share(words), length, share(_part(part.first, evidence))
+        rows |= dict.fromkeys(part.positions, row)
+    data: dict[str, Any] = {
+        "segments": [rows[position] for position in sorted(rows)],
+        "strongest": next((part.first.position for part in found if part.first.told), None),
+        "repeats": not is_idle and any(part.segments[1:] for part in found),
+    }
+    if evidence.trials.query:
+        data["query"] = share(evidence.trials.query)
+    return Chart(data, {part.first.name: sorted(part.positions) for part in found})
+
+
+def _on_fixed_scale(weight: float, evidence: Evidence) -> float:
+    """From -1 to 1. Log-odds have no limit, so they only come ever nearer to it."""
+    return weight if evidence.scale == "share" else weight / (abs(weight) + HALF_SHADE)
 
 
 def _part(factor: Factor, evidence: Evidence) -> str:
@@ -98,25 +114,3 @@ def _number(value: Value) -> float | None:
     if moment := as_date(value):
         return moment.toordinal() + (moment.hour + moment.minute / 60) / 24
     return value if isinstance(value, int | float) else None
-
-
-def _own_value(factor: Factor, term: Term, wording: Wording) -> str:
-    if factor.is_value_known:
-        return _value(factor.value, factor, term)
-    if factor.bin:
-        stated = Range(low=factor.bin[0], high=factor.bin[1])
-        return Writer(wording).say(stated, Scope(term)).words
-    return ", ".join(_value(value, factor, term) for value in (factor.members or {}).values())
-
-
-def _value(value: Value, factor: Factor, term: Term) -> str:
-    if value is None:
-        return "not recorded"
-    if isinstance(value, bool) or (factor.kind == "yes_no" and value in (0, 1)):
-        return "yes" if value else "no"
-    if isinstance(value, int | float):
-        is_short = value == round(value, 2)
-        short = value if is_short else rounded(value, lambda _: True, prefix=term.prefix)
-        return (term if factor.kind == "number" else replace(term, is_code=True)).written(short)
-    moment = as_date(value) if factor.kind == "date" else None
-    return written_date(moment, with_time=True) if moment else shown(value)

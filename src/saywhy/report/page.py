@@ -13,14 +13,15 @@ from saywhy.report.cases import contents
 
 MOST_IN_NOTEBOOK = 200
 
+# They are joined into one script, in which only the last does more than define things.
+_SCRIPTS = "elements", "data", "figures", "case", "filters", "summary", "list", "printing", "start"
+
 
 def page(explanations: Sequence[Explanation], *, most: int | None = None) -> str:
-    frame, style, script = (
-        files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
-    )
+    style = _read("page.css")
+    script = "\n".join(['"use strict";', *(_read(f"scripts/{name}.js") for name in _SCRIPTS)])
     data = contents(explanations[:most]) | {"total": len(explanations)}
-    return Template(frame).substitute(
+    return Template(_read("page.html")).substitute(
         style=style,
         script=script,
         style_hash=_hash(style),
@@ -31,11 +32,16 @@ def page(explanations: Sequence[Explanation], *, most: int | None = None) -> str
 
 def framed(explanations: Sequence[Explanation]) -> str:
     """For a notebook, whose own styles and scripts must not mix with the page's."""
+    allowed = "allow-scripts allow-modals"  # printing is a modal
     content = html.escape(page(explanations, most=MOST_IN_NOTEBOOK))
     return (
-        f'<iframe title="Reasons" sandbox="allow-scripts" srcdoc="{content}" '
+        f'<iframe title="Reasons" sandbox="{allowed}" srcdoc="{content}" '
         'style="width: 100%; height: 720px; border: 0"></iframe>'
     )
+
+
+def _read(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
 
 
 def _hash(content: str) -> str:
