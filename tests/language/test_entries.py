@@ -54,11 +54,14 @@ def test_a_name_that_says_nothing_yields_to_a_question_and_a_year_is_no_length()
         ("Pain level", "none", "(none)"),
         ("Type of pension plan", "no pension plan", "having no pension plan"),
         ("Streaming", "No internet service", "(no internet service)"),
-        ("Wait", "1 <= ... < 4 weeks", "(1 to 4 weeks)"),
-        ("Income", "$10,000 - $19,999", "($10,000 to $19,999)"),
-        ("Deposit account", "< $50", "having under $50 in the deposit account"),
-        ("Deposit account", "< $0", "having a negative balance in the deposit account"),
-        ("Account fee", "< $50", "(under $50)"),
+        ("Wait", "1 <= ... < 4 weeks", "a wait of 1 to 4 weeks"),
+        ("Last visit", "1 - 4 weeks", "(1 to 4 weeks)"),
+        ("Time at this address", "< 1 year", "having under 1 year at this address"),
+        ("Age group", "18 - 24", "being aged 18 to 24"),
+        ("Income", "$10,000 - $19,999", "an income of $10,000 to $19,999"),
+        ("Deposit account", "< $50", "having under $50 in a deposit account"),
+        ("Deposit account", "< $0", "having a negative balance in a deposit account"),
+        ("Account fee", "< $50", "an account fee of under $50"),
         ("Roof", "tiles/slate - repaired (go to Q5)", "(tiles or slate, repaired)"),
         ("Roof", "if not K2 : thatch", "(thatch)"),
         ("Seasonal worker", "no", "not being a seasonal worker"),
@@ -70,10 +73,46 @@ def test_a_name_that_says_nothing_yields_to_a_question_and_a_year_is_no_length()
         ("Tenure", "living with parents", "living with parents"),
         ("Status", "Divorced/widowed", "being divorced or widowed"),
         ("Room", "living room", "(living room)"),
+        ("Room", "single", "(single)"),
+        ("Sex", "Female", "being female"),
+        ("Sex and marital status", "male, widowed", "being male and widowed"),
+        ("Sex of the baby", "male", "(male)"),
+        ("Preferred gender", "male", "(male)"),
+        ("Spouse's employment", "retired", "(retired)"),
+        ("Occupation", "engineer", "being an engineer"),
+        ("Occupation", "farming", "working in farming"),
+        ("Occupation", "senior", "(senior)"),
+        ("Month of arrival", "May", "the arrival being in May"),
+        ("Day of the week of the accident", "Monday", "the accident being on a Monday"),
+        ("Last working day", "Monday", "(Monday)"),
+        ("Previous trial result", "failure", "the previous trial ending in failure"),
+        ("Shipping mode", "air", "shipping by air"),
+        ("Payment type", "by card", "(by card)"),
+        ("Type of lease", "Two years", "a two-year lease"),
+        ("Garage type", "attached", "an attached garage"),
+        ("Heating", "electric", "electric heating"),
+        ("Side effects", "mild", "mild side effects"),
+        ("Risk level", "low", "a low risk level"),
+        ("Insurance", "uninsured", "(uninsured)"),
+        ("Country", "portugal", "(portugal)"),
+        ("Purpose of the trip", "business", "a trip for business"),
+        ("Loan purpose", "credit card", "a loan for a credit card"),
+        ("Purpose", "training", "having training as the purpose"),
+        ("Purpose", "buy appliances", "(buy appliances)"),
+        ("Payment history", "late payments", "having late payments"),
+        ("Payment history", "never makes payments", "(never makes payments)"),
+        ("Valid licence", "no", "not having a valid licence"),
+        ("Loyalty points", "yes", "having loyalty points"),
+        ("Exercises", "yes", "(yes)"),
     ],
 )
 def test_a_meaning_stands_alone_only_if_it_names_its_feature(description, meaning, phrase):
     assert entry(description, meanings={"K1": meaning, "K2": "other"}).phrase_of("K1") == phrase
+
+
+def test_where_one_code_means_none_the_others_mean_having_it():
+    found = entry("Meal plan", meanings={"0": "none", "1": "half board", "9": "not decided"})
+    assert [*found.values.values()][1:] == ["having a meal plan (half board)", "(not decided)"]
 
 
 def test_codes_match_whatever_their_case_spacing_or_leading_zeros():
@@ -84,7 +123,7 @@ def test_codes_match_whatever_their_case_spacing_or_leading_zeros():
 def test_a_category_that_is_not_listed_is_its_own_meaning_unless_it_is_a_code():
     assert entry("Month", ["sep", "unknown", "X9"]).values == {
         "sep": "(September)",
-        "unknown": "an unrecorded month",
+        "unknown": "having no recorded month",
     }
     assert entry("Has a garden?", [0, 1]).phrase_of(0) == "not having a garden"
     assert entry("Has a garden?", [1, 2]).values == {}

@@ -70,6 +70,7 @@ ASH = m.Direction(side=1, label="ash", rival="elm", of="contest")
 HEAT, AGE, MONTHLY = of("heat"), of("age"), of("plan", phrase="a monthly plan")
 STAYS, OAK = m.Outcome(label="No", is_likely=True), m.Outcome(label="oak")
 CUT_OFF = {"label": "Yes", "figure": n(0.3)}
+BELOW = {"figure": n(0.3), "side": -1}
 FIRST, SECOND = m.Segment(number=1, quote="Ann left."), m.Segment(number=2, quote="Bo ran")
 EXPECTS, ON_FIRST = "The model expects this tenant to stay", 'sentence 1 ("Ann left.")'
 
@@ -95,10 +96,15 @@ CASES = [
     (POINTS, 'The model predicts "good" whenever the score is 600 or more.',
      m.CutOff(label="good", figure=n(600))),
     (CHOICE, 'The model chooses "garden".', m.Outcome(label="garden")),
-    (TENANT, f"{EXPECTS}, though the chance of leaving is above average (38% against 27%).",
-     STAYS, m.Score(link="with", label="Yes", side=1, figure=n(0.38), average=n(0.27))),
-    (TENANT, f"{EXPECTS}, though the chance of staying is below average (62% against 73%).",
-     STAYS, m.Score(link="with", label="No", side=-1, figure=n(0.62), average=n(0.73))),
+    (TENANT, "It puts the chance of leaving at 20%, above the average of 9% but below its cut-off "
+     "of 30%.", m.Score(link="with", label="Yes", figure=n(0.2), side=1, average=n(0.09)),
+     m.CutOff(link="but", **BELOW)),
+    (TENANT, "It puts the chance at 20%, below its cut-off of 30% but above the average of 9%.",
+     m.Score(link="then", figure=n(0.2)), m.CutOff(link="with", **BELOW),
+     m.Score(link="but", side=1, average=n(0.09))),
+    (TENANT, "It puts the chance at 4%, below its cut-off of 30% and below the average of 9%.",
+     m.Score(link="then", figure=n(0.04)), m.CutOff(link="with", **BELOW),
+     m.Score(link="also", side=-1, average=n(0.09))),
     (TENANT, "Even so, the chance of leaving is higher than average.",
      m.Score(link="but", label="Yes", side=1)),
     (TENANT, "Even so, the chance of leaving is lower than average.",
@@ -117,13 +123,9 @@ CASES = [
      m.CutOff(**CUT_OFF, is_flagged=True)),
     (TENANT, "The model flags this tenant, as the chance of leaving is just above its cut-off of "
      "30%.", m.CutOff(**CUT_OFF, is_flagged=True, is_close=True, side=1)),
-    (TENANT, "It puts the chance of leaving at 13%, below its cut-off of 30%. The average is also "
-     "30%.",
-     m.Score(link="then", label="Yes", figure=n(0.13)),
-     m.CutOff(link="with", figure=n(0.3), side=-1),
-     m.Score(link="too", average=n(0.3))),
-    (TENANT, "That chance is still above the model's cut-off of 30%. The average is 45%.",
-     m.CutOff(link="but", figure=n(0.3), side=1), m.Score(link="also", average=n(0.45))),
+    (POINTS, "It gives a score of 572, while the average is 610.",
+     m.Score(link="then", figure=n(572)), m.Score(link="also", average=n(610))),
+    (TENANT, "That chance is still above the model's cut-off.", m.CutOff(link="but", side=1)),
     (TENANT, "The chance of leaving is just below the model's cut-off of 30%.",
      m.CutOff(**CUT_OFF, side=-1, is_close=True)),
     (TENANT, "The chance of leaving is above the model's cut-off of 30%, so it predicts leaving.",
@@ -199,7 +201,12 @@ CASES = [
     sighted(of("age", value=n(24), level=-2), "Being younger than most (aged 24)"),
     sighted(of("age", level=2), "Being older than most"),
     sighted(of("length", level=2), "The length (longer than most)"),
-    sighted(of("calls", level=-2, kind="count"), "The number of calls (lower than most)"),
+    sighted(of("calls", level=-2, kind="count"), "The number of calls (fewer than most)"),
+    sighted(of("age", value=n(37), kind="count"), "Being aged 37"),
+    sighted(of("age", value=n(16), level=-1, is_beside_mean=True),
+            "Being younger than average (aged 16)"),
+    sighted(of("term", value=n(9), level=1, is_beside_mean=True),
+            "The term (9 months, longer than average)"),
     sighted(of("heat", value=m.Range(low=1, high=5)), "Heat (above 1 and at most 5)"),
     sighted(of("heat", value=m.Range(low=1)), "Heat (above 1)"),
     sighted(of("heat", value=m.Range(high=5)), "Heat (at most 5)"),
@@ -280,7 +287,7 @@ def test_every_entry_has_a_case(monkeypatch):
     monkeypatch.setattr(Writer, "_parts", filled)
     for wording, _, *meaning in CASES:
         Writer(wording).write(meaning)
-    entries = [entry for some in phrasebook().values() for entry in some]
+    entries = [entry for some in phrasebook("prediction").values() for entry in some]
     assert [entry for entry in entries if id(entry.parts) not in used] == []
 
 

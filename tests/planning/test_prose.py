@@ -45,16 +45,17 @@ SHAPES = {
          " 30% on average. A boat does most to lower that chance. A car also lowers it. A dog "
          "raises it."),
         ("against", "standard",
-         "The model expects this tenant to stay, though the chance of leaving is above average"
-         " (41% against 30%). A boat does most to raise that chance. A dog also raises it. But"
-         " a car lowers it."),
+         "The model expects this tenant to stay. It puts the chance of leaving at 41%, above the"
+         " average of 30% but below its cut-off of 50%. A boat does most to raise that chance. A "
+         "dog also raises it. But a car lowers it."),
         ("outweighed", "standard",
          "The model expects this tenant to stay. It puts the chance of leaving at 17%, against"
          " 30% on average. A boat raises that chance. But a car, a dog and a farm lower it by "
          "more."),
         ("close", "standard",
-         "The model only just expects this tenant to leave. It puts the chance at 52%, against"
-         " 30% on average. A boat does most to raise that chance. A car also raises it."),
+         "The model only just expects this tenant to leave. It puts the chance at 52%, above its"
+         " cut-off of 50% and above the average of 30%. A boat does most to raise that chance. A "
+         "car also raises it."),
         ("flagged", "standard",
          "For this tenant, the model puts the chance of leaving at 42%, against 30% on "
          "average. It flags any case at 35% or more, so this tenant is flagged. A boat does "
@@ -84,7 +85,7 @@ SHAPES = {
          " chance of leaving. A car lowers it."),
         ("plain", "full",
          "The model expects this tenant to stay. It puts the chance of leaving at 15%, below"
-         " its cut-off of 50%. The average is 30%.\n\n"
+         " its cut-off of 50% and below the average of 30%.\n\n"
          "A boat does most to lower the chance of leaving. A car also lowers it. A dog raises it. "
          "Taken together, the three factors not named here make little difference.\n\n"
          "The effect of each "
@@ -96,9 +97,13 @@ def test_the_shape_follows_the_evidence(shape, length, expected):
     assert tell(*pulls, length=length, **options)["text"] == expected
 
 
+def test_a_mixed_text_starts_on_the_side_of_the_average_where_the_score_is():
+    text = tell(0.1, -0.06, -0.06)["text"]
+    assert "ways. A car and a dog lower the chance of leaving. A boat raises it." in text
+
+
 def test_reasons_that_all_lead_away_from_the_outcome_are_linked_to_it():
-    assert "at 48%, below its cut-off of 50%. The average is 30%." in tell(0.18)["text"]
-    assert "That chance is still below the model's cut-off of 50%." in tell(0.1)["text"]
+    assert "at 48%, below its cut-off of 50% but above the average of 30%." in tell(0.18)["text"]
     assert "to stay. But a boat raises the chance of leaving." in tell(0.02, length="brief")["text"]
 
 
@@ -192,8 +197,8 @@ def test_a_threshold_other_than_one_half_is_always_told(length, pull):
     ("pull", "threshold", "expected"),
     [
         (0.6997, 0.5, "at over 99%, against 30%"),
-        (0.2003, 0.5, "at about 50%, against 30%"),
-        (-0.2, 0.3001, "at 10%, below its cut-off of 30%. The average is also 30%."),
+        (0.2003, 0.5, "at 50.03%, above its cut-off of 50%"),
+        (-0.2, 0.3001, "at 10%, below its cut-off of 30% and below the average of 30%."),
         (0.102, 0.4, "at 40.2%, against 30%"),
         (-0.2988, 0.001, "at 0.12%"),
         (0.3, 0.9999, "cut-off of 99.99%"),

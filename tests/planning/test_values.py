@@ -76,7 +76,7 @@ SKEWED = pd.DataFrame({"income": [*range(10, 100), *range(100, 2000, 100), 9095]
         (lambda t: t["income"], 20, "typical", "(20; typically 64)"),
         (lambda t: t["income"] ** 2, 1500, "typical", "(1,500; typically 64)"),
         (lambda t: t["income"] ** 2, 400, "none", "Income (400) "),
-        (lambda t: 1 * (t["income"] > 90), 20, "mean", "(20; 300 on average)"),
+        (lambda t: 1 * (t["income"] > 90), 20, "mean", "(20, below average)"),
     ],
 )
 def test_a_value_is_set_beside_the_typical_one_the_mean_or_neither(

@@ -57,6 +57,7 @@ _LEAD = re.compile(
 _REMARK = re.compile(r"(?i)(?<!\bno)(?<!\bavg|\bnum)(?<!\b\w)\. |[;:] | [-–—] |(?<=\?) ")
 _CAPITALIZED = re.compile(r"\w[^A-Z\d/-]+(?:[-/]\w[^A-Z\d/-]+)*")
 _WHOSE = f"(?:the |this |each |an? )?(?:{'|'.join(PERSONS)})"
+_EVENT = r"(?:last|first|latest|previous|next)(?: \w+){1,2}"
 _QUESTION = re.compile(
     r"(?i)(?:whether|if|is|are|was|were|has|have|had|do|does|did|how|what|when|where|which|who|why"
     r"|can|will|would|please|true|1 if|flag|indicator|see|same as|tbd|todo|measures|records|counts"
@@ -166,8 +167,9 @@ def _label(name: str, text: str) -> str | None:
         (r"^avg\.? ", "average "),
         (r" (?:that |which )?(?:have )?(?:passed|elapsed)(?: by)? (?:after|since) ", " since "),
         (r"^status of (?:the )?((?:[\w-]+ ){0,2}[\w-]+)$", r"\1 status"),
-        (r"\bmonth of (?:the )?year$", "month"),
-        (r"\b(day|hour|week) of (?=(?:year|month|week|day)$)", r"\1 of the "),
+        (r"\b(month|day|hour|week) of (?=(?:year|month|week|day)$)", r"\1 of the "),
+        (rf"^({_EVENT}) (duration|outcome|result|(?:month|day) of the \w+)$", r"\2 of the \1"),
+        (r"\bmonth of the year\b", "month"),
         (f"(?<=[a-z]{{3}}) / (?=[a-z]{{3}})|{OR}", " or "),
         (rf", (?=(?:{'|'.join(PREPOSITIONS)}) )", " "),
     ):

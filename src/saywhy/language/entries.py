@@ -8,7 +8,7 @@ from saywhy.data.evidence import Evidence
 from saywhy.data.glossary import Feature, Glossary, Target
 from saywhy.data.values import Value, as_answer, as_date, stands_for
 from saywhy.errors import GlossaryError
-from saywhy.language import meanings, questions
+from saywhy.language import meanings, phrases, questions
 from saywhy.language.descriptions import main_part, naming, of_question
 from saywhy.language.names import humanized, is_opaque
 from saywhy.language.subjects import subject_of
@@ -82,12 +82,12 @@ def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:
     answers = next(filter(None, map(questions.answers, asked)), questions.of_role(label))
     listed = meanings.tidied(listed | _unlisted(listed, values, label, bool(answers)))
     every = list(listed.values())
-    phrases = {
-        code: answers.get(as_answer(said)) or meanings.phrase(said, label, every)
+    told = {
+        code: answers.get(as_answer(said)) or phrases.phrase(said, label, every)
         for code, said in listed.items()
         if code not in gaps
     }
-    return Feature(**words._asdict(), values=phrases, missing=tuple(dict.fromkeys(gaps)))
+    return Feature(**words._asdict(), values=told, missing=tuple(dict.fromkeys(gaps)))
 
 
 def _unlisted(

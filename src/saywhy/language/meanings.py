@@ -1,15 +1,11 @@
-"""From what a dictionary says that a code means, to a glossary's phrase.
-
-A meaning answers its column's question, and seldom stands without it. So it is put in brackets,
-which a text tells after the column's name, unless it is sure to name the column itself.
-"""
+"""What a dictionary says that a code means, in tidy words."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 from saywhy.language.descriptions import OR
 from saywhy.language.numbers import MONTHS, WEEKDAYS
-from saywhy.language.words import PERSONS, head_of, is_participle, is_plural, with_article, word_set
+from saywhy.language.words import is_participle, word_set
 
 _GAP = re.compile(
     r"(?i)missing( (value|data))?|no (data|answer|response)|"
@@ -17,30 +13,19 @@ _GAP = re.compile(
 )
 _NO_ANSWER = re.compile(r"(?i)unknown|not known|n/?a|refus.*|(don.t|do not) know.*|prefer not.*")
 _GAP_CODE = re.compile(r"-\d+|[789]{2,}\d?")
-_SENTENCE = re.compile(
-    rf"(?i)(?:the )?({'|'.join(PERSONS)}) ((?:is|was|has|had|did|does)(?: [\w-]+){{3,}})"
-)
-# Not any word in -ing, which may be a noun's first, as in "checking account".
-_STATE = re.compile(r"(not )?(having|being|owning|renting|living|paying|borrowing|using) \w+.? \w")
 _REFERENCE = r"(?i)\b(?:attribute|question|variable|column|item|see|go to|skip to) [A-Z]*\d|specify"
-_NUMBER = r"[$€£]?-?\d(?:[\d,.]*\d)?"
+NUMBER = r"[$€£]?-?\d(?:[\d,.]*\d)?"
 _ANY = r"(?:\.{2,}|…|\b[xXn]\b)"
 _COMPARISONS = (
-    (rf"({_NUMBER}) ?(?:<=?|≤) ?{_ANY} ?(?:<=?|≤) ?", r"\1 to "),
-    (rf"({_NUMBER}) [-–—] (?={_NUMBER})", r"\1 to "),
+    (rf"({NUMBER}) ?(?:<=?|≤) ?{_ANY} ?(?:<=?|≤) ?", r"\1 to "),
+    (rf"({NUMBER}) [-–—] (?={NUMBER})", r"\1 to "),
     *(
-        (rf"(?:{_ANY} ?)?(?:{sign}) ?(?={_NUMBER})", f" {words} ")
+        (rf"(?:{_ANY} ?)?(?:{sign}) ?(?={NUMBER})", f" {words} ")
         for sign, words in (("<=|≤", "up to"), (">=|≥", "at least"), ("<", "under"), (">", "over"))
     ),
 )
-_AMOUNT = re.compile(
-    rf"(?:(?:{_NUMBER}|to|under|over|up|at|least|and) )*{_NUMBER}(?: [A-Z]{{2,3}})?"
-)
-_HOLDER = re.compile(r"((?:[\w-]+ )+account(?: or [\w-]+)?)(?: status| balance)?")
 _ADJECTIVES = word_set("new old small large light heavy public private urban rural")
 _ASIDE = re.compile(r"no|other|unknown")  # these stand in lists of names too
-_STANDINGS = word_set("married divorced widowed separated unemployed self-employed retired")
-_STATES = {"rent": "rented", "own": "owned"}
 # Capitals on these are a list's, and not those of a name.
 _COMMON = _ADJECTIVES | word_set(
     "yes no none not never other others unknown all some any very under over less more at up high "
@@ -49,8 +34,6 @@ _COMMON = _ADJECTIVES | word_set(
     "yearly rarely sometimes often always agree disagree strongly somewhat neither neutral one two "
     "don three primary secondary current former full part own rent satisfied dissatisfied"
 )
-# "None" of these is a value on a scale, and not something that one lacks.
-_SCALES = word_set("level status type severity class category grade group kind result risk stage")
 
 
 def is_gap(code: str, meaning: str) -> bool:
@@ -105,36 +88,6 @@ def _tidied(meaning: str, codes: Collection[str]) -> str:
         return text.lower()
     first = re.match(r"[A-Z][a-z]+\b(?! [A-Z])", text)
     return text[0].lower() + text[1:] if first and first[0].lower() in _COMMON else text
-
-
-def phrase(meaning: str, label: str, listed: Sequence[str]) -> str:
-    """`listed` are all the column's meanings, tidied as this one is."""
-    label = label.removeprefix("the ")
-    if _STATE.match(meaning):
-        return meaning
-    if meaning in ("unknown", "not known") and label:
-        return f"{'an ' * (not is_plural(head_of(label)))}unrecorded {label}"
-    if set(re.split(", | or ", meaning)) <= _STANDINGS:
-        return f"being {meaning}"
-    if f"{meaning}s" in label.split() and "none" in listed:
-        return f"having {with_article(meaning)}"
-    is_money = _AMOUNT.fullmatch(meaning) and re.search("[$€£A-Z]", meaning)
-    if is_money and (holder := _HOLDER.fullmatch(label)):
-        amount = re.sub(r"(?<![\d.,])\d{4,}", lambda digits: f"{int(digits[0]):,}", meaning)
-        amount = "a negative balance" if re.fullmatch(r"under \D?0( \w+)?", amount) else amount
-        return f"having {amount} in the {holder[1]}"
-    is_none = meaning == "none" or (meaning == "no" and listed[2:] and "yes" not in listed)
-    if is_none and label and head_of(label) not in _SCALES and " of " not in label:
-        return f"having no {label}"
-    if found := re.fullmatch(r"(unknown or )?no ([a-z -]+)", meaning):
-        lacked = found[2].split()
-        is_named = all(word.rstrip("s") in re.findall(r"(\w+?)s?\b", label) for word in lacked)
-        if is_named and lacked[-1] not in _SCALES:
-            return f"having no {'known ' * bool(found[1])}{found[2]}"
-    found = _SENTENCE.fullmatch(meaning)
-    if found:
-        return f"the {found[1].lower()} {found[2]}"
-    return f"({_STATES.get(meaning.lower(), meaning)})"
 
 
 def _refers(part: str, codes: Collection[str]) -> bool:

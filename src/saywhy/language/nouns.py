@@ -17,20 +17,32 @@ from saywhy.language.words import (
 )
 
 # What the phrasebook may choose a wording by. "High" says nothing of a position, or of a code.
-Measure = Literal["money", "time", "length", "age", "date", "position", "other"]
+Measure = Literal["money", "time", "length", "count", "age", "date", "position", "other"]
 
+# One has these or lacks them, which cannot be said of a day or a price.
+BELONGINGS = word_set(
+    "account car card computer contract device discount garage garden job lease licence license "
+    "loan membership mortgage partner pension phone plan policy pool radio subscription telephone "
+    "television vehicle warranty"
+)
+# So with these, which take no article.
+MASSES = word_set(
+    "access accommodation billing business communication cover coverage credit debt education "
+    "employment equipment experience furniture heating housing insurance leisure parking property "
+    "protection security service support training transport travel treatment"
+)
 # These take an article: "a high balance", but "high income".
-_COUNTABLE = (SPANS - {"tenure"}) | word_set(
+_COUNTABLE = (SPANS - {"tenure"}) | BELONGINGS
+_COUNTABLE |= word_set(
     "amount area balance bill bmi branch brand category channel charge city class code colour "
-    "color contract cost count country date day department deposit depth device dose error fare "
-    "fee figure grade group height hour index interval island job language level limit loan "
-    "location margin method mode model month number occupation payment percentage place plan "
+    "color cost count country date day department deposit depth dose error fare "
+    "fee figure grade group height hour index interval island language level limit "
+    "location margin method mode model month number occupation payment percentage place "
     "port premium price probability product property purpose radius range rank rate rating "
     "ratio reading region result role salary score season sector segment share site size "
     "source stage state status store tier title total type value version width year zone "
-    "car card garage garden mortgage partner phone pool "
-    "account commute diameter discount frequency installment instalment perimeter speed "
-    "temperature volume"
+    "commute diameter frequency installment instalment perimeter speed temperature volume "
+    "holiday meeting wedding"
 )
 # Amounts, not counts: never "a number of savings".
 _AMOUNTS = word_set(
@@ -129,7 +141,7 @@ def noun_for(term: Term, kind: str | None = None) -> Noun:
         kind == "number" and head in TIME_UNITS
     )
     if plural and is_count and not (owner or term.unit or term.prefix):
-        return Noun(term.counted, "other", is_countable=True)
+        return Noun(term.counted, "count", is_countable=True)
     takes_article = not plural and (is_countable(head) or " of " in words or kind == "date")
     return Noun(words, _measure(term, words, head, kind), owner, plural, takes_article)
 
@@ -142,8 +154,11 @@ def _measure(term: Term, words: str, head: str, kind: str | None) -> Measure:
     if term.is_code or head in _POSITIONS:
         return "position"
     if head in SPANS:
-        is_timed = term.unit in TIME_UNITS and head != "length"  # never "a long length"
+        # Never "a long length", or "a long duration of the call".
+        is_timed = term.unit in TIME_UNITS and head != "length" and f"{head} of " not in words
         return "time" if is_timed else "length"
+    if head == "number" and "number of " in words:
+        return "count"
     return "age" if words == "age" else "other"
 
 

@@ -20,6 +20,7 @@ DETERMINERS = word_set("the this his her their its your our my")
 PREPOSITIONS = word_set(
     "of since in per at to for with on from by as until before after over under without between"
 )
+_AFTER_A_HEAD = PREPOSITIONS | word_set("that who which where when last this so")
 PERSONS = word_set(
     "applicant borrower candidate claimant client customer donor driver employee guest individual "
     "member participant passenger patient person player policyholder pupil resident respondent "
@@ -59,7 +60,7 @@ def head_of(phrase: str) -> str:
     """The noun that a verb agrees with: "days" in "days since the last visit"."""
     words = re.findall(r"[^\W\d_][\w'-]*", re.sub(r"\(.*?\)|\b\d\w*", "", phrase))
     for position, word in enumerate(words[1:], 1):
-        if word in PREPOSITIONS or word in ("that", "who", "which", "last", "this", "so"):
+        if word in _AFTER_A_HEAD:
             words = words[:position]
             break
     if len(words) > 1 and is_participle(words[-1]):

@@ -8,7 +8,7 @@ from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.explanation import Length
 from saywhy.data.values import sign
 from saywhy.planning.mentions import Mentions, numbers_in
-from saywhy.planning.shapes import focus_of, shape_of
+from saywhy.planning.shapes import focus_of, shape_of, side_of_average
 from saywhy.planning.strengths import Strengths, amount_of, tied_with_first
 
 # The words of a list that keep its sentence within 25, as more words stand around it.
@@ -43,6 +43,7 @@ class Factors:
             return self._briefly()
         is_turning = self._shape == "outweighed" and not is_doubted
         first = sign(strengths.told[0].weight) if is_turning or is_mixed else side
+        first = (is_mixed and side_of_average(self._evidence)) or first
         first = first if strengths.on(first) else -first
         found = self._balance()
         if is_mixed and (strengths.on(-first) or strengths.rest(-first)):
@@ -142,8 +143,11 @@ class Factors:
             return m.Direction(side=way, of="estimate" if is_first else "it")
         if evidence.is_in_points:
             return m.Direction(side=way, of="score")
+        # The sentence before gave the chance, if only its cut-off came after.
         last = [None, *self._before][-1]
-        is_fresh = isinstance(last, m.Score) and last.figure and self._shape != "mixed"
+        is_given = isinstance(last, m.Score) and (last.figure or last.side)
+        is_given = is_given or (isinstance(last, m.CutOff) and last.link == "but")
+        is_fresh = is_given and self._shape != "mixed"
         return m.Direction(side=way, label=None if is_fresh and not self._is_full else self._focus)
 
     def _named(self, factors: Sequence[Factor]) -> list[m.Mention]:

@@ -105,7 +105,9 @@ class Mentions:
         own, beside = figures([value, other], entry)
         if factor.comparison == "mean":
             level = sign(value - other) * bool(level)
-            return replace(bare, value=own, level=level, is_beside_mean=True, mean=beside)
+            # Its number would seem to be at odds with the typical value of another text.
+            mean = beside if self._length == "full" else None
+            return replace(bare, value=own, level=level, is_beside_mean=True, mean=mean)
         if abs((factor.percentile or 0) - 0.5) < _TOO_NEAR:
             return replace(bare, value=figures([value], entry)[0])
         is_code = entry.phrase_of(other) is not None  # such as -1 for "never"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Length
 from saywhy.data.glossary import Feature, Glossary
-from saywhy.data.messages import CutOff, Figure, Message, Outcome, RunnerUp, Score
+from saywhy.data.messages import CutOff, Figure, Link, Message, Outcome, RunnerUp, Score
 from saywhy.data.values import sign
 from saywhy.language.numbers import chances, rounded
 from saywhy.planning.mentions import figures
@@ -41,23 +41,29 @@ def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Mess
     if not evidence.is_binary or evidence.trials.choices:
         score = replace(score, link="then") if rival else replace(score, link="with", label=None)
         return [outcome, *rival, score]
-    if _is_against(evidence) and score.average and not is_close:
-        way = sign((evidence.score_of(focus) or 0) - (evidence.average_of(focus) or 0))
-        still = [replace(cut_off, link="but")] if cut_off else []
-        return [outcome, replace(score, link="with", side=way), *still]
+    if cut_off and _is_against(evidence) and _side(score) and not is_close:
+        return [
+            outcome,
+            replace(score, link="with", side=_side(score)),
+            replace(cut_off, link="but"),
+        ]
     score = replace(score, link="then", label=None if focus == label else focus)
     return [outcome, *(_beside(cut_off, score, evidence) if cut_off else [score])]
 
 
 def _beside(cut_off: CutOff, score: Score, evidence: Evidence) -> list[Message]:
-    """The score beside the cut-off. The average comes apart, lest one be taken for the other."""
+    """The score, and then how it stands to the cut-off and to the average."""
+    told = [replace(score, average=None, side=None), replace(cut_off, link="with")]
+    if cut_off.side and (side := _side(score)):
+        link: Link = "also" if side == cut_off.side else "but"
+        return [*told, Score(average=score.average, side=side, link=link)]
     exact = evidence.average_of(cut_off.label)
     average = score.average or (None if exact is None else chances([exact])[0])
-    last = [
-        Score(average=average, link="too" if average in (cut_off.figure, score.figure) else "also")
-    ]
-    first = replace(score, average=None, side=None)
-    return [first, replace(cut_off, link="with"), *last * bool(average)]
+    return [*told, Score(average=average, link="also")] if average else told
+
+
+def _side(score: Score) -> int:
+    return sign(score.figure.value - score.average.value) if score.figure and score.average else 0
 
 
 def _points(evidence: Evidence, glossary: Glossary) -> list[Message]:
@@ -111,10 +117,7 @@ def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
     exact, score = evidence.threshold_of(focus), evidence.score_of(focus)
     if exact is None or score is None or not evidence.is_binary:
         return None
-    # Where the factors lead away from a close call, or all do, only the cut-off explains it.
-    is_backed = any(f.told and f.weight * evidence.outcome_side > 0 for f in evidence.factors)
-    is_needed = _is_against(evidence) and (evidence.is_close or not is_backed)
-    if exact == 0.5 and not is_needed and (length != "full" or evidence.sequence):
+    if exact == 0.5 and not _needs_cut_off(evidence, length):
         return None
     slack = max(min(abs(score - exact), exact, 1 - exact) / 10, 1e-12)
     short = rounded(exact, lambda near: abs(near - exact) <= slack)
@@ -123,6 +126,16 @@ def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
     is_strict = evidence.prediction.label != focus if score == exact else is_strict
     side = sign(score - exact) or None
     return CutOff(label=focus, figure=Figure(value=short), is_strict=is_strict, side=side)
+
+
+def _needs_cut_off(evidence: Evidence, length: Length) -> bool:
+    """Only it explains a close call, or an outcome that the factors lead away from."""
+    if length != "brief":
+        return not evidence.sequence and (
+            length == "full" or evidence.is_close or _is_against(evidence)
+        )
+    is_backed = any(f.told and f.weight * evidence.outcome_side > 0 for f in evidence.factors)
+    return _is_against(evidence) and (evidence.is_close or not is_backed)
 
 
 def _estimate(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:

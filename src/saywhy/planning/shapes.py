@@ -50,11 +50,15 @@ def leading_side(evidence: Evidence) -> int:
     total = sum(factor.weight for factor in evidence.factors)
     if evidence.is_unsigned:
         return 1
-    output, average = evidence.output_of(evidence.toward), evidence.average_of(evidence.toward)
-    distances = [total, evidence.gap]
-    distances += [] if output is None or average is None else [output - average]
     is_clear = min(abs(total), abs(evidence.gap)) > evidence.negligible
-    return sign(total) if is_clear and len(set(map(sign, distances))) == 1 else 0
+    sides = {sign(total), sign(evidence.gap), side_of_average(evidence)} - {None}
+    return sign(total) if is_clear and len(sides) == 1 else 0
+
+
+def side_of_average(evidence: Evidence) -> int | None:
+    """On which the score lies, as the weights' signs count it."""
+    output, average = evidence.output_of(evidence.toward), evidence.average_of(evidence.toward)
+    return None if output is None or average is None else sign(output - average)
 
 
 def _is_near_average(evidence: Evidence) -> bool:

@@ -16,6 +16,7 @@ from saywhy.checking.english.words import stems_of
 from saywhy.checking.judge.facts import way
 from saywhy.data.messages import Answer, Category, Figure, Mention
 from saywhy.data.values import Value
+from saywhy.language.words import unbracketed
 
 Fields = dict[str, Any]  # of a Mention
 
@@ -52,7 +53,7 @@ class Details:
         """A name may give the value as well."""
         column = self._column(name.feature)
         if name.phrase:
-            fields: Fields = column.phrase(name.phrase)
+            fields: Fields = column.phrase(unbracketed(name.phrase))
             return [replace(name.mention(**fields), spans=dict.fromkeys(fields, name.span))]
         if self._is_plain or not name.is_sure or not isinstance(value := column.factor.value, str):
             return []

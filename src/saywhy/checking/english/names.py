@@ -23,6 +23,15 @@ _OPEN_TO_NAMES = word_set(
     "WELCOME HELPS COUNTERS AVOIDS ADDS POLAR CHANGES CONFIDENCE SUGGESTS SHARE POINTS TIMES DURING"
 )
 
+# These name no feature. Each reads as tokens, with their meanings, around the age's own.
+_AGES = (
+    ("being older than most", (("LEVEL", 2), None)),
+    ("being younger than most", (("LEVEL", -2), None)),
+    ("being older than average", (("COMPARE", 1), ("TYPICAL", "mean"), None)),
+    ("being younger than average", (("COMPARE", -1), ("TYPICAL", "mean"), None)),
+    ("being aged", (None, ("OF", None))),
+)
+
 Known = tuple[str, str, Any]  # a phrase, its kind and its meaning
 
 
@@ -98,14 +107,17 @@ class Names:
                 elif words and any(is_form_of(words, source) for source in sources):
                     yield from self._form(slot, form, words, fields)
             if forms.measure == "age":
-                yield "being older than most", "AGE", (fields["feature"], 2)
-                yield "being younger than most", "AGE", (fields["feature"], -2)
+                yield from ((said, "AGE", (fields["feature"], around)) for said, around in _AGES)
         for name in wording.terms:
             aliases = name, label_of(name, wording)
             self.quoted |= {shown(alias): ("FEATURE", name) for alias in aliases}
             for phrase in wording.glossary.feature(name).phrases:
-                if {"", "clause"} & wording.phrase(phrase).by_name.keys():
+                own = wording.phrase(phrase).by_name
+                if {"", "clause"} & own.keys():
                     yield phrase, "PHRASE", (name, phrase)
+                elif "aside" in own:  # whose words, such as "second", are not the sentence's
+                    label = label_of(name, wording).removeprefix("the ")
+                    yield f"{label} {phrase}", "PHRASE", (name, phrase)
         if self._target:
             self.quoted[shown(self._target)] = "TARGET", None
         if wording.unit:

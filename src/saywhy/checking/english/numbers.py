@@ -68,6 +68,14 @@ def figure_of(tokens: Sequence[Token], scale: float = 1, *, is_rough: bool = Fal
     return replace(figure, span=(tokens[0].start, last.end))
 
 
+def in_unit(tokens: Sequence[Token], unit: str) -> list[Token]:
+    """With the last one's minutes as seconds, if those are the unit."""
+    *before, last = tokens
+    if unit == "seconds" and (number := last.meaning).unit in _forms("minutes"):
+        last = replace(last, meaning=replace(number, scale=60 * number.scale, unit=unit))
+    return [*before, last]
+
+
 def fits(figure: Figure, truth: object) -> bool:
     """Only to tell what a number is said of."""
     return isinstance(truth, int | float) and figure.low <= truth <= figure.high
@@ -78,10 +86,12 @@ def pattern(prefixes: Iterable[str], units: Iterable[str]) -> str:
         return "|".join(map(re.escape, sorted(set(options) - {""}, key=len, reverse=True)))
 
     units = ["%", "percent", "per cent", *(form for unit in units for form in _forms(unit))]
+    units += _forms("minutes") * ("seconds" in units)
     return rf"""(?<![\w.,]) (?P<sign>(?<![%)])[-−+])?
         (?:(?P<prefix>{any_of([*map(str.strip, prefixes), *"$€£¥"])})\ ?)?
         (?P<digits>{figures.DIGITS} | \.\d{{1,30}}) (?!\d | (?:st|nd|rd|th)\b)
-        (?:\ ?(?P<scale>{"|".join(_SCALES)})\b)? (?:\ ?(?P<unit>{any_of(units)})(?!\w))?"""
+        (?:\ ?(?P<scale>{"|".join(_SCALES)})\b)? (?:\ ?(?P<unit>{any_of(units)})(?!\w))?
+        (?:(?<=\ minutes)\ (?P<seconds>[1-5]?\d)\ seconds?\b)?"""
 
 
 def _forms(unit: str) -> list[str]:
@@ -93,7 +103,10 @@ def number_of(found: re.Match[str]) -> Number:
     digits, scale, sign, prefix, unit = ((group or "").casefold() for group in groups)
     unit = "%" if unit in ("percent", "per cent") else unit
     sign = sign.replace("−", "-")
-    return Number(digits.replace(",", ""), _SCALES.get(scale, 1), sign, prefix, unit)
+    digits = digits.replace(",", "")
+    if found["seconds"] and not scale:
+        digits, unit = str(60 * Decimal(digits) + int(found["seconds"])), "seconds"
+    return Number(digits, _SCALES.get(scale, 1), sign, prefix, unit)
 
 
 def spelled(word: str) -> Number | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from saywhy.checking.english.details import Details
 from saywhy.checking.english.grammar import rules
-from saywhy.checking.english.numbers import Number, fits
+from saywhy.checking.english.numbers import Number, fits, in_unit
 from saywhy.checking.english.ranks import Group, span_of
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
@@ -97,6 +97,7 @@ class Remarks:
 
     def _amount(self, match: Match, token: Token, size: float) -> Figure:
         """Without its sign, and in the unit that fits: a share, or points."""
+        [token] = in_unit([token], self.reading.wording.measure.unit)
         number: Number = replace(token.meaning, sign="")
         facts, scales = self.reading.facts, [1.0]
         if number.unit == "%" and not facts.is_regression:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from saywhy.checking.english.numbers import Number, figure_of, fits
+from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit
 from saywhy.checking.english.profiles import legend
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
@@ -78,6 +78,7 @@ class Column:
         return bool(has_own_unit) and not (is_a_share or is_an_article or is_described)
 
     def _figure(self, tokens: Sequence[Token], truth: Value) -> Figure | None:
+        tokens = in_unit(tokens, self._term.unit)
         number, term = tokens[-1].meaning, self._term
         scales = [1, 0.01] if number.unit == "%" and term.unit != "%" else [1.0]
         said = _PERIOD.search(number.unit or self._word_after(tokens[-1]))

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from saywhy.checking.english.grammar import Replaced, Rule
-from saywhy.checking.english.numbers import Number, figure_of, fits
+from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit
 from saywhy.checking.english.phrases import whole
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
@@ -83,8 +83,9 @@ class Statements:
         return fields | {"segments": tuple(match.meanings("segments", "SEGMENT"))}
 
     def _figure(self, tokens: Sequence[Token]) -> Figure | None:
-        number: Number = tokens[-1].meaning
         is_rough, measure = self.sentence.is_rough, self.reading.wording.measure
+        tokens = in_unit(tokens, measure.unit)
+        number: Number = tokens[-1].meaning
         if self.discourse.facts.is_regression:
             is_free = not (measure.prefix or measure.unit or number.unit)
             is_its_own = is_free or number.is_in(measure.prefix, measure.unit)

@@ -85,8 +85,8 @@ class Tagger:
             elif kind == "FEATURE":
                 tokens.append(Token("MENTION", *span, Name(meaning, span)))
             elif kind == "AGE":
-                tokens.append(Token("LEVEL", *span, meaning[1]))
-                tokens.append(Token("MENTION", *span, Name(meaning[0], span, is_implied=True)))
+                own = "MENTION", Name(meaning[0], span, is_implied=True)
+                tokens += [Token((one or own)[0], *span, (one or own)[1]) for one in meaning[1]]
             elif kind == "PHRASE":
                 tokens.append(Token("MENTION", *span, Name(meaning[0], span, phrase=meaning[1])))
             elif kind != "FILLER":
