@@ -257,18 +257,14 @@ LEFT_EDGES = """(node, wanted) => {
 }"""
 
 
-@pytest.mark.parametrize("entry", [{}, {"label": "عدد الغرف", "unit": "غرف"}])
-def test_right_to_left_words_leave_the_numbers_in_order(opened, entry):
+def test_right_to_left_words_leave_the_numbers_in_order(opened):
     table = pd.DataFrame({"חדרים": [2, 3, 4, 4, 4, 5, 6] * 9})
-    glossary = {"features": {"חדרים": entry}}
-    [one] = found = saywhy.Explainer(lambda t: t["חדרים"], table, glossary=glossary).explain(
-        table[:1]
-    )
-    text = opened(found).locator(".text")
+    [one] = saywhy.Explainer(lambda rows: rows["חדרים"], table).explain(table[:1])
+    words = 'חדרים (2; 4 is typical) lowers it, as do "عدد الغرف" (1), עיר (3) and 5 שנים; 6.'
+    text = opened(saywhy.Explanations([replace(one, text=words)])).locator(".text")
     text.evaluate("node => node.style.whiteSpace = 'nowrap'")
     edges = text.evaluate(LEFT_EDGES, r"[\d(;)]")
-    assert text.text_content() == one.text
-    assert len(edges) > 4 and edges == sorted(edges)
+    assert text.text_content() == words and len(edges) == 14 and edges == sorted(edges)
 
 
 def test_a_value_is_given_in_the_glossarys_words(opened):
