@@ -113,6 +113,8 @@ def test_a_meaning_stands_alone_only_if_it_names_its_feature(description, meanin
 def test_where_one_code_means_none_the_others_mean_having_it():
     found = entry("Meal plan", meanings={"0": "none", "1": "half board", "9": "not decided"})
     assert [*found.values.values()][1:] == ["having a meal plan (half board)", "(not decided)"]
+    found = entry("Other parties", meanings={"0": "none", "1": "co-signer"})
+    assert found.phrase_of(1) == "having a co-signer"
 
 
 def test_codes_match_whatever_their_case_spacing_or_leading_zeros():

@@ -193,7 +193,7 @@ def _of_holding(meaning: str, label: str, listed: Sequence[str]) -> str | None:
     plurals = {f"{word}s" for word in label.split()}
     if plurals & set(meaning.split()[1:]) and (thing := _thing(meaning)):
         return "having " + re.sub(r", (not .+)", r" (\1)", thing)
-    if f"{meaning}s" in label.split() and "none" in listed:
+    if "none" in listed and (f"{meaning}s" in label.split() or re.fullmatch(r"co-\w+", meaning)):
         return f"having {with_article(meaning)}"
     if not (had := _had(label)) or _DENIAL.match(meaning):
         return None
