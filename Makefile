@@ -39,5 +39,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[cluster,dev,research,serve,train]'
+	$(INSTALL) '.[cluster,dev,mcp,research,serve,train]'
 	touch $@ .venv/installed

@@ -27,6 +27,7 @@ WORKING = [
 ]
 EXTRAS = {
     "serve": "serve model.skops --background rows.csv",
+    "mcp": "mcp model.skops rows.csv",
     "cluster": f"{EXPLAIN} --workers 2 --out reasons.parquet",
     "train": "train narrator reasons.jsonl --out mine",
 }

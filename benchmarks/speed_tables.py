@@ -93,11 +93,12 @@ def _wide(model, background, rows):
 def _weights(model, background, rows, method):
     """The bare weights, from the set-up on."""
 
-    examiner = saywhy.Explainer(model, background, method=method, narrator="grammar")._examiner
+    explainer = saywhy.Explainer(model, background, method=method, narrator="grammar")
+    examiner, attribute = explainer._examiner, explainer._inquiry._attribute
     frame, found = examiner.read(rows)[0], []
     for first in range(0, len(frame), BATCH):
         batch = frame[first : first + BATCH].reset_index(drop=True)
-        found += examiner._attribute(batch, examiner._model.scores(batch))
+        found += attribute(batch, examiner.model.scores(batch))
     return np.array([one.weights[:, 1] for one in found])
 
 

@@ -1,25 +1,38 @@
 """Explainer: from a table's rows to their Evidence, and on through the pipeline."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
+import pandas as pd
+
 from saywhy.checking.checker import Checker
 from saywhy.data.context import Context
+from saywhy.data.evidence import Evidence, Goal
 from saywhy.data.explanation import Explanation, Length
 from saywhy.data.glossary import Style
-from saywhy.errors import require_choice
+from saywhy.errors import DataError, require_choice
 from saywhy.execution.batches import in_batches
 from saywhy.execution.streaming import Job
 from saywhy.explanations import Explanations
 from saywhy.language.wording import Wording
 from saywhy.pipeline import Pipeline
-from saywhy.planning import selection
+from saywhy.planning import answers, selection
+from saywhy.planning.notices import with_reasons
 from saywhy.settings import GlossaryLike, NarratorLike, Settings
 from saywhy.tables.examiner import Examiner
+from saywhy.tables.inquiry import Inquiry, attributor
 from saywhy.tables.models.decisions import require_list
+from saywhy.tables.notices.assessor import Assessor, adverse_class
+from saywhy.tables.questions import Changes, WhyNot, differences, goal_of
+from saywhy.tables.story.survey import survey
 
 BATCH = 256
+_MOST_GOALS = 8  # that stay set up, since a regression has any number
+
+OnError = Literal["raise", "record"]
+Examine = Callable[[pd.DataFrame, list[str]], Iterable[Evidence]]  # for rows, and their ids
 
 
 class Explainer:
@@ -66,7 +79,6 @@ class Explainer:
                 model,
                 background,
                 glossary=settings.glossary,
-                method=method,
                 target=target,
                 labels=labels,
                 positive=positive,
@@ -79,11 +91,16 @@ class Explainer:
                 Checker(
                     Wording(self._examiner.names, target, self._examiner.labels, settings.glossary)
                 )
+            background = self._examiner.background
+            attribute = attributor(method, self._examiner, background)
+            self._inquiry, self._method = Inquiry(self._examiner, background, attribute), method
+        self._assessors: dict[tuple[int, str], Assessor] = {}
+        self._why_nots: dict[Goal, WhyNot] = {}
         signature = settings.signature(method, target, self._examiner.fingerprint)
         context = Context(settings.glossary, self._examiner.background.spreads())
         self._pipeline = Pipeline(settings, signature, context)
 
-    def explain(self, rows: Any, on_error: Literal["raise", "record"] = "raise") -> Explanations:
+    def explain(self, rows: Any, on_error: OnError = "raise") -> Explanations:
         """One explanation for each row. With "record", a row that fails gives one with an error.
 
         A Dask frame is explained only when the result is saved or read, as docs/clusters.md tells.
@@ -93,6 +110,83 @@ class Explainer:
 
             return Partitioned(self._job(on_error), rows)
         return self._explain(rows, on_error)
+
+    def notices(
+        self,
+        rows: Any,
+        adverse: Any,
+        reference: Literal["cutoff", "all"] = "cutoff",
+        on_error: OnError = "raise",
+    ) -> Explanations:
+        """The principal reasons of each row whose prediction is `adverse`; see docs/notices.md."""
+        require_choice("reference", reference, ("cutoff", "all"))
+        key = adverse_class(self._examiner, adverse), reference
+        if key not in self._assessors:
+            self._assessors[key] = Assessor(self._examiner, *key)
+        assess, (frame, ids) = self._assessors[key], self._examiner.read(rows)
+        select = partial(with_reasons, glossary=self._settings.glossary)
+
+        def explain(batch: slice) -> list[Explanation]:
+            declined, found = assess(self._examiner.conformed(frame.iloc[batch]), select)
+            notices = self._pipeline([ids[batch][row] for row in declined], found)
+            own = frame.iloc[batch].iloc[declined].rename(columns=str).to_dict("records")
+            return [replace(one, _row=row) for one, row in zip(notices, own, strict=True)]  # type: ignore[arg-type]
+
+        return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="notice")
+
+    def what_if(
+        self, rows: Any, changes: Mapping[Any, Any], on_error: OnError = "raise"
+    ) -> Explanations:
+        """The prediction with these changes, and what moved it; see docs/questions.md."""
+        changed = Changes(self._examiner, changes)
+        return self._answer(
+            rows, lambda own, ids: map(self._select, changed(own, ids)), on_error, "what_if"
+        )
+
+    def why_not(self, rows: Any, label: Any, on_error: OnError = "raise") -> Explanations:
+        """Why not this class, or for a regression this bound, and the nearest way to it."""
+        if (goal := goal_of(self._examiner, label)) not in self._why_nots:
+            latest = list(self._why_nots.items())[-_MOST_GOALS:]
+            self._why_nots = dict([*latest, (goal, WhyNot(self._examiner, goal, self._method))])
+        why_not = self._why_nots[goal]
+
+        def examine(own: pd.DataFrame, _: list[str]) -> Iterable[Evidence]:
+            return (
+                selection.without_minor_doubts(f, "standard") for f in why_not(own, self._select)
+            )
+
+        return self._answer(rows, examine, on_error, "why_not")
+
+    def compare(self, row: Any, other: Any, on_error: OnError = "raise") -> Explanations:
+        """Why these two got different predictions. Several rows are each set against `other`."""
+        frame, [id, *more] = self._examiner.read(other)
+        if more:
+            raise DataError(f"'other' has {len(frame):,} rows. Give the one to compare with.")
+        single = self._examiner.conformed(frame)
+
+        def examine(own: pd.DataFrame, _: list[str]) -> Iterable[Evidence]:
+            others = single.take([0] * len(own)).reset_index(drop=True)
+            return map(self._select, differences(self._examiner, own, others, [id] * len(own)))
+
+        return self._answer(row, examine, on_error, "comparison")
+
+    def describe(self) -> Explanations:
+        """How the model behaves as a whole, in one record; see docs/story.md."""
+        return Explanations(self._pipeline(["model"], [survey(self._examiner)]))
+
+    def _select(self, evidence: Evidence) -> Evidence:
+        return answers.select(evidence, self._settings.reasons)
+
+    def _answer(
+        self, rows: Any, examine: Examine, on_error: str, kind: str, is_quiet: bool = False
+    ) -> Explanations:
+        frame, ids = self._examiner.read(rows)
+
+        def explain(batch: slice) -> list[Explanation]:
+            found = examine(self._examiner.conformed(frame.iloc[batch]), ids[batch])
+            return self._pipeline(ids[batch], list(found))
+
+        return in_batches(explain, ids, size=BATCH, on_error=on_error, kind=kind, is_quiet=is_quiet)
 
     def _job(self, on_error: str) -> Job:
         """For explaining a table in parts."""
@@ -106,16 +200,10 @@ class Explainer:
         return Job(explain, identity, examiner.labels or (0.0,))
 
     def _explain(self, rows: Any, on_error: str, is_quiet: bool = False) -> Explanations:
-        frame, ids = self._examiner.read(rows)
         length = self._settings.length
         select = partial(selection.select, length=length, reasons=self._settings.reasons)
 
-        def explain(batch: slice) -> list[Explanation]:
-            found = self._examiner.examine(frame.iloc[batch], select)
-            return self._pipeline(
-                ids[batch], [selection.without_minor_doubts(f, length) for f in found]
-            )
+        def examine(own: pd.DataFrame, _: list[str]) -> Iterable[Evidence]:
+            return (selection.without_minor_doubts(f, length) for f in self._inquiry(own, select))
 
-        return in_batches(
-            explain, ids, size=BATCH, on_error=on_error, kind="table", is_quiet=is_quiet
-        )
+        return self._answer(rows, examine, on_error, "table", is_quiet)

@@ -12,6 +12,7 @@ from saywhy.errors import SaywhyError
 from saywhy.planning.plan import Plan, plan
 from saywhy.settings import Settings
 from saywhy.writing.narrators import GRAMMAR
+from saywhy.writing.statements import with_statements
 from saywhy.writing.writer import Writer
 
 
@@ -24,18 +25,20 @@ class Pipeline:
         settings = self._settings
         plans = [plan(one, settings.glossary, settings.length, settings.seed) for one in found]
         checkers = list(map(self.checker_for, found))
-        untold = list(map(self._untold, ids, found))
         wordings = [checker.wording for checker in checkers]
+        plans = list(map(with_statements, plans, wordings))
+        untold = list(map(self._untold, ids, plans))
         offered = settings.narrator.candidates(untold, plans, wordings, settings.seed)
         return list(map(self._checked, untold, plans, checkers, offered))
 
-    def _untold(self, id: str, evidence: Evidence) -> Explanation:
+    def _untold(self, id: str, plan: Plan) -> Explanation:
+        evidence = plan.evidence
         return Explanation(
             id=id,
             signature=self.signature,
             _evidence=replace(evidence, wording=self._excerpts(evidence)),
             _kind=evidence.kind,
-            _length=self._settings.length,
+            _length=plan.length,
             _context=self._context,
         )
 

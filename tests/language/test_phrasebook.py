@@ -16,6 +16,7 @@ from saywhy.writing.writer import Writer
 FEATURES = {
     "bill": {"prefix": "$"},
     "term": {"unit": "months"},
+    "wait": {"unit": "seconds"},
     "plan": {
         "values": {"M": "a monthly plan", "F": "the plan is free", "G": "Gold", "T": "(on trial)"}
     },
@@ -199,6 +200,10 @@ CASES = [
     sighted(of("term", value=n(48), typical=n(18), level=2),
             "A long term (48 months; typically 18)"),
     sighted(of("age", value=n(24), level=-2), "Being younger than most (aged 24)"),
+    sighted(of("wait", value=n(70), typical=n(180), level=-2),
+            "A short wait (70 seconds; typically 3 minutes)"),
+    sighted(of("wait", value=n(201), typical=n(90), level=2),
+            "A long wait (3 minutes 21 seconds; typically 90 seconds)"),
     sighted(of("age", level=2), "Being older than most"),
     sighted(of("length", level=2), "The length (longer than most)"),
     sighted(of("calls", level=-2, kind="count"), "The number of calls (fewer than most)"),

@@ -100,9 +100,9 @@ def test_a_change_of_wording_leaves_its_input_as_it_is(monkeypatch):
         return text, [cells.overview(), *map(said, cells.passages(OUTLINE))]
 
     text, inputs = seen()
-    source = Path(phrasebook.__file__).with_suffix(".toml").read_text()
-    reworded = phrasebook.compiled(source.replace("the model", "the system"))
-    monkeypatch.setattr(writer, "phrasebook", lambda: reworded)
+    source = Path(phrasebook.__file__).with_name("prediction.toml").read_text()
+    reworded = phrasebook.compiled(source.replace("the model", "the system"), {})
+    monkeypatch.setattr(writer, "phrasebook", lambda page: reworded)
     assert seen()[0] != text and seen()[1] == inputs
 
 

@@ -13,6 +13,7 @@ from saywhy.data.excerpts import Supplements
 from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Message, Unread
 from saywhy.language.entries import of_record
+from saywhy.language.phrasebook import PREDICTION
 from saywhy.language.wording import Wording
 
 _CHANCE = re.compile("chance|probabilit|likelihood", re.IGNORECASE)
@@ -33,8 +34,15 @@ class Checker:
 
     def read(self, text: str, evidence: Evidence) -> list[Message]:
         """By the phrasebook if that accounts for every word, and else as any English."""
-        messages = self._parser.parse(text) or self._reader.read(text, evidence)
+        messages = self._parser.parse(text) or self._read_freely(text, evidence)
         return [*messages, *self._chances(text)] if evidence.is_in_points else messages
+
+    def _read_freely(self, text: str, evidence: Evidence) -> list[Message]:
+        if self.wording.page == PREDICTION:
+            return self._reader.read(text, evidence)
+        # The English reader knows only what is said of a prediction, and would misread the rest.
+        parsed, rest = self._parser.parse_some(text)
+        return sorted([*parsed, *self._reader.read(rest, evidence)], key=lambda one: one.span[0])
 
     def _chances(self, text: str) -> list[Message]:
         """Points are no chance, though the same messages tell both."""

@@ -13,13 +13,15 @@ from typing import Any
 from saywhy.data.evidence import FLAGS
 from saywhy.data.values import as_answer
 from saywhy.language.names import ABBREVIATIONS
+from saywhy.language.statements import cited
 from saywhy.language.wording import Forms, Wording
+from saywhy.language.words import capitalized
 
 Fields = dict[str, Any]
 
 _KINDS = "count", "date", "number", None  # of a Mention, as far as they change its noun
 _ADDED = frozenset(("a", "an", "the", "this", "to", "of", "be", "being", "having", "number"))
-_ADDED |= {"column", "class", "option", "no", "not"}
+_ADDED |= {"column", "class", "option", "no", "not", "you", "do", "have", "are"}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -60,6 +62,13 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
                 yield slot, Forms({form: words}), fields, [phrase]
                 if form in ("", "clause"):  # a record may lack the other feature that shares it
                     yield slot, Forms({"word": words}), {slot: phrase}, [phrase]
+                if slot == "phrase":
+                    yield "former_phrase", Forms({form: words}), {"former_phrase": phrase}, [phrase]
+    for key in glossary.reason_codes:
+        for one in cited(key, glossary):
+            meaning = {name: vars(one)[name] for name in ("code", "statement", "asserts", "about")}
+            for words in one.statement, capitalized(one.statement):
+                yield "statement", Forms({"": words}), meaning, []
     for number, (label, forms) in enumerate(wording.classes.items(), 1):
         sources = [str(label), f"option {number}"]
         sources += {FLAGS[0]: ["ordinary"], FLAGS[1]: ["unusual enough flagged"]}.get(

@@ -11,7 +11,7 @@ from typing import Any, get_args, get_type_hints
 
 from saywhy.checking import figures
 from saywhy.checking.lexicon import Fields, Lexicon
-from saywhy.data.messages import Figure, Mention, Message, Paragraph, Score, Span
+from saywhy.data.messages import Figure, Line, Mention, Message, Paragraph, Score, Span
 from saywhy.language.nouns import Term
 from saywhy.language.numbers import MAGNITUDES, MONTHS, WEEKDAYS
 from saywhy.language.phrasebook import Agreement, Option, Part, Slot, phrasebook
@@ -24,7 +24,10 @@ Kinds = tuple[type, ...]  # of messages
 MOST_LISTED, MOST_CLAUSES, MOST_STOPS = 12, 4, 200
 _REMEMBERED = 4096  # sentences
 
-_STOP = re.compile(r"\.(?: |(\n\n)|\Z)")
+_STOP = re.compile(r"\.(?: |(\n\n?)|\Z)")
+_END = re.compile(r"(?<=\.)\s|\n")  # of any sentence
+_MOST_INSIDE = 5  # stops in one of the phrasebook's, among other sentences
+_MINUTES = re.compile(r"(\d{1,3}) minutes(?: ([1-5]?\d) seconds?)?")
 _QUOTE = re.compile(f'"([^"]{{0,{LONGEST_EXCERPT}}})"|“([^”]{{0,{LONGEST_EXCERPT}}})”')
 _PLAIN: dict[str, tuple[re.Pattern[str], Any]] = {
     **dict.fromkeys(("name", "query", "quote"), (_QUOTE, lambda found: found[0][1:-1])),
@@ -52,18 +55,35 @@ class _Node:
 class Parser:
     def __init__(self, wording: Wording) -> None:
         self.lexicon, self.terms = Lexicon(wording), wording.terms
-        self.term = wording.score
+        self.term, self.scales, self.page = wording.score, wording.scales, wording.page
         self._read: dict[tuple[str, int], list[Message] | None] = {}
 
     def parse(self, text: str, start: int = 0) -> list[Message] | None:
         messages, stops = list[Message](), 0
         for stop in _STOP.finditer(text, start):
             if found := self._sentence(text[start : stop.start()], start):
-                messages += [*found, *[Paragraph(span=stop.span(1))] * bool(stop[1])]
+                kind = Line if stop[1] == "\n" else Paragraph
+                messages += [*found, *[kind(span=stop.span(1))] * bool(stop[1])]
                 start, stops = stop.end(), 0
             elif (stops := stops + 1) > MOST_STOPS:
                 break
         return messages if start == len(text) else None
+
+    def parse_some(self, text: str) -> tuple[list[Message], str]:
+        """The sentences that are the phrasebook's, and the text with blanks in their place."""
+        ends = [*(found.start() for found in _END.finditer(text)), len(text)]
+        messages, left, start = list[Message](), list(text), 0
+        for place, first in enumerate(ends):
+            if first < start:
+                continue
+            start = first - len(text[start:first].lstrip())
+            for end in ends[place : place + _MOST_INSIDE] if start < first else ():
+                if found := self._sentence(text[start:end].rstrip().removesuffix("."), start):
+                    messages += found
+                    left[start:end], first = " " * (end - start), end
+                    break
+            start = first + 1
+        return messages, "".join(left)
 
     def _sentence(self, words: str, offset: int) -> list[Message] | None:
         read = self._read = self._read if len(self._read) < _REMEMBERED else {}
@@ -84,7 +104,11 @@ class _Sentence:
         """Each way to read on to the end."""
         if (self._text[start : start + 1] in ", ") != (clauses > 1) or clauses > MOST_CLAUSES:
             return
-        for end, message in self._search(_sentences(), start, self._parser.term):
+        found: Iterable[tuple[int, Message]]
+        found = self._search(_sentences(self._parser.page), start, self._parser.term)
+        if self._parser.page == "notice":  # a reason's last "(2)" is its own value, and no score
+            found = sorted(found, key=lambda pair: -pair[0])
+        for end, message in found:
             if end == len(self._text):
                 yield [message]
             yield from ([message, *others] for others in self.read(end, clauses + 1))
@@ -101,7 +125,7 @@ class _Sentence:
 
     def _search(self, kinds: Kinds, start: int, term: Term) -> Iterator[tuple[int, Message]]:
         text, offset = self._text, self._offset
-        waiting = [(_tree(kinds), start, Fields(), dict[str, Span]())]
+        waiting = [(_tree(self._parser.page, kinds), start, Fields(), dict[str, Span]())]
         while waiting:
             node, position, fields, spans = waiting.pop()
             for kind, fixed in node.endings:
@@ -126,6 +150,7 @@ class _Sentence:
     ) -> Iterable[tuple[int, Fields]]:
         (name, form), text = slot, self._text
         if kinds:
+            term = self._parser.scales.get(form, term)
             inner = self._list(kinds, start, ()) if is_list else self._messages(kinds, start, term)
             return [(end, {name: held}) for end, held in inner]
         if name == "value":
@@ -154,12 +179,15 @@ def _is_aside(message: Message) -> bool:
 
 def _number(text: str, start: int, term: Term) -> Iterator[tuple[int, Figure]]:
     """With its feature's own unit, or none."""
+    if term.unit == "seconds" and (found := _MINUTES.match(text, start)):
+        yield found.end(), _in_seconds(*found.groups())
+        return
     if not (found := _number_pattern(term.prefix).match(text, start)):
         return
     sign, digits, magnitude = found.groups()
     figure = figures.figure_of(digits, magnitude, is_negative=bool(sign), is_share=term.is_share)
     first, *others = term.unit.split(" ")
-    lost = 2 if figure.value in (1, -1) else 0  # letters, which the singular may lack
+    lost = 2 if digits == "1" else 0  # letters, which the singular may lack
     for size in range(len(first), max(len(first) - lost - 1, 0), -1):
         unit = " ".join([first[:size], *others])
         for spaced in unit, f" {unit}":
@@ -169,22 +197,29 @@ def _number(text: str, start: int, term: Term) -> Iterator[tuple[int, Figure]]:
         yield found.end(), figure
 
 
+def _in_seconds(minutes: str, seconds: str | None) -> Figure:
+    digits, scale = (str(60 * int(minutes) + int(seconds)), 1) if seconds else (minutes, 60)
+    one = figures.figure_of(digits, None, is_negative=False, is_share=False)
+    return Figure(value=one.value * scale, low=one.low * scale, high=one.high * scale)
+
+
 @lru_cache(maxsize=256)
 def _number_pattern(prefix: str) -> re.Pattern[str]:
     return re.compile(rf"(-?){re.escape(prefix)}({figures.DIGITS})(?: ({'|'.join(MAGNITUDES)}))?")
 
 
 @cache
-def _sentences() -> Kinds:
+def _sentences(page: str) -> Kinds:
     """The kinds of message that stand in no other, and the one that stands alone as well."""
-    inner = {one for kind in phrasebook() for name in _hints(kind) for one in _inside(kind, name)}
-    return tuple(kind for kind in phrasebook() if kind not in inner or kind is Score)
+    book = phrasebook(page)
+    inner = {one for kind in book for name in _hints(kind) for one in _inside(kind, name)}
+    return tuple(kind for kind in book if kind not in inner or kind is Score)
 
 
 @cache
-def _tree(kinds: Kinds) -> _Node:
+def _tree(page: str, kinds: Kinds) -> _Node:
     root = _Node()
-    for entry in (entry for kind in kinds for entry in phrasebook()[kind]):
+    for entry in (entry for kind in kinds for entry in phrasebook(page)[kind]):
         meant = {one.name for one in fields_of(entry.kind) if one.compare}
         required = {name for name in meant if not hasattr(entry.kind, name)}
         for when, parts in _wordings(entry.parts):
@@ -204,7 +239,7 @@ def _tree(kinds: Kinds) -> _Node:
                     node = node.slots.setdefault(key, _Node())
             fixed = {key: values[0] for key, values in listed.items()} | when
             slots = (part.field for part in parts if isinstance(part, Slot))
-            if required <= {*fixed, *slots, "feature"}:
+            if required <= {*fixed, *slots, "feature", "code"}:  # these come with other words
                 node.endings.append((entry.kind, fixed))
     return root
 

@@ -9,11 +9,13 @@ from contextlib import contextmanager
 
 import typer
 
+from saywhy.cli.ask import ask, describe, mcp
 from saywhy.cli.check import check
 from saywhy.cli.demo import demo
 from saywhy.cli.explain import explain
 from saywhy.cli.glossary import glossary
 from saywhy.cli.narrate import narrate
+from saywhy.cli.notices import notices
 from saywhy.cli.serve import serve
 from saywhy.cli.terminal import tell
 from saywhy.cli.train import train
@@ -26,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, explain, glossary, narrate, check, serve):
+for command in (demo, explain, ask, notices, describe, glossary, narrate, check, serve, mcp):
     app.command()(command)
 app.add_typer(train, name="train")
 

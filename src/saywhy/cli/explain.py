@@ -1,15 +1,15 @@
 """saywhy explain"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from saywhy.cli import options
 
 
+@options.of_a_model()
 def explain(
-    context: typer.Context,
     model: options.Model,
     data: Annotated[
         Path,
@@ -17,28 +17,12 @@ def explain(
             help="A table, event log or sequences: CSV, Excel, Parquet, SPSS, Stata or .jsonl."
         ),
     ],
-    background: Annotated[
-        Path | None, typer.Option(help="The table to compare rows with. By default, DATA.")
-    ] = None,
+    background: options.Background = None,
     out: options.Out = None,
-    glossary: options.Glossary = None,
-    subject: options.Subject = None,
-    outcome: options.Outcome = None,
-    group: options.Group = None,
-    method: options.Method = "auto",
     top: options.Top = None,
-    narrator: options.Narrator = "auto",
-    length: options.Length = "standard",
-    reasons: options.Reasons = 4,
-    target: options.Target = None,
-    labels: options.Labels = None,
-    positive: options.Positive = None,
-    threshold: options.Threshold = None,
-    id: options.Id = None,
     case: options.Case = None,
     event: options.Event = None,
     time: options.Time = None,
-    seed: options.Seed = 0,
     on_error: options.OnError = "raise",
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Start a local cluster of N processes.")
@@ -49,12 +33,7 @@ def explain(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with a run that was interrupted.")
     ] = False,
-    trust: options.Trust = False,
-    columns: options.Columns = None,
-    sheet: options.Sheet = None,
-    decimal: options.Decimal = None,
-    day_first: options.DayFirst = None,
-    zone: options.Zone = None,
+    **flags: Any,
 ) -> None:
     """Explain a model's prediction for each row of a table, or each sequence."""
     from saywhy.cli import jobs
@@ -64,13 +43,13 @@ def explain(
     from saywhy.sequences.inputs.event_logs import Layout
 
     manner = Manner(out, workers, scheduler, resume)
-    manner.require_output([Path(model), data, background, glossary])
-    read = Reader(columns, sheet, decimal, day_first, zone)
-    settings = options.keywords(context.params)
-    opened, is_of_sequences = jobs.opened(model, trust, method, top)
+    manner.require_output([Path(model), data, background, flags["glossary"]])
+    read = Reader.of(flags)
+    settings = options.keywords(flags)
+    opened, is_of_sequences = jobs.opened(model, flags["trust"], flags["method"], top)
     if is_of_sequences or case or event or time or holds_sequences(data, opened, background):
         manner.require_plain("Sequences are explained in one process, all at once.")
-        layout = Layout(case=case, event=event, time=time, target=target, id=id)
+        layout = Layout(case=case, event=event, time=time, target=flags["target"], id=flags["id"])
         settings |= {"case": case, "event": event, "time": time}
         explainer = sequence_explainer(opened, background, top, **settings)
         jobs.deliver(explain_sequences(explainer, data, layout, read, on_error), out)

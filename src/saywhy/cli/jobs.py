@@ -1,7 +1,7 @@
 """The work behind the commands: from files to the library, and back."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,14 @@ import typer
 from saywhy.cli import options
 from saywhy.cli.reading import Reader, like
 from saywhy.cli.terminal import show, tell
-from saywhy.errors import BackgroundError, DataError, GlossaryError, ModelError, naming
+from saywhy.errors import (
+    BackgroundError,
+    DataError,
+    GlossaryError,
+    ModelError,
+    SettingError,
+    naming,
+)
 from saywhy.execution.streaming import Tally
 from saywhy.explainer import Explainer
 from saywhy.explanations import Explanations
@@ -19,6 +26,7 @@ from saywhy.io import results
 from saywhy.io.expected import Expected
 from saywhy.io.glossaries import with_labels
 from saywhy.io.models import open_model
+from saywhy.io.reader import Table
 from saywhy.tables.models.sources import Source
 
 FEWEST_TO_COMPARE = 30
@@ -64,6 +72,21 @@ def table_explainer(
     raise failures[0]
 
 
+def asked_about(
+    model: str, data: Path, background: Path | None, flags: Mapping[str, Any], out: Path | None
+) -> tuple[Explainer, Table]:
+    """For the commands that take only a model of a table. DATA is not read yet."""
+    require_output(out, [Path(model), data, background, flags["glossary"]])
+    read, settings = Reader.of(flags), options.keywords(flags)
+    own, is_of_sequences = opened(model, flags["trust"], flags.get("method", "auto"), None)
+    if is_of_sequences:
+        raise SettingError("This command is for a model of a table. For sequences, use explain.")
+    explainer, _, expected = table_explainer(
+        own, background or data, read, data=data, is_data=background is None, **settings
+    )
+    return explainer, read.open(data, expected)
+
+
 def _require_enough(table: pd.DataFrame, data: Path) -> None:
     if len(table) < FEWEST_TO_COMPARE:
         raise DataError(
@@ -78,11 +101,11 @@ def require_output(out: Path | None, inputs: Sequence[Path | None]) -> None:
         options.require_writable(out, inputs)
 
 
-def deliver(explanations: Explanations, out: Path | None) -> None:
+def deliver(explanations: Explanations, out: Path | None, template: Path | None = None) -> None:
     if out is None:
         show(explanations)
     else:
-        explanations.save(out)
+        explanations.save(out, template)
     report(Tally.of(explanations), out)
 
 

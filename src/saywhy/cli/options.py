@@ -1,8 +1,9 @@
 """The flags that several commands share."""
 
 import csv
+import inspect
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +17,10 @@ Model = Annotated[
         help="A .skops, LightGBM, XGBoost or CatBoost file, a memory network's folder, or "
         "module:attribute."
     ),
+]
+Data = Annotated[Path, typer.Argument(help="A table: CSV, Excel, Parquet, SPSS, Stata or .jsonl.")]
+Background = Annotated[
+    Path | None, typer.Option(help="The table to compare rows with. By default, DATA.")
 ]
 Method = Annotated[
     str,
@@ -95,6 +100,46 @@ Zone = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The model's time zone, for times that have an offset."),
 ]
+
+
+def _of_a_model(
+    *,
+    glossary: Glossary = None,
+    subject: Subject = None,
+    outcome: Outcome = None,
+    group: Group = None,
+    method: Method = "auto",
+    narrator: Narrator = "auto",
+    length: Length = "standard",
+    reasons: Reasons = 4,
+    target: Target = None,
+    labels: Labels = None,
+    positive: Positive = None,
+    threshold: Threshold = None,
+    id: Id = None,
+    seed: Seed = 0,
+    trust: Trust = False,
+    columns: Columns = None,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    day_first: DayFirst = None,
+    zone: Zone = None,
+) -> None:
+    """The flags of every command that explains a model."""
+
+
+def of_a_model(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command those flags, which it gets as `**flags`."""
+
+    def add(command: Callable[..., None]) -> Callable[..., None]:
+        *own, _ = inspect.signature(command).parameters.values()
+        shared = inspect.signature(_of_a_model).parameters.values()
+        more = [flag for flag in shared if flag.name not in without]
+        vars(command)["__signature__"] = inspect.Signature([*own, *more])
+        command.__annotations__ |= {flag.name: flag.annotation for flag in more}
+        return command
+
+    return add
 
 
 def split(names: str | None) -> list[str] | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from zoneinfo import available_timezones
 
 import pandas as pd
@@ -38,6 +38,10 @@ class Reader:
         if zone is not None and zone not in (zones := available_timezones()):
             raise SettingError(f"--zone cannot be {zone!r}. {nearest(zone, sorted(zones))}")
         self._notation = Notation(decimal, day_first, options.split(columns), sheet, zone)
+
+    @classmethod
+    def of(cls, flags: Mapping[str, Any]) -> Self:
+        return cls(*(flags[name] for name in ("columns", "sheet", "decimal", "day_first", "zone")))
 
     def __call__(self, path: Path, expected: Expected) -> pd.DataFrame:
         return self.open(path, expected).take()

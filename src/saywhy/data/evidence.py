@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
+from saywhy.data.story import Story
 from saywhy.data.values import Value, sign
 
 Scale = Literal["probability", "log-odds", "margin", "value", "share"]
@@ -21,6 +22,7 @@ Bin = tuple[float | None, float | None]  # above the first, up to the second; No
 
 FLAGS = "not flagged", "flagged"  # the classes of an anomaly detector
 MOST_CHANGES = 3  # in one what-if
+MOST_REASONS = 4  # in a notice
 CLOSE_TO_THRESHOLD = 0.05
 CLOSE_TO_RUNNER_UP = 0.10
 
@@ -51,7 +53,13 @@ class Factor:
     comparison: Comparison | None = None  # the value, if any, that it may be set beside
     mean: float | None = None  # only where that is the comparison
     unseen: bool = False  # the background has nothing like the value
+    outside: Literal["below", "above"] | None = None  # the background's range, after a change
     reads: tuple[DatePart, ...] | None = None  # of a date, where the model uses no more
+
+    @property
+    def names(self) -> list[str]:
+        """Its own, and those of the columns that it stands for."""
+        return [self.name, *(self.members or ()), *(self.flags or ())]
 
 
 def strongest_first(factors: Iterable[Factor]) -> tuple[Factor, ...]:
@@ -76,6 +84,43 @@ class Alternative:
     changes: dict[str, Value]
     prediction: Prediction
     percentiles: dict[str, float] | None = None  # of the new values that are rare
+    statement: str | None = None  # as a notice words it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Other:
+    """The case that the weights start from: another, or this one before its changes."""
+
+    id: str
+    values: dict[str, Value]  # those that differ
+    prediction: Prediction
+    unseen: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reference:
+    """The part of the background that the weights are against."""
+
+    name: Literal["cutoff", "all", "goal"]
+    rows: int
+    average: float | None = None  # its mean prediction, for `toward`
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Goal:
+    """The outcome that was asked about: a class, or a bound on an estimate."""
+
+    label: Value = None
+    at_least: float | None = None
+    at_most: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PrincipalReason:
+    code: str | None
+    statement: str = ""
+    features: tuple[str, ...]  # the factors that it sums, the most adverse first
+    weight: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -116,6 +161,12 @@ class Evidence:
     factors: tuple[Factor, ...]
     sequence: Trials | None = None
     what_if: tuple[Alternative, ...] | None = None  # None if none was sought
+    reference: Reference | None = None
+    adverse: Value = None  # the class that a notice is for
+    reasons: tuple[PrincipalReason, ...] | None = None
+    other: Other | None = None
+    goal: Goal | None = None
+    story: Story | None = None
     wording: dict[str, Any] | None = None  # its excerpt of the glossary
 
     @property
@@ -125,6 +176,8 @@ class Evidence:
     @property
     def is_in_points(self) -> bool:
         """Whether a score that is no probability decides the class. It counts for `toward`."""
+        if self.story:
+            return self.labels is not None and self.scale != "probability"
         return self.labels is not None and self.prediction.value is not None
 
     @property
@@ -135,7 +188,7 @@ class Evidence:
     @property
     def is_unsigned(self) -> bool:
         """Whether a table's weights say only how much each factor matters, and not which way."""
-        return self.scale == "share" and not self.sequence
+        return (self.scale == "share" and not self.sequence) or self.story is not None
 
     @property
     def trials(self) -> Trials:

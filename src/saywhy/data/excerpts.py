@@ -15,7 +15,7 @@ from saywhy.errors import DataError, GlossaryError
 Words = dict[str, Any]  # in the shape of a glossary file
 
 _KEYWORDS = "subject", "outcomes"
-_PER_RECORD = {"format", "features", "groups", "style", "what_if"}
+_PER_RECORD = {"format", "features", "groups", "reason_codes", "style", "what_if"}
 
 
 class Excerpts:
@@ -30,9 +30,18 @@ class Excerpts:
         for name, values in _values(evidence).items() if self._glossary.features else ():
             if name in self._glossary.features and (entry := self._entry(name, *values)):
                 features[name] = entry
-        aim = {} if evidence.what_if is None else self._aim
-        own = {"features": features, "what_if": aim}
+        aim = {} if evidence.what_if is None or evidence.goal else self._aim
+        own = {"features": features, "what_if": aim, "reason_codes": self._codes(evidence)}
         return self._shared | {key: section for key, section in own.items() if section} or None
+
+    def _codes(self, evidence: Evidence) -> Words:
+        """Of a notice: every code's features, for the ranking, and the told ones' statements."""
+        told = {reason.code for reason in evidence.reasons or ()}
+        return {
+            key: _stated(code) if key in told else {"features": list(code.features)}
+            for key, code in self._glossary.reason_codes.items()
+            if told
+        }
 
     def _entry(self, name: str, *values: Any) -> Words:
         entry = self._glossary.features[name]
@@ -45,7 +54,7 @@ class Excerpts:
                 "bands": tuple(band for band in entry.bands if band in bands),
             }
             self._entries[key] = _stated(
-                entry.model_copy(update=own), exclude={"missing", "change"}
+                entry.model_copy(update=own), exclude={"missing", "change", "protected"}
             )
         return self._entries[key]
 
@@ -73,7 +82,10 @@ def _values(evidence: Evidence) -> dict[str, list[Any]]:
     for factor in evidence.factors:
         found[factor.name] = [factor.bin or factor.value]
         found |= {name: [value] for name, value in (factor.members or {}).items()}
-    for name, value in (pair for one in evidence.what_if or () for pair in one.changes.items()):
+    others = [pair for one in evidence.what_if or () for pair in one.changes.items()]
+    others += evidence.other.values.items() if evidence.other else ()
+    others += evidence.story.values() if evidence.story else ()
+    for name, value in others:
         found.setdefault(name, []).append(value)
     return found
 

@@ -29,6 +29,7 @@ class Explanation:
     _is_fallback: bool = False  # the chosen narrator had no text that passed
     _is_migrated: bool = False  # its record states neither, and is saved again as it was
     _context: Context | None = field(default=None, compare=False)
+    _row: Mapping[str, Any] | None = field(default=None, compare=False)  # for a notice's letter
     _trace: Callable[[], Iterator[Trace]] | None = field(default=None, compare=False)
 
     @property

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from saywhy.data.evidence import Bin
+from saywhy.data.evidence import Bin, Factor, Goal
 from saywhy.data.values import Value, printable, stands_for
 from saywhy.errors import GlossaryError, listed, nearest, require_version
 
@@ -75,6 +75,7 @@ class Feature(Target):
     values: dict[Key, Phrase] = {}
     missing: tuple[Key, ...] = ()
     change: Literal["up", "down", "any"] | None = None
+    protected: bool | Literal["permitted"] | None = None  # None leaves it to the column's name
 
     @field_validator("bands")
     @classmethod
@@ -114,6 +115,17 @@ class Feature(Target):
 
 class Group(_Section):
     features: tuple[Key, ...] = Field(min_length=1)
+
+
+class ReasonCode(Group):
+    statement: Phrase | None = None
+    too_low: Phrase | None = None
+    too_high: Phrase | None = None
+    missing: Phrase | None = None
+
+    @property
+    def statements(self) -> list[str]:
+        return list(filter(None, (self.statement, self.too_low, self.too_high, self.missing)))
 
 
 class WhatIfRules(_Section):
@@ -163,15 +175,28 @@ class Glossary(_Section):
     what_if: WhatIfRules = WhatIfRules()
     features: dict[Key, Feature] = {}
     groups: dict[Key, Group] = {}
+    reason_codes: dict[Key, ReasonCode] = {}
     style: Style = Style()
 
-    @field_validator("groups")
+    @field_validator("groups", "reason_codes")
     @classmethod
     def _no_shared_column(cls, groups: dict[str, Group]) -> dict[str, Group]:
         uses = Counter(name for group in groups.values() for name in group.features)
         if repeated := [name for name, count in uses.items() if count > 1]:
-            raise ValueError(f"{listed(repeated)} is in a group twice; keep it in one")
+            raise ValueError(f"{listed(repeated)} is listed twice; keep it in one")
         return groups
+
+    @field_validator("reason_codes")
+    @classmethod
+    def _no_shared_statement(cls, codes: dict[str, ReasonCode]) -> dict[str, ReasonCode]:
+        uses = Counter(
+            words
+            for code in codes.values()
+            for words in {one.casefold().rstrip(".!") for one in code.statements}
+        )
+        if repeated := [words for words, count in uses.items() if count > 1]:
+            raise ValueError(f"two codes say {listed(repeated)}; join them, or reword one")
+        return codes
 
     def __init__(self, /, **keys: Any) -> None:
         require_version("The glossary", keys.get("format", FORMAT), FORMAT, GlossaryError)
@@ -191,6 +216,20 @@ class Glossary(_Section):
             return self
         given = Glossary(**keys)
         return self.model_copy(update={key: getattr(given, key) for key in keys})
+
+    def aimed_at(self, goal: Goal | None) -> Self:
+        """A question's goal takes the place of the what-ifs' own."""
+        if goal is None:
+            return self
+        toward = None if goal.label is None else str(goal.label)
+        aim = {"toward": toward, "at_least": goal.at_least, "at_most": goal.at_most}
+        return self.model_copy(update={"what_if": self.what_if.model_copy(update=aim)})
+
+    def code_of(self, factor: Factor) -> str | None:
+        codes = self.reason_codes.items()
+        return next(
+            (key for key, own in codes if not {*own.features}.isdisjoint(factor.names)), None
+        )
 
     @property
     def grouped(self) -> dict[str, tuple[str, ...]]:

@@ -20,14 +20,11 @@ Link = Literal["with", "then", "also", "too", "but", "so"] | None
 
 Noun = Literal["count", "number", "date", "category"] | None  # for the choice of words alone
 
-KINDS: dict[str, type] = {}  # by name
-
 _Message = TypeVar("_Message")
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
 def message(kind: type[_Message]) -> type[_Message]:
-    KINDS[kind.__name__] = kind
     return dataclass(frozen=True, kw_only=True)(kind)
 
 
@@ -68,6 +65,11 @@ class Fixed(Message):
 @message
 class Paragraph(Message):
     """The start of a new one."""
+
+
+@message
+class Line(Paragraph):
+    """The start of a new one, in a list."""
 
 
 # Values
@@ -138,7 +140,8 @@ class Mention(Message):
     likeness: Literal["same", "near"] | None = None  # to the typical value
     typical: Stated | None = None
     mean: Figure | None = None
-    former: Stated | None = None
+    former: Stated | None = None  # before a change, or in the case that it is compared with
+    former_phrase: str | None = None
     columns: tuple["Mention", ...] = ()  # of a group
     is_denied: bool = False
     is_change: bool = False
@@ -159,6 +162,7 @@ class Unseen(Message):
     """The value is unlike any in the background."""
 
     mention: Mention
+    is_of_other: bool = False  # of two cases that are compared
 
 
 # The prediction
@@ -412,3 +416,231 @@ class Independence(Message):
     """No segment moves the prediction."""
 
     is_empty: bool = False  # there are none
+
+
+# Notices
+
+
+@message
+class Adverse(Message):
+    """The decision is."""
+
+
+@message
+class Principal(Message):
+    """The principal reasons follow, strongest first."""
+
+    is_several: bool
+
+
+@message
+class Item(Message):
+    number: int
+
+
+@message
+class Cited(Message):
+    """A reason, by the lender's own statement."""
+
+    code: str
+    statement: str
+    asserts: Literal["low", "high", "missing"] | None = None  # of the value of:
+    about: tuple[str, ...] = ()  # the most adverse of these features
+
+
+@message
+class Ground(Mention):
+    """A reason, in plain words. A `level` of 1 or -1 is too high or too low."""
+
+
+# Answers
+
+
+@message
+class Outcomes(Message):
+    """Of this case, and as `rival` of the other, which in a what-if is this one unchanged."""
+
+    label: Value
+    rival: Value = None
+    is_same: bool = False
+    is_likely: bool = False
+
+
+@message
+class Scores(Message):
+    """Of this case and of the other."""
+
+    label: Value = None
+    figure: Figure | None = None
+    other: Figure | None = None
+    side: int | None = None  # of the other's; 0 is about the same
+    changes: tuple[Mention, ...] = ()  # all that sets them apart
+    count: int | None = None  # of those, where they are not listed
+
+
+@message
+class Identical(Message):
+    """No value sets the two apart."""
+
+
+@message
+class Beyond(Message):
+    """The new value lies outside the background's range."""
+
+    feature: str
+    side: int
+    kind: Noun = field(default=None, compare=False)
+
+
+@message
+class Peers(Message):
+    """The cases that get the outcome that was asked about, with their mean prediction."""
+
+    label: Value = None
+    goal: Figure | None = None
+    side: int | None = None  # of the goal, on which they lie
+    average: Figure | None = None
+
+
+@message
+class Reached(Message):
+    """This case has the outcome that was asked about."""
+
+
+# The whole model. Its figures are means, over cases that are all given the same value.
+
+
+@message
+class Output(Message):
+    """What the model gives."""
+
+    of: Literal["chance", "chances", "estimate", "score", "it"]
+    label: Value = None
+
+
+@message
+class Survey(Message):
+    count: int  # of the background's rows
+    label: Value = None
+    average: Figure | None = None
+
+
+@message
+class Sway(Message):
+    """How far a factor moves the output, on average."""
+
+    feature: str
+    amount: Figure
+    kind: Noun = field(default=None, compare=False)
+
+
+@message
+class Foremost(Message):
+    factors: tuple[Mention, ...]
+    output: Output
+    amount: Figure  # the sway of each
+    is_tied: bool = False
+
+
+@message
+class Next(Message):
+    """In order of sway."""
+
+    sways: tuple[Sway, ...]
+
+
+@message
+class Minor(Message):
+    """The factors that were given no sway, and are not ignored."""
+
+    count: int
+    output: Output
+    amount: Figure  # that none exceeds
+
+
+@message
+class Ignored(Message):
+    factors: tuple[Mention, ...]
+    count: int | None = None  # where they are only some of so many
+
+
+@message
+class Trend(Message):
+    """How the output moves as a value rises. With no `start`, it goes on from the last."""
+
+    feature: str
+    side: int
+    output: Output | None = None
+    start: Stated | None = None
+    end: Stated | None = None
+    before: Figure | None = None
+    after: Figure | None = None
+    is_step: bool = False
+    is_uneven: bool = False  # it has ups and downs on the way
+    share: Figure | None = None  # of the cases that it holds for, unless that is nearly all
+    kind: Noun = field(default=None, compare=False)
+
+
+@message
+class Flat(Message):
+    """The output hardly moves beyond the trends that were last told."""
+
+    at: Literal["start", "end", "ends"]
+    share: Figure | None = None
+
+
+@message
+class Irregular(Message):
+    """The output goes up and down along the values, or else differently from case to case."""
+
+    feature: str
+    output: Output
+    is_by_case: bool
+    kind: Noun = field(default=None, compare=False)
+
+
+@message
+class Option(Message):
+    """One of a feature's categories."""
+
+    value: Stated | None = None
+    phrase: str | None = None
+    feature: str | None = field(default=None, compare=False)
+
+
+@message
+class Tilt(Message):
+    """Beside the feature's other categories. With no `feature`, it is the last one."""
+
+    options: tuple[Option, ...]
+    direction: Direction
+    feature: str | None = None
+    share: Figure | None = None
+    kind: Noun = field(default=None, compare=False)
+
+
+@message
+class Condition(Mention):
+    """The feature is given this value."""
+
+
+@message
+class Shift(Mention):
+    """The feature goes from its former value to this one."""
+
+
+@message
+class Depends(Message):
+    mention: Mention
+    on: Mention
+    share: Figure | None = None
+
+
+@message
+class Given(Message):
+    """With no `shift`, it is the same as last."""
+
+    condition: Condition
+    direction: Direction
+    shift: Shift | None = None
+    amount: Figure | None = None

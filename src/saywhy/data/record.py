@@ -15,7 +15,8 @@ FORMAT = 1
 
 # These keys are left out where they say nothing.
 _OPTIONAL = "versus", "focus", "average", "stand_ins", "wording"
-_OPTIONAL_OF_FACTORS = "description", "unit", "bin", "comparison", "mean", "reads"
+_OF_SOME_KINDS = "reference", "adverse", "reasons", "other", "goal", "story"
+_OPTIONAL_OF_FACTORS = "description", "unit", "bin", "comparison", "mean", "reads", "outside"
 
 
 def require_known_format(record: Mapping[str, Any]) -> None:
@@ -41,13 +42,13 @@ def as_record(evidence: Evidence) -> dict[str, Any]:
         if not factor["unseen"]:
             del factor["unseen"]
         _drop_nulls(factor, *_OPTIONAL_OF_FACTORS)
-    for holder in record, *(record["what_if"] or ()):
+    for holder in record, *filter(None, [record["other"]]), *(record["what_if"] or ()):
         value = holder["prediction"].pop("value")
         if evidence.is_regression:
             holder["prediction"] = {"value": value}
         elif value is not None:
             holder["prediction"]["value"] = value
-        _drop_nulls(holder, "percentiles", *_OPTIONAL)
+        _drop_nulls(holder, "percentiles", "statement", *_OPTIONAL, *_OF_SOME_KINDS)
     if evidence.is_regression:
         del record["labels"], record["toward"]
     return record
@@ -67,10 +68,14 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
     trials = evidence.trials
     predictions = [evidence.prediction, *(one.prediction for one in evidence.what_if or ())]
     predictions += filter(None, (trials.alone, trials.removed, trials.empty))
+    predictions += [evidence.other.prediction] if evidence.other else []
     if any(
         p.scores is not None and len(p.scores) != len(evidence.labels or ()) for p in predictions
     ):
         raise DataError("The record's 'scores' and 'labels' differ in length. Give one score each.")
+    for curve in evidence.story.curves if evidence.story else ():
+        if not all(0 <= leg.start < leg.end < len(curve.points) for leg in curve.legs):
+            raise DataError(f"The legs of {curve.feature!r} must each go from a point to a later.")
     if evidence.kind == "sequence":
         if any(f.position is None or not isinstance(f.value, str) for f in evidence.factors):
             raise DataError("A sequence's factors each need a 'position', and a text as 'value'.")

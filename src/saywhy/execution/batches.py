@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from tqdm import tqdm
 
 from saywhy.data.explanation import Explanation
-from saywhy.errors import SaywhyError, require_choice
+from saywhy.errors import SaywhyError, SettingError, require_choice
 from saywhy.explanations import Explanations
 
 PROGRESS_DELAY = 2  # seconds
@@ -32,6 +32,8 @@ def in_batches(
     def isolating_failures(start: int, stop: int) -> list[Explanation]:
         try:
             return explain(slice(start, stop))
+        except SettingError:  # no row is at fault
+            raise
         except SaywhyError as error:
             if stop - start == 1 and on_error == "raise":
                 message = f"Row {ids[start]!r}: {error}"
@@ -45,6 +47,7 @@ def in_batches(
     explanations: list[Explanation] = []
     with progress(len(ids), is_quiet=is_quiet) as bar:
         for start in range(0, len(ids), size):
-            explanations += isolating_failures(start, min(start + size, len(ids)))
-            bar.update(len(explanations) - start)
-    return Explanations(explanations)
+            stop = min(start + size, len(ids))
+            explanations += isolating_failures(start, stop)
+            bar.update(stop - start)
+    return Explanations(explanations, kind)

@@ -16,7 +16,7 @@ from saywhy.data.explanation import Explanation
 from saywhy.errors import ModelError, SaywhyError, SettingError, require_extra, summary, warn
 from saywhy.execution import streaming
 from saywhy.execution.streaming import Chunk, Job, Result, Runner, Task
-from saywhy.explanations import Explanations
+from saywhy.explanations import Explanations, PathLike
 from saywhy.io import results
 
 require_extra("A cluster", "cluster", "dask", "distributed")
@@ -97,17 +97,19 @@ class Partitioned(Explanations):
     """Of a Dask frame. `save` leaves the rows with the workers; anything else brings them here."""
 
     def __init__(self, job: Job, frame: Any) -> None:
-        self._job, self._chunks = job, frame.to_delayed
+        self._job, self._chunks, self._kind = job, frame.to_delayed, "table"
 
     def __repr__(self) -> str:
         return f"Explanations of a Dask frame, in {len(self._chunks())} parts"
 
-    def save(self, path: str | os.PathLike[str], *, resume: bool = False) -> None:
+    def save(
+        self, path: PathLike, template: PathLike | None = None, *, resume: bool = False
+    ) -> None:
         """A .parquet becomes a folder with a part for each partition."""
         out = Path(path)
         results.require_format(out)
-        if out.suffix.lower() in results.PAGES:
-            super().save(out)
+        if out.suffix.lower() in results.PAGES or template:
+            super().save(out, template)
             return
         runner, as_folder = self._runner(), out.suffix.lower() == ".parquet"
         tally = streaming.save(runner, self._chunks, out, resume=resume, as_folder=as_folder)

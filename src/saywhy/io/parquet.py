@@ -86,10 +86,11 @@ def write(
     outcome = {bool: pa.bool_(), int: pa.int64(), float: pa.float64()}.get(
         kinds.pop() if len(kinds) == 1 else str, pa.string()
     )
+    predictions = [name for name in columns if name.endswith("prediction")]
     if outcome == pa.string():
-        rows = [row | {"prediction": _as_string(row.get("prediction"))} for row in rows]
-    types = dict.fromkeys([*columns, "record"], pa.string())
-    schema = pa.schema(types | {"prediction": outcome, "score": pa.float64()})
+        rows = [row | {name: _as_string(row.get(name)) for name in predictions} for row in rows]
+    types = {n: pa.float64() if n.endswith("score") else pa.string() for n in (*columns, "record")}
+    schema = pa.schema(types | dict.fromkeys(predictions, outcome))
     with draft_of(path) as draft, draft.open("wb") as file:
         pq.write_table(pa.Table.from_pylist(rows, schema), file, compression="zstd")
 

@@ -11,14 +11,12 @@ import pandas as pd
 from saywhy.data.explanation import Explanation
 from saywhy.data.values import Value
 from saywhy.errors import DataError, SettingError
-from saywhy.io import parquet, spreadsheets
+from saywhy.io import parquet, spreadsheets, summaries
 from saywhy.io.disk import draft_of, is_pipe, replacing
 from saywhy.io.json_lines import objects
+from saywhy.io.summaries import summary
 
 PAGES = (".html", ".htm")
-
-_COLUMNS = ["id", "prediction", "score", "text", "for", "against", "uncertain"]
-_COLUMNS += ["narrator", "verdict", "error"]
 
 
 def require_format(path: Path) -> None:
@@ -30,27 +28,36 @@ def require_format(path: Path) -> None:
 
 
 def write(
-    explanations: Sequence[Explanation], path: Path, outcomes: Sequence[Value] | None = None
+    explanations: Sequence[Explanation],
+    path: Path,
+    outcomes: Sequence[Value] | None = None,
+    kind: str = "table",
 ) -> None:
     """`outcomes` are examples of predictions, so that all parts of a run have one schema."""
     require_format(path)
-    if path.suffix.lower() == ".parquet":
-        summaries = [_summary(one) | {"record": json.dumps(one.to_dict())} for one in explanations]
-        parquet.write(
-            summaries, _COLUMNS, outcomes or [s.get("prediction") for s in summaries], path
-        )
-        return
-    if path.suffix.lower() == ".xlsx":
+    suffix, names = path.suffix.lower(), summaries.columns(kind)
+    if suffix == ".parquet":
+        rows = [summary(one) | {"record": json.dumps(one.to_dict())} for one in explanations]
+        parquet.write(rows, names, outcomes or [row.get("prediction") for row in rows], path)
+    elif suffix == ".xlsx":
         spreadsheets.require_room(path, len(explanations))
-        rows = ([*map(summary.get, _COLUMNS)] for summary in map(_summary, explanations))
-        spreadsheets.write(rows, _COLUMNS, path)
-        return
-    with replacing(path) as file:
-        if path.suffix.lower() == ".csv":
-            file.write("\ufeff")  # or Excel takes UTF-8 for the system's own encoding
-            as_table(explanations).map(_as_text).to_csv(file, index=False)
-        else:
+        cells = ([*map(row.get, names)] for row in map(summary, explanations))
+        sheets: spreadsheets.Sheets = {"Explanations": (names, cells)}
+        if kind == "notice":
+            counts = summaries.reason_counts(explanations).astype(object)
+            sheets["Summary"] = list(counts.columns), counts.where(counts.notna(), None).to_numpy()
+        spreadsheets.write(sheets, path)
+    elif suffix == ".csv":
+        write_csv(summaries.as_table(explanations, kind), path)
+    else:
+        with replacing(path) as file:
             file.writelines(json.dumps(one.to_dict()) + "\n" for one in explanations)
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as file:
+        file.write("\ufeff")  # or Excel takes UTF-8 for the system's own encoding
+        table.map(_as_text).to_csv(file, index=False)
 
 
 def part_suffix(path: Path) -> str:
@@ -63,7 +70,8 @@ def join(parts: Sequence[Path], path: Path) -> None:
         parquet.join(parts, path)
         return
     if path.suffix.lower() == ".xlsx":
-        spreadsheets.write(parquet.summaries(parts, _COLUMNS), _COLUMNS, path)
+        names = summaries.columns("table")
+        spreadsheets.write({"Explanations": (names, parquet.summaries(parts, names))}, path)
         return
     with draft_of(path) as draft, draft.open("wb") as whole:
         for part in parts:
@@ -85,34 +93,6 @@ def read(path: Path) -> Iterator[Explanation]:
             yield Explanation._from_record(record)
         except DataError as error:
             raise DataError(f"{path}, line {number}: {error}") from None
-
-
-def as_table(explanations: Sequence[Explanation]) -> pd.DataFrame:
-    rows = pd.DataFrame(map(_summary, explanations), columns=_COLUMNS, dtype=object)
-    # One failed row must not turn the class 1 into 1.0.
-    return rows if rows["error"].notna().any() else rows.infer_objects()
-
-
-def _summary(explanation: Explanation) -> dict[str, Any]:
-    evidence = explanation._evidence
-    if evidence is None:
-        return {"id": explanation.id, "error": explanation.error}
-    told: dict[str, list[str]] = {"for": [], "against": [], "uncertain": []}
-    for factor in evidence.factors:
-        if factor.told:
-            side = "for" if factor.weight * evidence.lean >= 0 else "against"
-            has_no_side = evidence.is_unsigned or evidence.is_uncertain(factor)
-            told["uncertain" if has_no_side else side].append(factor.name)
-    prediction = evidence.prediction
-    return {
-        "id": explanation.id,
-        "prediction": prediction.value if evidence.is_regression else prediction.label,
-        "score": None if evidence.is_regression else evidence.output_of(prediction.label),
-        "text": explanation.text,
-        **{side: "; ".join(names) for side, names in told.items()},
-        "narrator": explanation.narrator,
-        "verdict": explanation.verdict,
-    }
 
 
 def _as_text(cell: Any) -> Any:

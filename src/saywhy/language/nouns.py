@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from saywhy.language.names import SPANS, TIME_UNITS
-from saywhy.language.numbers import written
+from saywhy.language.numbers import written, written_seconds
 from saywhy.language.words import (
     DETERMINERS,
     head_of,
@@ -79,6 +79,8 @@ class Term:
 
     def written(self, number: float, *, is_second: bool = False) -> str:
         """Beside a first number, a long unit goes without saying."""
+        if self.unit == "seconds" and not (self.prefix or self.is_code):
+            return written_seconds(number)
         unit = "" if is_second and len(self.unit) > 3 else self.unit
         is_year = 1000 <= number < 3000 and self._is_of_years
         return written(number, self.prefix, unit, grouped=not (is_year or self.is_code))

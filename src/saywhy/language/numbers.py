@@ -13,6 +13,7 @@ MONTHS = (
 )
 WEEKDAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"
 MAGNITUDES = {"trillion": 1e12, "billion": 1e9, "million": 1e6}
+FEWEST_SECONDS = 120  # that are told in minutes
 _CURRENCY_SIGNS = ("$", "€", "£")
 
 
@@ -45,6 +46,14 @@ def written(number: float, prefix: str = "", unit: str = "", *, grouped: bool = 
     unit = singular(unit) if size == 1 else unit
     space = " " if unit and unit[0] not in "%°/" else ""
     return f"{'-' if number < 0 else ''}{prefix}{digits}{space}{unit}"
+
+
+def written_seconds(number: float) -> str:
+    """From two minutes up, as "3 minutes 5 seconds"."""
+    minutes, seconds = divmod(number, 60)
+    if number < FEWEST_SECONDS or seconds % 1 or minutes >= 1000:
+        return written(number, unit="seconds")
+    return f"{minutes:g} minutes" + f" {written(seconds, unit='seconds')}" * bool(seconds)
 
 
 def _digits(size: float, separator: str) -> str:

@@ -15,6 +15,7 @@ from saywhy.data.glossary import Glossary, Target
 from saywhy.data.values import Value, as_answer
 from saywhy.language.names import humanized, is_reserved
 from saywhy.language.nouns import PERCENT, Term, names_codes, noun_for
+from saywhy.language.phrasebook import OTHER_PAGES, PREDICTION
 from saywhy.language.words import (
     DETERMINERS,
     as_noun_phrase,
@@ -45,6 +46,7 @@ class Forms(NamedTuple):
     measure: str = ""
 
 
+_POINTS = replace(PERCENT, unit="points")
 _FLAGGING = (
     Forms({"": "not being flagged", "finding": "ordinary"}),
     Forms({"": "being flagged", "finding": "unusual enough to be flagged"}),
@@ -63,6 +65,7 @@ class Wording:
         in_quotes: bool = False,
         in_points: bool = False,
         units: Iterable[tuple[str, str]] = (),
+        kind: str = "table",
     ) -> None:
         """A sequence has `trials` and no `names`. The glossary treats its unit as a feature.
 
@@ -70,12 +73,15 @@ class Wording:
         """
         self.glossary, self.labels, self.target_name = glossary, labels, target
         self._trials, self._in_quotes = trials, in_quotes
+        self.page = kind if kind in OTHER_PAGES else PREDICTION  # of the phrasebook
         self.unit = trials and (glossary.feature(trials.unit).label or trials.unit)
         self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
         self._units = units  # a record's own go before the glossary's: its numbers are in them
         self.terms |= {name: replace(self.terms[name], unit=unit) for name, unit in units}
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
         self.score = PERCENT if labels and not in_points else self.measure  # how it is written
+        change = _POINTS if self.score.is_share else self.score
+        self.scales = {"output": self.score, "change": change, "share": PERCENT}  # by a slot's form
         is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
         taken = ["yes", "no", self.unit or "", *(shown(str(label)) for label in labels)]
         taken += [*self.terms, *(term.label for term in self.terms.values())]
@@ -104,7 +110,8 @@ class Wording:
     def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
         names = [] if evidence.sequence else _names(evidence)
         given = names, evidence.target, evidence.labels or (), glossary, evidence.sequence
-        return cls(*given, in_points=evidence.is_in_points, units=_units(evidence))
+        units, kind = _units(evidence), evidence.kind
+        return cls(*given, in_points=evidence.is_in_points, units=units, kind=kind)
 
     @staticmethod
     def key(evidence: Evidence) -> tuple[object, ...]:
@@ -113,6 +120,7 @@ class Wording:
         names = (trials.unit, bool(trials.query)) if trials else frozenset(_names(evidence))
         return (
             names,
+            evidence.kind,
             evidence.target,
             evidence.is_in_points,
             ascii(evidence.labels),
@@ -121,7 +129,10 @@ class Wording:
 
     def quoting(self) -> "Wording":
         given = self.terms, self.target_name, self.labels, self.glossary, self._trials
-        return Wording(*given, in_quotes=True, in_points=self.task == "points", units=self._units)
+        in_points = self.task == "points"
+        return Wording(
+            *given, in_quotes=True, in_points=in_points, units=self._units, kind=self.page
+        )
 
     def feature(self, name: str, kind: str | None) -> Forms:
         if (name, kind) not in self._features:
@@ -155,6 +166,8 @@ class Wording:
             and (starts_with_gerund(phrase) or not is_reserved(phrase))
         )
         form = "word" if not stands_alone else "clause" if is_clause(phrase) else ""
+        if self.page == "notice" and stands_alone and (said := _addressed(phrase)):
+            forms["you"] = said
         return Forms(forms | {form: phrase}, form == "" and is_plural_phrase(phrase))
 
     def _class(self, label: Value) -> Forms:
@@ -239,6 +252,13 @@ def _told_apart(classes: dict[Value, Forms]) -> dict[Value, Forms]:
         label: forms if uses[forms.by_name[""]] == 1 else Forms({"": f"option {number}"})
         for number, (label, forms) in enumerate(classes.items(), 1)
     }
+
+
+def _addressed(phrase: str) -> str | None:
+    """From "having no savings" to "you have no savings"."""
+    found = re.fullmatch(r"(not having|not being|having|being) (?!\w+ing\b|been |had )(.+)", phrase)
+    verbs = {"having": "have", "being": "are", "not having": "do not have", "not being": "are not"}
+    return found and f"you {verbs[found[1]]} {found[2]}"
 
 
 def _describes(phrase: str) -> bool:

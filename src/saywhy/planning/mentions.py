@@ -23,6 +23,7 @@ from saywhy.data.messages import (
     Stated,
 )
 from saywhy.data.values import Value, as_date, sign
+from saywhy.language.numbers import FEWEST_SECONDS
 
 USUAL = 0.35, 0.65  # percentiles between which a value has no level
 _MOST_NAMED = 3  # columns of a group
@@ -178,8 +179,15 @@ def figures(numbers: Sequence[float], entry: Feature, *, coarse: bool = False) -
         # A reader takes the first three digits of a whole number as they stand.
         short = [round(one, max(places, min(2 - _exponent(one), 0))) for one in numbers]
         if all(map(is_true, numbers, short)):
+            if entry.unit == "seconds":
+                short = [_in_minutes(*pair, is_true) for pair in zip(numbers, short, strict=True)]
             return [Figure(value=one) for one in short]
     return [Figure(value=one) for one in numbers]
+
+
+def _in_minutes(exact: float, short: float, is_true: Callable[[float, float], bool]) -> float:
+    whole = 60 * round(exact / 60)
+    return whole if exact >= FEWEST_SECONDS and is_true(exact, whole) else short
 
 
 def _exponent(number: float) -> int:

@@ -9,14 +9,24 @@ from saywhy.data.explanation import Length
 from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Message, Paragraph, Tested, Unseen
 from saywhy.data.values import Value
+from saywhy.planning.answers import of_changes, of_comparison, of_why_not
 from saywhy.planning.factors import Factors
 from saywhy.planning.mentions import Mentions, numbers_in
+from saywhy.planning.notices import of_notice
 from saywhy.planning.opening import brief_cut_off, opening
 from saywhy.planning.sequences import of_segments
+from saywhy.planning.story import of_story
 from saywhy.planning.what_ifs import of_what_if
 
 MOST_NUMBERS = 6  # two more with a what-if, or in full
 _MOST_UNSEEN = 3  # besides those that are told as factors
+_OTHER_KINDS = {
+    "notice": of_notice,
+    "what_if": of_changes,
+    "why_not": of_why_not,
+    "comparison": of_comparison,
+    "model": of_story,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +38,8 @@ class Plan:
 
 def plan(evidence: Evidence, glossary: Glossary, length: Length, seed: int) -> Plan:
     """For evidence whose told factors are marked, and have been checked against the model."""
+    if planner := _OTHER_KINDS.get(evidence.kind):
+        return Plan(evidence, "standard", tuple(planner(evidence, glossary)))
     first = opening(evidence, glossary, length)
     if evidence.sequence:
         body, last = of_segments(evidence, glossary, length), []

@@ -1,5 +1,6 @@
 """What would change the prediction."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from saywhy.data.evidence import Alternative, Evidence, Factor, Kind
@@ -21,9 +22,9 @@ def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
         sought = None if evidence.is_binary else rules.sought(evidence.labels or ())
         return [NoWhatIf(label=sought, goal=goal)]
     found = evidence.what_if[0]
-    columns = [one for one in _columns(evidence, found) if one.name in found.changes]
+    columns = [one for one in columns_of(evidence, found.changes) if one.name in found.changes]
     changes = tuple(
-        _change(one, found.changes[one.name], glossary.feature(one.name), len(columns) == 1)
+        change(one, found.changes[one.name], glossary.feature(one.name), len(columns) == 1)
         for one in columns
     )
     if evidence.is_regression:
@@ -42,10 +43,10 @@ def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
     ]
 
 
-def _columns(evidence: Evidence, found: Alternative) -> list[Factor]:
+def columns_of(evidence: Evidence, others: Mapping[str, Value]) -> list[Factor]:
     """A what-if may change one column of a group."""
     return [
-        replace(factor, name=name, value=value, kind=factor.kind or _kind(found.changes.get(name)))
+        replace(factor, name=name, value=value, kind=factor.kind or kind_by(others.get(name)))
         if factor.members
         else factor
         for factor in evidence.factors
@@ -53,24 +54,22 @@ def _columns(evidence: Evidence, found: Alternative) -> list[Factor]:
     ]
 
 
-def _kind(value: Value) -> Kind:
+def kind_by(value: Value) -> Kind:
     if isinstance(value, str):
         return "date" if as_date(value) else "category"
     return "yes_no" if isinstance(value, bool) else "number"
 
 
-def _change(factor: Factor, value: Value, entry: Feature, is_alone: bool) -> Mention:
+def change(factor: Factor, value: Value, entry: Feature, is_alone: bool) -> Mention:
     """The new value has all its digits, since a rounder one may not turn the prediction."""
-    change, now = Mention(feature=factor.name, kind=kind_of(factor), is_change=True), factor.value
+    made, now = Mention(feature=factor.name, kind=kind_of(factor), is_change=True), factor.value
     if (phrase := entry.phrase_of(value)) and entry.names_one_value(phrase):
-        return replace(change, phrase=phrase)
-    change = replace(change, value=stated(value, replace(factor, reads=None)))
+        return replace(made, phrase=phrase)
+    made = replace(made, value=stated(value, replace(factor, reads=None)))
     if factor.kind == "number" and isinstance(now, int | float) and isinstance(value, int | float):
         former = figures([now, value], entry)[0]
-        return (
-            replace(change, former=former) if is_alone else replace(change, level=sign(value - now))
-        )
-    return change
+        return replace(made, former=former) if is_alone else replace(made, level=sign(value - now))
+    return made
 
 
 def _estimate(evidence: Evidence, found: Alternative, glossary: Glossary) -> Figure:

@@ -1,4 +1,4 @@
-"""The routes, their limits and their errors. No row, or any part of one, is ever logged."""
+"""Requests, their limits and their errors. No row, or any part of one, is ever logged."""
 
 import asyncio
 import contextlib
@@ -21,14 +21,11 @@ from saywhy.errors import SaywhyError
 from saywhy.explainer import Explainer
 from saywhy.sequence_explainer import SequenceExplainer
 from saywhy.service import schemas
+from saywhy.service.routes import Route, Rows, routes
 from saywhy.service.schemas import MOST_BYTES, MOST_ROWS
 
 _PATIENCE = 2  # seconds
 _log = logging.getLogger(__name__)
-
-
-class _Body(BaseModel):
-    rows: list[dict[str, Any]]
 
 
 def create_app(
@@ -42,13 +39,27 @@ def create_app(
     # One request at a time: a user's model need not be safe to run in several threads.
     worker = ThreadPoolExecutor(1)
 
-    @app.post("/explain", dependencies=guard, openapi_extra=schemas.explain(row))
-    async def explain(request: Request) -> Response:
-        """Explain each row, in order."""
-        if (body := await _body(request)) is None:
-            return _TooLarge({"detail": f"The body is over {MOST_BYTES:,} bytes. Send fewer rows."})
-        work = worker.submit(_answer, explainer, body, row.get("required", []))
-        return Response(await asyncio.wrap_future(work), media_type="application/json")
+    def add(path: str, route: Route) -> None:
+        async def answer(request: Request) -> Response:
+            if (body := await _body(request)) is None:
+                detail = f"The body is over {MOST_BYTES:,} bytes. Send fewer rows."
+                return _TooLarge({"detail": detail})
+            work = worker.submit(_answer, route, body, row.get("required", []))
+            return Response(await asyncio.wrap_future(work), media_type="application/json")
+
+        for method in ("POST",) if issubclass(route.body, Rows) else ("GET", "POST"):
+            app.add_api_route(
+                path,
+                answer,
+                methods=[method],
+                name=path[1:],
+                description=route.body.__doc__,
+                dependencies=guard,
+                openapi_extra=schemas.operation(route.body, row),
+            )
+
+    for path, route in routes(explainer).items():
+        add(path, route)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -107,10 +118,10 @@ class _TooLarge(JSONResponse):
         await send({"type": "http.response.body"})
 
 
-def _answer(explainer: Explainer | SequenceExplainer, body: bytearray, required: list[str]) -> str:
-    rows = _rows(body, required)
+def _answer(route: Route, body: bytearray, required: list[str]) -> str:
+    asked = _asked(route.body, body, required)
     try:
-        explanations = explainer.explain(rows) if rows else ()
+        explanations = route.answer(**dict(asked)) if getattr(asked, "rows", True) else ()
         return json.dumps({"explanations": [one.to_dict() for one in explanations]})
     except SaywhyError as error:
         raise _invalid(str(error), error.row, error.column) from None
@@ -121,26 +132,36 @@ def _answer(explainer: Explainer | SequenceExplainer, body: bytearray, required:
         raise HTTPException(500, "saywhy failed on these rows. See the service's log.") from None
 
 
-def _rows(body: bytearray, required: list[str]) -> list[dict[str, Any]]:
+def _asked(kind: type[BaseModel], body: bytearray, required: list[str]) -> BaseModel:
     try:
-        rows = _Body.model_validate_json(body.removeprefix(b"\xef\xbb\xbf")).rows
+        asked = kind.model_validate_json(body.removeprefix(b"\xef\xbb\xbf") or "{}")
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         index = next((place for place in fault["loc"] if isinstance(place, int)), None)
-        remedy = 'Send {"rows": [...]} in UTF-8, with one JSON object for each row.'
-        raise _invalid(f"{fault['msg']}. {remedy}", index, None) from None
+        own = (key for key, field in kind.model_fields.items() if field.is_required())
+        keys = ", ".join(f'"{key}": {"[...]" if key == "rows" else "..."}' for key in own)
+        place = "".join(f" at {key!r}" for key in fault["loc"][:1] if key != "rows")
+        remedy = f"Send {{{keys}}} in UTF-8, with one JSON object for each row."
+        raise _invalid(f"{fault['msg']}{place}. {remedy}", index, None) from None
+    rows = getattr(asked, "rows", [])
     if len(rows) > MOST_ROWS:
         raise HTTPException(413, f"There are {len(rows):,} rows. Send {MOST_ROWS:,} at most.")
     for index, row in enumerate(rows):
-        # In a table, the other rows would turn a forgotten column into a gap.
-        for column in required:
-            if column not in row:
-                raise _invalid(f"It has no {column!r}. Add it, as null for a gap.", index, column)
-            if isinstance(row[column], list | dict):
-                raise _invalid(f"{column!r} holds several values. Give one.", index, column)
-            if isinstance(row[column], int) and abs(row[column]) > sys.float_info.max:
-                raise _invalid(f"{column!r} holds too large a number. Correct it.", index, column)
-    return rows
+        _require_cells(row, required, index, "It")
+    if (other := getattr(asked, "other", None)) is not None:
+        _require_cells(other, required, None, "'other'")
+    return asked
+
+
+def _require_cells(row: dict[str, Any], required: list[str], index: int | None, name: str) -> None:
+    """In a table, the other rows would turn a forgotten column into a gap."""
+    for column in required:
+        if column not in row:
+            raise _invalid(f"{name} has no {column!r}. Add it, as null for a gap.", index, column)
+        if isinstance(row[column], list | dict):
+            raise _invalid(f"{column!r} holds several values. Give one.", index, column)
+        if isinstance(row[column], int) and abs(row[column]) > sys.float_info.max:
+            raise _invalid(f"{column!r} holds too large a number. Correct it.", index, column)
 
 
 def _invalid(message: str, index: int | None, column: str | None) -> HTTPException:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import BaseModel
+
 from saywhy.explainer import Explainer
 from saywhy.sequence_explainer import SequenceExplainer
 from saywhy.tables.background.profiles import Profile, plain
@@ -33,8 +35,11 @@ def row(explainer: Explainer | SequenceExplainer) -> Schema:
     return _object(columns) | {"required": list(columns)}
 
 
-def explain(row: Schema) -> Schema:
-    rows = {"type": "array", "items": row, "maxItems": MOST_ROWS}
+def operation(body: type[BaseModel], row: Schema) -> Schema:
+    asked = body.model_json_schema()
+    own = {"rows": {"type": "array", "items": row, "maxItems": MOST_ROWS}, "other": row}
+    keys = {key: own.get(key, schema) for key, schema in asked["properties"].items()}
+    request = {"required": True} | _json(_object(keys) | {"required": asked.get("required")})
     record = _object(
         dict.fromkeys(["id", "text", "narrator", "verdict", "signature"], _TEXT)
         | {"prediction": {"type": "object"}, "factors": {"type": "array"}}
@@ -47,10 +52,9 @@ def explain(row: Schema) -> Schema:
             "column": {"type": ["string", "null"]},
         }
     )
-    return {
-        "requestBody": {"required": True} | _json(_object({"rows": rows}) | {"required": ["rows"]}),
+    return ({"requestBody": request} if keys else {}) | {
         "responses": {
-            "200": {"description": "One record for each row."} | _listing("explanations", record),
+            "200": {"description": "The records."} | _listing("explanations", record),
             "413": {"description": f"Over {MOST_BYTES:,} bytes, or over {MOST_ROWS:,} rows."},
             "422": {"description": "A row that is at fault."} | _listing("detail", fault),
         },

@@ -1,8 +1,7 @@
-"""Gathers the Evidence for rows of a table."""
+"""A model with its background: what every question about it starts from."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,10 +13,7 @@ from saywhy.data.values import Value
 from saywhy.errors import BackgroundError, DataError, ModelError, nearest, warn
 from saywhy.language.entries import fitted
 from saywhy.tables import frames, one_hot
-from saywhy.tables.attribution.exact import exact_or
-from saywhy.tables.attribution.lime import Lime
-from saywhy.tables.attribution.shapley import SampledShapley
-from saywhy.tables.attribution.weights import Attribution, Attributor
+from saywhy.tables.attribution.weights import Attribution
 from saywhy.tables.background.dictionary_fit import described
 from saywhy.tables.background.glossary_fit import require_fit
 from saywhy.tables.background.profiles import as_id
@@ -25,14 +21,13 @@ from saywhy.tables.background.sample import Background, sample
 from saywhy.tables.date_parts import parts_read
 from saywhy.tables.frames import Floats
 from saywhy.tables.groups import require_columns
-from saywhy.tables.model_check import ModelChecker, Sides
+from saywhy.tables.model_check import Sides
 from saywhy.tables.models.decisions import Decider, explained, on_scale
 from saywhy.tables.models.inputs import Inputs
 from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model
 from saywhy.tables.models.soundness import require_fitting_order, require_steady
 from saywhy.tables.models.sources import Source
-from saywhy.tables.what_if.finder import WhatIfs, are_sought
 
 NEGLIGIBLE = 0.02  # of the standard deviation of the model's output over the background
 
@@ -46,7 +41,6 @@ class Examiner:
         background: Any,
         *,
         glossary: Glossary,
-        method: str,
         target: str | None,
         labels: Sequence[Any] | None,
         positive: Any,
@@ -62,37 +56,32 @@ class Examiner:
             used = (table if kept is None else table.iloc[kept]).reset_index(drop=True)
             self.inputs = Inputs(source, background, used, (id, target), glossary.grouped)
             inputs, named = self.inputs.of(used), 0 if labels is None else len(labels)
-            self._model = Model(source, self.inputs, inputs, named, threshold)
+            self.model = Model(source, self.inputs, inputs, named, threshold)
         except DataError as error:
             raise BackgroundError(str(error).replace("The table", "The background", 1)) from None
         stems = [name for name in map(str, inputs) if name not in glossary.groups]
         require_columns(glossary.grouped, dict.fromkeys([*map(str, self.inputs.columns), *stems]))
-        given, categories = one_hot.reworded(glossary, self.inputs.blocks), self._model.categories
+        given, categories = one_hot.reworded(glossary, self.inputs.blocks), self.model.categories
         told = {str(name): cells for name, cells in inputs.items()}
         values = described(given, told, categories, [*table, target])
         glossary = fitted(given, values)
-        self.background = Background(inputs, self._model, glossary)
-        require_steady(self._model, self.background.table, self.background.scores)
-        require_fitting_order(self._model, self.background.table)
-        self._decider = Decider(self._model, self.background, labels, positive, threshold)
+        self.background = Background(inputs, self.model, glossary)
+        require_steady(self.model, self.background.table, self.background.scores)
+        require_fitting_order(self.model, self.background.table)
+        self.decider = Decider(self.model, self.background, labels, positive, threshold)
         self._blocks = {block.name: block for block in self.inputs.blocks}
         whole = table.reset_index(drop=True).assign(**{name: inputs[name] for name in self._blocks})
         groups = self.background.groups.names
-        require_fit(given, whole, categories, self._decider.labels, groups)
-        self.glossary = fitted(given, values, target, self._decider.labels)
-        lineage = Lineage(self._model, self.background.table)
-        self._attribute = _attributor(method, self._model, self.background, lineage, seed)
-        self._check = ModelChecker(self._model, self.background, lineage)
+        require_fit(given, whole, categories, self.decider.labels, groups)
+        self.glossary = fitted(given, values, target, self.decider.labels)
+        self.layout, self.target, self.id, self.seed = list(table.columns), target, id, seed
+        self.names, self.labels = self.background.names, self.decider.labels
+        self.lineage = Lineage(self.model, self.background.table)
         self._reads = [
-            parts_read(self._model, self.background, column) if profile.kind == "date" else None
+            parts_read(self.model, self.background, column) if profile.kind == "date" else None
             for column, profile in enumerate(self.background.profiles)
         ]
-        self._what_ifs = None
-        if are_sought(glossary, self._decider):
-            self._what_ifs = WhatIfs(self._model, self._decider, self.background, glossary)
-        self._layout, self._target, self.id = list(table.columns), target, id
         self._spreads: dict[tuple[Scale, Sides], float] = {}
-        self.names, self.labels = self.background.names, self._decider.labels
         if id in self.names:
             warn(
                 f"The model takes the id column {id!r} as a feature, so it may be told as a "
@@ -105,7 +94,7 @@ class Examiner:
         background = self.background
         cells = background.table.iloc[:, background.by_name].astype(str)
         digest = hashlib.sha256(pd.util.hash_pandas_object(cells).to_numpy().tobytes())
-        decider, mean = self._decider, [f"{score:.6g}" for score in background.mean]
+        decider, mean = self.decider, [f"{score:.6g}" for score in background.mean]
         rule = decider.labels, decider.positive, decider.threshold, decider.focus
         digest.update(ascii((mean, *rule)).encode())
         return digest.hexdigest()
@@ -119,7 +108,7 @@ class Examiner:
 
     def read(self, rows: Any) -> tuple[pd.DataFrame, list[str]]:
         """The rows as a frame, and their ids."""
-        frame = frames.as_frame(rows, self._layout, self.inputs.columns)
+        frame = frames.as_frame(rows, self.layout, self.inputs.columns)
         self.inputs.require_fit(rows, frame)
         if self.id is None:
             return frame, [str(label) for label in frame.index]
@@ -130,57 +119,52 @@ class Examiner:
             )
         return frame, [as_id(cell) for cell in (frame[named[0]] if named else frame.index)]
 
-    def examine(self, rows: pd.DataFrame, select: Callable[[Evidence], Evidence]) -> list[Evidence]:
-        """Weigh each row's factors, let `select` mark those to tell, and check these."""
-        rows = frames.conformed(self.inputs.of(rows), self.background.table)
-        scores = self._scores(rows)
-        columns = [self._cells(column, rows.iloc[:, column]) for column in range(rows.shape[1])]
-        found, sides, decisions = [], [], self._decider.decide(rows, scores)
-        attributions = self._attribute(rows, scores)
-        for own, decided, attribution, what_if, cells in zip(
-            scores,
-            decisions.tolist(),
-            attributions,
-            self._what_ifs(rows, scores, decisions) if self._what_ifs else [None] * len(rows),
-            zip(*columns, strict=True),
-            strict=True,
-        ):
-            sides.append(self._decider.sides(own, decided, attribution.scale))
-            evidence = self._evidence(own, decided, attribution, sides[-1], cells)
-            found.append(select(replace(evidence, what_if=what_if)))
-        return self._check(found, rows, scores, attributions, sides)
+    def conformed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The model's inputs, in the background's types."""
+        return frames.conformed(self.inputs.of(rows), self.background.table)
 
-    def _cells(self, column: int, cells: "pd.Series[Any]") -> Iterator[Cell]:
-        profile, known = self.background.profiles[column], self._model.categories
-        unseen = profile.are_unseen(cells, known.get(self.names[column], ()))
-        unseen = [False] * len(cells) if self._reads[column] else unseen
+    def position(self, label: Any) -> int:
+        """Of a class, which may also be named by the glossary's words for it."""
+        return self.decider.position(label, list(map(self.glossary.outcome_of, self.labels)))
+
+    def cells(self, rows: pd.DataFrame, reference: Background) -> Iterator[Sequence[Cell]]:
+        """Row by row."""
+        columns = [self._column(at, rows.iloc[:, at], reference) for at in range(rows.shape[1])]
+        return zip(*columns, strict=True)
+
+    def _column(self, at: int, cells: "pd.Series[Any]", reference: Background) -> Iterator[Cell]:
+        name, profile = self.names[at], reference.profiles[at]
+        unseen = self.background.profiles[at].are_unseen(cells, self.model.categories.get(name, ()))
+        unseen = [False] * len(cells) if self._reads[at] else unseen
         return zip(profile.values(cells), profile.percentiles(cells), unseen, strict=True)
 
-    def _scores(self, rows: pd.DataFrame) -> Floats:
+    def scores(self, rows: pd.DataFrame) -> Floats:
         """If the model fails on one row, names a column that it runs without."""
         try:
-            return self._model.scores(rows)
+            return self.model.scores(rows)
         except ModelError as error:
             for name, usual in self.background.table.items() if len(rows) == 1 else ():
                 trial = rows.copy()
                 trial[name] = usual.dropna().head(1).reset_index(drop=True)
                 try:
-                    self._model.scores(trial)
+                    self.model.scores(trial)
                 except ModelError:
                     continue
                 message = f"{error} It runs with another value for {name!r}."
                 raise ModelError(message, column=str(name)) from error.__cause__
             raise
 
-    def _evidence(
+    def evidence(
         self,
         scores: Floats,
         decided: int,
         attribution: Attribution,
         sides: Sides,
         cells: Sequence[Cell],
+        reference: Background,
+        apart: Collection[str] = (),
     ) -> Evidence:
-        weights = self.background.groups.by_column(explained(attribution.weights, *sides))
+        weights = reference.groups.by_column(explained(attribution.weights, *sides))
         factors = [
             Factor(
                 name=name,
@@ -195,45 +179,31 @@ class Examiner:
                 flags=self._blocks[name].flags(value) if name in self._blocks else None,
             )
             for name, profile, reads, (value, place, unseen), weight in zip(
-                self.names,
-                self.background.profiles,
-                self._reads,
-                cells,
-                weights.tolist(),
-                strict=True,
+                self.names, reference.profiles, self._reads, cells, weights.tolist(), strict=True
             )
         ]
         toward, away = sides
         return Evidence(
-            target=self._target,
+            target=self.target,
             labels=self.labels or None,
-            prediction=self._decider.prediction(scores, decided),
+            prediction=self.decider.prediction(scores, decided),
             method=attribution.method,
             toward=self.labels[toward] if self.labels else None,
             versus=self.labels[away] if away is not None and len(self.labels) > 2 else None,
-            focus=self._decider.focus,
-            scale="value" if self._decider.is_in_points else attribution.scale,
+            focus=self.decider.focus,
+            scale="value" if self.decider.is_in_points else attribution.scale,
             base=float(explained(attribution.base, *sides)),
-            average=self._decider.average(self.background.mean, toward),
+            average=self.decider.average(self.background.mean, toward),
             stand_ins=attribution.stand_ins,
             negligible=NEGLIGIBLE * self._spread(attribution.scale, sides),
-            factors=strongest_first(self.background.groups.merged(factors)),
+            factors=strongest_first(reference.groups.merged(factors, apart)),
         )
 
     def _spread(self, scale: Scale, sides: Sides) -> float:
         if (scale, sides) not in self._spreads:
             scores = self.background.scores
             # A probability of exactly 0 would make the spread of log-odds boundless.
-            scores = np.maximum(scores, 1e-9) if self._model.output == "probability" else scores
-            outputs = explained(on_scale(scores, scale, self._model), *sides)
+            scores = np.maximum(scores, 1e-9) if self.model.output == "probability" else scores
+            outputs = explained(on_scale(scores, scale, self.model), *sides)
             self._spreads[scale, sides] = float(max(outputs.std(), 1e-9 * np.abs(outputs).max()))
         return self._spreads[scale, sides]
-
-
-def _attributor(
-    method: str, model: Model, background: Background, lineage: Lineage, seed: int
-) -> Attributor:
-    if method == "lime":
-        return Lime(model, background, seed)
-    sampled = SampledShapley(model, background, seed)
-    return sampled if method == "shapley" else exact_or(sampled, model, background, lineage)

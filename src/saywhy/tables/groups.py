@@ -53,8 +53,8 @@ class Groups:
         """A group's weight goes to its first column."""
         return np.where(self._is_first, weights[self.owners], 0.0)
 
-    def merged(self, factors: Sequence[Factor]) -> list[Factor]:
-        """One row's factors, with each group's weights summed."""
+    def merged(self, factors: Sequence[Factor], apart: Collection[str] = ()) -> list[Factor]:
+        """One row's factors, with each group's weights summed. Columns `apart` mark no rows."""
         by_name = {factor.name: factor for factor in factors}
 
         def merge(group: Factor, names: Sequence[str]) -> None:
@@ -66,7 +66,8 @@ class Groups:
             if all(one in by_name and by_name[one].is_value_known for one in own):
                 merge(Factor(name=name, is_value_known=False, weight=0.0), own)
         for marks in self._alike:
-            if all(name in by_name and by_name[name].value == one for name, one in marks.items()):
+            found = (name not in apart and by_name.get(name) for name in marks)
+            if all(f and f.value == one for f, one in zip(found, marks.values(), strict=True)):
                 merge(by_name[next(iter(marks))], list(marks))
         return list(by_name.values())
 
@@ -99,13 +100,14 @@ def _locations(names: Sequence[str], glossary: Glossary) -> Iterator[tuple[str, 
 
 def _alike(background: Columns, glossary: Glossary) -> Iterator[dict[str, Value]]:
     """For each set of rows, the categories that mark it. The one to tell comes first."""
-    marking: dict[bytes, dict[str, Value]] = defaultdict(dict)
+    marking: dict[object, dict[str, Value]] = defaultdict(dict)
     for name, (cells, profile) in sorted(background.items()):
+        reason = glossary.code_of(Factor(name=name, weight=0.0))  # two codes stay two reasons
         if 1 < len(profile.categories) <= MOST_CATEGORIES:
             codes = profile.categories.get_indexer(pd.Index(profile.recorded(cells), dtype=object))
             for code, category in enumerate(profile.categories):
                 if FEWEST_ROWS <= (codes == code).sum() <= len(codes) - FEWEST_ROWS:
-                    marking[np.packbits(codes == code).tobytes()][name] = plain(category)
+                    marking[np.packbits(codes == code).tobytes(), reason][name] = plain(category)
     for marks in marking.values():
         if len(marks) > 1:
             yield _plainest_first(marks, glossary)

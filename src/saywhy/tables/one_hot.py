@@ -105,8 +105,11 @@ def reworded(glossary: Glossary, blocks: Sequence[Block]) -> Glossary:
             )
         words = {name: entry.phrase_of(True) or entry.label for name, entry in own.items() if name}
         values = {name: said for name, said in words.items() if said} | whole.values
-        if (change := whole.change or changes.pop()) or values:
-            features[block.name] = whole.model_copy(update={"values": values, "change": change})
+        marks = [entry.protected for entry in (whole, *own.values())]
+        protected = next((one for one in (True, "permitted", False) if one in marks), None)
+        said = {"values": values, "change": whole.change or changes.pop(), "protected": protected}
+        if any(said.values()) or protected is not None:
+            features[block.name] = whole.model_copy(update=said)
     linked = tuple(tuple(owners.get(name, name) for name in one) for one in glossary.what_if.linked)
     features = {name: entry for name, entry in features.items() if name not in owners}
     what_if = glossary.what_if.model_copy(update={"linked": linked})

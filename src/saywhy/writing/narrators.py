@@ -8,6 +8,7 @@ from typing import Any
 from saywhy.data.explanation import Explanation, Length
 from saywhy.data.glossary import Glossary
 from saywhy.errors import SettingError, nearest, summary, warn
+from saywhy.language.phrasebook import PREDICTION
 from saywhy.language.wording import Wording
 from saywhy.planning.plan import Plan
 from saywhy.writing.transformer import folder
@@ -48,6 +49,8 @@ class _Transformer(Narrator):
         wordings: Sequence[Wording],
         seed: int,
     ) -> Iterable[Iterable[str]]:
+        if any(wording.page != PREDICTION for wording in wordings):  # it has learned no other
+            return [()] * len(plans)
         return self._transformer.narrate(plans, wordings, seed)
 
 

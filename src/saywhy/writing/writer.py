@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from saywhy.data.messages import Mention, Message, Paragraph
+from saywhy.data.messages import Line, Mention, Message, Paragraph
 from saywhy.language.nouns import Term
 from saywhy.language.numbers import MONTHS, WEEKDAYS, written, written_date
 from saywhy.language.phrasebook import Agreement, Entry, Option, Part, Slot, phrasebook
@@ -35,7 +35,7 @@ class Writer:
         text = ""
         for message in messages:
             if isinstance(message, Paragraph):
-                text += "\n\n"
+                text += "\n" if isinstance(message, Line) else "\n\n"
             elif (words := self.say(message).words)[0] in ", ":
                 text = f"{text[:-1]}{words}."
             else:
@@ -52,7 +52,7 @@ class Writer:
             fields["measure"] = self._wording.feature(name, fields["kind"]).measure
             term = self._wording.terms[name]
             scope = Scope(replace(term, is_code=True) if fields["kind"] == "category" else term)
-        for entry in phrasebook()[type(message)]:
+        for entry in phrasebook(self._wording.page)[type(message)]:
             if _fits(entry, fields) and (said := self._parts(entry.parts, fields, scope)):
                 return said if entry.is_plural is None else Said(said.words, entry.is_plural)
         raise LookupError(f"The phrasebook has no entry for {message}.")
@@ -85,7 +85,8 @@ class Writer:
         if value is None or value == ():
             return None
         if isinstance(value, Message):
-            inner = Scope(scope.term, scope.is_plural or form == "plural", form == "second")
+            term = wording.scales.get(form, scope.term)
+            inner = Scope(term, scope.is_plural or form == "plural", form == "second")
             said = self.say(value, inner)
             return said if field == "mention" else Said(said.words)
         if isinstance(value, tuple):
@@ -96,6 +97,8 @@ class Writer:
             case "phrase" | "band":
                 said_so = _form(wording.phrase(value), form)
                 return said_so if form in ("", "clause") else said_so and Said(said_so.words)
+            case "former_phrase":
+                return (other := _form(wording.phrase(value), form)) and Said(other.words)
             case "label" | "rival":
                 return (named := _form(wording.classes[value], form)) and Said(named.words)
         words = _plain(slot, value, scope)
@@ -134,7 +137,7 @@ def _plain(slot: Slot, value: Any, scope: Scope) -> str | None:
             return MONTHS[value - 1]
         case "weekday":
             return WEEKDAYS[value]
-        case "time":
+        case "time" | "statement":
             return str(value)
         case "count" | "times" | "number":
             return COUNTS.get(value) if slot.form == "word" else written(value)

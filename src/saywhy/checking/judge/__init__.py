@@ -9,7 +9,16 @@ from collections.abc import Sequence
 from saywhy.checking.claims import Claim, Omission, Status, Verdict
 
 # Each of these registers the messages that it judges.
-from saywhy.checking.judge import effects, prediction, segments, values, what_ifs  # noqa: F401
+from saywhy.checking.judge import (  # noqa: F401
+    answers,
+    effects,
+    notices,
+    prediction,
+    segments,
+    story,
+    values,
+    what_ifs,
+)
 from saywhy.checking.judge.hearing import Hearing, hold
 from saywhy.checking.judge.omissions import omissions
 from saywhy.data.evidence import Evidence
@@ -26,6 +35,8 @@ def judge(
     hearing = Hearing(messages, evidence, glossary, whole=whole)
     for message in messages:
         hold(message, hearing)
+    if evidence.kind == "notice":
+        notices.close(hearing, end)
     claims = sorted(hearing.claims, key=lambda claim: claim.span)
     if claims:
         claims += [Omission.of(owed, what, end) for what, owed in omissions(hearing).items()]

@@ -21,8 +21,10 @@ class Facts:
         self.predicted, self.toward = record.prediction.label, record.toward
         self.is_regression = record.labels is None and self.predicted is None
         self.is_in_points = bool(self.labels) and record.prediction.value is not None
+        self.is_in_points |= bool(self.labels and record.story) and record.scale != "probability"
         self.is_amount = self.is_regression or self.is_in_points  # the output is no chance
         self.is_unsigned = record.scale == "share" and record.sequence is None
+        self.is_unsigned |= record.story is not None
         self.factors = {factor.name: factor for factor in record.factors}
         self.strongest = max((abs(factor.weight) for factor in record.factors), default=0.0)
         self.away = self.other_than(self.toward) if len(self.labels) == 2 else record.versus
@@ -53,22 +55,22 @@ class Facts:
         return dict(zip(self.labels, of.scores or (), strict=False)).get(label)
 
     def threshold(self, label: Value) -> float | None:
-        return self._chance_of(label, self.record.prediction.threshold)
+        return self.chance_of(label, self.record.prediction.threshold)
 
     def average(self, label: Value, *, as_base: bool = False) -> float | None:
         """A record with no `average` has only its base, which in log-odds is not the average."""
         record = self.record
         if record.average is not None:
             is_another = as_base and record.scale == "log-odds"
-            return None if is_another else self._chance_of(label, record.average)
+            return None if is_another else self.chance_of(label, record.average)
         if record.base is None or record.versus is not None:
             return None
         if record.scale == "log-odds" and as_base:
-            return self._chance_of(label, _logistic(record.base))
+            return self.chance_of(label, _logistic(record.base))
         is_mean = self.is_regression or record.scale == "probability"
-        return self._chance_of(label, record.base) if is_mean else None
+        return self.chance_of(label, record.base) if is_mean else None
 
-    def _chance_of(self, label: Value, of_toward: float | None) -> float | None:
+    def chance_of(self, label: Value, of_toward: float | None) -> float | None:
         if of_toward is None or self.is_amount or label == self.toward:
             return of_toward
         return 1 - of_toward if label == self.other_than(self.toward) else None

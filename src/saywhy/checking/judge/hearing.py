@@ -16,7 +16,8 @@ class Hearing:
         self, messages: Sequence[m.Message], evidence: Evidence, glossary: Glossary, *, whole: bool
     ) -> None:
         self.is_whole = whole
-        self.facts, self.glossary = Facts(evidence), glossary
+        self.facts, self.glossary = Facts(evidence), glossary.aimed_at(evidence.goal)
+        self.messages = messages
         self.claims: list[Claim] = []
         self.topic: Value = None  # the class that was last named
         self.reasons_side = self.facts.outcome_side  # of the weights behind what was last said
@@ -27,6 +28,11 @@ class Hearing:
         self.covered: set[object] = set()  # of what a whole text owes
         told = (one.factors for one in messages if isinstance(one, m.Effect | m.Reason | m.Rank))
         self.named = {one.feature for some in told for one in some if isinstance(one, m.Mention)}
+
+    def before(self, message: m.Message) -> list[m.Message]:
+        """The nearest first."""
+        place = next(at for at, one in enumerate(self.messages) if one is message)
+        return list(self.messages[:place])[::-1]
 
     def about(self, label: Value) -> Value:
         """The class that a message is about, which later ones may refer back to."""

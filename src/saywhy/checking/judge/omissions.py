@@ -4,34 +4,57 @@ from saywhy.checking.judge.facts import way
 from saywhy.checking.judge.hearing import Hearing
 from saywhy.checking.judge.segments import is_independent
 from saywhy.data import messages as m
+from saywhy.data.evidence import Factor
+
+Omitted = dict[str, type[m.Message]]  # each in words, with the kind of message that would tell it
 
 
-def omissions(hearing: Hearing) -> dict[str, type[m.Message]]:
-    """Each in words, with the kind of message that would have told it."""
+def omissions(hearing: Hearing) -> Omitted:
+    record, told = hearing.facts.record, _factors_owed(hearing)
+    missing: Omitted = {f.name: m.Mention for f in told if f.name not in hearing.explained}
+    if not hearing.is_whole:
+        return missing
+    missing |= {what: kind for kind, what in _owed(hearing) if kind not in hearing.covered}
+    kind: type[m.Message] = m.Unseen
+    strange = [factor.name for factor in told if factor.unseen]
+    if record.kind == "what_if" and record.other:
+        changed = (
+            f for f in record.factors if {f.name, *(f.members or ())} & {*record.other.values}
+        )
+        kind, strange = m.Beyond, [factor.name for factor in changed if factor.outside]
+    untold = (name for name in strange if (kind, name) not in hearing.covered)
+    return missing | {f"that the background has nothing like this {name}": kind for name in untold}
+
+
+def _factors_owed(hearing: Hearing) -> list[Factor]:
+    """A notice's are judged apart, and a what-if's are told by its changes."""
     facts, record = hearing.facts, hearing.facts.record
     told = [factor for factor in record.factors if factor.told]
+    if record.kind in ("notice", "what_if"):
+        return []
     if not hearing.is_whole:
         # The strongest factor, and the strongest on the side that they lead to.
         side = facts.outcome_side if record.sequence else way(facts.net) or facts.outcome_side
-        told = told[:1] + [factor for factor in told if way(factor.weight) == side][:1]
-    elif record.average is not None:
-        strongest = [f for f in record.factors[:1] if abs(f.weight) > record.negligible]
-        told = strongest + told
-    missing: dict[str, type[m.Message]] = {
-        factor.name: m.Mention for factor in told if factor.name not in hearing.explained
-    }
-    if not hearing.is_whole:
-        return missing
-    prediction = record.prediction
+        return told[:1] + [factor for factor in told if way(factor.weight) == side][:1]
+    if record.average is None or not (told or record.kind in ("table", "sequence")):
+        return told
+    return [f for f in record.factors[:1] if abs(f.weight) > record.negligible] + told
+
+
+def _owed(hearing: Hearing) -> list[tuple[type[m.Message], str]]:
+    facts, record = hearing.facts, hearing.facts.record
+    prediction, is_asked = record.prediction, record.other or record.reference or record.story
+    is_cut_off_due = prediction.threshold not in (None, 0.5) and not (record.reasons or record.goal)
     owed: list[tuple[type[m.Message], object, str]] = [
         (m.Outcome, (prediction.label, prediction.value) != (None, None), "the outcome"),
-        (m.CutOff, prediction.threshold not in (None, 0.5), "the threshold"),
-        (m.Closeness, facts.is_close, "that it is close"),
-        (m.WhatIf, record.what_if is not None, "what would change the prediction"),
+        (m.CutOff, is_cut_off_due, "the threshold"),
+        (m.Closeness, facts.is_close and not is_asked, "that it is close"),
+        (m.Peers, record.goal, "the outcome that was asked about"),
+        (
+            m.WhatIf,
+            record.what_if or (record.what_if == () and not record.reasons),
+            "what would change the prediction",
+        ),
         (m.Independence, is_independent(facts), "that no segment moves the prediction"),
     ]
-    missing |= {what: kind for kind, is_so, what in owed if is_so and kind not in hearing.covered}
-    unseen = (f.name for f in told if f.unseen and (m.Unseen, f.name) not in hearing.covered)
-    return missing | {
-        f"that the background has nothing like this {one}": m.Unseen for one in unseen
-    }
+    return [(kind, what) for kind, is_so, what in owed if is_so]

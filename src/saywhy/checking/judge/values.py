@@ -44,6 +44,11 @@ def _mention(message: m.Mention, hearing: Hearing) -> None:
         claim(negated(holds, message.is_denied and not message.level), "typical")
     if message.mean:
         claim(covers(message.mean, factor.mean), "mean")
+    if message.former or message.former_phrase:
+        other = hearing.facts.record.other
+        theirs = other.values.get(name, factor.value) if other else None
+        holds = is_said(message.former, message.former_phrase, theirs, entry) if other else None
+        hearing.claim("value", message, holds, f"the other {name} is {shown(theirs)}", name)
     if message.distance:
         ends = [end for end in (factor.value, factor.typical) if isinstance(end, int | float)]
         claim(covers(message.distance, abs(ends[0] - ends[1]) if ends[1:] else None))
@@ -58,7 +63,8 @@ def _unseen(message: m.Unseen, hearing: Hearing) -> None:
     name = message.mention.feature
     hold(message.mention, hearing)
     factor = hearing.facts.column(name)
-    holds = factor is not None and factor.unseen
+    holds, other = factor is not None and factor.unseen, hearing.facts.record.other
+    holds = other is not None and name in other.unseen if message.is_of_other else holds
     reason = f"the background has {'nothing' if holds else 'values'} like this {name}"
     hearing.claim("value", message, holds, reason, name)
     hearing.covered.add((m.Unseen, name))
@@ -167,6 +173,13 @@ def reads_as(quote: str, truth: str) -> bool:
     )
 
 
+def is_said(stated: m.Stated | None, phrase: str | None, truth: Value, entry: Feature) -> bool:
+    """By its value, or by the glossary's phrase."""
+    if stated is not None:
+        return bool(states(stated, truth))
+    return any(said == phrase and stands_for(key, truth) for key, said in entry.values.items())
+
+
 def states(stated: m.Stated, truth: Value) -> bool | None:
     """Whether the words are true of the value; None if they are of another kind."""
     match stated:
@@ -180,7 +193,8 @@ def states(stated: m.Stated, truth: Value) -> bool | None:
         case m.Category() if isinstance(truth, str):
             return reads_as(stated.name, truth)
         case m.Category():
-            return truth is not None and stands_for(stated.name, truth)
+            is_answer = truth is not None and as_answer(stated.name) == truth
+            return is_answer or (truth is not None and stands_for(stated.name, truth))
         case m.Answer():
             answer = bool(truth) if isinstance(truth, int | float) else as_answer(truth)
             return False if truth is None else None if answer is None else answer == stated.is_yes

@@ -37,6 +37,7 @@ def _what_if(message: m.WhatIf, hearing: Hearing) -> None:
     reason = f"the prediction is then {shown(after.value if after.label is None else after.label)}"
     is_unlikely = not facts.is_amount and (facts.output(after.label, after) or 1) < 0.5
     holds &= not (message.is_likely and is_unlikely)
+    holds &= facts.record.adverse is None or after.label != facts.record.adverse
     hearing.claim("what_if", message, holds and message.label in (None, after.label), reason)
     if message.estimate:
         hearing.claim("what_if", message, covers(message.estimate, after.value), reason)
@@ -54,7 +55,7 @@ def _what_if(message: m.WhatIf, hearing: Hearing) -> None:
         _goal(message.goal, hearing)
     if message.is_close:
         hold(m.Closeness(span=message.span), hearing)
-    if message.label is not None or message.is_close or message.estimate:
+    if message.label is not None or message.is_close or message.estimate or facts.record.reasons:
         hearing.covered.add(m.WhatIf)
 
 
@@ -91,12 +92,12 @@ def _goal(figure: m.Figure, hearing: Hearing) -> None:
 
 def _is_told(found: Alternative, message: m.WhatIf, hearing: Hearing) -> bool:
     return {change.feature for change in message.changes} == found.changes.keys() and all(
-        _pins(change, found.changes[change.feature], hearing.glossary.feature(change.feature))
+        pins(change, found.changes[change.feature], hearing.glossary.feature(change.feature))
         for change in message.changes
     )
 
 
-def _pins(change: m.Mention, value: Value, entry: Feature) -> bool:
+def pins(change: m.Mention, value: Value, entry: Feature) -> bool:
     """Whether the words are true of this value alone. A rounder one may not turn the prediction."""
     stated = change.value
     if change.is_denied or isinstance(stated, m.Range):

@@ -12,9 +12,10 @@ from importlib.resources import files
 from string import Template
 from typing import Any, NamedTuple
 
-from saywhy.data.messages import KINDS
+from saywhy.data import messages
 
 PREDICTION = "prediction"
+OTHER_PAGES = "notice", "what_if", "why_not", "comparison", "model"
 
 _PIECE = re.compile(
     r"""\{(?P<field>\w+)\.?(?P<form>\w*)} | \[(?P<one>[^|]*)\|(?P<many>[^]]*)]
@@ -48,12 +49,20 @@ class Entry(NamedTuple):
     is_plural: bool | None  # None if its last noun decides
 
 
+Phrasebook = dict[type, list[Entry]]
+
+
 @cache
-def phrasebook(name: str = PREDICTION) -> dict[type, list[Entry]]:
-    sections = tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
-    shared, book = sections.pop("parts", {}), {} if name == PREDICTION else dict(phrasebook())
+def phrasebook(page: str) -> Phrasebook:
+    source = files(__package__).joinpath(f"{page}.toml").read_text("utf-8")
+    return compiled(source, {} if page == PREDICTION else phrasebook(PREDICTION))
+
+
+def compiled(source: str, beneath: Phrasebook) -> Phrasebook:
+    sections = tomllib.loads(source)
+    shared, book = sections.pop("parts", {}), dict(beneath)
     for section, entries in sections.items():
-        kind = KINDS[section]
+        kind = getattr(messages, section)
         book[kind] = [_entry(kind, entry, shared) for entry in entries] + book.get(kind, [])
     return book
 

@@ -40,7 +40,7 @@ class SampledShapley:
     def __init__(self, model: Model, background: Background, seed: int) -> None:
         self._model, self._background, self._seed = model, background, seed
         self._routes = routes(background, seed)
-        self._walker = Walker(model, background, self._routes)
+        self._walker = Walker.from_reference(model, background, self._routes)
 
     def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
         shortcut = self._shortcut

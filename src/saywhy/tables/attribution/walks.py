@@ -1,7 +1,7 @@
 """Walks from a reference row to an explained row, which take on its values one factor at a time."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from saywhy.tables.background.sample import REFERENCE_ROWS, Background
 from saywhy.tables.frames import Floats, Indices
+from saywhy.tables.groups import Groups
 from saywhy.tables.mixtures import Mixer
 from saywhy.tables.models.model import Model
 
@@ -25,21 +26,28 @@ class Routes(NamedTuple):
     numbers: Indices  # (rounds, 2, starts): which walk, with the starts in order of their scores
 
 
-def routes(background: Background, seed: int) -> Routes:
+def routes(background: Background, seed: int, rounds: int = ROUNDS) -> Routes:
     by_score = background.reference_scores[:, -1].round(9).argsort(kind="stable")
     starts = by_score.repeat(math.ceil(REFERENCE_ROWS / len(by_score)))
-    orders = np.tile(background.groups.by_name, (ROUNDS, len(starts), 1))
+    orders = np.tile(background.groups.by_name, (rounds, len(starts), 1))
     orders = np.random.default_rng(seed).permuted(orders, axis=2)
     orders = np.stack([orders, orders[..., ::-1]], axis=1).reshape(-1, orders.shape[-1])
-    numbers = np.arange(len(orders)).reshape(ROUNDS, 2, -1)
-    return Routes(np.tile(starts, 2 * ROUNDS), orders, orders.argsort(axis=1), numbers)
+    numbers = np.arange(len(orders)).reshape(rounds, 2, -1)
+    return Routes(np.tile(starts, 2 * rounds), orders, orders.argsort(axis=1), numbers)
 
 
 class Walker:
-    def __init__(self, model: Model, background: Background, routes: Routes) -> None:
-        self._model, self._background, self._routes = model, background, routes
-        self._owners, self._width = background.groups.owners, len(background.groups.names)
+    def __init__(
+        self, model: Model, groups: Groups, starts: pd.DataFrame, scores: Floats, routes: Routes
+    ) -> None:
+        self._model, self._starts, self._scores, self._routes = model, starts, scores, routes
+        self._owners, self._width = groups.owners, len(groups.names)
         self._walks_per_call = max(1, _CELLS_PER_CALL // (len(self._owners) * self._width))
+
+    @classmethod
+    def from_reference(cls, model: Model, background: Background, routes: Routes) -> Self:
+        starts = background.reference, background.reference_scores
+        return cls(model, background.groups, *starts, routes)
 
     def totals(
         self, rows: pd.DataFrame, scores: Floats, row: Indices, walk: Indices, batch: Indices
@@ -48,7 +56,7 @@ class Walker:
 
         `row`, `walk` and `batch` have an entry for each walk to take. Batches rise from 0.
         """
-        mixer = Mixer(rows, self._background.reference)
+        mixer = Mixer(rows, self._starts)
         codes = mixer.codes
         # A random mark for each value: the sum over a row's values then identifies the row.
         marks = np.random.default_rng(0).integers(2**63, size=codes.shape, dtype=np.uint64)
@@ -76,7 +84,7 @@ class Walker:
         numbers, _ = pd.factorize(np.concatenate([states[:, 0], states[:, -1], states.ravel()]))
         known, path = numbers[: 2 * len(walk)], numbers[2 * len(walk) :].reshape(states.shape)
         scores = np.empty((numbers.max() + 1, ends.shape[1]))
-        scores[known] = np.vstack([self._background.reference_scores[starts], ends])
+        scores[known] = np.vstack([self._scores[starts], ends])
         if len(scores) > (first_new := known.max() + 1):
             # Numbers are given in order of appearance, so the highest so far counts the new ones.
             new = np.maximum.accumulate(numbers)[2 * len(walk) :] - (first_new - 1)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time
 from functools import cached_property
 from typing import Any
@@ -60,6 +60,10 @@ class Profile:
     repeats: bool  # its categories recur, as names and notes do not
     unit: str | None = None  # in which its durations are numbers
 
+    def among(self, cells: "pd.Series[Any]") -> "Profile":
+        """Of only some of its rows, which may be too few to show its kind."""
+        return replace(self, **_summary(self.recorded(cells).dropna(), self.kind))
+
     def recorded(self, cells: "pd.Series[Any]") -> "pd.Series[Any]":
         return _recorded(_in_unit(cells, self.unit), self.kind, self.missing)
 
@@ -74,6 +78,16 @@ class Profile:
     def places(self, cells: "pd.Series[Any]") -> Floats:
         """Each number or date as a float, and NaN for a gap."""
         return _positions(self.recorded(cells), self.kind)
+
+    def order(self, cells: "pd.Series[Any]") -> Floats:
+        """The same, and for categories that are numbers or have an order."""
+        if self.kind in ("number", "date"):
+            return self.places(cells)
+        values = self.values(cells)
+        if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.ordered:
+            known = cells.isin(self.categories) & pd.notna(np.array(values))
+            return np.where(known, cells.cat.codes, np.nan)
+        return np.array([v if isinstance(v, int | float) else np.nan for v in values], dtype=float)
 
     def percentiles(self, cells: "pd.Series[Any]") -> list[float | None]:
         """The share of the background below each value, counting half of those equal to it."""
@@ -146,26 +160,32 @@ def profile(cells: "pd.Series[Any]", missing: Sequence[str], *, is_category: boo
     cells = _in_unit(cells, unit)
     kind = "category" if is_category else "number" if unit else _kind(cells[~is_blank(cells)])
     recorded = _recorded(cells, kind, missing).dropna()
+    summary = _summary(recorded, kind)
+    categories = summary["categories"]
+    is_flag = len(categories) > 0 and set(categories) <= {0, 1}
+    if is_flag and str(cells.name).lower() not in ("sex", "gender"):  # these are codes
+        kind = "yes_no"
+    is_integer, repeats = types.is_integer_dtype(cells), 0 < 2 * len(categories) <= len(recorded)
+    return Profile(kind, missing, is_integer, repeats=repeats, unit=unit, **summary)
+
+
+def _summary(recorded: "pd.Series[Any]", kind: Kind) -> dict[str, Any]:
     positions = np.empty(0)
     categories: pd.Index[Any] = pd.Index([], dtype=object)
-    if kind == "category":
+    if kind in ("category", "yes_no"):
         counts = recorded.astype(object).value_counts()
         commonest_first = sorted(counts.items(), key=lambda count: (-count[1], str(count[0])))
         categories = pd.Index([category for category, _ in commonest_first], dtype=object)
         # A rare one would be no typical value, but some other case's name or note.
         is_common = len(counts) > 0 and counts.max() >= max(2, COMMON * len(recorded))
         typical = categories[0] if is_common else None
-        is_flag = len(categories) > 0 and set(categories) <= {0, 1}
-        if is_flag and str(cells.name).lower() not in ("sex", "gender"):  # these are codes
-            kind = "yes_no"
     else:
         positions = _positions(recorded, kind)
         order = np.argsort(positions)
         positions = positions[order]
         # The lower median, so that the typical value is one that occurs.
         typical = recorded.array[order[(len(order) - 1) // 2]] if len(order) else None
-    is_integer, repeats = types.is_integer_dtype(cells), 0 < 2 * len(categories) <= len(recorded)
-    return Profile(kind, missing, is_integer, positions, categories, plain(typical), repeats, unit)
+    return {"positions": positions, "categories": categories, "typical": plain(typical)}
 
 
 def _unit(cells: "pd.Series[Any]") -> str | None:

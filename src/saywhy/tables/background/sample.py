@@ -1,5 +1,8 @@
 """The table that rows are compared with, and the few rows that stand in for all of it."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 import pandas as pd
 
@@ -30,14 +33,25 @@ class Background:
             for name, (_, cells) in zip(self.names, self.table.items(), strict=True)
         ]
         self.groups = Groups(self.names, self.columns, glossary)
-        self.scores = model.scores(self.table)
-        self.mean: Floats = self.scores.mean(axis=0)
         # Random draws follow this order, so that they do not depend on the order of the columns.
         self.by_name = np.argsort(self.names)
+        self._summarise(model.scores(self.table), REFERENCE_ROWS)
+
+    def narrowed(self, rows: Indices, reference_rows: int = REFERENCE_ROWS) -> Self:
+        """Only these of its rows, with its kinds and its groups."""
+        part = copy(self)
+        part.table = self.table.iloc[rows].reset_index(drop=True)
+        part.profiles = [profile.among(cells) for cells, profile in part.columns.values()]
+        part._summarise(self.scores[rows], reference_rows)
+        return part
+
+    def _summarise(self, scores: Floats, reference_rows: int) -> None:
+        self.scores = scores
+        self.mean: Floats = scores.mean(axis=0)
         pairs = zip(self.profiles, self.table.items(), strict=True)
         self.amounts = np.column_stack([profile.amounts(cells) for profile, (_, cells) in pairs])
         bins, amounts = self.bins(self.table)[:, self.by_name], self.amounts[:, self.by_name]
-        chosen = _representatives(bins, amounts, self.scores)
+        chosen = _representatives(bins, amounts, scores, reference_rows)
         self.reference = self.table.iloc[chosen].reset_index(drop=True)
         self.reference_scores = self.scores[chosen]
 
@@ -59,12 +73,17 @@ def sample(rows: int, seed: int) -> Indices | None:
     return np.random.default_rng(seed).choice(rows, MOST_ROWS, False) if rows > MOST_ROWS else None
 
 
-def _representatives(bins: Indices, amounts: Floats, scores: Floats) -> Indices:
+def evenly(rows: Indices, count: int) -> Indices:
+    """So many of them, from the middle of as many slices."""
+    return rows.take(((np.arange(count) + 0.5) * len(rows) / count).astype(int))
+
+
+def _representatives(bins: Indices, amounts: Floats, scores: Floats, count: int) -> Indices:
     """One row from each slice of the scores, chosen to keep each column's bins and mean in balance.
 
     A random hundred would misplace the mean of each column by a tenth of its spread.
     """
-    if len(bins) <= REFERENCE_ROWS:
+    if len(bins) <= count:
         return np.arange(len(bins))
     sizes = bins.max(axis=0) + 1
     cells = bins + np.cumsum(sizes) - sizes  # one numbering for the bins of all columns
@@ -73,7 +92,7 @@ def _representatives(bins: Indices, amounts: Floats, scores: Floats) -> Indices:
     amounts = np.hstack([amounts, scores])
     amounts = amounts / np.maximum(amounts.std(axis=0), 1e-12)
     by_score = np.lexsort([scores.max(axis=1), scores.argmax(axis=1)])
-    edges = np.linspace(0, len(bins), REFERENCE_ROWS + 1).round().astype(int)
+    edges = np.linspace(0, len(bins), count + 1).round().astype(int)
     # How far the rows chosen so far are from their slices, in bin counts and in amounts.
     surplus, excess = np.zeros(sizes.sum()), np.zeros(amounts.shape[1])
     chosen = []

@@ -46,8 +46,8 @@ class Decider:
         if is_bare and labels is None:
             labels = f"under {threshold:g}", f"{threshold:g} or more"
         self.labels = self._labels(None if labels is None else [plain(name) for name in labels])
-        own = 1 if self._scorer.positive is None else self._position(self._scorer.positive)
-        self.positive = own if positive is None else self._position(positive)
+        own = 1 if self._scorer.positive is None else self.position(self._scorer.positive)
+        self.positive = own if positive is None else self.position(positive)
         if is_bare and not self.positive:  # bare points count for whichever class is positive
             self.labels, self.positive = self.labels[::-1], 1
         self.threshold = threshold
@@ -112,9 +112,9 @@ class Decider:
             return float(mean[toward])
         return float(self.score(mean)) if self.is_in_points else None
 
-    def sides(self, scores: Floats, decided: int, scale: Scale) -> tuple[int, int | None]:
+    def sides(self, scores: Floats, about: int, scale: Scale) -> tuple[int, int | None]:
         """The output that weights count toward, and the one that is subtracted from it, if any."""
-        toward = self.positive if self._is_binary else decided
+        toward = self.positive if self._is_binary else about
         if scale in ("probability", "value"):
             return toward, None
         others = np.where(np.arange(len(scores)) == toward, -np.inf, scores)
@@ -145,8 +145,10 @@ class Decider:
         own = [str(label).casefold() for label in self._classes or ()]
         return tuple(map(by_spelling.get, own) if sorted(own) == sorted(by_spelling) else given)
 
-    def _position(self, label: Any) -> int:
-        if (place := _place(label, self.labels, self._classes or (), self._scorer.codes)) is None:
+    def position(self, label: Any, *others: Sequence[Value]) -> int:
+        """Of a class, by any of its names, or by these `others`."""
+        namings = self.labels, self._classes or (), self._scorer.codes, *others
+        if (place := _place(label, *namings)) is None:
             raise SettingError(f"The model has no class {label!r}. {nearest(label, self.labels)}")
         return place
 

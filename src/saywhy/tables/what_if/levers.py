@@ -41,7 +41,7 @@ class Lever:
 
     def places(self, cells: "pd.Series[Any]") -> Floats:
         """Numbers in the order of the cells, and NaN where there is none."""
-        return _places(cells, self.profile) if len(self.scale) else np.full(len(cells), np.nan)
+        return self.profile.order(cells) if len(self.scale) else np.full(len(cells), np.nan)
 
     def shares(self, places: Floats) -> Floats:
         """Of the background below each place, so that all columns measure distance alike."""
@@ -72,7 +72,7 @@ def levers(glossary: Glossary, background: Background) -> list[Lever]:
 def _lever(background: Background, column: int, entry: Feature) -> Lever:
     name, profile = background.names[column], background.profiles[column]
     cells, way = background.table.iloc[:, column], _WAYS[entry.change or "any"]
-    scale = _places(cells, profile)
+    scale = profile.order(cells)
     scale = np.sort(scale[np.isfinite(scale)])
     if profile.kind == "category" and not way:
         scale = scale[:0]  # its codes need not mean more or less
@@ -83,7 +83,7 @@ def _lever(background: Background, column: int, entry: Feature) -> Lever:
         )
     options = _tellable(cells.drop_duplicates(), profile, scale)
     if len(scale):
-        order = np.argsort(_places(options, profile))
+        order = np.argsort(profile.order(options))
     else:
         order = np.argsort(profile.categories.get_indexer(pd.Index(options, dtype=object)))
         order = order[:MOST_CATEGORIES]
@@ -91,22 +91,12 @@ def _lever(background: Background, column: int, entry: Feature) -> Lever:
     return Lever(name, column, way, profile, options, profile.values(options), scale)
 
 
-def _places(cells: "pd.Series[Any]", profile: Profile) -> Floats:
-    if profile.kind in ("number", "date"):
-        return profile.places(cells)
-    values = profile.values(cells)
-    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.ordered:
-        known = cells.isin(profile.categories) & pd.notna(np.array(values))
-        return np.where(known, cells.cat.codes, np.nan)
-    return np.array([v if isinstance(v, int | float) else np.nan for v in values], dtype=float)
-
-
 def _tellable(cells: "pd.Series[Any]", profile: Profile, scale: Floats) -> "pd.Series[Any]":
     """The recorded cells, as a text can give them exactly, that lie within the scale."""
     cells = _shortened(cells, profile).drop_duplicates()
     kept = np.array([value is not None for value in profile.values(cells)], dtype=bool)
     if len(scale):
-        places = _places(cells, profile)
+        places = profile.order(cells)
         kept &= (scale[0] <= places) & (places <= scale[-1])
     return cells[kept]
 

@@ -1,0 +1,258 @@
+"""A model's story: a paragraph on what matters, one for each factor, and what is left."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from saywhy.data import messages as m
+from saywhy.data.evidence import Evidence, Factor
+from saywhy.data.glossary import Feature, Glossary
+from saywhy.data.story import MOST_LEGS, Curve, Interaction, Leg, Point
+from saywhy.data.values import Value, sign
+from saywhy.language.numbers import chances
+from saywhy.planning.answers import pair
+from saywhy.planning.mentions import figures, kind_of, stated
+from saywhy.planning.what_ifs import kind_by
+
+NEARLY_ALL = 0.9  # of the cases
+_TIED = 0.93
+_MOST_LISTED = 3
+_SLIGHT = 0.3  # of a factor's sway
+_COMMON = 0.01  # of the background, for a category to be told
+
+
+def of_story(evidence: Evidence, glossary: Glossary) -> list[m.Message]:
+    paragraphs = [one for one in _Story(evidence, glossary).paragraphs() if one]
+    return [message for one in paragraphs for message in (m.Paragraph(), *one)][1:]
+
+
+class _Story:
+    def __init__(self, evidence: Evidence, glossary: Glossary) -> None:
+        assert evidence.story
+        self._evidence, self._story, self._glossary = evidence, evidence.story, glossary
+        self._factors = {factor.name: factor for factor in evidence.factors}
+        self._is_chance = evidence.scale == "probability"
+        self._of: Any = "chance" if self._is_chance else "score" if evidence.labels else "estimate"
+
+    def paragraphs(self) -> list[list[m.Message]]:
+        story = self._story
+        interaction = self._interaction(story.interaction) if story.interaction else []
+        return [self._opening(), *map(self._shape, story.curves), interaction, self._closing()]
+
+    def _opening(self) -> list[m.Message]:
+        evidence, told = self._evidence, [f for f in self._evidence.factors if f.told]
+        average = None if evidence.average is None else self._outputs(evidence.average)[0]
+        label = evidence.toward if self._is_chance else None
+        found: list[m.Message] = [m.Survey(count=self._story.rows, label=label, average=average)]
+        if not told:
+            return [*found, m.NoStandout()]
+        leaders = [factor for factor in told if factor.weight >= _TIED * told[0].weight]
+        amount = self._amount(sum(factor.weight for factor in leaders) / len(leaders))
+        found.append(
+            m.Foremost(
+                factors=tuple(map(_bare, leaders)),
+                output=self._whole(),
+                amount=replace(amount, is_hedged=len(leaders) > 1),
+                is_tied=len(leaders) > 1,
+            )
+        )
+        sways = [
+            m.Sway(feature=f.name, amount=self._amount(f.weight), kind=kind_of(f))
+            for f in told[len(leaders) :]
+        ]
+        parts = [sways] if len(sways) <= 4 else [sways[:3], sways[3:]]
+        return found + [
+            m.Next(sways=tuple(some), link="then" if at else None)
+            for at, some in enumerate(parts)
+            if some
+        ]
+
+    def _closing(self) -> list[m.Message]:
+        found, unused = list[m.Message](), self._story.ignored
+        minor = [f.weight for f in self._evidence.factors if not f.told and f.name not in unused]
+        if minor and self._evidence.factors[0].told:
+            most = max(*minor, self._evidence.factors[0].weight / 100)
+            digit = 10 ** math.floor(math.log10(most))
+            digit = 0.01 if self._is_chance and most > 0.001 else digit
+            amount = m.Figure(value=float(f"{math.ceil(most / digit) * digit:.3g}"))
+            found.append(
+                m.Minor(count=len(minor), output=self._whole(is_first=True), amount=amount)
+            )
+        named = tuple(_bare(self._factors[name]) for name in unused)
+        if len(named) > 2 * _MOST_LISTED:
+            return [*found, m.Ignored(factors=named[:_MOST_LISTED], count=len(named))]
+        return found + [m.Ignored(factors=named)] * bool(named)
+
+    def _shape(self, curve: Curve) -> list[m.Message]:
+        factor = self._column(curve.feature, curve.points)
+        if not curve.legs:
+            return self._tilts(curve, curve.points, factor)
+        gaps = [point for point in curve.points if point.value is None]
+        trends = self._trends(curve, factor)
+        return trends + self._tilts(curve, [one for one in gaps if one.frequency >= 0.05], factor)
+
+    def _trends(self, curve: Curve, factor: Factor) -> list[m.Message]:
+        def size(leg: Leg) -> float:
+            return abs(curve.points[leg.end].output - curve.points[leg.start].output)
+
+        moving = [leg for leg in curve.legs if leg.side]
+        main, output = max(moving, key=size), self._output(curve.label)
+        is_by_case = main.share < 0.65 and main.against >= 0.25
+        if is_by_case or len(moving) > MOST_LEGS:
+            own: dict[str, Any] = {"feature": factor.name, "kind": kind_of(factor)}
+            return [m.Irregular(**own, output=output, is_by_case=is_by_case)]
+        if size(main) < _SLIGHT * factor.weight:
+            return []
+        trends = [self._trend(curve, leg, factor, is_first=leg is moving[0]) for leg in moving]
+        flats = [leg for leg in curve.legs if not leg.side and leg.share >= 0.5]
+        if not flats:
+            return [*trends]
+        at: Any = "ends" if flats[1:] else "end" if flats[0].start else "start"
+        return [*trends, m.Flat(at=at, share=_share(min(leg.share for leg in flats)))]
+
+    def _trend(self, curve: Curve, leg: Leg, factor: Factor, *, is_first: bool) -> m.Trend:
+        start, end = curve.points[leg.start], curve.points[leg.end]
+        # A step's lower neighbour is not told, and would ask for all the digits.
+        ends = self._pair(factor, (end if leg.is_step else start).value, end.value, is_plain=True)
+        before, after = self._outputs(start.output, end.output)
+        goes_on = not (is_first or leg.is_step)
+        return m.Trend(
+            feature=factor.name,
+            kind=kind_of(factor),
+            side=leg.side,
+            output=None
+            if goes_on
+            else self._output(curve.label)
+            if is_first
+            else m.Output(of="it"),
+            start=None if goes_on or leg.is_step else ends.former,
+            end=ends.value,
+            before=None if goes_on else before,
+            after=after,
+            is_step=leg.is_step,
+            is_uneven=leg.is_uneven,
+            share=_share(leg.share),
+            link="then" if goes_on else None,
+        )
+
+    def _tilts(self, curve: Curve, points: Sequence[Point], factor: Factor) -> list[m.Message]:
+        """The categories that raise the output, and those that lower it."""
+        whole = sum(point.frequency for point in curve.points) or 1
+        mean = sum(point.frequency * point.output for point in curve.points) / whole
+        found, entry = list[m.Message](), self._glossary.feature(factor.name)
+        for side in 1, -1:
+            own = [p for p in points if side * (p.output - mean) >= _SLIGHT * factor.weight]
+            own = [point for point in own if point.frequency >= _COMMON and point.share]
+            own.sort(key=lambda point: -side * point.output)
+            if not own:
+                continue
+            is_sure = (own[0].share or 0) >= NEARLY_ALL
+            own = [p for p in own if (p.share or 0) >= NEARLY_ALL] if is_sure else own[:1]
+            direction = (
+                m.Direction(side=side, of="it") if found else self._direction(side, curve.label)
+            )
+            found.append(
+                m.Tilt(
+                    options=tuple(_option(p.value, factor, entry) for p in own[:_MOST_LISTED]),
+                    direction=direction,
+                    feature=None if found else factor.name,
+                    kind=kind_of(factor),
+                    share=_share(own[0].share or 0),
+                    link="but" if found else None,
+                )
+            )
+        return found
+
+    def _interaction(self, found: Interaction) -> list[m.Message]:
+        """The larger effect first."""
+        factor, on = self._factors[found.feature], self._factors[found.on]
+        shift = m.Shift(**_said(self._pair(factor, *found.values)))
+        effects = [after - before for before, after in found.outputs]
+        order = sorted((0, 1), key=lambda at: -abs(effects[at]))
+        told: list[m.Message] = [
+            m.Depends(mention=_bare(factor), on=_bare(on), share=_share(found.share))
+        ]
+        for at in order:
+            said = _said(self._pair(on, found.conditions[1 - at], found.conditions[at]))
+            condition = replace(m.Condition(**said), former=None, former_phrase=None)
+            side = sign(effects[at]) * (abs(effects[at]) > abs(effects[order[0]]) / 20)
+            is_first = at == order[0]
+            told.append(
+                m.Given(
+                    condition=condition,
+                    shift=shift if is_first else None,
+                    direction=self._direction(side, found.label)
+                    if is_first
+                    else m.Direction(side=side, of="it"),
+                    amount=self._amount(abs(effects[at])) if side else None,
+                )
+            )
+        return told
+
+    def _column(self, name: str, points: Sequence[Point]) -> Factor:
+        """A factor, or one column of a group."""
+        group = next(factor for factor in self._factors.values() if name in factor.names)
+        if not group.members:
+            return group
+        value = points[0].value if points else None
+        return Factor(name=name, kind=kind_by(value), weight=group.weight / len(group.members))
+
+    def _pair(
+        self, factor: Factor, former: Value, value: Value, *, is_plain: bool = False
+    ) -> m.Mention:
+        entry = self._glossary.feature(factor.name)
+        entry = Feature(prefix=entry.prefix) if is_plain else entry
+        return pair(_bare(factor), replace(factor, value=value), former, entry)
+
+    def _whole(self, *, is_first: bool = False) -> m.Output:
+        """Of several classes, all their chances."""
+        if self._evidence.toward is None:
+            return m.Output(of="chances" if self._is_chance else self._of)
+        is_known = self._is_chance and not is_first
+        return m.Output(of="chance") if is_known else self._output(self._evidence.toward)
+
+    def _output(self, label: Value) -> m.Output:
+        return m.Output(of=self._of, label=None if self._evidence.scale == "value" else label)
+
+    def _direction(self, side: int, label: Value) -> m.Direction:
+        return m.Direction(side=side, of=self._of, label=self._output(label).label)
+
+    def _outputs(self, *outputs: float) -> list[m.Figure]:
+        if self._is_chance:
+            return chances(outputs)
+        return figures(outputs, Feature(prefix=self._glossary.target.prefix), coarse=True)
+
+    def _amount(self, size: float) -> m.Figure:
+        if not self._is_chance:
+            return m.Figure(value=float(f"{size:.3g}"))
+        return m.Figure(value=round(size, 2) if size >= 0.03 else float(f"{size:.2g}"))
+
+
+def _bare(factor: Factor) -> m.Mention:
+    return m.Mention(feature=factor.name, kind=kind_of(factor))
+
+
+def _said(mention: m.Mention) -> dict[str, Any]:
+    names = "feature", "kind", "value", "phrase", "former", "former_phrase"
+    return {name: getattr(mention, name) for name in names}
+
+
+def _option(value: Value, factor: Factor, entry: Feature) -> m.Option:
+    if (phrase := entry.phrase_of(value)) and entry.names_one_value(phrase):
+        return m.Option(phrase=phrase)
+    match said := stated(value, factor):  # each must stand as a noun
+        case m.Gap():
+            said = m.Gap(link="with")
+        case m.Answer():
+            said = m.Category(name="yes" if said.is_yes else "no")
+        case m.Figure():
+            said = m.Category(name=f"{said.value:.15g}")
+    return m.Option(value=said)
+
+
+def _share(share: float) -> m.Figure | None:
+    if share >= NEARLY_ALL:
+        return None
+    short = round(share * 20) / 20 if share >= 0.3 else float(f"{share:.2g}")
+    return m.Figure(value=short, is_hedged=True)

@@ -1,0 +1,1 @@
+"""The evidence for notices of adverse action."""
