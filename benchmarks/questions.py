@@ -68,6 +68,10 @@ def seconds(work, repeats=30):
     return statistics.median(times)
 
 
+def line(name, work, own, peer):
+    print(f"| {name} | {work} | {1000 * own:,.0f} | {1000 * peer:,.1f} | {own / peer:.2f} |")
+
+
 def speed(name, model, table, booster, inputs):
     explainer = saywhy.Explainer(model, table)
     leaving, staying = (table[model.predict(table) == label] for label in ("Yes", "No"))
@@ -83,12 +87,10 @@ def speed(name, model, table, booster, inputs):
     }
     for question, work in questions.items():
         own = seconds(work)
-        print(
-            f"| {name} | {question} | {1000 * own:.0f} | {1000 * predict:.1f} | {own / predict:.1f} |"
-        )
+        line(name, question, own, predict)
     peer = seconds(lambda: shap.TreeExplainer(booster).shap_values(inputs), 1)
     own = seconds(explainer.describe, 3)
-    print(f"| {name} | describe | {1000 * own:.0f} | {1000 * peer:.0f} | {own / peer:.2f} |")
+    line(name, "describe", own, peer)
 
 
 def speeds(case):

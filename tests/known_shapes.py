@@ -1,5 +1,7 @@
 """Invented models whose story is known, and what a told story gets wrong about one."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -59,6 +61,6 @@ def faults(seed):
     ignored = [one.feature for some in told if isinstance(some, m.Ignored) for one in some.factors]
     found += ["the interaction"] * (pairs != [pair]) + ["the unused column"] * (ignored != [unused])
     # A U that is not symmetric may well be nearly flat along its shorter arm.
-    flats = (before for before, one in zip(told, told[1:], strict=False) if isinstance(one, m.Flat))
+    flats = (before for before, one in pairwise(told) if isinstance(one, m.Flat))
     found += [f"a flat end of {one.feature}" for one in flats if one.feature not in at]
     return [f"{fault}: {story.text}" for fault in found], misses

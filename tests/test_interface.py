@@ -12,9 +12,9 @@ SAVED = Path(__file__).with_name("saved") / "interface.txt"
 NOT_CALLED = ("Claim", "Explanation", "Glossary", "MemoryNetwork", "Trace", "Verdict")
 ATTRIBUTES = {
     "Claim": "kind span feature status reason is_unread",
-    "Explainer": "explain",
+    "Explainer": "explain notices what_if why_not compare describe",
     "Explanation": "id text narrator verdict signature error trace to_dict",
-    "Explanations": "to_frame save",
+    "Explanations": "to_frame summary save",
     "MemoryNetwork": "load labels network task",
     "SequenceExplainer": "explain",
     "Trace": "segments words positions writes links reads counts weights",

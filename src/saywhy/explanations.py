@@ -35,6 +35,9 @@ class Explanations(Sequence[Explanation]):
     def __len__(self) -> int:
         return len(self._explanations)
 
+    def __add__(self, other: "Explanations") -> "Explanations":
+        return Explanations([*self, *other], self._kind)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Explanations) and self._explanations == other._explanations
 

@@ -466,3 +466,31 @@ def test_the_command_writes_a_page(opened, run):
         "explain model.joblib five.csv --background customers.csv --trust --out r.html"
     )
     assert code == 0 and len(ids(opened(Path("r.html").read_text()))) == 5
+
+
+def test_the_page_opens_with_the_story_and_shows_each_kind_of_answer(opened, customers):
+    table = customers[["tenure", "contract", "age"]].rename(columns={"age": HOSTILE})
+
+    def model(rows):
+        return rows["tenure"] * (1 + (rows["contract"] == "One year"))
+
+    explainer, row = saywhy.Explainer(model, table), table[table["tenure"] < 30][:1]
+    story = explainer.describe()
+    answers = explainer.what_if(row, {"tenure": 50}) + explainer.why_not(row, 100)
+    page = opened(story + answers + explainer.compare(row, table[9:10]))
+    parts = page.locator(".part")
+    assert parts.locator(".text").all_inner_texts() == story[0].text.split("\n\n")
+    for part in parts.all():
+        text, plot = (part.locator(one).bounding_box() for one in (".text", ".plot"))
+        assert plot["x"] > text["x"] + text["width"]
+    heights = [
+        float(point.split(",")[1]) for point in page.get_attribute("polyline", "points").split()
+    ]
+    assert heights == sorted(heights, reverse=True) and heights[0] > heights[-1]
+    assert parts.first.bounding_box()["y"] < page.locator("#summary").bounding_box()["y"]
+    asked = ["What if, with changes to tenure", "Why not at least 100?", "Compared with 9"]
+    assert page.locator(".hint").all_text_contents() == asked
+    assert page.locator(".chart .value").all_inner_texts() == [f"50 (was {row['tenure'].item()})"]
+    page = opened(story, width=340)
+    assert page.title() == "How the model behaves" and not page.locator("#filters").is_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 TESTS = Path(__file__).parents[1]
 TOKEN = "a-token-for-the-tests"
-GLOSSARY = '[features.contract]\nchange = "any"\n'
+GLOSSARY = '[features.contract]\nchange = "any"\n[features.age]\nprotected = "permitted"\n'
 MODEL = """
 import warnings
 import joblib
@@ -223,3 +223,25 @@ def test_a_port_in_use_is_named(run):
         port = taken.getsockname()[1]
         code, _, error = run(f"serve model.joblib --trust --background five.csv --port {port}")
     assert code == 2 and f"port {port}: Address already in use" in error
+
+
+def test_each_question_has_its_route(service, rows, folder, customers, churn_model):
+    settings = {"id": "customer", "target": "churn", "glossary": folder / "glossary.toml"}
+    own, some = saywhy.Explainer(churn_model, customers, **settings), customers[:6]
+    routes = {
+        "/what-if": ({"changes": {"tenure": 3}}, own.what_if(some, {"tenure": 3})),
+        "/why-not": ({"label": "No"}, own.why_not(some, "No")),
+        "/compare": ({"other": rows[9]}, own.compare(some, customers[9:10])),
+        "/notices": ({"adverse": "Yes", "reference": "all"}, own.notices(some, "Yes", "all")),
+    }
+    for path, (keys, due) in routes.items():
+        status, answer = service.send("POST", path, json.dumps({"rows": rows[:6]} | keys))
+        assert status == 200 and due
+        assert rounded(answer["explanations"]) == rounded([one.to_dict() for one in due])
+        status, answer = service.send("POST", path, json.dumps({"rows": rows[:6]}))
+        assert status == 422 and next(iter(keys)) in answer["detail"][0]["msg"]
+    for method in "GET", "POST":
+        assert service.send(method, "/describe")[1]["explanations"][0]["kind"] == "model"
+    status, answer = service.send("POST", "/compare", json.dumps({"rows": rows[:1], "other": {}}))
+    assert status == 422 and "'other' has no" in answer["detail"][0]["msg"]
+    assert {*routes, "/describe"} <= service.send("GET", "/openapi.json")[1]["paths"].keys()

@@ -89,6 +89,24 @@ def test_every_answer_is_supported_when_loaded_and_no_corrupted_one_is(
     assert kinds == ["what_if", "why_not", "comparison", "model"]
 
 
+def test_a_phrase_in_quotes_and_a_value_that_looks_like_one_are_each_told_truly(customers):
+    table = customers[["contract", "region", "tenure"]]
+    values = {"One year": "(North)", "Two year": "Long"}
+    explainer = saywhy.Explainer(
+        lambda r: (
+            600 + r["tenure"] / 9 + 9 * (r["region"] == "South") + 9 * (r["contract"] == "Two year")
+        ),
+        table,
+        glossary={"features": {"contract": {"values": values}}},
+        threshold=610,
+    )
+    rows = table[:15]
+    found = explainer.compare(rows, rows[:1]) + explainer.what_if(rows, {"contract": "Two year"})
+    found += explainer.notices(rows, "under 610") + explainer.describe()
+    assert '"Long"' in "".join(map(str, found))
+    assert {saywhy.check(one.text, one).status for one in found} == {"supported"}
+
+
 class TestWhatIf:
     def test_the_scores_are_the_models_own_before_and_after(self, churn, customers, churn_model):
         rows, changes = customers[:30], {"contract": "Two year", "tenure": 5, "region": "West"}
@@ -144,7 +162,7 @@ class TestWhatIf:
         [one] = records(explainer.what_if(row, {"contract": "Two year"}))
         changed = row.assign(**{"contract_One year": False, "contract_Two year": True})
         assert one["prediction"]["scores"] == pytest.approx(model.predict_proba(changed)[0])
-        with pytest.raises(SaywhyError, match="one-hot.*'contract': 'Two year'"):
+        with pytest.raises(SaywhyError, match=r"one-hot.*'contract': 'Two year'"):
             explainer.what_if(row, {"contract_Two year": 1})
 
 

@@ -38,12 +38,24 @@ def test_a_known_rise_fall_turn_step_interaction_and_unused_column_are_each_told
         (lambda r: r["heat"] + 15 * np.sin(r["heat"]), "rises unevenly", "pattern"),
         (lambda r: (r["heat"] - 50) * (r["load"] - 50), "lowers it in others", "rises"),
         (lambda r: r["heat"] * (r["load"] >= 70), "rises in about 30% of cases", "falls"),
-        (lambda r: r["heat"] * (r["plan"] == "gold"), 'Where the plan is "gold", changing heat', "falls"),
-        (lambda r: r["plan"].map({"basic": 0, "plus": 5, "gold": 10}), '"gold" raises the estimate, while "basic" lowers it.', "plus"),
-        (lambda r: r["heat"] + r["load"], "The model ignores income, noise and the plan.", "depends"),
+        (
+            lambda r: r["heat"] * (r["plan"] == "gold"),
+            'Where the plan is "gold", changing heat',
+            "falls",
+        ),
+        (
+            lambda r: r["plan"].map({"basic": 0, "plus": 5, "gold": 10}),
+            '"gold" raises the estimate, while "basic" lowers it.',
+            "plus",
+        ),
+        (
+            lambda r: r["heat"] + r["load"],
+            "The model ignores income, noise and the plan.",
+            "depends",
+        ),
         (lambda r: 0 * r["heat"] + 3, "No factor makes any difference.", "most"),
     ],
-)  # fmt: skip
+)
 def test_each_shape_has_its_words(table, model, said, unsaid):
     text = story(model, table).text
     assert said in text and unsaid not in text

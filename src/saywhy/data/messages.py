@@ -610,7 +610,7 @@ class Option(Message):
 
 @message
 class Tilt(Message):
-    """Beside the feature's other categories. With no `feature`, it is the last one."""
+    """Beside the feature's other categories. With no `feature`, it is its options', or the last."""
 
     options: tuple[Option, ...]
     direction: Direction

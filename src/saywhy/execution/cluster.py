@@ -1,7 +1,6 @@
 """Explaining on a Dask cluster."""
 
 import logging
-import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager

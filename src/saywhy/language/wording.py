@@ -255,7 +255,9 @@ def _told_apart(classes: dict[Value, Forms]) -> dict[Value, Forms]:
 
 
 def _addressed(phrase: str) -> str | None:
-    """From "having no savings" to "you have no savings"."""
+    """From "having no savings" to "you have no savings", and from "a loan" to "your loan"."""
+    if thing := re.fullmatch(r"(?:an?|the) (.+)", phrase):
+        return None if is_clause(phrase) else f"your {thing[1]}"
     found = re.fullmatch(r"(not having|not being|having|being) (?!\w+ing\b|been |had )(.+)", phrase)
     verbs = {"having": "have", "being": "are", "not having": "do not have", "not being": "are not"}
     return found and f"you {verbs[found[1]]} {found[2]}"

@@ -36,10 +36,11 @@ def of_changes(evidence: Evidence, glossary: Glossary) -> list[m.Message]:
     if len(columns) > MOST_CHANGES:
         scores = replace(scores, count=len(columns))
     else:
-        first, *more = (
-            _change(f, other.values[f.name], glossary, not columns[1:]) for f in columns
-        )
-        scores = replace(scores, changes=(first, *(replace(one, link="also") for one in more)))
+        made = [_change(f, other.values[f.name], glossary, not columns[1:]) for f in columns]
+        # "Changing" serves for all the values, which therefore come last.
+        values = [one for one in made if one.value]
+        values[1:] = (replace(one, link="also") for one in values[1:])
+        scores = replace(scores, changes=(*(one for one in made if not one.value), *values))
     found: list[m.Message] = [scores]
     if scores.side and sum(not {*f.names}.isdisjoint(other.values) for f in evidence.factors) > 1:
         found += _body(evidence, _Changed(evidence, glossary), scores.figure)

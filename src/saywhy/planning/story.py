@@ -32,8 +32,7 @@ class _Story:
         assert evidence.story
         self._evidence, self._story, self._glossary = evidence, evidence.story, glossary
         self._factors = {factor.name: factor for factor in evidence.factors}
-        self._is_chance = evidence.scale == "probability"
-        self._of: Any = "chance" if self._is_chance else "score" if evidence.labels else "estimate"
+        self._figures = Figures(evidence, glossary)
 
     def paragraphs(self) -> list[list[m.Message]]:
         story = self._story
@@ -42,13 +41,13 @@ class _Story:
 
     def _opening(self) -> list[m.Message]:
         evidence, told = self._evidence, [f for f in self._evidence.factors if f.told]
-        average = None if evidence.average is None else self._outputs(evidence.average)[0]
-        label = evidence.toward if self._is_chance else None
+        average = None if evidence.average is None else self._figures.outputs(evidence.average)[0]
+        label = evidence.toward if self._figures.is_chance else None
         found: list[m.Message] = [m.Survey(count=self._story.rows, label=label, average=average)]
         if not told:
             return [*found, m.NoStandout()]
         leaders = [factor for factor in told if factor.weight >= _TIED * told[0].weight]
-        amount = self._amount(sum(factor.weight for factor in leaders) / len(leaders))
+        amount = self._figures.amount(sum(factor.weight for factor in leaders) / len(leaders))
         found.append(
             m.Foremost(
                 factors=tuple(map(_bare, leaders)),
@@ -58,7 +57,7 @@ class _Story:
             )
         )
         sways = [
-            m.Sway(feature=f.name, amount=self._amount(f.weight), kind=kind_of(f))
+            m.Sway(feature=f.name, amount=self._figures.amount(f.weight), kind=kind_of(f))
             for f in told[len(leaders) :]
         ]
         parts = [sways] if len(sways) <= 4 else [sways[:3], sways[3:]]
@@ -73,8 +72,8 @@ class _Story:
         minor = [f.weight for f in self._evidence.factors if not f.told and f.name not in unused]
         if minor and self._evidence.factors[0].told:
             most = max(*minor, self._evidence.factors[0].weight / 100)
-            digit = 10 ** math.floor(math.log10(most))
-            digit = 0.01 if self._is_chance and most > 0.001 else digit
+            digit = 10 ** (math.floor(math.log10(most)) - 1)
+            digit = max(digit, 0.001) if self._figures.is_chance else digit
             amount = m.Figure(value=float(f"{math.ceil(most / digit) * digit:.3g}"))
             found.append(
                 m.Minor(count=len(minor), output=self._whole(is_first=True), amount=amount)
@@ -85,7 +84,7 @@ class _Story:
         return found + [m.Ignored(factors=named)] * bool(named)
 
     def _shape(self, curve: Curve) -> list[m.Message]:
-        factor = self._column(curve.feature, curve.points)
+        factor = column_of(self._evidence, curve)
         if not curve.legs:
             return self._tilts(curve, curve.points, factor)
         gaps = [point for point in curve.points if point.value is None]
@@ -97,7 +96,7 @@ class _Story:
             return abs(curve.points[leg.end].output - curve.points[leg.start].output)
 
         moving = [leg for leg in curve.legs if leg.side]
-        main, output = max(moving, key=size), self._output(curve.label)
+        main, output = max(moving, key=size), self._figures.output(curve.label)
         is_by_case = main.share < 0.65 and main.against >= 0.25
         if is_by_case or len(moving) > MOST_LEGS:
             own: dict[str, Any] = {"feature": factor.name, "kind": kind_of(factor)}
@@ -115,7 +114,7 @@ class _Story:
         start, end = curve.points[leg.start], curve.points[leg.end]
         # A step's lower neighbour is not told, and would ask for all the digits.
         ends = self._pair(factor, (end if leg.is_step else start).value, end.value, is_plain=True)
-        before, after = self._outputs(start.output, end.output)
+        before, after = self._figures.outputs(start.output, end.output)
         goes_on = not (is_first or leg.is_step)
         return m.Trend(
             feature=factor.name,
@@ -123,7 +122,7 @@ class _Story:
             side=leg.side,
             output=None
             if goes_on
-            else self._output(curve.label)
+            else self._figures.output(curve.label)
             if is_first
             else m.Output(of="it"),
             start=None if goes_on or leg.is_step else ends.former,
@@ -152,14 +151,15 @@ class _Story:
             direction = (
                 m.Direction(side=side, of="it") if found else self._direction(side, curve.label)
             )
+            options = tuple(_option(p.value, factor, entry) for p in own[:_MOST_LISTED])
             found.append(
                 m.Tilt(
-                    options=tuple(_option(p.value, factor, entry) for p in own[:_MOST_LISTED]),
+                    options=options,
                     direction=direction,
                     feature=None if found else factor.name,
                     kind=kind_of(factor),
                     share=_share(own[0].share or 0),
-                    link="but" if found else None,
+                    link="but" if found else "then" if all(one.phrase for one in options) else None,
                 )
             )
         return found
@@ -185,18 +185,10 @@ class _Story:
                     direction=self._direction(side, found.label)
                     if is_first
                     else m.Direction(side=side, of="it"),
-                    amount=self._amount(abs(effects[at])) if side else None,
+                    amount=self._figures.amount(abs(effects[at])) if side else None,
                 )
             )
         return told
-
-    def _column(self, name: str, points: Sequence[Point]) -> Factor:
-        """A factor, or one column of a group."""
-        group = next(factor for factor in self._factors.values() if name in factor.names)
-        if not group.members:
-            return group
-        value = points[0].value if points else None
-        return Factor(name=name, kind=kind_by(value), weight=group.weight / len(group.members))
 
     def _pair(
         self, factor: Factor, former: Value, value: Value, *, is_plain: bool = False
@@ -208,25 +200,41 @@ class _Story:
     def _whole(self, *, is_first: bool = False) -> m.Output:
         """Of several classes, all their chances."""
         if self._evidence.toward is None:
-            return m.Output(of="chances" if self._is_chance else self._of)
-        is_known = self._is_chance and not is_first
-        return m.Output(of="chance") if is_known else self._output(self._evidence.toward)
-
-    def _output(self, label: Value) -> m.Output:
-        return m.Output(of=self._of, label=None if self._evidence.scale == "value" else label)
+            return m.Output(of="chances" if self._figures.is_chance else self._figures.of)
+        is_known = self._figures.is_chance and not is_first
+        return m.Output(of="chance") if is_known else self._figures.output(self._evidence.toward)
 
     def _direction(self, side: int, label: Value) -> m.Direction:
-        return m.Direction(side=side, of=self._of, label=self._output(label).label)
+        return m.Direction(side=side, of=self._figures.of, label=self._figures.output(label).label)
 
-    def _outputs(self, *outputs: float) -> list[m.Figure]:
-        if self._is_chance:
-            return chances(outputs)
-        return figures(outputs, Feature(prefix=self._glossary.target.prefix), coarse=True)
 
-    def _amount(self, size: float) -> m.Figure:
-        if not self._is_chance:
+class Figures:
+    """How a story tells the model's output."""
+
+    def __init__(self, evidence: Evidence, glossary: Glossary) -> None:
+        self._scale, self._entry = evidence.scale, Feature(prefix=glossary.target.prefix)
+        self.is_chance = evidence.scale == "probability"
+        self.of: Any = "chance" if self.is_chance else "score" if evidence.labels else "estimate"
+
+    def output(self, label: Value) -> m.Output:
+        return m.Output(of=self.of, label=None if self._scale == "value" else label)
+
+    def outputs(self, *outputs: float) -> list[m.Figure]:
+        return chances(outputs) if self.is_chance else figures(outputs, self._entry, coarse=True)
+
+    def amount(self, size: float) -> m.Figure:
+        if not self.is_chance:
             return m.Figure(value=float(f"{size:.3g}"))
-        return m.Figure(value=round(size, 2) if size >= 0.03 else float(f"{size:.2g}"))
+        return m.Figure(value=round(size, 2 + (size < 0.05)) or float(f"{size:.1g}"))
+
+
+def column_of(evidence: Evidence, curve: Curve) -> Factor:
+    """A factor, or one column of a group."""
+    group = next(factor for factor in evidence.factors if curve.feature in factor.names)
+    if not group.members:
+        return group
+    kind = kind_by(curve.points[0].value if curve.points else None)
+    return Factor(name=curve.feature, kind=kind, weight=group.weight / len(group.members))
 
 
 def _bare(factor: Factor) -> m.Mention:

@@ -18,6 +18,7 @@ from saywhy.report import labels
 from saywhy.report.charts import bars, segments
 from saywhy.report.memory import picture
 from saywhy.report.statements import statements
+from saywhy.report.story import paragraphs
 
 _LOADED = Context()
 
@@ -33,7 +34,7 @@ class Shared:
 
 
 def contents(explanations: Sequence[Explanation]) -> dict[str, Any]:
-    share, cases = Shared(), []
+    share, cases, stories = Shared(), [], []
     checkers_of, targets = cache(lambda context: Checkers(context.glossary)), set[str]()
     for one in tqdm(explanations, unit="case", delay=2, leave=False, disable=None):
         if (evidence := one._evidence) is None:
@@ -43,11 +44,16 @@ def contents(explanations: Sequence[Explanation]) -> dict[str, Any]:
         checker, evidence = checkers_of(context)(evidence), evidence.by_strength()
         if checker.wording.target:
             targets.add(checker.wording.target.label)
-        cases.append(_case(one, evidence, checker, context, share))
+        if evidence.story:
+            told = paragraphs(one.text, checker.read(one.text, evidence), evidence, checker.wording)
+            stories.append({"paragraphs": told, "checked": one.verdict == "supported"})
+        else:
+            cases.append(_case(one, evidence, checker, context, share))
     return {
         "target": targets.pop() if len(targets) == 1 else None,
         "shared": list(share.numbers),
         "cases": cases,
+        "stories": stories,
     }
 
 
@@ -81,6 +87,8 @@ def _case(
         "sides": share(labels.sides(evidence, wording)),
         **chart.data,
     }
+    if asked := labels.question(evidence, wording):
+        case["asked"] = asked
     if trace and trace.segments:
         case["memory"] = picture(trace, capitalized(str(wording.unit)), share)
     return case

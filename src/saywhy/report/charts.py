@@ -33,9 +33,12 @@ def bars(
     changed = {name for what_if in evidence.what_if or () for name in what_if.changes}
     drawn: list[Factor] = []
     rest: list[Factor] = []
-    for rank, factor in enumerate(evidence.factors):
+    other = evidence.other
+    differing = [f for f in evidence.factors if other and other.values.keys() & f.names]
+    factors = differing or evidence.factors
+    for rank, factor in enumerate(factors):
         is_named = factor.told or not changed.isdisjoint([factor.name, *(factor.members or ())])
-        is_last = rank == len(evidence.factors) - 1 and not rest  # one bar is no summary
+        is_last = rank == len(factors) - 1 and not rest  # one bar is no summary
         (drawn if rank < MOST_BARS or is_named or is_last else rest).append(factor)
     others = sum(factor.weight for factor in rest)
     longest = max(abs(others), *(abs(factor.weight) for factor in drawn), evidence.negligible) or 1
@@ -46,7 +49,7 @@ def bars(
         rows.append(
             [
                 share((labels.feature(factor, wording), spread.counts, *ends)),
-                share(labels.value(factor, wording, told)),
+                share(labels.difference(factor, evidence, wording, told)),
                 round(100 * factor.weight / longest),
                 share(_part(factor, evidence)),
                 _standing(factor, spread, share),
@@ -96,7 +99,7 @@ def _part(factor: Factor, evidence: Evidence) -> str:
 def _standing(factor: Factor, spread: Spread, share: Share) -> list[int] | int | None:
     """A number's [percentile, place in the histogram], or a category's shared [size, words]."""
     if factor.percentile is not None:
-        value, low, high = map(_number, (factor.value, spread.low, spread.high))
+        value, low, high = map(as_number, (factor.value, spread.low, spread.high))
         place = factor.percentile
         if spread.counts and value is not None and low is not None and high is not None:
             # Where each whole number has its own bin, it stands in the middle of that.
@@ -110,7 +113,7 @@ def _standing(factor: Factor, spread: Spread, share: Share) -> list[int] | int |
     return share((round(100 * size), words))
 
 
-def _number(value: Value) -> float | None:
+def as_number(value: Value) -> float | None:
     if moment := as_date(value):
         return moment.toordinal() + (moment.hour + moment.minute / 60) / 24
     return value if isinstance(value, int | float) else None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from saywhy.data.context import Spread
 from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.glossary import Feature
-from saywhy.data.messages import Figure, Mention, Message, Range, Score
+from saywhy.data.messages import Figure, Mention, Message, Range, Score, Scores
 from saywhy.data.values import Value, as_date
 from saywhy.language.numbers import MONTHS, percent, written_date
 from saywhy.language.wording import Wording
@@ -24,11 +24,10 @@ Told = defaultdict[str | None, list[Figure]]  # by feature, and the score's unde
 def figures_in(messages: Iterable[Message]) -> Told:
     found: Told = defaultdict(list)
     for one in (one for message in messages for one in message.walk()):
-        if isinstance(one, Score) and one.figure:
+        if isinstance(one, Score | Scores) and one.figure:
             found[None].append(one.figure)
         elif isinstance(one, Mention):
-            now = one.former if one.is_change else one.value
-            found[one.feature] += [now] if isinstance(now, Figure) else []
+            found[one.feature] += [n for n in (one.value, one.former) if isinstance(n, Figure)]
     return found
 
 
@@ -48,6 +47,24 @@ def outcome(evidence: Evidence, wording: Wording) -> str:
     if "verb" in forms:
         return capitalized(forms["verb"])
     return _noun(label, wording).strip('"“”') or BLANK
+
+
+def question(evidence: Evidence, wording: Wording) -> str | None:
+    """What a record answers, unless that is simply why."""
+    other, goal = evidence.other, evidence.goal
+    if other and evidence.kind == "what_if":
+        names = ", ".join(wording.terms[name].spoken for name in other.values)
+        return f"What if, with changes to {names or 'nothing'}"
+    if other:
+        return f"Compared with {shown(other.id)}"
+    if goal and goal.label is not None:
+        forms = wording.classes[goal.label].by_name if goal.label in wording.classes else {}
+        return f"Why not {forms.get('verb') or _noun(goal.label, wording)}?"
+    if goal:
+        bound = goal.at_most if goal.at_least is None else goal.at_least
+        way = "most" if goal.at_least is None else "least"
+        return f"Why not at {way} {wording.measure.written(bound or 0)}?"
+    return "Notice of adverse action" if evidence.reasons else None
 
 
 def sides(evidence: Evidence, wording: Wording) -> tuple[str, str]:
@@ -109,6 +126,16 @@ def value(factor: Factor, wording: Wording, told: Told) -> str:
         return Writer(wording).say(Range(low=factor.bin[0], high=factor.bin[1]), scope).words
     values = {factor.name: factor.value} if factor.is_value_known else factor.members or {}
     return ", ".join(_value(name, one, factor, wording, told) for name, one in values.items())
+
+
+def difference(factor: Factor, evidence: Evidence, wording: Wording, told: Told) -> str:
+    """Its value, beside the other case's."""
+    own, theirs = value(factor, wording, told), evidence.other.values if evidence.other else {}
+    if theirs.keys().isdisjoint(factor.names):
+        return own
+    members = factor.members and {n: theirs.get(n, one) for n, one in factor.members.items()}
+    other = value(replace(factor, value=theirs.get(factor.name), members=members), wording, told)
+    return f"{own} ({'was' if evidence.kind == 'what_if' else 'against'} {other})"
 
 
 def _value(name: str, value: Value, factor: Factor, wording: Wording, told: Told) -> str:

@@ -14,13 +14,17 @@ from saywhy.report.cases import contents
 MOST_IN_NOTEBOOK = 200
 
 # They are joined into one script, in which only the last does more than define things.
-_SCRIPTS = "elements", "data", "figures", "case", "filters", "summary", "list", "printing", "start"
+_SCRIPTS = "elements data figures case story filters summary list printing start"
 
 
 def page(explanations: Sequence[Explanation], *, most: int | None = None) -> str:
     style = _read("page.css")
-    script = "\n".join(['"use strict";', *(_read(f"scripts/{name}.js") for name in _SCRIPTS)])
-    data = contents(explanations[:most]) | {"total": len(explanations)}
+    script = "\n".join(
+        ['"use strict";', *(_read(f"scripts/{name}.js") for name in _SCRIPTS.split())]
+    )
+    data = contents(explanations[:most]) | {
+        "total": sum(one._kind != "model" for one in explanations)
+    }
     return Template(_read("page.html")).substitute(
         style=style,
         script=script,

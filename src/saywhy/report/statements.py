@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from saywhy.checking.claims import Verdict
-from saywhy.data.messages import Mention, Message, Segment
+from saywhy.data.messages import Cited, Mention, Message, Segment
 
 
 def statements(
@@ -42,5 +42,7 @@ def _spans(messages: Sequence[Message], verdict: Verdict) -> Iterator[tuple[int,
     for one in (one for message in messages for one in message.walk()):
         if isinstance(one, Mention):
             yield *one.span, one.feature
+        elif isinstance(one, Cited):
+            yield from ((*one.span, name) for name in one.about)
         elif isinstance(one, Segment) and (name := found.get(one.span)):
             yield *one.span, name

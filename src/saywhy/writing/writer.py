@@ -90,7 +90,8 @@ class Writer:
             said = self.say(value, inner)
             return said if field == "mention" else Said(said.words)
         if isinstance(value, tuple):
-            return self._list(value, fields)
+            listed = self._list(value, fields)
+            return None if form == "unquoted" and {*listed.words} & {'"', "“"} else listed
         match field:
             case "feature":
                 return _form(wording.feature(value, fields["kind"]), form)

@@ -136,8 +136,9 @@ def _irregular(message: m.Irregular, hearing: Hearing) -> None:
 
 @hold.register
 def _tilt(message: m.Tilt, hearing: Hearing) -> None:
-    last = [one.feature for one in hearing.before(message)[:1] if isinstance(one, m.Tilt)]
-    name = message.feature or next(iter(last), None) or ""
+    last = [one for one in hearing.before(message)[:1] if isinstance(one, m.Tilt)]
+    named = last[0] if last and message.link == "but" else message
+    name = named.feature or named.options[0].feature or ""
     if (curve := _curve(message, name, hearing)) is None:
         return
     _about(message, message.direction, curve.label, hearing)

@@ -87,7 +87,7 @@ def _is_own_value(stated: m.Stated, factor: Factor, entry: Feature) -> bool | No
     is_code = factor.kind in ("category", "yes_no") and not entry.bands
     if is_code and isinstance(stated, m.Figure) and isinstance(factor.value, int | float):
         return math.isclose(stated.value, factor.value, rel_tol=1e-12)  # codes are not rounded
-    return states(stated, factor.value)
+    return is_said(stated, None, factor.value, entry) or states(stated, factor.value)
 
 
 def _holds_bin(stated: m.Range, low: float | None, high: float | None) -> bool | None:
@@ -174,10 +174,11 @@ def reads_as(quote: str, truth: str) -> bool:
 
 
 def is_said(stated: m.Stated | None, phrase: str | None, truth: Value, entry: Feature) -> bool:
-    """By its value, or by the glossary's phrase."""
-    if stated is not None:
-        return bool(states(stated, truth))
-    return any(said == phrase and stands_for(key, truth) for key, said in entry.values.items())
+    """By its value, or by the glossary's phrase. In quotes, the two look alike."""
+    said = m.Category(name=(phrase or "").strip("()")) if stated is None else stated
+    own = [words.strip("()") for key, words in entry.values.items() if stands_for(key, truth)]
+    is_phrase = isinstance(said, m.Category) and any(reads_as(said.name, words) for words in own)
+    return is_phrase or bool(states(said, truth))
 
 
 def states(stated: m.Stated, truth: Value) -> bool | None:

@@ -7,7 +7,7 @@ contradicted.
 import math
 
 from saywhy.checking.judge.hearing import Hearing, covers, hold, shown
-from saywhy.checking.judge.values import side_of, states
+from saywhy.checking.judge.values import is_said, side_of, states
 from saywhy.data import messages as m
 from saywhy.data.evidence import Alternative
 from saywhy.data.glossary import Feature
@@ -107,5 +107,8 @@ def pins(change: m.Mention, value: Value, entry: Feature) -> bool:
         return len(keys) == 1 and stands_for(keys[0], value)
     if isinstance(stated, m.Figure) and isinstance(value, int | float):
         return not stated.bound and math.isclose(stated.value, value, rel_tol=1e-14)
+    if isinstance(stated, m.Category):
+        is_alone = sum(is_said(stated, None, key, entry) for key in entry.values) < 2
+        return bool(states(stated, value)) or (is_alone and is_said(stated, None, value, entry))
     is_an_amount = isinstance(value, int | float) and value not in (0, 1)
     return bool(states(stated, value)) and not (isinstance(stated, m.Answer) and is_an_amount)

@@ -15,6 +15,7 @@ function account(one) {
   const rows = figure?.querySelector("ol").children;
   const pieces = one.text.map((piece) => (Array.isArray(piece) ? statement(piece, rows) : english(piece)));
   return [
+    one.asked && make("h2", english(one.asked)),
     make("p.text", pieces),
     !flagsOf(one).includes("checked") && make("p.note", "This text has not passed the check."),
     flagsOf(one).includes("fallback") && make("p.note", "The fallback wrote this text."),

@@ -28,7 +28,8 @@ function showMore(most = AT_A_TIME) {
 
 function entry(one) {
   const reasons = reasonsOf(one).map((reason, place) => [place && " · ", make("bdi", reason)]);
-  const summary = make("summary", heading(one), make("span.hint", one.error ? english(one.error) : reasons));
+  const words = one.error ?? one.asked;
+  const summary = make("summary", heading(one), make("span.hint", words ? english(words) : reasons));
   const node = make("details.case", summary);
   summary.onclick = (event) => {
     event.preventDefault();

@@ -23,7 +23,10 @@ function restore({ controls = [], count = 0, open = 0 }) {
   openCase(open);
 }
 
-if (target) document.title = `Reasons: ${target}`;
+const isOnlyStory = stories.length > 0 && !cases.length;
+document.body.classList.toggle("only-story", isOnlyStory);
+$("stories").replaceChildren(...stories.map(story));
+document.title = [isOnlyStory ? "How the model behaves" : "Reasons", target].filter(Boolean).join(": ");
 $("title").replaceChildren(...english(document.title).flat());
 $("count").textContent =
   total > cases.length
