@@ -37,7 +37,7 @@ def test_a_known_rise_fall_turn_step_interaction_and_unused_column_are_each_told
         (lambda r: np.sin(r["heat"] / 5), "with no simple pattern", "rises"),
         (lambda r: r["heat"] + 15 * np.sin(r["heat"]), "rises unevenly", "pattern"),
         (lambda r: (r["heat"] - 50) * (r["load"] - 50), "lowers it in others", "rises"),
-        (lambda r: r["heat"] * (r["load"] >= 70), "rises in about 30% of cases", "falls"),
+        (lambda r: r["heat"] * (r["load"] >= 70), "(about 30% of cases show a rise)", "falls"),
         (
             lambda r: r["heat"] * (r["plan"] == "gold"),
             'Where the plan is "gold", changing heat',

@@ -529,9 +529,8 @@ class Survey(Message):
 class Sway(Message):
     """How far a factor moves the output, on average."""
 
-    feature: str
+    mention: Mention
     amount: Figure
-    kind: Noun = field(default=None, compare=False)
 
 
 @message

@@ -46,7 +46,6 @@ class Forms(NamedTuple):
     measure: str = ""
 
 
-_POINTS = replace(PERCENT, unit="points")
 _FLAGGING = (
     Forms({"": "not being flagged", "finding": "ordinary"}),
     Forms({"": "being flagged", "finding": "unusual enough to be flagged"}),
@@ -80,8 +79,10 @@ class Wording:
         self.terms |= {name: replace(self.terms[name], unit=unit) for name, unit in units}
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
         self.score = PERCENT if labels and not in_points else self.measure  # how it is written
-        change = _POINTS if self.score.is_share else self.score
-        self.scales = {"output": self.score, "change": change, "share": PERCENT}  # by a slot's form
+        self.scales = {"output": self.score, "share": PERCENT} | {  # by a slot's form
+            form: replace(PERCENT, unit=unit) if self.score.is_share else self.score
+            for form, unit in (("change", "points"), ("spelled", "percentage points"))
+        }
         is_informative = glossary.target.label or (target or "y").lower() not in _GENERIC_TARGETS
         taken = ["yes", "no", self.unit or "", *(shown(str(label)) for label in labels)]
         taken += [*self.terms, *(term.label for term in self.terms.values())]

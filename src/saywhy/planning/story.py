@@ -50,22 +50,21 @@ class _Story:
         amount = self._figures.amount(sum(factor.weight for factor in leaders) / len(leaders))
         found.append(
             m.Foremost(
-                factors=tuple(map(_bare, leaders)),
+                factors=tuple(map(_named, leaders)),
                 output=self._whole(),
                 amount=replace(amount, is_hedged=len(leaders) > 1),
                 is_tied=len(leaders) > 1,
             )
         )
-        sways = [
-            m.Sway(feature=f.name, amount=self._figures.amount(f.weight), kind=kind_of(f))
-            for f in told[len(leaders) :]
-        ]
-        parts = [sways] if len(sways) <= 4 else [sways[:3], sways[3:]]
-        return found + [
-            m.Next(sways=tuple(some), link="then" if at else None)
-            for at, some in enumerate(parts)
-            if some
-        ]
+        sways = tuple(
+            m.Sway(
+                mention=_named(f),
+                amount=self._figures.amount(f.weight),
+                link="also" if at else None,
+            )
+            for at, f in enumerate(told[len(leaders) :])
+        )
+        return found + [m.Next(sways=sways)] * bool(sways)
 
     def _closing(self) -> list[m.Message]:
         found, unused = list[m.Message](), self._story.ignored
@@ -214,6 +213,9 @@ class Figures:
     def __init__(self, evidence: Evidence, glossary: Glossary) -> None:
         self._scale, self._entry = evidence.scale, Feature(prefix=glossary.target.prefix)
         self.is_chance = evidence.scale == "probability"
+        self._finer = (
+            0.015 if evidence.factors[0].weight >= 0.05 else 1
+        )  # below it, tenths are told
         self.of: Any = "chance" if self.is_chance else "score" if evidence.labels else "estimate"
 
     def output(self, label: Value) -> m.Output:
@@ -225,7 +227,7 @@ class Figures:
     def amount(self, size: float) -> m.Figure:
         if not self.is_chance:
             return m.Figure(value=float(f"{size:.3g}"))
-        return m.Figure(value=round(size, 2 + (size < 0.05)) or float(f"{size:.1g}"))
+        return m.Figure(value=round(size, 2 + (size < self._finer)) or float(f"{size:.1g}"))
 
 
 def column_of(evidence: Evidence, curve: Curve) -> Factor:
@@ -239,6 +241,12 @@ def column_of(evidence: Evidence, curve: Curve) -> Factor:
 
 def _bare(factor: Factor) -> m.Mention:
     return m.Mention(feature=factor.name, kind=kind_of(factor))
+
+
+def _named(factor: Factor) -> m.Mention:
+    """A small group comes with its columns, by which its paragraphs go."""
+    columns = [m.Mention(feature=name) for name in factor.members or ()]
+    return replace(_bare(factor), columns=tuple(columns) * (1 < len(columns) <= _MOST_LISTED))
 
 
 def _said(mention: m.Mention) -> dict[str, Any]:

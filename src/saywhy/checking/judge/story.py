@@ -31,20 +31,20 @@ def _survey(message: m.Survey, hearing: Hearing) -> None:
 def _foremost(message: m.Foremost, hearing: Hearing) -> None:
     _about(message, message.output, hearing.facts.toward, hearing)
     names = [one.feature for one in message.factors]
-    for name in names:
-        _sway(message, name, message.amount, hearing, among=names)
+    for one in message.factors:
+        _sway(one, message.amount, hearing, among=names)
 
 
 @hold.register
 def _next(message: m.Next, hearing: Hearing) -> None:
     for one in message.sways:
-        _sway(one, one.feature, one.amount, hearing, among=[])
+        _sway(one.mention, one.amount, hearing, among=[])
 
 
-def _sway(
-    message: m.Message, name: str, amount: m.Figure, hearing: Hearing, among: list[str]
-) -> None:
+def _sway(message: m.Mention, amount: m.Figure, hearing: Hearing, among: list[str]) -> None:
     """None that has yet to be told is stronger."""
+    hold(message, hearing)
+    name = message.feature
     weights = {name: factor.weight for name, factor in hearing.facts.factors.items()}
     weight = weights.get(name)
     hearing.claim("value", message, covers(amount, weight), f"its sway is {shown(weight)}", name)
