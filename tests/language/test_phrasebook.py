@@ -168,6 +168,8 @@ CASES = [
     (TENANT, f"{EXPECTS}. This is because of heat.", STAYS, m.Reason(factors=(HEAT,))),
     (TENANT, "Heat matters most to this prediction.\n\nAge comes next in importance.",
      m.Rank(factors=(HEAT,), place=1), m.Paragraph(), m.Rank(factors=(AGE,), place=0)),
+    (PLAIN, 'Heat (where it says "It smoked.") raises it.',
+     raises(of("heat", value=m.Passage(quote="It smoked.")))),
     (TENANT, "Even so, the factors as a whole raise it.", m.Balance(link="but", direction=UP)),
     (ESTIMATE, "The model's factors as a whole lower it.", m.Balance(direction=DOWN)),
     (TENANT, "The factors pull both ways.", m.BothWays()),

@@ -14,7 +14,7 @@ from saywhy.data.values import Value, sign
 
 Scale = Literal["probability", "log-odds", "margin", "value", "share"]
 Kind = Literal["number", "date", "category", "yes_no"]
-Unit = Literal["sentence", "event"]
+Unit = Literal["sentence", "clause", "word", "event"]
 ModelCheck = Literal["agrees", "no_effect", "opposes"]
 Comparison = Literal["typical", "mean", "none"]
 DatePart = Literal["month", "weekday", "hour"]
@@ -39,6 +39,7 @@ class Factor:
     description: str | None = None
     kind: Kind | None = None
     value: Value = None
+    passage: str | None = None  # of a long text, the part that counts most; "" if none does
     unit: str | None = None  # of a duration, whose numbers are all in it
     is_value_known: bool = True
     members: dict[str, Value] | None = None  # of a group; its `value` is that of its namesake

@@ -100,6 +100,13 @@ class Category(Message):
 
 
 @message
+class Passage(Message):
+    """The part of a long text that counts most."""
+
+    quote: str
+
+
+@message
 class Answer(Message):
     is_yes: bool
 
@@ -122,7 +129,7 @@ class Infinite(Message):
     """The value is."""
 
 
-Stated = Figure | Range | Category | Answer | Moment | Gap | Infinite
+Stated = Figure | Range | Category | Passage | Answer | Moment | Gap | Infinite
 
 
 @message

@@ -16,7 +16,16 @@ FORMAT = 1
 # These keys are left out where they say nothing.
 _OPTIONAL = "versus", "focus", "average", "stand_ins", "wording"
 _OF_SOME_KINDS = "reference", "adverse", "reasons", "other", "goal", "story"
-_OPTIONAL_OF_FACTORS = "description", "unit", "bin", "comparison", "mean", "reads", "outside"
+_OPTIONAL_OF_FACTORS = (
+    "description",
+    "passage",
+    "unit",
+    "bin",
+    "comparison",
+    "mean",
+    "reads",
+    "outside",
+)
 
 
 def require_known_format(record: Mapping[str, Any]) -> None:

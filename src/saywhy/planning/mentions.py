@@ -19,6 +19,7 @@ from saywhy.data.messages import (
     Message,
     Moment,
     Noun,
+    Passage,
     Range,
     Stated,
 )
@@ -87,6 +88,8 @@ class Mentions:
                 return replace(bare, columns=tuple(Mention(feature=name) for name in names))
             band = self._pick(entry.band_around(factor.bin))
             return replace(bare, value=Range(low=factor.bin[0], high=factor.bin[1]), band=band)
+        if factor.passage is not None:
+            return replace(bare, value=Passage(quote=factor.passage) if factor.passage else None)
         if phrase := entry.phrase_of(value):
             return replace(bare, phrase=phrase)
         if isinstance(value, int | float) and (factor.kind == "number" or entry.bands):

@@ -100,6 +100,8 @@ def _plain(factor: Factor, glossary: Glossary) -> m.Ground:
     bare, entry = m.Ground(feature=factor.name, kind=kind_of(factor)), glossary.feature(factor.name)
     if not factor.is_value_known:
         return bare
+    if factor.passage is not None:
+        return replace(bare, value=m.Passage(quote=factor.passage) if factor.passage else None)
     if phrase := entry.phrase_of(factor.value):
         return replace(bare, phrase=phrase)
     if factor.kind == "number" and isinstance(factor.value, int | float):

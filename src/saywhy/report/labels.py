@@ -11,7 +11,7 @@ from saywhy.data.messages import Figure, Mention, Message, Range, Score, Scores
 from saywhy.data.values import Value, as_date
 from saywhy.language.numbers import MONTHS, percent, written_date
 from saywhy.language.wording import Wording
-from saywhy.language.words import capitalized, shown, unbracketed
+from saywhy.language.words import capitalized, excerpt, shown, unbracketed
 from saywhy.planning.mentions import figures
 from saywhy.planning.shapes import focus_of
 from saywhy.writing.writer import Scope, Writer
@@ -122,6 +122,8 @@ def segment(factor: Factor, evidence: Evidence, wording: Wording) -> str:
 
 def value(factor: Factor, wording: Wording, told: Told) -> str:
     scope = Scope(wording.terms[factor.name])
+    if factor.passage:
+        return excerpt(factor.passage)
     if factor.bin and not factor.is_value_known:
         return Writer(wording).say(Range(low=factor.bin[0], high=factor.bin[1]), scope).words
     values = {factor.name: factor.value} if factor.is_value_known else factor.members or {}

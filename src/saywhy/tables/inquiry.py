@@ -12,7 +12,10 @@ from saywhy.tables.attribution.shapley import SampledShapley
 from saywhy.tables.attribution.weights import Attributor
 from saywhy.tables.background.sample import Background
 from saywhy.tables.examiner import Examiner
+from saywhy.tables.frames import Floats
+from saywhy.tables.free_text import with_passages
 from saywhy.tables.model_check import ModelChecker
+from saywhy.tables.models.decisions import explained, on_scale
 from saywhy.tables.what_if.finder import WhatIfs, are_sought
 
 Select = Callable[[Evidence], Evidence]
@@ -53,7 +56,13 @@ class Inquiry:
             sides.append(decider.sides(own, about, attribution.scale))
             one = examiner.evidence(own, decided, attribution, sides[-1], cells, self._reference)
             found.append(select(replace(one, what_if=what_if)))
-        return self._check(found, rows, scores, attributions, sides)
+
+        def output(row: int, own: Floats) -> float:
+            on_its_scale = on_scale(own, attributions[row].scale, examiner.model)
+            return float(explained(on_its_scale, *sides[row]))
+
+        checked = self._check(found, rows, scores, attributions, sides)
+        return with_passages(checked, rows, examiner, output)
 
 
 def attributor(method: str, examiner: Examiner, reference: Background) -> Attributor:

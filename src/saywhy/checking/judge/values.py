@@ -84,6 +84,9 @@ def _is_own_value(stated: m.Stated, factor: Factor, entry: Feature) -> bool | No
         return (
             _holds_bin(stated, *factor.bin) if factor.bin and isinstance(stated, m.Range) else None
         )
+    if isinstance(stated, m.Passage):
+        passage, whole = ("".join(str(one or "").split()) for one in (factor.passage, factor.value))
+        return bool(passage) and passage in whole and reads_as(stated.quote, passage)
     is_code = factor.kind in ("category", "yes_no") and not entry.bands
     if is_code and isinstance(stated, m.Figure) and isinstance(factor.value, int | float):
         return math.isclose(stated.value, factor.value, rel_tol=1e-12)  # codes are not rounded
@@ -206,6 +209,8 @@ def states(stated: m.Stated, truth: Value) -> bool | None:
                 and stated.weekday in (None, moment.weekday())
                 and stated.time in (None, f"{moment:%H:%M}")
             )
+        case m.Passage():
+            return None
         case m.Gap():
             return truth is None
         case m.Infinite():
