@@ -15,6 +15,8 @@ def omissions(hearing: Hearing) -> Omitted:
     if not hearing.is_whole:
         return missing
     missing |= {what: kind for kind, what in _owed(hearing) if kind not in hearing.covered}
+    unquoted = (f.name for f in told if f.passage and (m.Passage, f.name) not in hearing.covered)
+    missing |= {f"the passage of {name} that mattered": m.Passage for name in unquoted}
     kind: type[m.Message] = m.Unseen
     strange = [factor.name for factor in told if factor.unseen]
     if record.kind == "what_if" and record.other:

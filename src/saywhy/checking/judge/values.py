@@ -30,6 +30,8 @@ def _mention(message: m.Mention, hearing: Hearing) -> None:
         else:
             hearing.claim(kind, message, holds, reason, name)
 
+    if isinstance(message.value, m.Passage):
+        hearing.covered.add((m.Passage, name))
     if message.value:
         claim(negated(_is_own_value(message.value, factor, entry), message.is_denied))
     if words := message.phrase or message.band:
