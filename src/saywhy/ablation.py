@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import Lasso
+from sklearn.linear_model import Lasso, LinearRegression
 
 Masks = NDArray[np.bool_]  # (ablations, parts): which are kept
 Floats = NDArray[np.float64]
@@ -66,10 +66,16 @@ class _Text:
         return masks
 
     def fitted(self) -> Floats:
-        scores = np.round(self.scores, 5)  # their last bits vary with the batch
+        kept, scores = (
+            self.masks.astype(float),
+            np.round(self.scores, 5),
+        )  # batches change the last bits
         if not np.ptp(scores):
             return np.zeros(self._count)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            fit = Lasso(_SPARSITY * scores.std()).fit(self.masks.astype(float), scores)
-        return np.asarray(fit.coef_)
+            found: Floats = Lasso(_SPARSITY * scores.std()).fit(kept, scores).coef_
+        # The penalty has chosen the parts. Where few enough are left, it need not shrink them too.
+        if 0 < 2 * (chosen := found != 0).sum() <= len(scores):
+            found[chosen] = LinearRegression().fit(kept[:, chosen], scores).coef_
+        return found

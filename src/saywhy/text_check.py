@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from saywhy import limits
-from saywhy.checking.checker import Checkers
-from saywhy.checking.claims import Verdict
+from saywhy.checking.checker import Checker, Checkers
+from saywhy.checking.claims import Claim, Verdict
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Explanation
 from saywhy.data.record import read_evidence
@@ -38,7 +38,19 @@ def check_with(checkers: Checkers, text: str, record: Mapping[str, Any] | Explan
     if evidence.wording and text != record.get("text"):  # its house style is for its own text
         words = {key: own for key, own in evidence.wording.items() if key != "style"}
         evidence = replace(evidence, wording=words)
-    return checkers(evidence).check(text, evidence)
+    checker = checkers(evidence)
+    return _with_statements(checker.check(text, evidence), text, evidence, checker)
+
+
+def _with_statements(verdict: Verdict, text: str, evidence: Evidence, checker: Checker) -> Verdict:
+    """A notice's statements are mailed without its text, so they too must be true."""
+    said = [reason.statement for reason in evidence.reasons or ()]
+    listed = "\n".join(f"{number}. {words}." for number, words in enumerate(said, 1))
+    if listed in text or checker.check(listed, evidence).status == "supported":
+        return verdict
+    reason = "the statements in the record's 'reasons' are not borne out"
+    fault = Claim("other", (len(text), len(text)), None, "contradicted", reason)
+    return Verdict("contradicted", (*verdict.claims, fault))
 
 
 def _checkable(evidence: Evidence) -> Evidence:

@@ -50,6 +50,11 @@ def raises(*factors, **fields):
     return m.Effect(factors=factors, direction=m.Direction(side=1, of="it"), **fields)
 
 
+def cited(words, asserts, of_a_date, **more):
+    fields = {"asserts": asserts, "of_a_date": of_a_date, "about": ("bill",), **more}
+    return m.Cited(code="R1", statement=words, **fields)
+
+
 def lowers(*changes):
     return m.Scores(changes=changes, label="Yes", side=-1)
 
@@ -63,10 +68,9 @@ NOTICE = [
      m.Adverse(), m.Principal(is_several=False)),
     ("plain", "These are the principal reasons, with the most important first.\n\n"
      "1. Bills too high.\n2. No bill.", m.Principal(is_several=True), m.Paragraph(),
-     m.Item(number=1),
-     m.Cited(code="R1", statement="Bills too high", asserts="high", about=("bill",)),
-     m.Line(), m.Item(number=2),
-     m.Cited(code="R1", statement="No bill", asserts="missing", about=("bill",))),
+     m.Item(number=1), cited("Bills too high", "high", "low", is_general=True),
+     m.Line(), m.Item(number=2), cited("No bill", "missing", "missing")),
+    ("plain", "Your heat status (no).", of("heat", m.Ground, value=m.Answer(is_yes=False))),
     ("plain", "You have no plan.", of("plan", m.Ground, phrase="having no plan")),
     ("plain", "Your monthly plan.", of("plan", m.Ground, phrase="a monthly plan")),
     ("plain", "Paying in cash.", of("plan", m.Ground, phrase="paying in cash")),
@@ -84,6 +88,9 @@ NOTICE = [
 ]  # fmt: skip
 
 WHAT_IF = [
+    ("plain", 'Changing heat to 9 would favour "good" over "bad".',
+     m.Scores(changes=(HOT,), label="good", rival="bad", side=1)),
+    ("plain", "Nor does any have a bill that high.", m.Beyond(feature="bill", side=1, link="also")),
     ("price", "Changing heat to 9 would leave the estimate at $5.",
      m.Scores(changes=(HOT,), figure=n(5), side=0)),
     ("points", "These 4 changes would leave the score at 5.",
@@ -125,6 +132,10 @@ WHAT_IF = [
 ]  # fmt: skip
 
 COMPARISON = [
+    ("detector", "The model finds both this case and the other ordinary.",
+     m.Outcomes(label="not flagged", is_same=True)),
+    ("detector", "The model finds this case unusual enough to be flagged, and the other ordinary.",
+     m.Outcomes(label="flagged", rival="not flagged")),
     ("tenant", "The model expects both this tenant and the other to stay.",
      m.Outcomes(label="No", is_same=True, is_likely=True)),
     ("plain", 'The model predicts "bad" for both this case and the other.',
@@ -171,17 +182,25 @@ WHY_NOT = [
      m.Peers(label="No", average=n(0.14))),
     ("plain", 'Among the cases where it predicts "good", the average is 80%.',
      m.Peers(label="good", average=n(0.8))),
-    ("plain", 'What follows is beside the cases where it predicts "good".', m.Peers(label="good")),
+    ("plain", 'This case is compared here with the cases where the model predicts "good".',
+     m.Peers(label="good")),
+    ("detector", "This case is compared here with those that the model finds ordinary.",
+     m.Peers(label="not flagged")),
     ("plain", "That is already the outcome that was asked about.", m.Reached()),
     ("tenant", "Compared with them, heat (2; typically 9 among them) does most to raise "
      "that chance.",
-     m.Effect(factors=(of("heat", value=n(2), typical=n(9)),), direction=m.Direction(side=1),
+     m.Effect(factors=(of("heat", value=n(2), typical=n(9), link="with"),),
+              direction=m.Direction(side=1),
          rank="most")),
     ("tenant", "Heat (2; 9 on average among them) raises it.",
-     raises(of("heat", value=n(2), mean=n(9), is_beside_mean=True))),
+     raises(of("heat", value=n(2), mean=n(9), is_beside_mean=True, link="with"))),
 ]  # fmt: skip
 
 MODEL = [
+    ("plain", "No common value of heat moves it much on average.", of("heat", m.Faint, output=IT)),
+    ("points", 'For heat, "red" lowers the score for "bad".',
+     of("heat", m.Tilt, options=(m.Option(value=RED),),
+        direction=m.Direction(side=-1, of="score", label="bad"))),
     ("price", "Across 1,200 cases, the model estimates the price at $5 on average.",
      m.Survey(count=1200, average=n(5))),
     ("estimate", "Across 90 cases, the model's estimate is 5 on average.",

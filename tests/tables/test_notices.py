@@ -162,7 +162,7 @@ def test_a_reason_left_out_misplaced_favourable_or_unscored_is_contradicted(code
             ).status
 
         assert verdict(said) == "supported"
-        extras = favourable[best["name"]], "Shoe size", "Your star sign is unlucky"
+        extras = favourable[best["name"]], "Shoe size", "Your star sign is unlucky", said[0]
         for wrong in said[:-1], said[1:], said[::-1], *([*said, extra] for extra in extras):
             assert verdict(wrong) == "contradicted", wrong
         for text in corrupted(one["text"]):
@@ -204,14 +204,17 @@ class TestStatements:
             swapped = one["text"].replace(one["reasons"][0]["statement"], other)
             assert saywhy.check(swapped, one).status == "contradicted"
 
-    @pytest.mark.parametrize("words", ["Income too low", "Insufficient income", "Not enough pay"])
+    @pytest.mark.parametrize(
+        "words",
+        ["Income too low", "Insufficient income", "Pay isn't high enough", "Under our minimum"],
+    )
     def test_a_general_one_is_sent_only_where_it_is_true(self, applicants, words):
         with pytest.warns(SaywhyWarning, match="No statement of the reason code 'R01'"):
             told, _ = self.told(applicants, [15_000, 90_000, np.nan], statement=words)
         assert told == [words, "Your income (90,000) is too high", "Your income was not recorded"]
 
     def test_a_neutral_one_is_sent_to_all(self, applicants):
-        words = "Long-term income. See section 4.2"
+        words = "Long-term level of income. See section 4.2"
         assert self.told(applicants, [15_000, 90_000, np.nan], statement=words)[0] == [words] * 3
 
     def test_debts_are_not_called_large_where_only_the_income_is_low(self, applicants):
@@ -226,6 +229,79 @@ class TestStatements:
             )
         assert "Your income (10,000) is too low" in found[0].text
         assert code["statement"] in found[1].text
+
+
+DATES = pd.Series(pd.date_range("2015-01-01", periods=120, freq="30D"))
+COUNTS = pd.Series([0, 0, 0, 1, 3, 5] * 20, dtype=float)
+
+
+@pytest.mark.filterwarnings("ignore:No statement")
+@pytest.mark.parametrize(
+    ("cells", "value", "sent", "withheld"),
+    [
+        (DATES, DATES.max(), "Opened too recently", "Account is too old"),
+        (DATES, DATES.min(), "Opened too early", "Credit history is too short"),
+        (COUNTS, 5, "Bankruptcy", "Unable to verify"),
+        (COUNTS, 5, "A history of missing payments", "No credit file"),
+        (COUNTS, 0, "No credit file", "Bankruptcy"),
+        (COUNTS, np.nan, "Unable to verify", "Bankruptcy"),
+        (COUNTS > 0, False, "No guarantor", "Bankruptcy"),
+        (COUNTS.replace(5, 999), 999, "Amount owed", "Balance too high"),
+    ],
+)
+def test_a_statement_is_held_to_what_it_says(cells, value, sent, withheld):
+    table = pd.DataFrame({"x": cells, "y": np.arange(120)})
+    entry = {"values": {"999": "having no record"}} if value == 999 else {}
+
+    def model(rows):
+        return 640 - 99 * (rows["x"].isna() | (rows["x"] == value)) + rows["y"] / 1e3
+
+    for words in sent, withheld:
+        glossary = {
+            "features": {"x": entry},
+            "reason_codes": {"R": {"features": ["x"], "statement": words}},
+        }
+        [notice] = explainer(table, model, glossary=glossary).notices(
+            table[:1].assign(x=value), "declined", "all"
+        )
+        assert (words in notice.text) == (words == sent)
+
+
+@pytest.mark.filterwarnings("ignore:No statement")
+def test_a_statement_is_not_sent_for_another_feature_category_or_a_whole_group(applicants):
+    def told(code, table=applicants, model=scorecard, **settings):
+        own = explainer(table, model, glossary={"reason_codes": {"R": code}}, **settings)
+        found = own.notices(table[:60], "declined")
+        return table.loc[[int(one.id) for one in found if code["statement"] in one.text]]
+
+    table = applicants.rename(columns={"debt": "loan_balance", "cards": "card_balance"})
+    code = {"features": ["loan_balance", "card_balance"], "statement": "Card balance is too high"}
+    sent = told(code, table, lambda r: scorecard(r.set_axis(applicants.columns, axis=1)))
+    assert sent["card_balance"].min() >= 4
+    assert told(CODES["R01"], groups={"means": ["income", "debt"]}).empty
+    table, code = (
+        pd.get_dummies(applicants),
+        {"features": ["housing_family"], "statement": "With family"},
+    )
+    sent = told(code, table, lambda r: 580 + 40 * r["housing_own"] + r["cards"] / 9)
+    assert len(sent) and sent["housing_family"].all()
+
+
+def test_a_record_whose_list_of_reasons_was_doctored_is_contradicted(coded):
+    one = next(one for one in records(coded) if len(one["reasons"]) == 3)
+    first, *others = one["reasons"]
+    for reasons in (
+        others,
+        [*others, first],
+        *([first | {key: "Bankruptcy"}, *others] for key in ("code", "statement")),
+    ):
+        assert saywhy.check(one["text"], one | {"reasons": reasons}).status == "contradicted"
+
+
+def test_a_low_threshold_on_the_other_class_is_pointed_out(applicants):
+    own = explainer(applicants, lambda r: special.expit((scorecard(r) - 610) / 20), threshold=0.15)
+    with pytest.warns(SaywhyWarning, match=r"on the chance of 'approved'.*'positive'"):
+        own.notices(applicants[:1], "declined")
 
 
 def test_sampled_reasons_are_the_exact_ones_under_any_seed_and_in_any_batch(applicants):
@@ -344,6 +420,19 @@ class TestProtection:
         glossary = {"features": {"c_single": {"protected": "permitted"}}}
         assert saywhy.Explainer(model, table, glossary=glossary).notices(table[:20], True)
 
+    @pytest.mark.parametrize(
+        "said",
+        [
+            {"description": "Age of the applicant in whole years on the day of applying"},
+            {"protected": "yes"},
+        ],
+    )
+    def test_a_dictionary_shows_or_marks_one(self, applicants, said):
+        with pytest.raises(SaywhyError, match=r"No notice is written.*'cards'"):
+            explainer(applicants, glossary=pd.DataFrame([{"name": "cards"} | said])).notices(
+                applicants, "declined"
+            )
+
     def test_plain_names_and_categories_show_a_basis(self):
         names = (
             "age Age_years applicantAge AGE_BAND DAYS_BIRTH dob CODE_GENDER is_male race Ethnicity "
@@ -351,13 +440,17 @@ class TestProtection:
         names += (
             "religion nationality country_of_birth foreign_worker MaritalStatus NAME_FAMILY_STATUS "
         )
-        names += "receives_public_assistance SeniorCitizen"
+        names += "receives_public_assistance SeniorCitizen age_at_origination coapplicant_age "
+        names += "remainder__age age_at_application agegroup yob MARITALSTATUS is_black us_citizen"
         assert [name for name in names.split() if not basis_of([name], [])] == []
         others = (
             "account_age age_of_oldest_trade vehicle_age mortgage average usage Essex trace country"
         )
         assert [name for name in others.split() if basis_of([name], [])] == []
         assert basis_of(["v9"], ["male : single", "female : divorced"]) == "sex"
+        for categories in ["Mr", "Mrs"], ["M", "F", "U"], ["wages", "public assistance"]:
+            assert basis_of(["v9"], categories)
+        assert basis_of(["good_faith_deposit", "application_age_days"], []) is None
         assert basis_of(["paint"], ["white", "black", "red"]) is None
 
 

@@ -135,6 +135,26 @@ class TestWhatIf:
         assert above.text.endswith("no case in its data has tenure that high.")
         assert below.text.endswith("that low.")
 
+    def test_a_gap_is_given_as_its_code(self, numbers):
+        table = numbers.assign(heat=numbers["heat"].where(numbers.index % 5 > 0, -99))
+        glossary = {"features": {"heat": {"missing": [-99]}}}
+        explainer = saywhy.Explainer(lambda r: r["heat"].fillna(7), table, glossary=glossary)
+        gap, known = records(explainer.what_if(table[:2], {"heat": None}))
+        assert gap["prediction"] == known["prediction"] == {"value": -99}
+        assert gap["text"].startswith("Nothing would change") and "not recorded" in known["text"]
+
+    def test_near_a_cut_off_every_figure_keeps_its_side(self, numbers):
+        explainer = saywhy.Explainer(lambda r: 595.6 + r["heat"], numbers, threshold=595.5)
+        [answer] = explainer.what_if(dict.fromkeys(numbers, 0), {"heat": 0.1})
+        assert "from 595.6 to 595.7" in answer.text and "is 595.5 or more" in answer.text
+
+    def test_each_column_of_a_group_is_outside_on_its_own_side(self, numbers):
+        explainer = saywhy.Explainer(
+            lambda r: r["heat"] - r["load"], numbers, groups={"state": ["heat", "load"]}
+        )
+        [answer] = explainer.what_if(numbers[:1], {"load": -9, "heat": 9})
+        assert answer.text.endswith("has heat that high. Nor does any have load that low.")
+
     def test_a_change_to_the_same_value_changes_nothing(self, churn, customers):
         [answer] = churn.what_if(customers[:1], {"tenure": str(customers["tenure"][0])})
         assert answer.text.startswith("Nothing would change, as this customer already has")
@@ -217,11 +237,29 @@ class TestWhyNot:
         assert saywhy.check(one["text"], one, glossary).status == "supported"
 
     @pytest.mark.parametrize(
-        ("bound", "message"), [(1e9, "too few rows.*a bound from"), ("high", "such as 'at least")]
+        ("bound", "message"),
+        [(1e9, "too few rows.*no further out than"), ("high", "such as 'at least")],
     )
     def test_a_bound_that_cannot_be_used_is_refused(self, numbers, bound, message):
         with pytest.raises(SaywhyError, match=message):
             saywhy.Explainer(lambda r: r["speed"], numbers).why_not(numbers[:1], bound)
+
+
+def test_what_an_answer_did_not_measure_is_not_supported(numbers):
+    explainer = saywhy.Explainer(lambda r: 9 * r["heat"] + r["load"], numbers)
+    row = numbers[:1].assign(heat=-1)
+    [why_not], [what_if] = explainer.why_not(row, 5), explainer.what_if(row, {"load": 1})
+    assert " among them" in why_not.text
+    assert saywhy.check(why_not.text.replace(" among them", ""), why_not).status == "unverified"
+    assert saywhy.check(f"{what_if.text} Heat makes no difference.", what_if).status == "unverified"
+
+
+def test_margins_of_several_classes_are_set_against_the_other_cases_class(models, customers):
+    for one in records(models["three margins"][0].compare(customers[:20], customers[3:4])):
+        theirs = one["other"]["prediction"]["label"]
+        assert theirs == one["toward"] or (
+            one["versus"] == theirs and sum(weights(one).values()) > 0
+        )
 
 
 class TestCompare:

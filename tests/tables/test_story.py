@@ -34,6 +34,13 @@ def test_a_known_rise_fall_turn_step_interaction_and_unused_column_are_each_told
         (lambda r: r["heat"].clip(40, 60), "Outside that range, it hardly changes.", "steps"),
         (lambda r: r["income"], "the estimate rises", "hardly"),
         (lambda r: r["heat"].between(30, 60) * 1.0, "reaches 61, it steps down", "rises"),
+        (lambda r: np.minimum(r["heat"], 50) - 99 * (r["heat"] > 99), "rises", "levels"),
+        (
+            lambda r: 9.0 * (r["heat"] > 30) + 3 * (r["heat"] > 60),
+            "reaches 61, it steps up",
+            "rises",
+        ),
+        (lambda r: 1.0 * (r["income"] > 250), "No common value of income", "rises"),
         (lambda r: np.sin(r["heat"] / 5), "with no simple pattern", "rises"),
         (lambda r: r["heat"] + 15 * np.sin(r["heat"]), "rises unevenly", "pattern"),
         (lambda r: (r["heat"] - 50) * (r["load"] - 50), "lowers it in others", "rises"),
@@ -59,6 +66,21 @@ def test_a_known_rise_fall_turn_step_interaction_and_unused_column_are_each_told
 def test_each_shape_has_its_words(table, model, said, unsaid):
     text = story(model, table).text
     assert said in text and unsaid not in text
+
+
+def test_codes_that_all_have_names_are_told_as_categories(table):
+    jobs = table.assign(job=table.index % 4 + 1)
+    values = {
+        "1": "being a cook",
+        "2": "being a farmer",
+        "3": "being a nurse",
+        "4": "being retired",
+    }
+    explainer = saywhy.Explainer(
+        lambda r: 9.0 * (r["job"] == 2), jobs, glossary={"features": {"job": {"values": values}}}
+    )
+    assert "Being a farmer raises the estimate" in explainer.describe()[0].text
+    assert "to being a farmer would raise" in explainer.what_if(jobs[:1], {"job": "Farmer"})[0].text
 
 
 def test_a_chance_that_only_bends_is_no_interaction(table):

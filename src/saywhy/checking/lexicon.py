@@ -4,6 +4,7 @@ Their forms come from the helpers that the writer uses too. So each form is held
 or the phrase that it was made from, and one that says something else is not known.
 """
 
+import dataclasses
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -66,7 +67,7 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
                     yield "former_phrase", Forms({form: words}), {"former_phrase": phrase}, [phrase]
     for key in glossary.reason_codes:
         for one in cited(key, glossary):
-            meaning = {name: vars(one)[name] for name in ("code", "statement", "asserts", "about")}
+            meaning = {f.name: vars(one)[f.name] for f in dataclasses.fields(one) if f.compare}
             for words in one.statement, capitalized(one.statement):
                 yield "statement", Forms({"": words}), meaning, []
     for number, (label, forms) in enumerate(wording.classes.items(), 1):

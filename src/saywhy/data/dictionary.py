@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
-from saywhy.data.glossary import Glossary
+from saywhy.data.glossary import Glossary, Protected
 from saywhy.errors import GlossaryError
 
 
@@ -17,6 +17,7 @@ class Variable:
     unit: str = ""
     meanings: dict[str, str] = field(default_factory=dict)  # by code
     missing: tuple[str, ...] = ()
+    protected: Protected = None
     is_embedded: bool = False  # in the table's own file
 
     def is_other_than(self, other: "Variable") -> bool:
@@ -30,6 +31,7 @@ class Variable:
             self.unit or other.unit,
             other.meanings | self.meanings,
             tuple(dict.fromkeys(self.missing + other.missing)),
+            other.protected if self.protected is None else self.protected,
         )
 
 

@@ -5,7 +5,7 @@ The judge reads only the fields. What is worked out from them here serves the pl
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -54,7 +54,6 @@ class Factor:
     comparison: Comparison | None = None  # the value, if any, that it may be set beside
     mean: float | None = None  # only where that is the comparison
     unseen: bool = False  # the background has nothing like the value
-    outside: Literal["below", "above"] | None = None  # the background's range, after a change
     reads: tuple[DatePart, ...] | None = None  # of a date, where the model uses no more
 
     @property
@@ -95,7 +94,9 @@ class Other:
     id: str
     values: dict[str, Value]  # those that differ
     prediction: Prediction
-    unseen: tuple[str, ...] = ()
+    unseen: tuple[str, ...] = ()  # of those
+    # Of a what-if's new values, those that lie outside the background's range.
+    outside: dict[str, Literal["below", "above"]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

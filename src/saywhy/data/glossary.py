@@ -33,6 +33,7 @@ def _one_line(text: str) -> str:
 
 
 Key = Annotated[str, BeforeValidator(str)]
+Protected = bool | Literal["permitted"] | None  # None leaves it to what the column shows
 Phrase = Annotated[str, AfterValidator(_one_line)]
 
 
@@ -75,7 +76,7 @@ class Feature(Target):
     values: dict[Key, Phrase] = {}
     missing: tuple[Key, ...] = ()
     change: Literal["up", "down", "any"] | None = None
-    protected: bool | Literal["permitted"] | None = None  # None leaves it to the column's name
+    protected: Protected = None
 
     @field_validator("bands")
     @classmethod
@@ -226,10 +227,13 @@ class Glossary(_Section):
         return self.model_copy(update={"what_if": self.what_if.model_copy(update=aim)})
 
     def code_of(self, factor: Factor) -> str | None:
-        codes = self.reason_codes.items()
-        return next(
-            (key for key, own in codes if not {*own.features}.isdisjoint(factor.names)), None
-        )
+        """A code for some of a block's one-hot columns is only for their categories."""
+        flags = factor.flags or {}
+        own = {factor.name, *(factor.members or ()), *(name for name in flags if flags[name])}
+        for key, code in self.reason_codes.items():
+            if own.intersection(code.features) or (flags and flags.keys() <= {*code.features}):
+                return key
+        return None
 
     @property
     def grouped(self) -> dict[str, tuple[str, ...]]:

@@ -19,6 +19,8 @@ Span = tuple[int, int]
 Link = Literal["with", "then", "also", "too", "but", "so"] | None
 
 Noun = Literal["count", "number", "date", "category"] | None  # for the choice of words alone
+# Of a value. "present" is no gap, no 0 and no "no", and "none" is one of these.
+Assertion = Literal["low", "high", "missing", "none", "present"] | None
 
 _Message = TypeVar("_Message")
 
@@ -451,8 +453,10 @@ class Cited(Message):
 
     code: str
     statement: str
-    asserts: Literal["low", "high", "missing"] | None = None  # of the value of:
-    about: tuple[str, ...] = ()  # the most adverse of these features
+    about: tuple[str, ...] = ()  # of these features, the most adverse is meant
+    asserts: Assertion = None
+    of_a_date: Assertion = None  # if it is one
+    is_general: bool = False  # it is the code's own, and not that of a side or a gap
 
 
 @message
@@ -481,6 +485,7 @@ class Scores(Message):
     figure: Figure | None = None
     other: Figure | None = None
     side: int | None = None  # of the other's; 0 is about the same
+    rival: Value = None  # where only its margin over that class is known
     changes: tuple[Mention, ...] = ()  # all that sets them apart
     count: int | None = None  # of those, where they are not listed
 
@@ -602,6 +607,15 @@ class Irregular(Message):
     feature: str
     output: Output
     is_by_case: bool
+    kind: Noun = field(default=None, compare=False)
+
+
+@message
+class Faint(Message):
+    """None of the values that were tested moves the mean by as much as the factor's sway."""
+
+    feature: str
+    output: Output
     kind: Noun = field(default=None, compare=False)
 
 

@@ -24,7 +24,6 @@ _OPTIONAL_OF_FACTORS = (
     "comparison",
     "mean",
     "reads",
-    "outside",
 )
 
 

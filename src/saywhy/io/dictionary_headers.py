@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-Role = Literal["name", "label", "description", "unit", "codes", "meaning", "missing"]
+Role = Literal["name", "label", "description", "unit", "codes", "meaning", "missing", "protected"]
 
 _OWNER = "(?:variable|var|field|column|col|feature|attribute|item|(?:data )?element|predictor)s?"
 _VALUE = "(?:value|code|category|level|response|answer|option|choice)s?"
@@ -21,6 +21,7 @@ _HEADERS: tuple[tuple[Role, str], ...] = (
     ("unit", "(?:measurement )?units?(?: of measure(?:ment)?)?|uo ?m|currency"),
     ("meaning", f"meanings?|decode|{_VALUE} (?:label|meaning|description|definition|name|text)s?"),
     ("missing", "(?:missing|null|na)(?: data)?(?: values?)?(?: codes?)?|(?:user|code for) missing"),
+    ("protected", "(?:is )?protected(?: (?:attribute|class|characteristic|feature|basis))?"),
     ("codes", f"(?:{_KIND} )?(?:values?|codes?|categories|levels|responses|options|choices)"),
     ("codes", f"{_VALUE}(?: {_VALUE}| labels| meanings| range| list| set)|range (?:of )?values"),
     ("codes", "coding|encoding|codelist|key|legend|level|choices calculations slider labels"),

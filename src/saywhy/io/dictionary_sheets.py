@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from saywhy.data.dictionary import Variable
+from saywhy.data.glossary import Protected
 from saywhy.errors import GlossaryError, listed
 from saywhy.io.dictionary_codes import Pairs, apart_from_codes, codes_in, pairs_in
 from saywhy.io.dictionary_headers import Role, plain, roles_of
@@ -71,6 +72,7 @@ class _Sheet:
                 next(filter(None, units), ""),
                 _meanings(name, pairs),
                 tuple(dict.fromkeys(code for line in lines for code in self._missing(line))),
+                self._protected(lines),
             )
 
     def _names(self) -> int:
@@ -135,6 +137,15 @@ class _Sheet:
             return codes_in(code) if _cell(line, self._meaning) and self._are_ticks() else []
         cells = [cell for cell in cells if cell.lower() not in _NO_CODES and "%" not in cell]
         return [] if cells and self._are_ticks() else [c for cell in cells for c in codes_in(cell)]
+
+    def _protected(self, lines: list[Line]) -> Protected:
+        """Any word but a "no" marks it, such as the name of the basis."""
+        cells = (
+            _cell(line, at).lower() for line in lines for at in self._roles.get("protected", ())
+        )
+        if not (mark := next(filter(None, cells), None)):
+            return None
+        return "permitted" if mark == "permitted" else mark not in ("no", "n", "false", "0")
 
     def _are_ticks(self) -> bool:
         """Whether the column marks the codes that stand for a gap, and does not list them."""

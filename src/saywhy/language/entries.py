@@ -63,7 +63,8 @@ def respelled(codes: Mapping[str, str], values: Sequence[Value]) -> dict[str, st
 
 
 def _says_anything(variable: Variable) -> bool:
-    return any((variable.descriptions, variable.unit, variable.meanings, variable.missing))
+    words = variable.descriptions, variable.unit, variable.meanings, variable.missing
+    return any(words) or variable.protected is not None
 
 
 def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:
@@ -87,7 +88,12 @@ def _feature(variable: Variable, name: str, values: Sequence[Value]) -> Feature:
         for code, said in listed.items()
         if code not in gaps
     }
-    return Feature(**words._asdict(), values=told, missing=tuple(dict.fromkeys(gaps)))
+    return Feature(
+        **words._asdict(),
+        values=told,
+        missing=tuple(dict.fromkeys(gaps)),
+        protected=variable.protected,
+    )
 
 
 def _unlisted(

@@ -3,51 +3,69 @@
 import re
 from collections.abc import Iterable
 
-from saywhy.language.words import PERSONS, word_set
+from saywhy.language.words import word_set
 
+_ASSISTANCE = r"(public|social|government) (assistance|aid)|welfare|food stamps?|tanf"
 _NAMES = {
-    "race": r"race|racial|ethnic(ity)?|hispanic|latino",
+    "race": r"race|racial|ethnic(ity)?|hispanic|latino|is (black|white|asian)",
     "colour": r"skin (colou?r|tone)|^colou?r$",
-    "religion": r"religion|religious|faith",
-    "national origin": r"nationality|national origin|citizenship|birthplace|ancestry"
-    r"|(country|place) of (origin|birth)|(birth|native|origin) (country|place)"
+    "religion": r"religio\w+|^faith$",
+    "national origin": r"nationality|national origin|citizenship|(?<!senior )citizen|birthplace"
+    r"|(country|place) of (origin|birth)|(birth|native|origin) (country|place)|ancestry"
     r"|foreign (worker|born|national)",
-    "sex": r"sex|gender|male|female|pregnan(t|cy)",
-    "marital status": r"marital|(un)?married|marriage|divorced|widow(ed)?"
+    "sex": r"sex|gender\w*|male|female|woman|is man|pregnan(t|cy)",
+    "marital status": r"marital\w*|(un)?married|marriage|divorced|widow(ed)?"
     r"|(family|civil|personal|relationship) status",
-    "receipt of public assistance": r"(public|social|government) (assistance|aid)|welfare"
-    r"|food stamps?|tanf",
-    "age": r"dob|birth|birth(date|day|year)|born|senior ?citizen",
+    "receipt of public assistance": rf"{_ASSISTANCE}|(receives|on|has) snap",
+    "age": r"dob|yob|birth(date|day|year)?|born|senior ?citizen",
 }
+_AGE = re.compile(r"\bage(d|group|band|bracket|range|class|years|yrs)?\b")
+# Whose age is no person's, unless it is "at" or "on" that thing.
+_THINGS = re.compile(
+    r"(?<!at )(?<!on )(?<!at the )\b(acc(oun)?t|credit|file|trade|tradeline"
+    r"|line|loan|mortgage|vehicle|car|property|hous(e|ing)|home|building|business|company|firm"
+    r"|device|email|phone|domain|card|bureau|history|oldest|newest|application|address|policy"
+    r"|relationship|asset|equipment|inventory|invoice|debt|collateral|document|record|inquiry"
+    r"|delinquency|job|employment)s?\b"
+)
 # Two of these among a column's categories show what it holds, whatever its name.
 _CATEGORIES = {
     "race": word_set("white black asian hispanic caucasian african"),
     "religion": word_set("christian muslim jewish hindu buddhist catholic protestant sikh"),
-    "sex": word_set("male female man woman"),
+    "sex": word_set("male female man woman men women mr mrs ms miss"),
     "marital status": word_set("married single divorced widowed separated unmarried"),
 }
+_ONE_IS_ENOUGH = {
+    "race": r"non white",
+    "sex": r"female",
+    "marital status": r"married",
+    "receipt of public assistance": _ASSISTANCE,
+}
 _COLOURS = word_set("red blue green silver grey gray")
-# "Account age" is no person's, so any other word makes a name less than plain.
-_BESIDE_AGE = PERSONS | word_set(
-    "age s in of the at is co primary secondary main owner holder current application app year "
-    "years yr yrs month months day days band bands group bucket bin binned range class category "
-    "cat log scaled squared sq woe over under above below cust num your"
-)
+_FIRST_WORDS = 6  # of a description, where it says whose age it is
 
 
 def basis_of(names: Iterable[str], categories: Iterable[str]) -> str | None:
+    """By a column's names and descriptions, or else by its categories."""
     for words in map(_words, names):
-        spaced = " ".join(words)
-        for basis, pattern in _NAMES.items():
-            if re.search(rf"\b({pattern})\b", spaced):
-                return basis
-        if "age" in words and _BESIDE_AGE.issuperset(words):
+        if basis := _first(_NAMES, " ".join(words)):
+            return basis
+        start = " ".join(words[:_FIRST_WORDS])
+        if _AGE.search(start) and not _THINGS.search(start):
             return "age"
     words = [word for category in categories for word in _words(category)]
-    if set(words) == {"m", "f"}:
+    if {"m", "f"} <= set(words) <= {"m", "f", "u", "x", "o", "other", "unknown"}:
         return "sex"
     found = (basis for basis, own in _CATEGORIES.items() if len(own.intersection(words)) > 1)
-    return next(found, None) if _COLOURS.isdisjoint(words) else None
+    return (_COLOURS.isdisjoint(words) and next(found, None)) or _first(
+        _ONE_IS_ENOUGH, " ".join(words)
+    )
+
+
+def _first(patterns: dict[str, str], words: str) -> str | None:
+    return next(
+        (basis for basis, own in patterns.items() if re.search(rf"\b({own})\b", words)), None
+    )
 
 
 def _words(text: str) -> list[str]:

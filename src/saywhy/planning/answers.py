@@ -45,11 +45,12 @@ def of_changes(evidence: Evidence, glossary: Glossary) -> list[m.Message]:
     if scores.side and sum(not {*f.names}.isdisjoint(other.values) for f in evidence.factors) > 1:
         found += _body(evidence, _Changed(evidence, glossary), scores.figure)
     found += [*_outcomes(evidence, other), *_cut_off(evidence)]
-    beyond = [f for f in evidence.factors if f.outside and not {*f.names}.isdisjoint(other.values)]
-    return found + [
-        m.Beyond(feature=f.name, side=1 if f.outside == "above" else -1, kind=kind_of(f))
-        for f in beyond
-    ]
+    for one in (column for column in columns if column.name in other.outside):
+        side, link = 1 if other.outside[one.name] == "above" else -1, type(found[-1]) is m.Beyond
+        found.append(
+            m.Beyond(feature=one.name, side=side, kind=kind_of(one), link="also" if link else None)
+        )
+    return found
 
 
 def of_comparison(evidence: Evidence, glossary: Glossary) -> list[m.Message]:
@@ -140,6 +141,9 @@ def _scores(evidence: Evidence, other: Other, glossary: Glossary) -> m.Scores:
     theirs = evidence.score_of(label, other.prediction) if theirs is None else theirs
     if own is None or theirs is None:
         side = sign(evidence.gap) * (abs(evidence.gap) > evidence.negligible)
+        if evidence.versus is not None and side:
+            label, rival = (evidence.toward, evidence.versus)[::side]
+            return m.Scores(label=label, rival=rival, side=1)
         return m.Scores(label=label, side=side * evidence.side_of(label))
     near = evidence.negligible if evidence.prediction.scores is None else _SAME_CHANCE
     is_same = evidence.prediction.label == other.prediction.label and abs(own - theirs) <= near
@@ -157,7 +161,12 @@ def _figures(outputs: list[float], evidence: Evidence, glossary: Glossary) -> li
     bound = evidence.prediction.threshold if evidence.labels else glossary.what_if.goal
     bounds = [bound] if bound is not None and (evidence.labels or evidence.goal) else []
     entry = Feature(prefix=glossary.target.prefix)
-    return figures(outputs + bounds, entry, coarse=True)[: len(outputs)]
+    found = []
+    for output in outputs:
+        others = [one for one in outputs + bounds if one != output]
+        nearest = sorted(others, key=lambda one: abs(one - output))[:1]
+        found.append(figures([output, *nearest], entry, coarse=True)[0])
+    return found
 
 
 def _cut_off(evidence: Evidence) -> list[m.Message]:
@@ -165,7 +174,10 @@ def _cut_off(evidence: Evidence) -> list[m.Message]:
     exact = evidence.threshold_of(label)
     if exact is None or (exact == 0.5 and not evidence.is_in_points):
         return []
-    short = rounded(exact, lambda near: abs(near - exact) <= abs(exact) / 1000)
+    both = evidence.prediction, (evidence.other or evidence).prediction
+    scores = (evidence.score_of(label, one) if one.value is None else one.value for one in both)
+    slack = min(abs(exact) / 1e4, *(abs((score or 0) - exact) / 10 for score in scores))
+    short = rounded(exact, lambda near: abs(near - exact) <= max(slack, 1e-12))
     return [m.CutOff(label=label, figure=m.Figure(value=short), is_strict=label != evidence.toward)]
 
 
@@ -217,7 +229,7 @@ class _BesidePeers(Mentions):
         super().__init__(evidence, glossary, "full", 2 * _NUMBERS, lambda: Random(0))
 
     def __getitem__(self, factor: Factor) -> m.Mention:
-        return replace(super().__getitem__(factor), level=0, band=None)
+        return replace(super().__getitem__(factor), level=0, band=None, link="with")
 
 
 def pair(bare: m.Mention, factor: Factor, former: Value, entry: Feature) -> m.Mention:

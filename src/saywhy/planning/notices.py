@@ -5,7 +5,7 @@ from dataclasses import replace
 from saywhy.data import messages as m
 from saywhy.data.evidence import MOST_REASONS, Evidence, Factor, PrincipalReason
 from saywhy.data.glossary import Glossary
-from saywhy.data.values import as_date, sign
+from saywhy.data.values import as_answer, as_date, sign
 from saywhy.errors import DataError, warn
 from saywhy.language.statements import cited
 from saywhy.planning.mentions import figures, kind_of, stated
@@ -77,14 +77,22 @@ def _stated(reason: PrincipalReason, evidence: Evidence, glossary: Glossary) -> 
 
 
 def _is_true(statement: m.Cited, factor: Factor | None, glossary: Glossary) -> bool:
-    if statement.asserts is None or factor is None:
-        return statement.asserts is None
-    if factor.is_value_known and factor.value is None:
-        return statement.asserts == "missing"
-    if factor.comparison is None:  # categories have no order, so only the lender can know
-        general = glossary.reason_codes[statement.code].statement or ""
-        return statement.statement == general.rstrip(".!") and statement.asserts != "missing"
-    return statement.asserts == {1: "high", -1: "low", 0: None}[_level(factor)]
+    asserts = statement.of_a_date if factor and factor.kind == "date" else statement.asserts
+    if asserts is None or factor is None:
+        return asserts is None
+    if not factor.is_value_known:  # a group is neither high nor low
+        return asserts == "present"
+    value, answer = factor.value, as_answer(factor.value)
+    if value is None:
+        return asserts in ("missing", "none")
+    is_named = glossary.feature(factor.name).phrase_of(value) is not None
+    if factor.kind == "number" and is_named:  # such as 999 for "no record"
+        return False
+    if factor.comparison is None and (is_named or answer is None):
+        return statement.is_general  # categories have no order, so only the lender can know
+    level = _level(factor) if factor.comparison else 1 if answer else -1
+    is_nil = answer is False
+    return asserts in ({1: "high", -1: "low", 0: None}[level], "none" if is_nil else "present")
 
 
 def _level(factor: Factor) -> int:
@@ -106,4 +114,10 @@ def _plain(factor: Factor, glossary: Glossary) -> m.Ground:
         return replace(bare, phrase=phrase)
     if factor.kind == "number" and isinstance(factor.value, int | float):
         return replace(bare, value=figures([factor.value], entry)[0], level=_level(factor))
-    return replace(bare, value=stated(factor.value, factor))
+    is_answer = factor.kind != "number" and factor.value in ("Yes", "No", "yes", "no")
+    said = (
+        m.Answer(is_yes=bool(as_answer(factor.value)))
+        if is_answer
+        else stated(factor.value, factor)
+    )
+    return replace(bare, value=said)

@@ -69,10 +69,10 @@ class _Story:
     def _closing(self) -> list[m.Message]:
         found, unused = list[m.Message](), self._story.ignored
         minor = [f.weight for f in self._evidence.factors if not f.told and f.name not in unused]
-        if minor and self._evidence.factors[0].told:
+        if minor and max(minor) > self._evidence.negligible:
             most = max(*minor, self._evidence.factors[0].weight / 100)
             digit = 10 ** (math.floor(math.log10(most)) - 1)
-            digit = max(digit, 0.001) if self._figures.is_chance else digit
+            digit = max(digit, 0.001) if self._figures.is_chance and most > 0.001 else digit
             amount = m.Figure(value=float(f"{math.ceil(most / digit) * digit:.3g}"))
             found.append(
                 m.Minor(count=len(minor), output=self._whole(is_first=True), amount=amount)
@@ -84,11 +84,14 @@ class _Story:
 
     def _shape(self, curve: Curve) -> list[m.Message]:
         factor = column_of(self._evidence, curve)
-        if not curve.legs:
-            return self._tilts(curve, curve.points, factor)
-        gaps = [point for point in curve.points if point.value is None]
-        trends = self._trends(curve, factor)
-        return trends + self._tilts(curve, [one for one in gaps if one.frequency >= 0.05], factor)
+        gaps = [point for point in curve.points if point.value is None and point.frequency >= 0.05]
+        found = self._trends(curve, factor) if curve.legs else []
+        found += self._tilts(curve, gaps if curve.legs else curve.points, factor)
+        outputs = [point.output for point in curve.points if point.frequency >= _COMMON]
+        if found or max(outputs, default=0) - min(outputs, default=0) >= factor.weight:
+            return found
+        output = self._figures.output(curve.label)
+        return [m.Faint(feature=factor.name, kind=kind_of(factor), output=output)]
 
     def _trends(self, curve: Curve, factor: Factor) -> list[m.Message]:
         def size(leg: Leg) -> float:
@@ -227,7 +230,9 @@ class Figures:
     def amount(self, size: float) -> m.Figure:
         if not self.is_chance:
             return m.Figure(value=float(f"{size:.3g}"))
-        return m.Figure(value=round(size, 2 + (size < self._finer)) or float(f"{size:.1g}"))
+        return m.Figure(
+            value=round(size, 2 + (size < self._finer)) if size >= 0.001 else float(f"{size:.1g}")
+        )
 
 
 def column_of(evidence: Evidence, curve: Curve) -> Factor:

@@ -1,6 +1,6 @@
 """A model's story on the page: each paragraph, with the plot that bears it out.
 
-A plot is bars, as [name, words, length from -100 to 100], or lines, on scales from 0 to 100.
+A plot is bars, as [name, words, length from -100 to 100], or a line, on scales from 0 to 100.
 """
 
 import re
@@ -41,7 +41,6 @@ class _Plots:
         self._figures = Figures(evidence, wording.glossary)
         # One scale for all lines, so that a small effect looks small.
         outputs = [point.output for curve in story.curves for point in curve.points]
-        outputs += sum(story.interaction.outputs, ()) if story.interaction else ()
         self._low, self._high = min(outputs, default=0), max(outputs, default=0)
 
     def of(self, opening: m.Message) -> Plot | None:
@@ -87,37 +86,43 @@ class _Plots:
         return {"title": self._title(curve.label, factor), "bars": rows, "centred": True}
 
     def _line(self, curve: Curve) -> Plot:
-        factor = column_of(self._evidence, curve)
+        factor, height = column_of(self._evidence, curve), self._high - self._low or 1
         points = [point for point in curve.points if as_number(point.value) is not None]
         places = [as_number(point.value) or 0 for point in points]
-        span = places[-1] - places[0] or 1
-        line = [
-            [100 * (x - places[0]) / span, p.output] for x, p in zip(places, points, strict=True)
-        ]
-        return self._lines(curve.label, factor, (points[0].value, points[-1].value), [("", line)])
+        width = places[-1] - places[0] or 1
+        gaps = [point.output for point in curve.points if point.value is None]
+        return {
+            "title": self._title(curve.label, factor),
+            "across": [self._value(factor, end.value) for end in (points[0], points[-1])],
+            "up": [self._output(self._high), self._output(self._low)],
+            "line": [
+                [
+                    round(100 * (x - places[0]) / width, 1),
+                    round(100 * (p.output - self._low) / height, 1),
+                ]
+                for x, p in zip(places, points, strict=True)
+            ],
+            "note": f"Where it was not recorded: {self._output(gaps[0])}" if gaps else None,
+        }
 
     def _interaction(self, found: Interaction) -> Plot:
         factors = {factor.name: factor for factor in self._evidence.factors}
-        on = factors[found.on]
-        lines = [
-            (f"{labels.feature(on, self._wording)}: {self._value(on, value)}", [[0, a], [100, b]])
-            for value, (a, b) in zip(found.conditions, found.outputs, strict=True)
+        own, on, effects = (
+            factors[found.feature],
+            factors[found.on],
+            [b - a for a, b in found.outputs],
+        )
+        rows = [
+            [
+                f"{labels.feature(on, self._wording)}: {self._value(on, value)}",
+                " → ".join(map(self._output, outputs)),
+                round(100 * effect / (max(map(abs, effects)) or 1)),
+            ]
+            for value, outputs, effect in zip(found.conditions, found.outputs, effects, strict=True)
         ]
-        return self._lines(found.label, factors[found.feature], found.values, lines)
-
-    def _lines(
-        self, label: Value, factor: Factor, ends: Sequence[Value], lines: list[tuple[str, Any]]
-    ) -> Plot:
-        span = self._high - self._low or 1
-        return {
-            "title": self._title(label, factor),
-            "across": [self._value(factor, end) for end in ends],
-            "up": [self._output(self._high), self._output(self._low)],
-            "lines": [
-                [name, [[round(x, 1), round(100 * (y - self._low) / span, 1)] for x, y in points]]
-                for name, points in lines
-            ],
-        }
+        first, second = (self._value(own, value) for value in found.values)
+        title = f"{labels.feature(own, self._wording)}: from {first} to {second}"
+        return {"title": title, "bars": rows, "centred": True}
 
     def _title(self, label: Value, factor: Factor) -> str:
         output = self._writer.say(self._figures.output(label)).words

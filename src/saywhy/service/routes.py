@@ -18,25 +18,25 @@ class Rows(BaseModel):
     rows: list[dict[str, Any]]
 
 
-class _WhatIf(Rows):
+class _WhatIf(Rows, extra="forbid"):
     """The prediction for each row with these changes, and which of them did most."""
 
     changes: dict[str, Value]
 
 
-class _WhyNot(Rows):
+class _WhyNot(Rows, extra="forbid"):
     """Why each row does not get this class, or for a regression "at least X" or "at most X"."""
 
     label: bool | int | float | str
 
 
-class _Compare(Rows):
+class _Compare(Rows, extra="forbid"):
     """The differences that explain the gap between each row's prediction and the other's."""
 
     other: dict[str, Any]
 
 
-class _Notices(Rows):
+class _Notices(Rows, extra="forbid"):
     """The principal reasons for each row whose prediction is adverse, and for no other."""
 
     adverse: bool | int | float | str

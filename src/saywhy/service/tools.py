@@ -79,7 +79,9 @@ def server(explainer: Explainer, cases: Cases) -> MCPServer[Any]:
         tool gave. Each is supported, contradicted, or unverified where it could not be read."""
         if (case is None) == (record is None):
             raise DataError("Give either the 'case' or the 'record' that the text is about.")
-        verdict = check_with(checkers, text, record or explainer.explain(cases[str(case)])[0])
+        verdict = check_with(
+            checkers, text, explainer.explain(cases[str(case)])[0] if record is None else record
+        )
         return {"verdict": verdict.status, "claims": list(map(asdict, verdict.claims))}
 
     return made

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from saywhy.data.dictionary import Dictionary
 from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
@@ -64,6 +65,10 @@ class Examiner:
         given, categories = one_hot.reworded(glossary, self.inputs.blocks), self.model.categories
         told = {str(name): cells for name, cells in inputs.items()}
         values = described(given, told, categories, [*table, target])
+        variables = map(given.variable, told) if isinstance(given, Dictionary) else ()
+        self.descriptions = {
+            n: one.descriptions for n, one in zip(told, variables, strict=False) if one
+        }
         glossary = fitted(given, values)
         self.background = Background(inputs, self.model, glossary)
         require_steady(self.model, self.background.table, self.background.scores)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Evidence, Factor, Goal, Other, Reference
+from saywhy.data.evidence import Evidence, Goal, Other, Reference
 from saywhy.errors import BackgroundError, DataError, SettingError, nearest
 from saywhy.tables import frames
 from saywhy.tables.attribution.differences import of_differences
@@ -18,6 +18,7 @@ from saywhy.tables.background.profiles import plain
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Indices
 from saywhy.tables.inquiry import Inquiry, Select, attributor
+from saywhy.tables.mixtures import changed
 
 FEWEST_PEERS = 10  # the typical values of fewer would be someone's own
 
@@ -29,12 +30,13 @@ def differences(
     rows: pd.DataFrame,
     others: pd.DataFrame,
     ids: list[str],
-    changed: list[str] | None = None,
+    changes: list[str] | None = None,
+    outside: Mapping[str, Any] | None = None,
 ) -> list[Evidence]:
-    """Of each row against its other, whose `ids` these are. In a what-if, some are `changed`."""
+    """Of each row against its other, whose `ids` these are. In a what-if, there are `changes`."""
     background, decider = examiner.background, examiner.decider
     scores, starts = examiner.scores(rows), examiner.scores(others)
-    moving = background.groups.owners[np.isin(examiner.names, changed or examiner.names)]
+    moving = background.groups.owners[np.isin(examiner.names, changes or examiner.names)]
     pairs = (rows, scores), (others, starts)
     found = []
     for own, start, decided, before, attribution, cells, theirs, id in zip(
@@ -48,20 +50,23 @@ def differences(
         ids,
         strict=True,
     ):
-        named = zip(examiner.names, cells, theirs, strict=True)
-        differing = {name: cell for name, mine, cell in named if mine[0] != cell[0]}
+        # Two kinds of gap have one value, and differ only in their weight.
+        weighs = background.groups.by_column(attribution.weights.any(axis=1))
+        named = zip(examiner.names, cells, theirs, weighs, strict=True)
+        differing = {n: c for n, mine, c, w in named if mine[0] != c[0] or (w and c[0] is None)}
         other = Other(
             id=id,
             values={name: value for name, (value, _, _) in differing.items()},
             prediction=decider.prediction(start, before),
             unseen=tuple(name for name, (_, _, is_unseen) in differing.items() if is_unseen),
+            outside={name: side for name, side in (outside or {}).items() if name in differing},
         )
         sides, shared = (
-            decider.sides(own, decided, attribution.scale),
+            decider.sides(own, decided, attribution.scale, before),
             {*examiner.names} - {*differing},
         )
         one = examiner.evidence(own, decided, attribution, sides, cells, background, shared)
-        found.append(replace(one, kind="what_if" if changed else "comparison", other=other))
+        found.append(replace(one, kind="what_if" if changes else "comparison", other=other))
     return found
 
 
@@ -76,47 +81,72 @@ class Changes:
                 "{'Contract': 'One year'}."
             )
         self._examiner, self._outside = examiner, dict[str, Any]()
-        self._cells = {str(name): self._cell(str(name), value) for name, value in changes.items()}
+        self._cells: dict[str, pd.Series[Any]] = {}
+        for key, value in changes.items():
+            is_place = isinstance(key, int) and f"x{key}" in examiner.names
+            name = f"x{key}" if is_place else str(key)
+            if name not in examiner.names:
+                raise SettingError(self._no_column(name), column=name)
+            self._cells[name] = self._cell(name, value)
+            self._place(name, value)
 
     def __call__(self, rows: pd.DataFrame, ids: list[str]) -> list[Evidence]:
-        changed = rows.copy()
-        for cell in self._cells.values():
-            # A row may have a category that the background lacks.
-            is_category = isinstance(cell.dtype, pd.CategoricalDtype)
-            changed[cell.name] = cell.take([0] * len(rows)).reset_index(drop=True)
-            if is_category:
-                both = pd.api.types.union_categoricals([rows[cell.name], cell], ignore_order=True)
-                kind = pd.CategoricalDtype(both.categories, cell.cat.ordered)
-                changed[cell.name] = changed[cell.name].astype(kind)
-        found = differences(self._examiner, changed, rows, ids, list(self._cells))
-        return [replace(one, factors=tuple(map(self._marked, one.factors))) for one in found]
-
-    def _marked(self, factor: Factor) -> Factor:
-        sides = (self._outside[name] for name in factor.names if name in self._outside)
-        return replace(factor, outside=next(sides, None)) if self._outside else factor
+        examiner, changes = self._examiner, {}
+        for name, cell in self._cells.items():
+            column = examiner.names.index(name)
+            own, profile = rows.iloc[:, column], examiner.background.profiles[column]
+            # A gap stays as it is, since the model may tell one kind from another.
+            is_kept = profile.recorded(own).isna() & profile.recorded(cell).isna().all()
+            changes[column] = cell, np.where(is_kept, -1, 0)
+            if isinstance(own.dtype, pd.CategoricalDtype):  # the model may know more categories
+                more = cell.cat.categories.difference(own.cat.categories)
+                rows = rows.astype({own.name: own.cat.add_categories(more).dtype})
+        new = changed(rows, np.arange(len(rows)), changes)
+        return differences(examiner, new, rows, ids, list(self._cells), self._outside)
 
     def _cell(self, name: str, value: Any) -> "pd.Series[Any]":
-        examiner = self._examiner
-        if name not in examiner.names:
-            raise SettingError(self._no_column(name), column=name)
-        cells, profile = examiner.background.columns[name]
+        cells, profile = self._examiner.background.columns[name]
         if not pd.api.types.is_scalar(value):
             raise SettingError(f"{name!r} cannot become {value!r:.100}. Give one value.")
+        if plain(value) is None:  # as the background or the model has it, which may be by a code
+            gaps = cells[profile.recorded(cells).isna()]
+            if len(gaps):
+                return gaps.head(1).reset_index(drop=True)
+            value = next(iter(profile.missing), value)
+        elif plain(value) not in map(plain, profile.categories):
+            value = self._code(name, value)
         typed = frames.with_origin(pd.DataFrame({cells.name: [value]}), "untyped")
-        cell = frames.conformed(typed, cells.to_frame()).iloc[:, 0]
-        known = examiner.model.categories.get(name, [])
-        is_coded = name in examiner.model.categories or not isinstance(
-            profile.values(cell)[0], Real
-        )
+        try:
+            return frames.conformed(typed, cells.to_frame()).iloc[:, 0]
+        except DataError as error:
+            raise SettingError(f"In the changes: {error}", column=name) from None
+
+    def _code(self, name: str, value: Any) -> Any:
+        """For a code's meaning, as "farmer" is that of "being a farmer"."""
+        if not isinstance(value, str) or not any(map(str.isalpha, value)):
+            return value
+        phrases = self._examiner.glossary.feature(name).values.items()
+        ending = f" {value.casefold()}"
+        found = [
+            code for code, said in phrases if f" {said.strip('()').casefold()}".endswith(ending)
+        ]
+        return found[0] if len(found) == 1 else value
+
+    def _place(self, name: str, value: Any) -> None:
+        """Refuses an unknown category, and notes a number outside the background's range."""
+        (cells, profile), cell = self._examiner.background.columns[name], self._cells[name]
+        known = self._examiner.model.categories.get(name)
+        is_coded = known is not None or not isinstance(profile.values(cell)[0], Real)
         if profile.kind in ("category", "yes_no") and is_coded:
-            if profile.are_unseen(cell, known)[0]:
-                hint = nearest(value, dict.fromkeys(map(plain, [*profile.categories, *known])))
-                raise DataError(f"{name!r} has no category {value!r}. {hint}", column=name)
+            if profile.are_unseen(cell, known or ())[0]:
+                options = dict.fromkeys(map(plain, [*profile.categories, *(known or ())]))
+                raise SettingError(
+                    f"{name!r} has no category {value!r}. {nearest(value, options)}", column=name
+                )
         elif np.isfinite(places := profile.order(cells)).any():
             [place] = profile.order(cell)
             if place < np.nanmin(places) or place > np.nanmax(places):
                 self._outside[name] = "below" if place < np.nanmin(places) else "above"
-        return cell
 
     def _no_column(self, name: str) -> str:
         examiner = self._examiner
@@ -133,7 +163,7 @@ def goal_of(examiner: Examiner, label: Any) -> Goal:
     if examiner.labels:
         return Goal(label=examiner.labels[examiner.position(label)])
     try:
-        found = _BOUND.fullmatch(str(label))
+        found = _BOUND.fullmatch(re.sub(r"(?<=\d),(?=\d{3}\b)", "", str(label)))
         bound = float(found[2]) if found else math.nan
     except ValueError:
         bound = math.nan
@@ -172,7 +202,8 @@ def _peers(examiner: Examiner, goal: Goal) -> Indices:
     else:
         rows = np.flatnonzero(rules.is_met(scores))
         outcome = f"at {'most' if goal.at_least is None else 'least'} {rules.goal:,.10g}"
-        remedy = f", or a bound from {scores.min():,.6g} to {scores.max():,.6g}"
+        ordered = np.sort(scores)[:: 1 if goal.at_least is None else -1]
+        remedy = f", or a bound no further out than {ordered[:FEWEST_PEERS][-1]:,.10g}"
     if len(rows) < FEWEST_PEERS:
         raise BackgroundError(
             f"The model predicts {outcome} for too few rows of the background to compare with "

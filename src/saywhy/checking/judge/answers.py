@@ -40,6 +40,12 @@ def _scores(message: m.Scores, hearing: Hearing) -> None:
             hearing.claim("score", message, covers(figure, truth), reason)
     if message.side == 0 and message.figure:
         hearing.claim("score", message, covers(message.figure, theirs), reason)
+    elif message.rival is not None:
+        side = facts.side_of(label)
+        holds = (
+            facts.side_of(message.rival) == -side and facts.counts(facts.net, side) and side != 0
+        )
+        hearing.claim("score", message, holds, f"together the factors weigh {shown(facts.net)}")
     elif message.side is not None and own is not None and theirs is not None:
         hearing.claim("score", message, way(own - theirs) == message.side, reason)
     elif message.side is not None:
@@ -75,8 +81,8 @@ def _identical(message: m.Identical, hearing: Hearing) -> None:
 
 @hold.register
 def _beyond(message: m.Beyond, hearing: Hearing) -> None:
-    name, factor = message.feature, hearing.facts.factors.get(message.feature)
-    outside = factor and factor.outside
+    name, other = message.feature, hearing.facts.record.other
+    outside = other.outside.get(name) if other else None
     holds = outside == ("above" if message.side > 0 else "below")
     reason = f"the new {name} is {outside or 'within'} the background's range"
     hearing.claim("value", message, holds, reason, name)

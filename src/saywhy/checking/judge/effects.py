@@ -188,6 +188,13 @@ def _directions(message: m.Effect | m.Reason, side: int | None, hearing: Hearing
         holds = None if side is None else negated(facts.counts(weight, side), is_denied)
         reason = f"the weight of {name or 'the rest'} is {shown(weight)}"
         reason += "" if facts.toward is None else f" toward {facts.toward!r}"
+        other = facts.record.other
+        if (
+            name
+            and other
+            and other.values.keys().isdisjoint([name, *(facts.factors[name].members or ())])
+        ):
+            holds, reason = None if not side else holds, f"{name} is the same in both cases"
         if name and side and not is_denied:
             hearing.explained.append(name)
             if holds and is_plain and facts.is_in_doubt(facts.factors[name]):

@@ -1,5 +1,6 @@
 """Judges a notice: its reasons are the most adverse, in order, and true of the applicant."""
 
+import math
 from dataclasses import replace
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ from saywhy.checking.judge.hearing import Hearing, hold, shown
 from saywhy.checking.judge.values import side_of
 from saywhy.data import messages as m
 from saywhy.data.evidence import MOST_REASONS, Factor
+from saywhy.data.values import Value, as_answer, stands_for
 
 _TIED = 1e-6
 
@@ -45,7 +47,8 @@ def _cited(message: m.Cited, hearing: Hearing) -> None:
             reason = f"{', '.join(message.about)} does not count against the applicant"
             hearing.claim("level", message, False, reason, own[0].name)
         else:
-            _is_so(message, message.asserts, about[0], hearing)
+            asserts = message.of_a_date if about[0].kind == "date" else message.asserts
+            _is_so(message, asserts, about[0], hearing)
 
 
 @hold.register
@@ -70,12 +73,28 @@ def close(hearing: Hearing, end: int) -> None:
         if _harm(first, hearing) < _harm(second, hearing) * (1 - _TIED):
             reason = f"{second[0].name} is a stronger reason than {first[0].name}"
             hearing.claim("rank", place, False, reason, second[0].name)
+    _lists_them(place, hearing)
     # Of two that tie for the last place, either may be told.
     last = _harm(told[MOST_REASONS - 1], hearing) if len(told) >= MOST_REASONS else 0
     for own in _due(hearing):
         if own not in told and _harm(own, hearing) > last * (1 + _TIED):
             reason = f"the text leaves out {own[0].name}, a principal reason"
             hearing.claim("rank", place, False, reason, own[0].name)
+
+
+def _lists_them(place: m.Message, hearing: Hearing) -> None:
+    """A mail merge takes the record's own list, and not its text."""
+    found = {
+        frozenset(f.name for f in own): (key, own) for (key, _), own in _reasons(hearing).items()
+    }
+    listed, due = hearing.facts.record.reasons or (), _due(hearing)
+    holds = len({one.features for one in listed}) == len(listed) == len(due)
+    for one, rightful in zip(listed, due, strict=False):
+        code, own = found.get(frozenset(one.features), ("", []))
+        holds &= code == (one.code or "")
+        holds &= math.isclose(_harm(own, hearing), _harm(rightful, hearing), rel_tol=_TIED)
+    if not holds:
+        hearing.claim("rank", place, False, "the record's 'reasons' do not follow from its weights")
 
 
 def _names(factor: Factor) -> list[str]:
@@ -92,7 +111,10 @@ def _reasons(hearing: Hearing) -> dict[tuple[str, str], list[Factor]]:
     owners = {name: key for key, code in codes.items() for name in code.features}
     found: dict[tuple[str, str], list[Factor]] = {}
     for factor in sorted(hearing.facts.record.factors, key=lambda f: -_harm([f], hearing)):
-        code = next((owners[name] for name in _names(factor) if name in owners), None)
+        flags = factor.flags or {}
+        is_whole = len({owners.get(name) for name in flags}) == 1
+        names = [name for name in _names(factor) if is_whole or flags.get(name, True)]
+        code = next((owners[name] for name in names if name in owners), None)
         found.setdefault(("", factor.name) if code is None else (code, ""), []).append(factor)
     return found
 
@@ -105,22 +127,32 @@ def _due(hearing: Hearing) -> list[list[Factor]]:
 
 def _is_adverse(message: m.Message, own: list[Factor], hearing: Hearing) -> None:
     harm, name = _harm(own, hearing), own[0].name if own else None
+    if name in hearing.explained:
+        hearing.claim("rank", message, False, "this reason has been given already", name)
     reason = f"it weighs {shown(harm)} against the applicant" if own else "it was not scored"
     hearing.claim("direction", message, harm > hearing.facts.record.negligible, reason, name)
     hearing.explained += [factor.name for factor in own]
 
 
-def _is_so(message: m.Message, asserts: str, factor: Factor, hearing: Hearing) -> None:
-    """Low and high are beside the reference, as far as testing the model bore that out."""
-    is_gap = factor.is_value_known and factor.value is None
+def _is_so(message: m.Message, asserts: m.Assertion, factor: Factor, hearing: Hearing) -> None:
     centre = {"mean": factor.mean, "typical": factor.typical}.get(factor.comparison or "")
-    if is_gap or asserts == "missing":
-        holds = is_gap and asserts == "missing"
-    elif factor.comparison is None:  # categories have no order, so only the lender can know
-        codes = hearing.glossary.reason_codes
-        general = codes[message.code].statement if isinstance(message, m.Cited) else None
-        holds = (general or "").rstrip(".!") == getattr(message, "statement", None)
-    else:
-        holds = side_of(factor.value, centre) == (1 if asserts == "high" else -1)
+    holds = asserts is None or asserts in _truths(message, factor, centre, hearing)
     reason = f"{factor.name} is {shown(factor.value)}, and the reference's is {shown(centre)}"
     hearing.claim("level", message, holds, reason, factor.name)
+
+
+def _truths(message: m.Message, factor: Factor, centre: Value, hearing: Hearing) -> list[object]:
+    """Low and high are beside the reference, as far as testing the model bore that out."""
+    if not factor.is_value_known:
+        return ["present"]
+    if (value := factor.value) is None:
+        return ["missing", "none"]
+    is_named = any(stands_for(key, value) for key in hearing.glossary.feature(factor.name).values)
+    if is_named and factor.kind == "number":
+        return []
+    answer = as_answer(value)
+    if factor.comparison is None and (is_named or answer is None):
+        # Categories have no order, so only the lender can know.
+        return [message.asserts] if isinstance(message, m.Cited) and message.is_general else []
+    side = side_of(value, centre) if factor.comparison else 1 if answer else -1
+    return [{1: "high", -1: "low"}.get(side or 0), "none" if answer is False else "present"]

@@ -20,10 +20,7 @@ def omissions(hearing: Hearing) -> Omitted:
     kind: type[m.Message] = m.Unseen
     strange = [factor.name for factor in told if factor.unseen]
     if record.kind == "what_if" and record.other:
-        changed = (
-            f for f in record.factors if {f.name, *(f.members or ())} & {*record.other.values}
-        )
-        kind, strange = m.Beyond, [factor.name for factor in changed if factor.outside]
+        kind, strange = m.Beyond, list(record.other.outside)
     untold = (name for name in strange if (kind, name) not in hearing.covered)
     return missing | {f"that the background has nothing like this {name}": kind for name in untold}
 

@@ -9,9 +9,9 @@ from saywhy.data import messages as m
 from saywhy.data.story import Curve, Interaction, Leg, Story
 from saywhy.data.values import Value
 
-_NEARLY_ALL = 0.9
+_NEARLY_ALL, _COMMON = 0.9, 0.01
 # Of a curve's size:
-_WIGGLE, _FLAT, _STEP = 0.2, 0.1, 0.4
+_WIGGLE, _FLAT, _STEP = 0.2, 0.1, 0.1
 
 
 def _story(hearing: Hearing) -> Story:
@@ -135,6 +135,16 @@ def _irregular(message: m.Irregular, hearing: Hearing) -> None:
 
 
 @hold.register
+def _faint(message: m.Faint, hearing: Hearing) -> None:
+    if curve := _curve(message, message.feature, hearing):
+        _about(message, message.output, curve.label, hearing)
+        outputs = [point.output for point in curve.points if point.frequency >= _COMMON]
+        span = max(outputs, default=0) - min(outputs, default=0)
+        holds = span < _sway_of(curve, hearing)
+        hearing.claim("direction", message, holds, f"they span {shown(span)}", curve.feature)
+
+
+@hold.register
 def _tilt(message: m.Tilt, hearing: Hearing) -> None:
     last = [one for one in hearing.before(message)[:1] if isinstance(one, m.Tilt)]
     named = last[0] if last and message.link == "but" else message
@@ -215,9 +225,12 @@ def _has_ends(message: m.Trend, leg: Leg, curve: Curve) -> bool:
 
 def _size(curve: Curve, hearing: Hearing) -> float:
     outputs = [point.output for point in curve.points if point.value is not None]
+    return max(max(outputs) - min(outputs), _sway_of(curve, hearing))
+
+
+def _sway_of(curve: Curve, hearing: Hearing) -> float:
     owners = (f for f in hearing.facts.record.factors if curve.feature in (f.members or [f.name]))
-    sway = next((f.weight / len(f.members or [f]) for f in owners), 0.0)
-    return max(max(outputs) - min(outputs), sway)
+    return next((f.weight / len(f.members or [f]) for f in owners), 0.0)
 
 
 def _about(

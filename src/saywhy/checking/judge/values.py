@@ -25,7 +25,9 @@ def _mention(message: m.Mention, hearing: Hearing) -> None:
 
     def claim(holds: bool | None, beside: str = "", kind: ClaimKind = "value") -> None:
         """A comparison implies a direction, so it must be the one that the model bore out."""
-        if holds and beside and factor.comparison not in (None, *beside.split()):
+        if beside and hearing.facts.record.reference and message.link != "with":
+            hearing.claim(kind, message, None, "the record compares it with only some cases", name)
+        elif holds and beside and factor.comparison not in (None, *beside.split()):
             hearing.claim(kind, message, None, reason + _MISLEADS, name)
         else:
             hearing.claim(kind, message, holds, reason, name)

@@ -6,7 +6,7 @@ function story({ paragraphs, checked }) {
 }
 
 function plotted(plot) {
-  return make("figure.plot", make("div.head", english(plot.title)), plot.bars ? plotBars(plot) : plotLines(plot));
+  return make("figure.plot", make("div.head", english(plot.title)), plot.bars ? plotBars(plot) : plotLine(plot));
 }
 
 function plotBars({ bars, centred }) {
@@ -17,17 +17,13 @@ function plotBars({ bars, centred }) {
   return make(centred ? "ol" : "ol.unsigned", rows);
 }
 
-function plotLines({ title, lines, across, up }) {
+function plotLine({ title, line, across, up, note }) {
   const drawn = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const canvas = drawn("svg");
   canvas.setAttribute("viewBox", "0 0 100 100");
   canvas.setAttribute("preserveAspectRatio", "none");
-  for (const [, points] of lines) {
-    const line = canvas.appendChild(drawn("polyline"));
-    line.setAttribute("points", points.map(([x, y]) => `${x},${100 - y}`).join(" "));
-  }
+  canvas.appendChild(drawn("polyline")).setAttribute("points", line.map(([x, y]) => `${x},${100 - y}`).join(" "));
   const ends = (name, words) => make(`small.${name}`, words.map((one) => make("span", english(one))));
-  const names = lines.map(([name]) => name && make("span", make("i"), english(name)));
   const area = described(make("div.canvas", canvas), `${title}, from ${across[0]} to ${across[1]}`);
-  return [make("div.axes", ends("up", up), area, ends("across", across)), lines[1] && make("figcaption", names)];
+  return [make("div.axes", ends("up", up), area, ends("across", across)), note && make("p.note", english(note))];
 }

@@ -2,9 +2,9 @@
 
 const MOST_TALLIES = 5;
 const CHECKS = {
-  checked: "texts passed the check",
+  checked: "passed the check",
   opposed: "had a reason that the model opposed",
-  fallback: "were written by the fallback",
+  fallback: "came from the fallback",
 };
 
 function summarize() {

@@ -40,6 +40,8 @@ class Decider:
                 "out. If it returns a probability or points, give its two labels."
             )
         self._is_chance, self._follows_model = model.output == "probability", threshold is None
+        # A chance was given as the threshold, with no word of which class it is of.
+        self.is_threshold_loose = self._is_chance and threshold is not None and positive is None
         if threshold is not None:
             threshold = as_threshold(threshold, is_probability=self._is_chance)
         is_bare = model.output == "margin" and self._scorer.output != "margin"
@@ -112,11 +114,15 @@ class Decider:
             return float(mean[toward])
         return float(self.score(mean)) if self.is_in_points else None
 
-    def sides(self, scores: Floats, about: int, scale: Scale) -> tuple[int, int | None]:
+    def sides(
+        self, scores: Floats, about: int, scale: Scale, rival: int | None = None
+    ) -> tuple[int, int | None]:
         """The output that weights count toward, and the one that is subtracted from it, if any."""
         toward = self.positive if self._is_binary else about
         if scale in ("probability", "value"):
             return toward, None
+        if rival not in (None, toward):
+            return toward, rival
         others = np.where(np.arange(len(scores)) == toward, -np.inf, scores)
         return toward, int(others.argmax())
 

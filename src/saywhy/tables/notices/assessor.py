@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from saywhy.data.evidence import MOST_REASONS, Evidence, Factor, Goal, Reference
-from saywhy.errors import BackgroundError, GlossaryError, SettingError, listed, nearest
+from saywhy.errors import BackgroundError, GlossaryError, SettingError, listed, nearest, warn
 from saywhy.tables.attribution.exact import exact_or
 from saywhy.tables.attribution.scorecards import additive_or
 from saywhy.tables.attribution.settled import SettledShapley
@@ -66,7 +66,14 @@ def adverse_class(examiner: Examiner, adverse: Any) -> int:
             "'threshold' and two 'labels'. For more classes, pass a function that returns the "
             "chance of the adverse one."
         )
-    return examiner.position(adverse)
+    decider, position = examiner.decider, examiner.position(adverse)
+    threshold, other = decider.threshold or 0.5, examiner.labels[decider.positive]
+    if decider.is_threshold_loose and position != decider.positive and threshold < 0.5:
+        warn(
+            f"The threshold is on the chance of {other!r}, so only those under {threshold:g} are "
+            f"declined. If it is on that of {adverse!r}, pass that as 'positive'."
+        )
+    return position
 
 
 def _everyone(examiner: Examiner) -> Indices:
@@ -96,7 +103,6 @@ def _just_approved(examiner: Examiner, adverse: int, side: int) -> Indices:
 def _sums(examiner: Examiner, adverse: int) -> Floats:
     """(factors, outputs, reasons): from the weights to how adverse each reason is."""
     glossary, groups = examiner.glossary, examiner.background.groups
-    flags = {block.name: list(map(str, block.like)) for block in examiner.inputs.blocks}
     known = [*map(str, examiner.layout), *groups.names, *examiner.names]
     for key, code in glossary.reason_codes.items():
         if unknown := [name for name in code.features if name not in known]:
@@ -107,8 +113,7 @@ def _sums(examiner: Examiner, adverse: int) -> Floats:
     reasons: list[object] = []
     for at, name in enumerate(groups.names):
         columns = [examiner.names[column] for column in groups.columns_of(at)]
-        parts = [name, *columns, *(flag for one in columns for flag in flags.get(one, ()))]
-        reasons.append(_code(examiner, parts) or at)
+        reasons.append(_code(examiner, [name, *columns]) or at)
     owners = pd.factorize(pd.Series(reasons, dtype=object))[0]
     is_own = owners[:, None] == np.arange(owners.max() + 1)
     return np.stack([is_own * (1.0 if one == adverse else -1.0) for one in (0, 1)], axis=1)

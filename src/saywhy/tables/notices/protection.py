@@ -23,8 +23,13 @@ class Protection:
         unused = ignored(self._examiner.model, self._examiner.background, rows, [*self._bases])
         if used := [name for name in self._bases if name not in unused]:
             names = ", ".join(f"{name!r} ({self._bases[name]})" for name in used)
+            is_constant = self._examiner.background.columns[used[0]][0].nunique() < 2
+            untested = (
+                "With one value in the background, it cannot be shown otherwise. " * is_constant
+            )
             raise SettingError(
-                f"No notice is written, because the model uses what is protected: {names}. Fit it "
+                f"No notice is written, because the model uses what is protected: {names}. "
+                f"{untested}Fit it "
                 f'without. Or, under [features."{used[0]}"] in the glossary, put protected = '
                 '"permitted" if the law lets you score it, or protected = false if it is no such '
                 "thing.",
@@ -36,11 +41,18 @@ def _basis(examiner: Examiner, name: str) -> str | None:
     """A column's own mark goes before its group's."""
     glossary, background = examiner.glossary, examiner.background
     column, entry = background.names.index(name), glossary.feature(name)
-    group = glossary.feature(background.groups.names[background.groups.owners[column]])
-    mark = group.protected if entry.protected is None else entry.protected
+    group = background.groups.names[background.groups.owners[column]]
+    mark = glossary.feature(group).protected if entry.protected is None else entry.protected
     if mark is not None:
         return "marked in the glossary" if mark is True else None
+    flags = [
+        str(one) for block in examiner.inputs.blocks if block.name == name for one in block.like
+    ]
+    own = (code for code in glossary.reason_codes.values() if code.features == (name,))
+    said = [*examiner.descriptions.get(name, ()), *(one for code in own for one in code.statements)]
     categories = background.profiles[column].categories
     texts = [one for one in categories if isinstance(one, str) and not entry.phrase_of(one)]
     texts *= len(categories) <= _MOST_CATEGORIES
-    return basis_of([name, entry.label or ""], [*texts, *entry.values.values()])
+    return basis_of(
+        [name, group, entry.label or "", *flags, *said], [*texts, *entry.values.values()]
+    )

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from saywhy.data.story import MOST_LEGS, Curve, Leg, Point
+from saywhy.tables.background.sample import evenly
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.story.legs import Stretch, stretches
+from saywhy.tables.story.legs import WIGGLE, Stretch, stretches
 from saywhy.tables.story.probe import Grid, Probe, centred
 
 POINTS = 40
 STEP = 0.45  # of the curve's size, between two neighbouring values of the background
 FEWEST_ROWS = 5  # with a category, lest it be someone's name
 _WINDOW = 7  # points, in a running mean
-_SUDDEN = 3  # times its share of the values' range
+_SUDDEN = 3  # times the curve's mean slope, since the background may have no value in between
 _STILL = 0.25  # of the curve's size, or of its own, that a case may move along a flat leg
 
 
@@ -35,7 +36,9 @@ def curve(probe: Probe, column: int, sway: float) -> Curve:
         )
     ]
     made = Curve(feature=name, label=probe.labels[which], points=())
-    count = sum(value is not None for value in values) if len(profile.positions) else 0
+    recorded = [value for value in values if value is not None]
+    are_codes = all(map(probe.glossary.feature(name).phrase_of, recorded))
+    count = len(recorded) if len(profile.positions) and not are_codes else 0
     points = [p for p in points[count:] if p.frequency * len(cells) >= FEWEST_ROWS - 1e-9]
     if count < 2:
         return replace(made, points=tuple(points))
@@ -73,13 +76,19 @@ class _Line:
 
     def legs(self, size: float) -> list[Leg]:
         span = np.ptp(self._places[self.rows])
-        steps = [self._step(*ends, size, span) for ends in pairwise(self.rows)]
+        is_stairs = (np.abs(np.diff(self.means)) > size / 100).sum() <= MOST_LEGS
+        least = size * (WIGGLE if is_stairs else STEP)
+        steps = [self._step(*ends, least, size / span) for ends in pairwise(self.rows)]
         means, cuts = self.means, [self.rows.index(step) for step in steps if step is not None]
         found = [(at - 1, at, int(np.sign(means[at] - means[at - 1]))) for at in cuts]
         legs = [replace(self._leg(one, size), is_step=True) for one in found]
         for ends in pairwise([0, *cuts, len(means)]):
             own = self._stretches(means, *ends, size)
-            legs += [self._leg(one, size) for one in own if one[2] or not cuts]
+            legs += [
+                self._leg(one, size)
+                for one in own
+                if one[2] or (not cuts and self._stays(one, size))
+            ]
         moving = [leg for leg in legs if leg.side]
         is_jagged = len(means) > 3 * _WINDOW and not cuts and moving[1:]
         if len(moving) > MOST_LEGS or (
@@ -104,6 +113,16 @@ class _Line:
         found = stretches(self._places[rows], means[first:stop], often, size)
         return [(first + start, first + end, side) for start, end, side in found]
 
+    def _stays(self, flat: Stretch, size: float) -> bool:
+        """Whether a flat end goes on so to the background's most extreme value."""
+        row, way = (self.rows[0], -1) if flat[0] == 0 else (self.rows[-1], 1)
+        beyond = np.flatnonzero(way * (self._places - self._places[row]) > 0)
+        if not len(beyond):
+            return True
+        beyond = beyond[np.argsort(way * self._places[beyond], kind="stable")]
+        tail = self._probe.along([self._column], [*evenly(beyond, 3), beyond[-1]])[..., self._which]
+        return bool(np.abs(tail.mean(axis=0) - self._outputs[row].mean()).max() <= WIGGLE * size)
+
     def _leg(self, stretch: Stretch, size: float) -> Leg:
         start, end, side = stretch
         outputs = np.array([self._outputs[row] for row in self.rows])
@@ -115,17 +134,17 @@ class _Line:
         share, against = float((moves > slack).mean()), float((moves < -slack).mean())
         return Leg(start=start, end=end, side=side, share=share, against=against)
 
-    def _step(self, low: int, high: int, size: float, span: float) -> int | None:
+    def _step(self, low: int, high: int, least: float, slope: float) -> int | None:
         """The first row past a step between these two, found by halving their distance."""
         places, outputs = self._places, {row: self._outputs[row] for row in (low, high)}
 
         def jump(first: int, second: int) -> float:
             return float(abs(outputs[second].mean() - outputs[first].mean()))
 
-        while jump(low, high) >= STEP * size:
+        while jump(low, high) >= least:
             inside: Indices = np.flatnonzero((places > places[low]) & (places < places[high]))
             if not len(inside):
-                if jump(low, high) / size < _SUDDEN * (places[high] - places[low]) / span:
+                if jump(low, high) < _SUDDEN * slope * (places[high] - places[low]):
                     return None
                 self._outputs |= {row: outputs[row] for row in (low, high)}
                 return high

@@ -27,6 +27,7 @@ class Grid(NamedTuple):
 class Probe:
     def __init__(self, examiner: Examiner) -> None:
         self.background, self._model = examiner.background, examiner.model
+        self.glossary = examiner.glossary
         self._decider = decider = examiner.decider
         self.is_chance = self._model.output == "probability"
         self.labels: list[Value] = list(examiner.labels) or [None]  # of the outputs
