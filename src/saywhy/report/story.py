@@ -51,7 +51,9 @@ class _Plots:
             return self._interaction(self._story.interaction)
         name = getattr(opening, "feature", None)
         curve = next((one for one in self._story.curves if one.feature == name), None)
-        return curve and (self._line(curve) if curve.legs else self._categories(curve))
+        if curve is None or not curve.points:
+            return None
+        return self._line(curve) if curve.legs else self._categories(curve)
 
     def _sways(self, factors: Sequence[Factor]) -> Plot | None:
         top, scope = self._evidence.factors[0].weight or 1, Scope(self._wording.scales["change"])

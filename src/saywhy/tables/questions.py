@@ -96,7 +96,7 @@ class Changes:
             column = examiner.names.index(name)
             own, profile = rows.iloc[:, column], examiner.background.profiles[column]
             # A gap stays as it is, since the model may tell one kind from another.
-            is_kept = profile.recorded(own).isna() & profile.recorded(cell).isna().all()
+            is_kept = profile.recorded(own).isna() & profile.recorded(cell).hasnans
             changes[column] = cell, np.where(is_kept, -1, 0)
             if isinstance(own.dtype, pd.CategoricalDtype):  # the model may know more categories
                 more = cell.cat.categories.difference(own.cat.categories)
