@@ -18,7 +18,8 @@ from saywhy.execution.streaming import Job
 from saywhy.explanations import Explanations
 from saywhy.language.wording import Wording
 from saywhy.pipeline import Pipeline
-from saywhy.planning import answers, selection
+from saywhy.planning import selection
+from saywhy.planning.answers import body
 from saywhy.planning.notices import with_reasons
 from saywhy.settings import GlossaryLike, NarratorLike, Settings
 from saywhy.tables.examiner import Examiner
@@ -94,7 +95,7 @@ class Explainer:
             background = self._examiner.background
             attribute = attributor(method, self._examiner, background)
             self._inquiry, self._method = Inquiry(self._examiner, background, attribute), method
-        self._assessors: dict[tuple[int, str], Assessor] = {}
+        self._assessors: dict[object, Assessor] = {}
         self._why_nots: dict[Goal, WhyNot] = {}
         signature = settings.signature(method, target, self._examiner.fingerprint)
         context = Context(settings.glossary, self._examiner.background.spreads())
@@ -129,8 +130,8 @@ class Explainer:
         def explain(batch: slice) -> list[Explanation]:
             declined, found = assess(self._examiner.conformed(frame.iloc[batch]), select)
             notices = self._pipeline([ids[batch][row] for row in declined], found)
-            own = frame.iloc[batch].iloc[declined].rename(columns=str).to_dict("records")
-            return [replace(one, _row=row) for one, row in zip(notices, own, strict=True)]  # type: ignore[arg-type]
+            own: Any = frame.iloc[batch].iloc[declined].rename(columns=str).to_dict("records")
+            return [replace(one, _row=row) for one, row in zip(notices, own, strict=True)]
 
         return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="notice")
 
@@ -139,9 +140,11 @@ class Explainer:
     ) -> Explanations:
         """The prediction with these changes, and what moved it; see docs/questions.md."""
         changed = Changes(self._examiner, changes)
-        return self._answer(
-            rows, lambda own, ids: map(self._select, changed(own, ids)), on_error, "what_if"
-        )
+
+        def examine(own: pd.DataFrame, ids: list[str]) -> Iterable[Evidence]:
+            return map(self._select, changed(own, ids))
+
+        return self._answer(rows, examine, on_error, "what_if")
 
     def why_not(self, rows: Any, label: Any, on_error: OnError = "raise") -> Explanations:
         """Why not this class, or for a regression this bound, and the nearest way to it."""
@@ -151,9 +154,8 @@ class Explainer:
         why_not = self._why_nots[goal]
 
         def examine(own: pd.DataFrame, _: list[str]) -> Iterable[Evidence]:
-            return (
-                selection.without_minor_doubts(f, "standard") for f in why_not(own, self._select)
-            )
+            found = why_not(own, self._select)
+            return (selection.without_minor_doubts(one, "standard") for one in found)
 
         return self._answer(rows, examine, on_error, "why_not")
 
@@ -175,7 +177,7 @@ class Explainer:
         return Explanations(self._pipeline(["model"], [survey(self._examiner)]))
 
     def _select(self, evidence: Evidence) -> Evidence:
-        return answers.select(evidence, self._settings.reasons)
+        return body.select(evidence, self._settings.reasons)
 
     def _answer(
         self, rows: Any, examine: Examine, on_error: str, kind: str, is_quiet: bool = False

@@ -30,6 +30,8 @@ USUAL = 0.35, 0.65  # percentiles between which a value has no level
 _MOST_NAMED = 3  # columns of a group
 _TOO_NEAR = 0.05  # in percentiles, to be set beside the typical value
 
+Reword = Callable[[Factor, Mention], Mention]
+
 
 class Mentions:
     def __init__(
@@ -39,6 +41,7 @@ class Mentions:
         length: Length,
         spare: int,
         random: Callable[[], Random],
+        reword: Reword | None = None,
     ) -> None:
         """`spare` is how many numbers the factors may have."""
         self._glossary, self._length, self._random = glossary, length, cache(random)
@@ -46,10 +49,11 @@ class Mentions:
         whole = {factor.name: self._whole(factor) for factor in told}
         self._made = {name: self._least(one, name == told[0].name) for name, one in whole.items()}
         self._spare = spare - sum(map(numbers_in, self._made.values()))
-        self._whole_of = whole
+        self._whole_of, self._reword = whole, reword
 
     def __getitem__(self, factor: Factor) -> Mention:
-        return self._made[factor.name]
+        made = self._made[factor.name]
+        return self._reword(factor, made) if self._reword else made
 
     def take(self, numbers: int) -> bool:
         """Whether so many more numbers may be told, which then count as told."""
@@ -67,9 +71,6 @@ class Mentions:
             if self.take(numbers_in(more) - numbers_in(now)):
                 self._made[name] = more
 
-    def bare(self, factor: Factor) -> Mention:
-        return Mention(feature=factor.name, kind=kind_of(factor))
-
     def alone(self, factor: Factor) -> Mention:
         return self._least(self._whole(factor), is_strongest=False)
 
@@ -80,42 +81,42 @@ class Mentions:
         return replace(whole, value=value, typical=None, mean=None)
 
     def _whole(self, factor: Factor) -> Mention:
-        bare, entry, value = self.bare(factor), self._glossary.feature(factor.name), factor.value
+        named, entry, value = bare(factor), self._glossary.feature(factor.name), factor.value
         if not factor.is_value_known:
             if factor.bin is None:
                 names = list(factor.members or ())
                 names *= self._length != "brief" and 1 < len(names) <= _MOST_NAMED
-                return replace(bare, columns=tuple(Mention(feature=name) for name in names))
+                return replace(named, columns=tuple(Mention(feature=name) for name in names))
             band = self._pick(entry.band_around(factor.bin))
-            return replace(bare, value=Range(low=factor.bin[0], high=factor.bin[1]), band=band)
+            return replace(named, value=Range(low=factor.bin[0], high=factor.bin[1]), band=band)
         if factor.passage is not None:
-            return replace(bare, value=Passage(quote=factor.passage) if factor.passage else None)
+            return replace(named, value=Passage(quote=factor.passage) if factor.passage else None)
         if phrase := entry.phrase_of(value):
-            return replace(bare, phrase=phrase)
+            return replace(named, phrase=phrase)
         if isinstance(value, int | float) and (factor.kind == "number" or entry.bands):
-            return self._number(bare, factor, value, entry)
+            return self._number(named, factor, value, entry)
         level = _level(factor) if factor.comparison == "typical" and factor.kind == "date" else 0
-        return replace(bare, value=stated(value, factor), level=level)
+        return replace(named, value=stated(value, factor), level=level)
 
-    def _number(self, bare: Mention, factor: Factor, value: float, entry: Feature) -> Mention:
+    def _number(self, named: Mention, factor: Factor, value: float, entry: Feature) -> Mention:
         other = {"typical": factor.typical, "mean": factor.mean}.get(factor.comparison or "")
         band = entry.band_of(value)
         if not isinstance(other, int | float):
             band = band if factor.comparison is None else None
-            return replace(bare, value=figures([value], entry)[0], band=self._pick(band))
+            return replace(named, value=figures([value], entry)[0], band=self._pick(band))
         if band and band.holds(other) and _side(band) != sign(value - other):
             band = None  # "a high fare" would stand for one that counts as low
-        bare, level = replace(bare, band=self._pick(band)), _level(factor)
+        named, level = replace(named, band=self._pick(band)), _level(factor)
         own, beside = figures([value, other], entry)
         if factor.comparison == "mean":
             level = sign(value - other) * bool(level)
             # Its number would seem to be at odds with the typical value of another text.
             mean = beside if self._length == "full" else None
-            return replace(bare, value=own, level=level, is_beside_mean=True, mean=mean)
+            return replace(named, value=own, level=level, is_beside_mean=True, mean=mean)
         if abs((factor.percentile or 0) - 0.5) < _TOO_NEAR:
-            return replace(bare, value=figures([value], entry)[0])
+            return replace(named, value=figures([value], entry)[0])
         is_code = entry.phrase_of(other) is not None  # such as -1 for "never"
-        return replace(bare, value=own, level=level, typical=None if is_code else beside)
+        return replace(named, value=own, level=level, typical=None if is_code else beside)
 
     def _pick(self, band: Band | None) -> str | None:
         if band is None:
@@ -131,6 +132,26 @@ def _side(band: Band) -> int:
 def _level(factor: Factor) -> int:
     place = 0.5 if factor.percentile is None else factor.percentile
     return 2 * ((place > USUAL[1]) - (place < USUAL[0]))
+
+
+def bare(factor: Factor) -> Mention:
+    return Mention(feature=factor.name, kind=kind_of(factor))
+
+
+def pair(factor: Factor, former: Value, entry: Feature) -> Mention:
+    """With the factor's value and a former one, each by its phrase if that tells them apart."""
+    values = factor.value, former
+    said: list[Stated | None] = [stated(value, factor) for value in values]
+    numbers = [value for value in values if isinstance(value, int | float)]
+    if factor.kind == "number" and numbers:
+        short = iter(figures(numbers, entry))
+        said = [next(short) if isinstance(one, Figure) else one for one in said]
+    phrases = [entry.phrase_of(value) for value in values]
+    phrases = [None, None] if phrases[0] == phrases[1] else phrases
+    own, theirs = (None if phrase else one for phrase, one in zip(phrases, said, strict=True))
+    return replace(
+        bare(factor), value=own, phrase=phrases[0], former=theirs, former_phrase=phrases[1]
+    )
 
 
 def kind_of(factor: Factor) -> Noun:

@@ -9,9 +9,11 @@ from saywhy.data.explanation import Length
 from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Message, Paragraph, Tested, Unseen
 from saywhy.data.values import Value
-from saywhy.planning.answers import of_changes, of_comparison, of_why_not
+from saywhy.planning.answers.changes import of_changes
+from saywhy.planning.answers.comparison import of_comparison
+from saywhy.planning.answers.why_not import of_why_not
 from saywhy.planning.factors import Factors
-from saywhy.planning.mentions import Mentions, numbers_in
+from saywhy.planning.mentions import Mentions, bare, numbers_in
 from saywhy.planning.notices import of_notice
 from saywhy.planning.opening import brief_cut_off, opening
 from saywhy.planning.sequences import of_segments
@@ -63,7 +65,7 @@ def _unseen(evidence: Evidence, mentions: Mentions) -> list[Message]:
     """An unknown category leaves the model guessing however little it weighs."""
     unseen = [factor for factor in evidence.factors if factor.unseen]
     others = [f for f in unseen if not f.told and f.kind == "category" and f.weight]
-    named = [mentions.bare(factor) for factor in unseen if factor.told]
+    named = [bare(factor) for factor in unseen if factor.told]
     named += map(mentions.alone, others[:_MOST_UNSEEN])
     return [Unseen(mention=one, link="also" if at else None) for at, one in enumerate(named)]
 

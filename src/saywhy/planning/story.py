@@ -11,8 +11,7 @@ from saywhy.data.glossary import Feature, Glossary
 from saywhy.data.story import MOST_LEGS, Curve, Interaction, Leg, Point
 from saywhy.data.values import Value, sign
 from saywhy.language.numbers import chances
-from saywhy.planning.answers import pair
-from saywhy.planning.mentions import figures, kind_of, stated
+from saywhy.planning.mentions import bare, figures, kind_of, pair, stated
 from saywhy.planning.what_ifs import kind_by
 
 NEARLY_ALL = 0.9  # of the cases
@@ -77,7 +76,7 @@ class _Story:
             found.append(
                 m.Minor(count=len(minor), output=self._whole(is_first=True), amount=amount)
             )
-        named = tuple(_bare(self._factors[name]) for name in unused)
+        named = tuple(bare(self._factors[name]) for name in unused)
         if len(named) > 2 * _MOST_LISTED:
             return [*found, m.Ignored(factors=named[:_MOST_LISTED], count=len(named))]
         return found + [m.Ignored(factors=named)] * bool(named)
@@ -173,7 +172,7 @@ class _Story:
         effects = [after - before for before, after in found.outputs]
         order = sorted((0, 1), key=lambda at: -abs(effects[at]))
         told: list[m.Message] = [
-            m.Depends(mention=_bare(factor), on=_bare(on), share=_share(found.share))
+            m.Depends(mention=bare(factor), on=bare(on), share=_share(found.share))
         ]
         for at in order:
             said = _said(self._pair(on, found.conditions[1 - at], found.conditions[at]))
@@ -197,7 +196,7 @@ class _Story:
     ) -> m.Mention:
         entry = self._glossary.feature(factor.name)
         entry = Feature(prefix=entry.prefix) if is_plain else entry
-        return pair(_bare(factor), replace(factor, value=value), former, entry)
+        return pair(replace(factor, value=value), former, entry)
 
     def _whole(self, *, is_first: bool = False) -> m.Output:
         """Of several classes, all their chances."""
@@ -244,14 +243,10 @@ def column_of(evidence: Evidence, curve: Curve) -> Factor:
     return Factor(name=curve.feature, kind=kind, weight=group.weight / len(group.members))
 
 
-def _bare(factor: Factor) -> m.Mention:
-    return m.Mention(feature=factor.name, kind=kind_of(factor))
-
-
 def _named(factor: Factor) -> m.Mention:
     """A small group comes with its columns, by which its paragraphs go."""
     columns = [m.Mention(feature=name) for name in factor.members or ()]
-    return replace(_bare(factor), columns=tuple(columns) * (1 < len(columns) <= _MOST_LISTED))
+    return replace(bare(factor), columns=tuple(columns) * (1 < len(columns) <= _MOST_LISTED))
 
 
 def _said(mention: m.Mention) -> dict[str, Any]:

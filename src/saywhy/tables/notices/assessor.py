@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,9 @@ STARTS = 400  # of the reference, where weights are sampled
 
 
 class Assessor:
-    def __init__(self, examiner: Examiner, adverse: int, reference: str) -> None:
+    def __init__(
+        self, examiner: Examiner, adverse: int, reference: Literal["cutoff", "all"]
+    ) -> None:
         self._examiner, self._adverse, model = examiner, adverse, examiner.model
         self._protection, decider = Protection(examiner), examiner.decider
         self._side = 1 if adverse == decider.positive else -1  # of the weights that are adverse
@@ -34,7 +36,7 @@ class Assessor:
         rows = everyone if reference == "all" else _just_approved(examiner, adverse, self._side)
         self._background = background = examiner.background.narrowed(rows, STARTS)
         average = decider.average(background.mean, decider.positive)
-        self._reference = Reference(name=reference, rows=len(rows), average=average)  # type: ignore[arg-type]
+        self._reference = Reference(name=reference, rows=len(rows), average=average)
         sampled = SettledShapley(model, background, _sums(examiner, adverse), MOST_REASONS)
         if (attribute := exact_or(sampled, model, background, examiner.lineage)) is sampled:
             attribute = additive_or(sampled, model, background)

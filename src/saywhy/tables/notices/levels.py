@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from saywhy.data.evidence import Evidence, Factor
+from saywhy.data.evidence import Comparison, Evidence, Factor
 from saywhy.tables.background.sample import Background, evenly
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats, Indices
@@ -40,9 +40,9 @@ def with_levels(
         after = examiner.decider.score(scores).reshape(-1, DONORS).mean(axis=1)
         helps = (side * (before[row] - after) > 1e-9 * np.abs(after)) & (values != centre)
         for (at, factor), is_so in zip(own, helps, strict=True):
-            beside = "none" if not is_so else "typical" if is_date else "mean"
+            beside: Comparison = "none" if not is_so else "typical" if is_date else "mean"
             mean = float(centre) if beside == "mean" else None
-            tested[at, name] = replace(factor, comparison=beside, mean=mean)  # type: ignore[arg-type]
+            tested[at, name] = replace(factor, comparison=beside, mean=mean)
     return [
         replace(one, factors=tuple(tested.get((row, f.name), f) for f in one.factors))
         for row, one in enumerate(found)
