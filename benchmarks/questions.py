@@ -95,10 +95,11 @@ def speed(name, model, table, booster, inputs):
 
 def speeds(case):
     table = case.table[case.model.feature_names_in_]
+    case.model[-1].set_params(n_jobs=1)
     print("\n| model | work | ms | predict, or shap | ratio |\n|---|---|--:|--:|--:|")
     speed("pipeline", case.model, table, case.model[-1], case.model[:-1].transform(table))
     typed = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
-    bare = LGBMClassifier(verbose=-1).fit(typed, case.table[case.target])
+    bare = LGBMClassifier(verbose=-1, n_jobs=1).fit(typed, case.table[case.target])
     speed("bare", bare, typed, bare, typed)
 
 

@@ -17,7 +17,8 @@ Masks = NDArray[np.bool_]  # (ablations, parts): which are kept
 Floats = NDArray[np.float64]
 Score = Callable[[list[tuple[int, list[int]]]], Iterable[float]]  # of texts, by their kept parts
 
-FEWEST_CALLS, MOST_CALLS = 16, 96  # for one text, and between them one for each part
+FEWEST_CALLS, MOST_CALLS = 14, 96  # for one text, and between them one for each part, less:
+_SPARED = 6  # for testing the leaders, so that the whole costs no more than leaving one out
 _ROUNDS = 3  # after the first
 _LEADERS = 6
 _SPARSITY = 0.015  # of the scores' standard deviation
@@ -40,7 +41,7 @@ class _Text:
     def __init__(self, count: int, whole: float) -> None:
         self.masks: Masks = np.ones((1, count), dtype=bool)
         self.scores, self._count = [whole], count
-        self._calls = min(max(count, FEWEST_CALLS), MOST_CALLS)
+        self._calls = min(max(count - _SPARED, FEWEST_CALLS), MOST_CALLS)
         self._is_small = 2**count - 2 <= self._calls
         self._random = np.random.default_rng(count)  # so that no other text changes its draws
 

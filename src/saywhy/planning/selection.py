@@ -44,6 +44,8 @@ def worth_testing(evidence: Evidence, reasons: int) -> list[Part]:
     strong = [part for part in parts(evidence) if abs(part.weight) > evidence.negligible]
     strongest = {sign(part.weight): part for part in reversed(strong)}
     found = [p for p in strong if p.weight / strongest[sign(p.weight)].weight >= _FAINT_PART]
+    if evidence.method == "ablation":  # what counts against seldom shows when removed alone
+        found = [part for part in found if part.weight > 0 or part is strongest[-1]]
     found = found[:reasons]
     return found if 1 not in strongest or strongest[1] in found else [*found, strongest[1]]
 
