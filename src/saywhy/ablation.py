@@ -1,7 +1,7 @@
 """Weighs the parts of a text by a sparse linear fit to random ablations, after ContextCite.
 
 Removing many parts at once shows those that stand in for one another, which leaving out one cannot.
-The first ablations keep about half. Later ones remove the leaders from an almost whole text.
+The first ablations keep few parts. Later ones remove the leaders from an almost whole text.
 """
 
 import warnings
@@ -51,8 +51,11 @@ class _Text:
             every = np.array(list(product((False, True), repeat=count)), dtype=bool)
             return every[1:-1] if round == 0 else every[:0]
         if round == 0:
-            return self._balanced(first, count, 0.3, 0.7)
+            return self._balanced(first, count, 0.15, 0.6)
         size = len(range(first + round - 1, self._calls, _ROUNDS))
+        are_same = np.abs(np.array(self.scores) - self.scores[0]) <= np.ptp(self.scores) / 10
+        if are_same.mean() > 0.6:  # much can be spared, so only a few parts at a time show which
+            return self._balanced(size, count, 0.15, 0.3)
         leaders = np.argsort(-self.fitted(), kind="stable")[: min(_LEADERS, count - 1)]
         masks = self._random.random((size, count)) < 0.9
         masks[:, leaders] = self._balanced(size, len(leaders), 0.3, 0.5)
