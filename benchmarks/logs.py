@@ -58,7 +58,9 @@ def hdfs(data):
 
 def _changes(network, row, removals):
     shorter = [[event for event in row["segments"] if event not in gone] for gone in removals]
-    whole, *rest = np.argmax(network([row["segments"], *shorter]), axis=1)
+    rare, threshold = network.threshold or (network.labels[1], 0.5)
+    chances = np.array(network([row["segments"], *shorter]))[:, network.labels.index(rare)]
+    whole, *rest = chances >= threshold
     return np.array(rest) != whole
 
 

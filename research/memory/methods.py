@@ -18,8 +18,8 @@ from saywhy.sequences.attribution import occlusion
 from saywhy.sequences.inputs.rows import Row
 from saywhy.sequences.networks import folder
 from saywhy.sequences.networks.memory import NetworkModel
-from saywhy.sequences.networks.runner import Runner
-from saywhy.sequences.networks.vocabulary import Prompt, Vocabulary
+from saywhy.sequences.networks.runner import opened
+from saywhy.sequences.networks.vocabulary import UNKNOWN, Prompt, Vocabulary
 from saywhy.sequences.predictor import Predictor
 
 LIME_SAMPLES = 500
@@ -73,7 +73,10 @@ def _occlusion(model: NetworkModel, rows: list[Row]) -> list[Sequence[float]]:
 
 
 class _Gradients:
-    """Captum's integrated gradients of the answer's log-odds, from zero vectors for the story.
+    """Captum's integrated gradients of the answer's log-odds, from a blank story.
+
+    For the SDNC its words are zero vectors. A sealed cell ignores the length of its words' vectors,
+    so there they are the unknown word.
 
     A network looks its words up by id. So each word of the row gets an id of its own, and
     Captum's vectors take the place of the network's table.
@@ -82,7 +85,8 @@ class _Gradients:
     def __init__(self, path: Path) -> None:
         settings, weights = folder.read(path)
         self._vocabulary = Vocabulary(settings.words)
-        self._network = network = Runner(settings.sizes, weights).network
+        self._network = network = opened(settings, weights)[0].network
+        self._blank = network.words.learned[UNKNOWN] * (settings.sizes.network == "sealed")
         (self._table,) = (n for n, p in network.named_parameters() if p is network.words.learned)
 
     def __call__(self, rows: list[Row]) -> list[Weights]:
@@ -91,7 +95,7 @@ class _Gradients:
     def _weigh(self, prompt: Prompt) -> Weights:
         story = [word for segment in prompt.segments for word in segment]
         vectors = self._network.words(torch.tensor([[*story, *prompt.query]]))
-        blank = vectors * (torch.arange(vectors.shape[1]) >= len(story))[:, None]
+        blank = vectors.where((torch.arange(vectors.shape[1]) >= len(story))[:, None], self._blank)
         label = int(self._network([prompt]).logits.argmax())
         found = IntegratedGradients(partial(self._log_odds, prompt, label)).attribute(
             vectors, blank, n_steps=GRADIENT_STEPS

@@ -29,6 +29,7 @@ from saywhy.pipeline import Pipeline
 from saywhy.planning import selection
 from saywhy.sequences.examiner import SequenceExaminer
 from saywhy.sequences.functions import FunctionModel
+from saywhy.sequences.inputs.details import Detail, described
 from saywhy.sequences.inputs.event_logs import Layout
 from saywhy.sequences.inputs.rows import Row, read_row, scalar
 from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
@@ -79,9 +80,14 @@ class SequenceExplainer:
             subject=subject,
             outcomes=outcomes,
         )
-        self._layout = Layout(case=case, event=event, time=time, id=id)
+        layout = Layout(case=case, event=event, time=time, id=id)
         self._model = _as_model(model, _as_labels(labels))
-        chosen = _method_for(self._model, method)
+        self._details: Sequence[Detail] = ()
+        if isinstance(self._model, NetworkModel):
+            self._details = self._model.details
+            positive, threshold = self._model.cut(positive, threshold)
+        self._layout = layout.having(self._details)
+        chosen = _method_for(self._model, method, top)
         if top != TOP and chosen != "counts":
             raise SettingError(f"'top' is for the method 'counts', not {chosen!r}. Leave it out.")
         target = self._model.target if target is None else str(target)
@@ -100,7 +106,8 @@ class SequenceExplainer:
         records, ids = self._layout.read(rows)
 
         def explain(batch: slice) -> list[Explanation]:
-            return self._explain(list(map(read_row, records[batch])), ids[batch])
+            own = [read_row(described(record, self._details)) for record in records[batch]]
+            return self._explain(own, ids[batch])
 
         return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="sequence")
 
@@ -119,8 +126,10 @@ class SequenceExplainer:
         told = self._pipeline(ids, found)
         if traces is None:
             return told
+        answers = [(one.labels or ()).index(one.prediction.label) for one in found]
         return [
-            replace(one, _trace=partial(traces, [row])) for one, row in zip(told, rows, strict=True)
+            replace(one, _trace=partial(traces, [row], [answer]))
+            for one, row, answer in zip(told, rows, answers, strict=True)
         ]
 
 
@@ -146,9 +155,9 @@ def _as_labels(labels: Sequence[Any] | None) -> tuple[Value, ...] | None:
     return names
 
 
-def _method_for(model: NetworkModel | FunctionModel, method: Method) -> str:
+def _method_for(model: NetworkModel | FunctionModel, method: Method, top: int) -> str:
     if isinstance(model, NetworkModel):
-        return model.method if method == "auto" else method
+        return method if method != "auto" else "reads" if top == TOP else "counts"
     if method in ("reads", "counts"):
         raise SettingError(
             f"The method {method!r} needs a memory network. For any other model, use 'occlusion'."

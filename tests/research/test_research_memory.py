@@ -15,9 +15,9 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def short_epochs(monkeypatch):
-    """An epoch goes through its set once, and the first weights are not tried out."""
+    """An epoch goes through its set once, and there is one start."""
     monkeypatch.setattr("saywhy.training.memory.loop._MOST_REPEATED", 1)
-    monkeypatch.setattr("saywhy.training.memory.loop._TRIAL_EPOCHS", 99)
+    monkeypatch.setattr("saywhy.training.memory.run._EPOCHS_TO_REPEAT", 99)
 
 
 def test_every_method_but_the_last_segment_finds_a_mazes_sign(tmp_path, monkeypatch):

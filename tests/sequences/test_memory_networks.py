@@ -1,4 +1,4 @@
-"""The two memory networks, and the explanation module that reads their traces."""
+"""The memory networks, and the explanation module that reads their traces."""
 
 from random import Random
 
@@ -10,13 +10,15 @@ from scipy import sparse
 from saywhy import Trace
 from saywhy.sequences.networks.runner import build
 from saywhy.sequences.networks.sizes import Sizes
+from saywhy.sequences.networks.texts import texts_of
 from saywhy.sequences.networks.vocabulary import Prompt
 
 
 def network(kind, **sizes):
     torch.manual_seed(0)
     small = {"outputs": 3, "learned_words": 20, "width": 8, "controller": 12, "cells": 40}
-    built = build(Sizes(network=kind, **small | sizes)).double().eval()
+    design = {"network": "sdnc"} if kind == "sdnc" else {"network": "sealed", "reader": kind}
+    built = build(Sizes(**design | small | sizes)).double().eval()
     # Far from their gentle start, so that every weight shows in the result.
     for weights in built.parameters():
         torch.nn.init.normal_(weights, std=0.5)
@@ -89,7 +91,9 @@ def test_the_closed_form_has_the_stepwise_cells_history():
         np.testing.assert_allclose(reads, true_reads, atol=1e-12)
 
 
-@pytest.mark.parametrize(("kind", "cells"), [("sealed", 40), ("sdnc", 40), ("sdnc", 12)])
+@pytest.mark.parametrize(
+    ("kind", "cells"), [("hops", 40), ("tally", 40), ("sdnc", 40), ("sdnc", 12)]
+)
 @torch.no_grad()
 def test_padding_changes_nothing(kind, cells):
     model, batch = network(kind, cells=cells), prompts()
@@ -99,21 +103,51 @@ def test_padding_changes_nothing(kind, cells):
         np.testing.assert_allclose(next(model.history([prompt]))[1], reads, atol=1e-12)
 
 
+def encoded(prompt, seed):
+    vectors = np.random.default_rng(seed).normal(size=(2 + len(prompt.segments), 5))
+    vectors[:2] = 1
+    return prompt._replace(encodings=[one.astype(np.float32).tobytes() for one in vectors])
+
+
 @torch.no_grad()
-def test_what_the_sealed_network_does_not_read_cannot_reach_its_answer():
-    sealed = network("sealed")
-    first, second = (one._replace(query=(3,), choice=()) for one in prompts((5, 9)))
-    assert not torch.allclose(*sealed([first, second]).logits)
+def test_what_hops_do_not_read_cannot_reach_the_answer():
+    sealed = network("hops", encoder_width=5)
+    pair = [encoded(p._replace(query=(3,), choice=()), n) for n, p in enumerate(prompts((5, 9)))]
+    assert not torch.allclose(*sealed(pair).logits)
     for hop in sealed.hops:
-        hop.steer.bias[0] = -1e3
-    assert not any(reads[..., :-1].any() for _, reads in sealed.history([first, second]))
-    torch.testing.assert_close(*sealed([first, second]).logits)
+        hop.leaning[0] = -1e3
+    assert not any(reads[..., :-1].any() for _, reads in sealed.history(pair))
+    torch.testing.assert_close(*sealed(pair).logits)
 
 
 @torch.no_grad()
-def test_a_sealed_cell_holds_only_its_own_segment():
-    writer = network("sealed").writer
-    torch.testing.assert_close(writer([(1, 2, 3), (4, 5)])[:, 1], writer([(9,) * 30, (4, 5)])[:, 1])
+def test_a_tallys_answer_follows_from_its_reads_alone():
+    tally = network("tally", encoder_width=5)
+    batch = [encoded(prompt, seed) for seed, prompt in enumerate(prompts())]
+    totals = np.array([reads[0, :, :-1].sum(-1) for _, reads in tally.history(batch)])
+    gains = (tally(batch).logits - tally.bias).numpy()
+    np.testing.assert_allclose(gains, np.log1p(totals) * gains[1, 0] / np.log1p(totals[1, 0]))
+
+
+@torch.no_grad()
+def test_a_cell_holds_only_its_own_segment_and_its_order():
+    sealed = network("hops")
+
+    def last_cell(*segments):
+        texts = texts_of([Prompt(segments, (), ())], sealed.bias)
+        return sealed.writer(texts)[texts.cells[0, 0]]
+
+    torch.testing.assert_close(last_cell((1, 2, 3), (4, 5)), last_cell((9,) * 30, (4, 5)))
+    assert not torch.allclose(last_cell((4, 5)), last_cell((5, 4)), atol=0.01)
+
+
+@pytest.mark.parametrize(("stop", "expected"), [(20, [0, 0, 1]), (-20, [1, 1, 1])])
+@torch.no_grad()
+def test_a_hop_stops_at_the_latest_match_or_reads_them_all(stop, expected):
+    sealed = network("hops", hops=1)
+    sealed.hops[0].leaning[[0, -3, -2, -1]] = torch.tensor([100.0, -100, -100, stop]).double()
+    [(_, reads)] = sealed.history([Prompt([(1, 2)] * 3, (3,), ())])
+    assert reads[0, 0, :3] == pytest.approx(expected, abs=1e-3)
 
 
 def trace(reads, writes=None):

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import runpy
 import shutil
 import sys
@@ -17,12 +18,13 @@ import torch
 import saywhy
 from research import datasets
 from saywhy.errors import SaywhyWarning
-from saywhy.training.memory import loop
+from saywhy.training.memory import encodings, loop, rare
 
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 SAVED = ROOT / "tests" / "saved"
+STAYS = {"case": "stay", "event": "event", "time": "at"}
 PEOPLE, PLACES = ["Ana", "Bo", "Cy", "Di"], ["attic", "barn", "cellar", "dock"]
 
 
@@ -53,6 +55,36 @@ def alarms(count, seed=0):
     return [
         {"segments": draw.sample(one, len(one)), "label": int("crash" in one)} for one in events
     ]
+
+
+def stays(count, seed=0):
+    """One in ten ends badly: after a high lactate, or a long wait for a drug."""
+    draw, rows = Random(seed), []
+    for stay in range(count):
+        at, cause = pd.Timestamp("2025-03-01"), {0: "lactate", 10: "drug"}.get(stay % 20)
+        for event in ["admitted", *draw.sample(["pulse", "lactate", "drug"], 3)]:
+            at += pd.Timedelta(minutes=3_000 if event == cause == "drug" else draw.randint(5, 90))
+            lactate = 9.5 if cause == "lactate" else round(draw.uniform(0.5, 2), 1)
+            value = {"pulse": draw.randint(60, 100), "lactate": lactate}.get(event)
+            end = "died" if cause else "home"
+            rows.append({"stay": stay, "at": at, "event": event, "value": value, "end": end})
+    return pd.DataFrame(rows)
+
+
+def tiny_model(folder):
+    """A BERT to which "great" is "good", and "awful" is "bad"."""
+    from transformers import BertConfig, BertModel
+
+    words = ["[UNK]", "good", "bad", "great", "awful", "day", "[PAD]", "[CLS]", "[SEP]", "[MASK]"]
+    folder.mkdir(exist_ok=True)
+    (folder / "vocab.txt").write_text("\n".join(words))
+    sizes = {"hidden_size": 24, "intermediate_size": 8, "max_position_embeddings": 16}
+    torch.manual_seed(0)
+    model = BertModel(BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes))
+    table = model.get_input_embeddings().weight.data
+    table[3:5] = table[1:3]
+    model.save_pretrained(folder)
+    return folder
 
 
 def write(name, rows):
@@ -160,7 +192,8 @@ def test_the_sdnc_learns_the_t_maze_and_its_trace_is_available(tmp_path):
     shares = [f["weight"] for f in sorted(record["factors"], key=lambda f: f["position"])]
     assert record["method"] == "counts"
     assert shares == pytest.approx(trace.counts(3) / trace.counts(3).sum())
-    for method in ("reads", "occlusion"):
+    assert records(network, rows[:1])[0]["method"] == "reads"
+    for method in ("counts", "occlusion"):
         assert records(network, rows[:1], method=method)[0]["method"] == method
     assert records(network, [rows[0] | {"segments": []}])[0]["factors"] == []
     with pytest.raises(saywhy.SaywhyError, match="5,001 words, and the SDNC's limit is 5,000"):
@@ -184,21 +217,26 @@ def test_it_chooses_among_any_number_of_endings(kind, tmp_path):
         assert kind == "sdnc" or found["factors"][0]["value"] == found["prediction"]["label"]
 
 
+@pytest.mark.filterwarnings("ignore:The network does about as well")
 def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_MOST_REPEATED", 1)
+    monkeypatch.setattr("saywhy.training.memory.run._GOOD_ENOUGH", 2)
+    monkeypatch.setattr("saywhy.training.memory.run.MemoryRun._is_better", lambda *_: True)
+    rows, said, before = alarms(40), [], []
 
     def interrupt(line):
-        if line.startswith("epoch 1"):
+        if "Starting again, with hops." in before:
             raise KeyboardInterrupt
+        before.append(line)
 
-    rows, said = alarms(40), []
     saywhy.train_memory(rows, tmp_path / "whole", epochs=2)
     with pytest.raises(KeyboardInterrupt):
         saywhy.train_memory(rows, tmp_path / "broken", epochs=2, progress=interrupt)
     with pytest.raises(saywhy.SaywhyError, match="other examples or settings"):
         saywhy.train_memory(rows, tmp_path / "broken", epochs=2, seed=1)
     saywhy.train_memory(rows, tmp_path / "broken", epochs=2, progress=said.append)
-    assert said[1].startswith("Resuming after epoch 1") and said[2].startswith("epoch 2")
+    starts = ["Resuming after epoch 2", "Starting again", "Resuming after epoch 1", "epoch 2"]
+    assert all(map(str.startswith, said[1:], starts)) and "of start 2" in said[-1]
     whole, resumed = (
         {f.name: f.read_bytes() for f in (tmp_path / n).iterdir()} for n in ("whole", "broken")
     )
@@ -244,22 +282,105 @@ def test_an_event_log_trains_and_is_explained_however_it_is_saved(run):
 
 
 def test_embeddings_start_from_a_models_table_which_also_knows_unseen_words(tmp_path):
-    from transformers import BertConfig, BertModel
-
-    words = ["[UNK]", "good", "bad", "great", "awful", "day", "[PAD]", "[CLS]", "[SEP]", "[MASK]"]
-    (tmp_path / "vocab.txt").write_text("\n".join(words))
-    sizes = {"hidden_size": 24, "intermediate_size": 8, "num_hidden_layers": 1}
-    torch.manual_seed(0)
-    model = BertModel(BertConfig(vocab_size=len(words), **sizes))
-    table = model.get_input_embeddings().weight.data
-    table[3:5] = table[1:3]
-    model.save_pretrained(tmp_path)
+    tiny_model(tmp_path)
     rows = [{"segments": [word, "day"], "label": word} for word in ["good", "bad"] * 10]
     network = saywhy.train_memory(rows, tmp_path / "net", embeddings=tmp_path, epochs=1)
     bad, good = np.array(network([["awful", "day"], ["great", "day"]]))[:, 1]
     assert bad < 0.2 and good > 0.8
     with pytest.raises(saywhy.SaywhyError, match="No embeddings can be read from"):
         saywhy.train_memory(rows, tmp_path / "other", embeddings=tmp_path / "net")
+
+
+def test_an_encoder_knows_unseen_words_and_travels_with_the_network(run, monkeypatch):
+    encoder = tiny_model(Path("bert"))
+    rows = [{"text": f"A day. A {word} day.", "label": word} for word in ["good", "bad"] * 10]
+    write("rows.jsonl", rows)
+
+    def interrupt(line):
+        if line.startswith("epoch 1"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        saywhy.train_memory(rows, "net", encoder=encoder, progress=interrupt)
+    with monkeypatch.context() as patch:
+        patch.setattr(encodings, "write_bytes", None)  # nothing is encoded again
+        code, _, said = run("train memory rows.jsonl --out net --encoder bert --epochs 2")
+    assert code == 0 and "Resuming after epoch 1" in said
+    assert {path.name for path in Path("net").iterdir()} == {"memory.json", "memory.safetensors"}
+    shutil.rmtree(encoder)
+    # The last has more words than the encoder has positions.
+    new = ["A great day. A day.", "A day. A day. An awful day.", "Day " * 30 + "awful " * 30]
+    found = records("net", new)
+    assert [one["prediction"]["label"] for one in found] == ["good", "bad", "bad"]
+    assert [one["factors"][0]["position"] for one in found] == [0, 2, 0]
+    copy = pickle.loads(pickle.dumps(saywhy.MemoryNetwork.load("net")))
+    assert records(copy, [{"id": 1, "text": new[1]}]) == found[1:2]
+
+
+def test_hops_take_an_encoder_too(tmp_path):
+    rows = [{"segments": [w, "day"], "query": "day", "label": w} for w in ["good", "bad"] * 10]
+    network = saywhy.train_memory(rows, tmp_path, encoder=tiny_model(tmp_path / "bert"), epochs=1)
+    great, awful = network([rows[0] | {"segments": [word, "day"]} for word in ("great", "awful")])
+    assert great[1] > awful[1]  # to the network itself, both are the unknown word
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"encoder": SAVED}, "No encoder can be read from"),
+        ({"encoder": SAVED, "network": "sdnc"}, "takes no 'encoder'"),
+        ({"details": ["value"]}, "columns of an event log"),
+        ({"details": ["valeu"], **STAYS}, "Did you mean 'value'"),
+        ({"details": ["end"], **STAYS}, "'end' cannot be a detail"),
+    ],
+)
+def test_a_wrong_encoder_or_detail(tmp_path, settings, message):
+    rows = stays(20) if "case" in settings else alarms(20)
+    with pytest.raises(saywhy.SaywhyError, match=message):
+        saywhy.train_memory(rows, tmp_path, target="end", **settings)
+
+
+def test_a_rare_outcome_is_learned_from_values_and_waits_and_they_are_told(run):
+    stays(400).to_csv("past.csv", index=False)
+    (new := stays(20, seed=1)).to_csv("new.csv", index=False, sep=";", decimal=",")
+    flags = "--case stay --event event --time at"
+    details = "--target end --detail value --detail at"
+    code, _, said = run(f"train memory past.csv {flags} {details} --out net --epochs 3")
+    assert code == 0 and "For 'died', 4 of 40 validation rows, AUC is 1.000 and recall 100" in said
+    assert "a logistic regression on counts has" in said and "Warning" not in said
+    assert run(f"explain net new.csv {flags} --out new.jsonl")[0] == 0
+    found = [one.to_dict() for one in saywhy.load("new.jsonl")]
+    assert found == records("net", new, **STAYS)
+    assert [n for n, one in enumerate(found) if one["prediction"]["label"] == "died"] == [0, 10]
+    assert re.search(r'"lactate \[value [\d.]+ or more\]', found[0]["text"])
+    assert re.search(r'"drug \[[^]]+ or more later\]', found[10]["text"])
+    assert {one["verdict"] for one in found} == {"supported"}
+    with pytest.raises(saywhy.SaywhyError, match="uses the time between events"):
+        records("net", new, case="stay", event="event")
+    with pytest.raises(saywhy.SaywhyError, match="learned 'at' from dates or clock times"):
+        records("net", new.assign(at=new.index), **STAYS)
+
+
+def test_a_rare_class_keeps_its_true_chance_and_gets_a_lower_threshold(tmp_path, monkeypatch):
+    """Three in ten of the rows that have a crash fail, and no other does."""
+    rows = [
+        {"segments": ["open", "crash" if n % 100 < 10 else "save"], "label": int(n % 100 >= 3)}
+        for n in range(500)
+    ]
+    monkeypatch.setattr("saywhy.training.memory.run._GOOD_ENOUGH", 0.9)
+    network = saywhy.train_memory(rows, tmp_path, validation=rows[:100], epochs=3)
+    label, threshold = network.threshold
+    assert label == 0 and threshold < network(rows[:1])[0][0] == pytest.approx(0.3, abs=0.15)
+    for settings, predicted in ({}, 0), ({"positive": 1}, 0), ({"threshold": 0.5}, 1):
+        [found] = saywhy.SequenceExplainer(network, **settings).explain(rows[:1])
+        assert found.to_dict()["prediction"]["label"] == predicted
+        # The reads are those of the class that is predicted, though it may be the less likely.
+        assert found.trace.weights().argmax() == (predicted == 0)
+
+
+def test_with_more_classes_the_rare_one_is_favoured_as_far_as_that_helps():
+    logits, answers = np.log([[1, 1, 9], [9, 1, 1], [1, 9, 1], [4, 1, 5]]), np.array([2, 0, 1, 0])
+    assert rare.rule(logits, answers, [100, 100, 2]).decide(logits).tolist() == answers.tolist()
 
 
 @pytest.mark.parametrize(
@@ -320,7 +441,7 @@ def test_a_wrong_event_log(run, log, flags, message):
     [
         (
             "memory.json",
-            lambda text: text.replace(b'"format": 1', b'"format": 2'),
+            lambda text: text.replace(b'"format": 2', b'"format": 3'),
             "Upgrade saywhy",
         ),
         ("memory.json", lambda text: text.replace(b"barn", b"shed"), "does not go with"),
@@ -335,9 +456,9 @@ def test_a_damaged_folder(finder, tmp_path, name, change, message):
         saywhy.MemoryNetwork.load(path.parent)
 
 
-@pytest.mark.parametrize("kind", ["sealed", "sdnc"])
-def test_a_format_1_network_still_gives_what_it_did(kind):
-    folder = SAVED / f"memory-1-{kind}"
+@pytest.mark.parametrize("kind", ["1-sealed", "1-sdnc", "2-hops", "2-tally"])
+def test_a_stored_network_still_gives_what_it_did(kind):
+    folder = SAVED / f"memory-{kind}"
     saved = saywhy.load(folder / "records.jsonl")
     for line, one in zip((folder / "records.jsonl").read_text().splitlines(), saved, strict=True):
         record = json.loads(line)
@@ -345,7 +466,15 @@ def test_a_format_1_network_still_gives_what_it_did(kind):
         factors = sorted(record["factors"], key=lambda factor: factor["position"])
         row = {"segments": [f["value"] for f in factors], "query": record["sequence"]["query"]}
         [scores] = saywhy.MemoryNetwork.load(folder)(row)
-        assert scores == pytest.approx(record["prediction"]["scores"])
+        slack = 1e-4 if kind == "2-hops" else 1e-12  # its encoder runs in single precision
+        assert scores == pytest.approx(record["prediction"]["scores"], abs=slack, rel=1e-9)
+
+
+def test_a_stored_network_still_writes_its_details_and_keeps_its_threshold():
+    folder = SAVED / "memory-2-tally"
+    explainer = saywhy.SequenceExplainer(folder, **STAYS)
+    found = explainer.explain(pd.read_csv(folder / "log.csv"))
+    assert [one.text for one in found] == [o.text for o in saywhy.load(folder / "records.jsonl")]
 
 
 def test_the_example_learns_its_rule(tmp_path, monkeypatch, capsys):

@@ -1,5 +1,6 @@
 """Files of sequences: JSON Lines, an event log, or a table with a column of texts."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,9 @@ def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
     if not layout.case and is_json(path):
         return [record for _, record in objects(path, _REMEDY)]
     # Only these are read as numbers or dates: an event "007" or "NA" is just that.
-    typed = [*filter(None, [layout.time]), layout.target or "label"]
+    typed = list(
+        dict.fromkeys(filter(None, [layout.time, *layout.details, layout.target or "label"]))
+    )
     texts = [layout.case, layout.event] if layout.case else [layout.id or "id", "text", "query"]
     known = {layout.time: Known(only_orders=True)} if layout.time else {}
     table = read(path, Expected(typed, known, labels=list(filter(None, texts))))
@@ -64,6 +67,6 @@ def sequence_explainer(
 def explain_sequences(
     explainer: SequenceExplainer, data: Path, layout: Layout, read: Reader, on_error: Any
 ) -> Explanations:
-    rows = read_sequences(data, layout, read)
+    rows = read_sequences(data, replace(layout, details=explainer._layout.details), read)
     with naming(data, DataError, ModelError):
         return explainer.explain(rows, on_error)

@@ -107,7 +107,11 @@ def memory(
         str | None,
         typer.Option(metavar="NAME|DIR", help="A Hugging Face model whose words to start from."),
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1, help="The most epochs to train.")] = 40,
+    encoder: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|DIR", help="A Hugging Face sentence encoder, for prose."),
+    ] = None,
+    epochs: Annotated[int, typer.Option(min=1, help="The most epochs of each start.")] = 40,
     seed: options.TrainingSeed = 0,
     restart: options.Restart = False,
     target: options.Target = None,
@@ -115,6 +119,14 @@ def memory(
     case: options.Case = None,
     event: options.Event = None,
     time: options.Time = None,
+    detail: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="In an event log: another column to learn from; repeat it. The column of --time "
+            "gives the time since the event before.",
+        ),
+    ] = None,
     columns: options.Columns = None,
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
@@ -127,7 +139,7 @@ def memory(
     from saywhy.sequences.inputs.event_logs import Layout
     from saywhy.training.memory.train import train_memory
 
-    layout = Layout(case=case, event=event, time=time, target=target, id=id)
+    layout = Layout(case=case, event=event, time=time, target=target, id=id, details=detail or ())
     read = Reader(columns, sheet, decimal, day_first, zone)
     rows = read_sequences(data, layout, read)
     held = None if validation is None else read_sequences(validation, layout, read)
@@ -138,6 +150,7 @@ def memory(
             network=cast("Kind", network),
             validation=held,
             embeddings=embeddings,
+            encoder=encoder,
             epochs=epochs,
             seed=seed,
             restart=restart,

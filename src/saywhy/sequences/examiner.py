@@ -12,7 +12,7 @@ from saywhy.sequences.attribution import NEGLIGIBLE, Weights, occlusion
 from saywhy.sequences.inputs.rows import Row
 from saywhy.sequences.predictor import Predictor
 
-Tracer = Callable[[Sequence[Row]], Iterator[Trace]]
+Tracer = Callable[[Sequence[Row], Sequence[int]], Iterator[Trace]]  # of rows and their answers
 
 _CONTROLS = 3
 _DIGITS = 9  # so that the last bits of a float, which vary with the batch, break no ties
@@ -41,7 +41,9 @@ class SequenceExaminer:
         if self._tracer is None or self._method == "occlusion":
             weights = occlusion(self._predictor, rows, predictions, empties)
         else:
-            weights = list(map(self._shares, self._tracer(rows)))
+            own = zip(map(self._predictor.labels, rows), predictions, strict=True)
+            answers = [labels.index(prediction.label) for labels, prediction in own]
+            weights = list(map(self._shares, self._tracer(rows, answers)))
         return list(map(self._evidence, rows, predictions, empties, weights))
 
     def _shares(self, trace: Trace) -> Weights:

@@ -32,8 +32,9 @@ class Checkpoint:
         identity: object,
         modules: Mapping[str, nn.Module],
         optimizer: torch.optim.Optimizer,
+        name: str = CHECKPOINT,
     ) -> None:
-        self.path, self._modules, self._optimizer = folder / CHECKPOINT, modules, optimizer
+        self.path, self._modules, self._optimizer = folder / name, modules, optimizer
         self._identity = hashlib.sha256(ascii(identity).encode()).hexdigest()
 
     def save(self, **progress: float) -> None:
@@ -68,7 +69,7 @@ class Checkpoint:
             owner, key = name.split("/")
             parts[owner][key] = tensor
         for name, module in self._modules.items():
-            module.load_state_dict(parts.pop(name))
+            module.load_state_dict(parts.pop(name, {}))
         moments = {int(parameter): state for parameter, state in parts.items()}
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         return dict(json.loads(notes["progress"]))

@@ -46,6 +46,7 @@ class Events(tuple[Any, ...]):
     """Segments that are known to be events, whatever they look like."""
 
     fault: str | None = None  # raised when the row is read, so that the other rows go on
+    cells: Sequence[Sequence[Any]] = ()  # for each event, those of the columns that are details
 
 
 def as_records(rows: Any) -> list[Record]:

@@ -1,1 +1,1 @@
-"""The two memory networks."""
+"""The sealed network, which reads by a tally or by hops, and the SDNC."""

@@ -3,18 +3,33 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from saywhy.data.values import Value
 from saywhy.errors import ModelError, require_version
 from saywhy.limits import MOST_MODEL_BYTES, require_within
+from saywhy.sequences.inputs.details import Detail
 from saywhy.sequences.networks.sizes import Sizes, Task
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS, WEIGHTS = "memory.json", "memory.safetensors"
 REMEDY = "Copy the whole folder again, or make it anew with 'saywhy train memory'."
+
+
+class Blueprint(BaseModel):
+    """A sentence encoder, but for its weights."""
+
+    config: dict[str, Any]
+    tokenizer: str
+
+
+class Cut(BaseModel):
+    """The chance from which the rare one of two classes is predicted."""
+
+    rare: Annotated[int, Field(ge=0, le=1)]
+    threshold: Annotated[float, Field(gt=0, lt=1)]
 
 
 class Settings(BaseModel):
@@ -26,6 +41,9 @@ class Settings(BaseModel):
     sizes: Sizes
     words: tuple[str, ...]
     events: tuple[str, ...] = ()  # as they were spelled in training, commonest first
+    details: tuple[Detail, ...] = ()
+    cut: Cut | None = None
+    encoder: Blueprint | None = None
 
 
 def files(settings: Settings, weights: bytes) -> dict[str, bytes]:
@@ -52,7 +70,7 @@ def read(folder: Path) -> tuple[Settings, bytes]:
         ) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ModelError(f"{path} is damaged. {REMEDY}") from None
-    require_version(path, format, FORMAT, ModelError)
+    require_version(path, format, 1 if format == 1 else FORMAT, ModelError)
     if stated != checksum(content, weights):
         raise ModelError(
             f"{path} does not go with {WEIGHTS}: one is damaged, edited, or from another network. "

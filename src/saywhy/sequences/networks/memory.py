@@ -18,7 +18,7 @@ from saywhy.sequences.inputs.rows import Row, as_records, read_row
 from saywhy.sequences.networks import folder
 from saywhy.sequences.networks.folder import Settings
 from saywhy.sequences.networks.sizes import Kind, Task, require_fit
-from saywhy.sequences.networks.vocabulary import UNKNOWN, Vocabulary, words_of
+from saywhy.sequences.networks.vocabulary import UNKNOWN, Prompt, Vocabulary
 
 _DIGITS = 12  # so that a row has the same scores in any batch
 
@@ -28,10 +28,11 @@ class MemoryNetwork:
 
     def __init__(self, settings: Settings, weights: bytes) -> None:
         require_torch("A memory network")
-        from saywhy.sequences.networks.runner import Runner
+        from saywhy.sequences.networks.runner import opened
 
-        self._settings, self._vocabulary = settings, Vocabulary(settings.words)
-        self._runner = Runner(settings.sizes, weights)
+        self._settings = settings
+        self._vocabulary = Vocabulary(settings.words, bool(settings.details))
+        self._runner, self._encoder = opened(settings, weights)
         self._fingerprint = folder.checksum(
             settings.model_dump(mode="json", exclude_unset=True), weights
         )
@@ -52,6 +53,12 @@ class MemoryNetwork:
     @property
     def task(self) -> Task:
         return self._settings.task
+
+    @property
+    def threshold(self) -> tuple[Value, float] | None:
+        """The rare one of two classes, and the chance from which it is predicted."""
+        cut, labels = self._settings.cut, self.labels
+        return (labels[cut.rare], cut.threshold) if cut and labels else None
 
     def __call__(self, rows: Any) -> list[list[float]]:
         model, read = NetworkModel(self), list(map(read_row, as_records(rows)))
@@ -86,38 +93,59 @@ class NetworkModel:
         self._settings, self._runner = network._settings, network._runner
         self._vocabulary, self.fingerprint = network._vocabulary, network._fingerprint
         self._is_sealed, self.target = network.network == "sealed", self._settings.target
-        self.method = "reads" if self._is_sealed else "counts"
+        self._encoder, self.details = network._encoder, self._settings.details
         self.labels = network.labels if labels is None else _renamed(network.labels or (), labels)
-        self._events = {tuple(words_of(one)): one for one in reversed(self._settings.events)}
+        self._events = {self._key(one): one for one in reversed(self._settings.events)}
+
+    def cut(self, positive: Any, threshold: float | None) -> tuple[Any, float | None]:
+        """The positive class and its threshold: those that are given, or else the network's."""
+        cut = self._settings.cut
+        if cut is None or threshold is not None or not self.labels:
+            return positive, threshold
+        if positive is None or stands_for(positive, self.labels[cut.rare]):
+            return self.labels[cut.rare], cut.threshold
+        return positive, round(1 - cut.threshold, _DIGITS)
 
     def spelled(self, row: Row) -> Row:
         """An event that the network cannot tell from one that it learned is spelled as that was."""
         if row.unit != "event" or not self._events:
             return row
-        known = {one: self._events.get(tuple(words_of(one)), one) for one in set(row.segments)}
+        known = {one: self._events.get(self._key(one), one) for one in set(row.segments)}
         return replace(row, segments=tuple(map(known.__getitem__, row.segments)))
 
     def require_fit(self, rows: Sequence[Row]) -> None:
         for row in rows:
             require_fit(row, self._settings.task, self._settings.sizes.network)
         encoded = (tuple(chain(*map(self._vocabulary.encode, row.texts))) for row in rows)
-        if any(2 * ids.count(UNKNOWN) > len(ids) for ids in encoded):
+        if not self._encoder and any(2 * ids.count(UNKNOWN) > len(ids) for ids in encoded):
             warn(
                 "In some sequences, most words are ones that the network never saw in training. It "
                 "reads all such words alike, so train it on sequences like these."
             )
 
     def scores(self, rows: Sequence[Row]) -> list[Scores]:
-        prompts = list(map(self._vocabulary.prompts, rows))
+        prompts = list(map(self._prompts, rows))
         logits = iter(self._runner.logits(list(chain(*prompts))))
         found = (np.concatenate([next(logits) for _ in own]) for own in prompts)
         return [softmax(one).round(_DIGITS) for one in found]
 
-    def traces(self, rows: Sequence[Row]) -> Iterator[Trace]:
-        """With choices, the reads are those of the one that is predicted."""
-        picked = [0] * len(rows) if self.labels else [int(s.argmax()) for s in self.scores(rows)]
-        prompts = [self._vocabulary.prompts(row)[n] for row, n in zip(rows, picked, strict=True)]
-        for row, (writes, reads) in zip(rows, self._runner.histories(prompts), strict=True):
-            steps = [[one] if self._is_sealed else words_of(one) for one in row.segments]
+    def traces(self, rows: Sequence[Row], answers: Sequence[int] = ()) -> Iterator[Trace]:
+        """Of choices, or of a tally's classes, the reads for `answers`, or else the likeliest."""
+        is_tally = self._settings.sizes.reader == "tally"
+        if self.labels and not is_tally:
+            answers = [0] * len(rows)
+        answers = answers or [int(scores.argmax()) for scores in self.scores(rows)]
+        own = zip(map(self._prompts, rows), answers, strict=True)
+        histories = self._runner.histories([one[0 if is_tally else n] for one, n in own])
+        for row, answer, (writes, reads) in zip(rows, answers, histories, strict=True):
+            steps = [[s] if self._is_sealed else self._vocabulary.split(s) for s in row.segments]
             positions = np.repeat(np.arange(len(steps)), np.array(list(map(len, steps)), dtype=int))
-            yield Trace(row.segments, tuple(chain(*steps)), positions, writes, reads.round(_DIGITS))
+            shown = (reads[:, [answer]] if is_tally else reads).round(_DIGITS)
+            yield Trace(row.segments, tuple(chain(*steps)), positions, writes, shown)
+
+    def _prompts(self, row: Row) -> list[Prompt]:
+        encodings = self._encoder.recall(["", *row.texts]) if self._encoder else None
+        return self._vocabulary.prompts(row, encodings)
+
+    def _key(self, event: str) -> tuple[str, ...]:
+        return tuple(self._vocabulary.split(event))

@@ -56,6 +56,10 @@ class SDNC(nn.Module):
         )
         self.answer = nn.Linear(hidden + self.heads * width, sizes.outputs)
 
+    @property
+    def bias(self) -> Tensor:
+        return self.answer.bias
+
     def forward(self, prompts: Sequence[Prompt], *, stepwise: bool = False) -> Output:
         last = np.array([[prompt.steps - 1] for prompt in prompts])
         hidden, access = self._control(prompts, last)

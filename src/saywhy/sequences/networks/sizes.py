@@ -13,6 +13,7 @@ MOST_STEPS = 5_000  # of the SDNC
 
 Task = Literal["classify", "query", "choices"]
 Kind = Literal["sealed", "sdnc"]
+Reader = Literal["tally", "hops"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Size = Annotated[int, Field(gt=0, le=1_000_000)]
@@ -27,7 +28,9 @@ class Sizes(BaseModel):
     fixed_words: Annotated[int, Field(ge=0)] = 0  # known only from pretrained embeddings
     pretrained_width: Size | None = None
     width: Size = 64
-    hops: Annotated[int, Field(gt=0, le=16)] = 3  # of the sealed network
+    reader: Reader | None = None  # of the sealed network, since format 2
+    encoder_width: Size | None = None
+    hops: Annotated[int, Field(gt=0, le=16)] = 4
     controller: Size = 128  # this and the rest are the SDNC's
     heads: Size = 4
     cells: Size = CELLS

@@ -11,6 +11,7 @@ from pandas.api.types import is_list_like
 
 from saywhy.data.values import Value, stands_for
 from saywhy.errors import DataError, TrainingSetError, ValidationSetError, blaming, listed, nearest
+from saywhy.sequences.inputs.details import Detail, described, fitted
 from saywhy.sequences.inputs.event_logs import Layout
 from saywhy.sequences.inputs.rows import Record, Row, read_row, scalar
 from saywhy.sequences.networks.sizes import Kind, Task, require_fit, task_of
@@ -19,6 +20,7 @@ FEWEST = 10
 MOST_CLASSES = 1_000
 
 _MOST_FRACTIONS = 10  # as labels: half stars are classes, and prices are not
+_RARE = 4  # a class is rare if another has more than so many times its rows
 _HELD_BACK = 10  # one row in so many
 
 
@@ -33,11 +35,25 @@ class Dataset:
     labels: tuple[Value, ...] | None
     training: Sequence[Sample]
     validation: Sequence[Sample]
+    details: Sequence[Detail]
+
+    @property
+    def counts(self) -> list[int]:
+        """Of each class in training."""
+        counts = Counter(sample.answer for sample in self.training)
+        return [counts[number] for number in range(len(self.labels or ()))]
+
+    @property
+    def has_rare_class(self) -> bool:
+        counts = list(filter(None, self.counts))
+        return self.task == "classify" and _RARE * min(counts) < max(counts)
 
 
 def dataset(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int) -> Dataset:
     with blaming(TrainingSetError):
-        labelled = _labelled(rows, layout, network, None)
+        records, ids = layout.read(rows)
+        details = fitted(records, layout.details, layout.time)
+        labelled = _labelled(records, ids, layout, details, network, None)
         task = task_of(labelled[0][0])
         if task != "choices":
             _classes([label for _, label in labelled])
@@ -47,7 +63,9 @@ def dataset(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int
                 "hundreds or thousands work well. Add more."
             )
     with blaming(ValidationSetError):
-        held = [] if validation is None else _labelled(validation, layout, network, task)
+        held = []
+        if validation is not None:
+            held = _labelled(*layout.read(validation), layout, details, network, task)
         labels = None if task == "choices" else _classes([label for _, label in labelled + held])
     numbers = {str(label): number for number, label in enumerate(labels or ())}
     samples = [
@@ -55,14 +73,18 @@ def dataset(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int
         for row, label in labelled + held
     ]
     if held:
-        return Dataset(task, labels, samples[: len(labelled)], samples[len(labelled) :])
-    return Dataset(task, labels, *_split(samples, seed))
+        return Dataset(task, labels, samples[: len(labelled)], samples[len(labelled) :], details)
+    return Dataset(task, labels, *_split(samples, seed), details)
 
 
 def _labelled(
-    rows: Any, layout: Layout, network: Kind, task: Task | None
+    records: Sequence[Record],
+    ids: Sequence[str],
+    layout: Layout,
+    details: Sequence[Detail],
+    network: Kind,
+    task: Task | None,
 ) -> list[tuple[Row, Value]]:
-    records, ids = layout.read(rows)
     # With 'label' in the rows, the target only says what to call it.
     key = layout.target
     if key is None or not (any(key in record for record in records) or _is_typo(key, records[0])):
@@ -72,7 +94,7 @@ def _labelled(
     labelled = []
     for id, record in zip(ids, records, strict=True):
         try:
-            row = read_row(record)
+            row = read_row(described(record, details))
             require_fit(row, task := task or task_of(row), network)
             labelled.append((row, _label(record.get(key), row)))
         except DataError as error:

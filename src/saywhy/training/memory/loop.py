@@ -1,32 +1,31 @@
-"""Fits a memory network, epoch by epoch, and keeps the weights that validate best."""
+"""Fits one memory network, epoch by epoch, and keeps the weights that validate best."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import asdict, dataclass
-from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import safetensors.torch
 import torch
 from tqdm import tqdm
 
-from saywhy.errors import warn
-from saywhy.io.disk import write_bytes
-from saywhy.sequences.networks import folder
+from saywhy.sequences.networks.hops import Hops
 from saywhy.sequences.networks.runner import Network
-from saywhy.sequences.networks.vocabulary import Vocabulary
+from saywhy.sequences.networks.sdnc import SDNC
+from saywhy.sequences.networks.tally import Tally
 from saywhy.training.checkpoints import Checkpoint, device
-from saywhy.training.memory.dataset import Dataset
-from saywhy.training.memory.losses import BATCH, Example, example_of, in_parts, is_right, losses
-from saywhy.training.memory.start import Start
+from saywhy.training.memory.losses import Example, accuracy, in_parts, losses, noisy_losses
+from saywhy.training.memory.muon import Muon
 
 PATIENCE = 5  # epochs without a better validation loss
 
-_MOST_REPEATED = 1_500_000  # words in an epoch that goes through its set several times
-_TRIAL_EPOCHS, _TRIAL_STEPS, _GOOD_START = 2, 600, 0.95
+_STEPS = 50  # at least, in an epoch, which goes through a small set several times
+_MOST_REPEATED = 1_500_000  # words in such an epoch
+_SMALLEST_BATCH = 32
 _IMPROVEMENT = 1e-3
+_QUIET_EPOCHS = 3  # from the start, noise would hide every match
 # The share of rows shown without their sequence. These teach the network what to predict from
 # nothing, which explanations compare with, and that reading nothing is not one of the answers.
 _BLANKS = 0.05
@@ -35,11 +34,17 @@ _BLANKS = 0.05
 class Recipe(NamedTuple):
     rate: float
     clip: float
-    fewest_steps: int  # of an epoch, which goes through a small set several times
-    starts: int  # the most first weights to try
+    largest_batch: int
+    memory: float = 0.999  # Adam's, of the size of the gradients
+    lag: float = 0.0  # of the running average of the weights, which is what is validated and kept
+    matrix_rate: float = 0.0  # Muon's, which leaves plateaus in far fewer steps than Adam
 
 
-_RECIPES = {"sealed": Recipe(3e-3, 1.0, 100, 3), "sdnc": Recipe(1e-3, 20.0, 50, 1)}
+_RECIPES = {
+    Tally: Recipe(7e-3, 1.0, 128),
+    Hops: Recipe(5e-3, 1.0, 128, memory=0.98, lag=0.95, matrix_rate=8e-3),
+    SDNC: Recipe(1e-3, 20.0, 32),
+}
 
 
 @dataclass
@@ -50,126 +55,89 @@ class Progress:
     halvings: int = 0  # of the rate, one for every second epoch without a better loss
 
 
-class MemoryRun:
+class Fit:
     def __init__(
-        self, start: Start, dataset: Dataset, out: Path, seed: int, tell: Callable[[str], object]
+        self, network: Network, is_pretrained: bool, seed: int, path: Path, identity: object
     ) -> None:
-        self._start, self._out, self._seed, self._tell = start, out, seed, tell
-        self._settings, self._device = start.settings, device()
-        self._recipe = _RECIPES[start.settings.sizes.network]
-        self._network, self._best = (start.network(seed).to(self._device) for _ in range(2))
-        vocabulary = Vocabulary(start.settings.words)
-        self._training = [example_of(sample, vocabulary) for sample in dataset.training]
-        self._validation = [example_of(sample, vocabulary) for sample in dataset.validation]
-        self._optimizer = _optimizer(self._network, self._recipe.rate, bool(start.table))
-        identity = start.settings, dataset, seed, start.table and start.table.learned[0].tolist()
-        modules = {"network": self._network, "best": self._best}
-        self._checkpoint = Checkpoint(out, identity, modules, self._optimizer)
+        self._network, self._seed = network.to(device()), seed
+        self._recipe = _RECIPES[type(network)]
+        self._average, self.best = deepcopy(network), deepcopy(network)
+        matrices = network.matrices() if isinstance(network, Hops) else []
+        self._muon = Muon(matrices)
+        self._adam = _adam(network, matrices, self._recipe, is_pretrained)
+        modules = {
+            "network": network,
+            "average": self._average,
+            "best": self.best,
+            "muon": self._muon,
+        }
+        self._checkpoint = Checkpoint(path.parent, identity, modules, self._adam, path.name)
+        self.progress = Progress(**self._checkpoint.restore())
 
-    def train(self, epochs: int, restart: bool) -> None:
-        state = Progress(**{} if restart else self._checkpoint.restore())
-        self._tell(
-            f"Training the {self._settings.sizes.network} network on {self._device}, with "
-            f"{len(self._training):,} sequences; {len(self._validation):,} more validate it."
-        )
+    def train(
+        self,
+        training: Sequence[Example],
+        validation: Sequence[Example],
+        epochs: int,
+        tell: Callable[[str], object],
+    ) -> None:
+        state = self.progress
         if state.epoch:
-            self._tell(f"Resuming after epoch {state.epoch}, from {self._checkpoint.path}.")
-        elif self._recipe.starts > 1 and epochs >= _TRIAL_EPOCHS * self._recipe.starts:
-            self._choose_start()
+            tell(f"Resuming after epoch {state.epoch}, from {self._checkpoint.path}.")
         while state.epoch < min(epochs, state.best + PATIENCE):
-            self._epoch(state)
-        self._finish(state.best)
+            state.epoch += 1
+            learned = np.mean([self._learn(batch) for batch in self._batches(training)])
+            loss = float(noisy_losses(self._average, validation).mean())
+            if loss < state.loss - _IMPROVEMENT:
+                state.best, state.loss = state.epoch, loss
+                self.best.load_state_dict(self._average.state_dict())
+            elif (state.epoch - state.best) % 2 == 0:
+                state.halvings += 1
+            self._checkpoint.save(**asdict(state))
+            figures = f"loss {learned:.4f} in training and {loss:.4f} in validation"
+            tell(f"epoch {state.epoch}: {accuracy(self._average, validation):.1%} right; {figures}")
 
-    def _choose_start(self) -> None:
-        """Some first weights settle on a shortcut and stay there, which shows in a short trial."""
-        results: dict[int, float] = {}
-        for seed in (self._seed + 1000 * start for start in range(self._recipe.starts)):
-            self._reset(seed)
-            batches = chain.from_iterable(map(self._batches, range(1, _TRIAL_EPOCHS + 1)))
-            for batch in islice(batches, _TRIAL_STEPS):
-                self._learn(batch, 0.0)
-            results[seed] = is_right(self._network, self._validation).mean()
-            self._tell(f"trial start {len(results)}: {results[seed]:.1%} right")
-            if results[seed] >= _GOOD_START:
-                break
-        self._reset(max(results, key=results.__getitem__))
-
-    def _reset(self, seed: int) -> None:
-        self._network.load_state_dict(self._start.network(seed).state_dict())
-        self._optimizer.state.clear()
-
-    def _epoch(self, state: Progress) -> None:
-        for group in self._optimizer.param_groups:
-            group["lr"] = group["start"] / 2**state.halvings
-        noise = min(1, max(0, state.epoch - 1) / 2)  # from the start, it would hide every match
-        state.epoch += 1
-        training = np.mean([self._learn(batch, noise) for batch in self._batches(state.epoch)])
-        loss, right = self._validation_loss(), is_right(self._network, self._validation).mean()
-        if loss < state.loss - _IMPROVEMENT:
-            state.best, state.loss = state.epoch, loss
-            self._best.load_state_dict(self._network.state_dict())
-        elif (state.epoch - state.best) % 2 == 0:
-            state.halvings += 1
-        self._checkpoint.save(**asdict(state))
-        figures = f"loss {training:.4f} in training and {loss:.4f} in validation"
-        self._tell(f"epoch {state.epoch}: {right:.1%} right; {figures}")
-
-    def _finish(self, epoch: int) -> None:
-        weights = {name: one.to("cpu", copy=True) for name, one in self._best.state_dict().items()}
-        for name, content in folder.files(self._settings, safetensors.torch.save(weights)).items():
-            write_bytes(self._out / name, content)
-        self._checkpoint.discard()
-        right = is_right(self._best, self._validation)
-        blind = is_right(self._best, [example.blank() for example in self._validation])
-        figures = f"{right.mean():.1%} right with the sequence, and {blind.mean():.1%} without it"
-        self._tell(f"Wrote {self._out}, as it was after epoch {epoch}: {figures}.")
-        # The rows that only the sequence gets right must outnumber the others by more than chance.
-        gained, lost = (right & ~blind).sum(), (blind & ~right).sum()
-        if gained - lost < max(1, 1.64 * math.sqrt(gained + lost)) and not (gained and right.all()):
-            warn(
-                f"The network does about as well without the sequence: of {len(right):,} "
-                f"validation rows, it gets {figures}. Its explanations will say little. Check that "
-                "the sequences hold what decides the label, or add more of them."
-            )
-
-    def _batches(self, epoch: int) -> Iterator[list[Example]]:
+    def _batches(self, examples: Sequence[Example]) -> Iterator[list[Example]]:
         """Seeded by the epoch, so that a resumed run goes on as an unbroken one would."""
-        random = np.random.default_rng([self._seed, epoch])
+        random = np.random.default_rng([self._seed, self.progress.epoch])
         torch.manual_seed(int(random.integers(2**63)))
-        size = len(self._training)
-        passes = math.ceil(self._recipe.fewest_steps * BATCH / size)
-        words = sum(example.steps for example in self._training)
-        passes = min(passes, math.ceil(_MOST_REPEATED / words))
-        order = np.concatenate([random.permutation(size) for _ in range(passes)])
-        for first in tqdm(range(0, len(order), BATCH), unit="step", leave=False, disable=None):
-            batch = [self._training[number] for number in order[first : first + BATCH]]
+        rows, words = len(examples), sum(example.steps for example in examples)
+        size = min(max(_SMALLEST_BATCH, math.ceil(rows / _STEPS)), self._recipe.largest_batch)
+        passes = math.ceil(min(_STEPS * _SMALLEST_BATCH / rows, _MOST_REPEATED / words))
+        order = np.concatenate([random.permutation(rows) for _ in range(passes)])
+        for first in tqdm(range(0, len(order), size), unit="step", leave=False, disable=None):
+            batch = [examples[number] for number in order[first : first + size]]
             yield [one.blank() if random.random() < _BLANKS else one for one in batch]
 
-    def _learn(self, batch: Sequence[Example], noise: float) -> float:
-        self._network.train()
-        self._optimizer.zero_grad()
+    def _learn(self, batch: Sequence[Example]) -> float:
+        noise = min(1, max(0, self.progress.epoch - _QUIET_EPOCHS) / 2)
+        self._network.train().zero_grad()
         total = 0.0
         for part in in_parts(batch):
             loss = losses(self._network, part, noise)[0].sum() / len(batch)
             torch.autograd.backward(loss)
             total += loss.item()
-        torch.nn.utils.clip_grad_norm_(self._network.parameters(), self._recipe.clip)
-        self._optimizer.step()
+        self._step(0.5**self.progress.halvings)
         return total
 
     @torch.no_grad()
-    def _validation_loss(self) -> float:
-        """With the same noise every time, so that an epoch that reads faintly cannot win."""
-        torch.manual_seed(self._seed)
-        self._network.eval()
-        found = [losses(self._network, part, 1.0)[0] for part in in_parts(self._validation)]
-        return torch.cat(found).mean().item()
+    def _step(self, pace: float) -> None:
+        weights = list(self._network.parameters())
+        torch.nn.utils.clip_grad_norm_(weights, self._recipe.clip, foreach=True)
+        for group in self._adam.param_groups:
+            group["lr"] = pace * group["start"]
+        self._adam.step()
+        self._muon.step(pace * self._recipe.matrix_rate)
+        for average, own in zip(self._average.parameters(), weights, strict=True):
+            average.lerp_(own, 1 - self._recipe.lag)
 
 
-def _optimizer(network: Network, rate: float, is_pretrained: bool) -> torch.optim.Adam:
+def _adam(
+    network: Network, matrices: Sequence[torch.Tensor], recipe: Recipe, is_pretrained: bool
+) -> torch.optim.Adam:
     """Pretrained words learn slowly, so that they stay near those that are fixed."""
     words = network.words.learned
-    others = [weights for weights in network.parameters() if weights is not words]
-    rates = (others, rate), ([words], rate / 10 if is_pretrained else rate)
+    others = [one for one in network.parameters() if one not in {words, *matrices}]
+    rates = (others, recipe.rate), ([words], recipe.rate / 10 if is_pretrained else recipe.rate)
     groups = [{"params": weights, "lr": first, "start": first} for weights, first in rates]
-    return torch.optim.Adam(groups, fused=True)
+    return torch.optim.Adam(groups, betas=(0.9, recipe.memory), fused=True)

@@ -9,37 +9,33 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from saywhy.sequences.networks.hops import Hops
 from saywhy.sequences.networks.runner import Network
-from saywhy.sequences.networks.sealed import Sealed
-from saywhy.sequences.networks.vocabulary import Prompt, Vocabulary
-from saywhy.training.memory.dataset import Sample
+from saywhy.sequences.networks.vocabulary import Prompt
 
-BATCH = 32
+MOST_ROWS = 128  # that are run at once
 
-_MOST_WORDS = 40_000  # that are run at once; a larger batch is learned in parts
-_READ_PRICE = 0.01  # so that the sealed network reads only what it needs
+_MOST_WORDS = 40_000  # likewise; a larger batch is learned in parts
+_READ_PRICE = 0.01  # so that hops read only what they need
 
 
 class Example(NamedTuple):
     prompts: Sequence[Prompt]
     answer: int
+    weight: float
     steps: int
 
     def blank(self) -> "Example":
         """It keeps its `steps`, and so its place in the order of `in_parts`."""
-        return self._replace(prompts=[prompt._replace(segments=()) for prompt in self.prompts])
-
-
-def example_of(sample: Sample, vocabulary: Vocabulary) -> Example:
-    prompts = vocabulary.prompts(sample.row)
-    return Example(prompts, sample.answer, sum(prompt.steps for prompt in prompts))
+        bare = [one._replace(segments=(), encodings=one.encodings[:2]) for one in self.prompts]
+        return self._replace(prompts=bare)
 
 
 def in_parts(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
     """Shortest first, in runs that fit in memory once they are padded."""
     part: list[Example] = []
     for example in sorted(examples, key=lambda example: example.steps):
-        if part and (len(part) == BATCH or (len(part) + 1) * example.steps > _MOST_WORDS):
+        if part and (len(part) == MOST_ROWS or (len(part) + 1) * example.steps > _MOST_WORDS):
             yield part
             part = []
         part.append(example)
@@ -47,9 +43,9 @@ def in_parts(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
 
 
 def losses(network: Network, examples: Sequence[Example], noise: float) -> tuple[Tensor, Tensor]:
-    """For each example, its loss, and whether it is answered right."""
+    """For each example, its loss, and its logits."""
     prompts = [prompt for example in examples for prompt in example.prompts]
-    logits, effort = network(prompts, noise) if isinstance(network, Sealed) else network(prompts)
+    logits, effort = network(prompts, noise) if isinstance(network, Hops) else network(prompts)
     if logits.shape[1] == 1:
         sizes = [len(example.prompts) for example in examples]
         logits = pad_sequence(logits[:, 0].split(sizes), batch_first=True, padding_value=-1e9)
@@ -58,11 +54,32 @@ def losses(network: Network, examples: Sequence[Example], noise: float) -> tuple
     surprise = torch.nn.functional.cross_entropy(logits, answers, reduction="none")
     # Reading costs only once the answer is nearly sure, or the network would never start to read.
     sureness = (-8 * surprise.detach()).exp()
-    return surprise + _READ_PRICE * sureness * effort, logits.argmax(-1) == answers
+    weights = logits.new_tensor([example.weight for example in examples])
+    return weights * (surprise + _READ_PRICE * sureness * effort), logits
 
 
 @torch.no_grad()
-def is_right(network: Network, examples: Sequence[Example]) -> NDArray[np.bool_]:
+def noisy_losses(network: Network, examples: Sequence[Example]) -> NDArray[np.float32]:
+    """With the same noise every time, so that a network that reads faintly cannot win."""
+    torch.manual_seed(0)
+    network.eval()
+    return torch.cat([losses(network, part, 1.0)[0] for part in in_parts(examples)]).cpu().numpy()
+
+
+@torch.no_grad()
+def logits_of(network: Network, examples: Sequence[Example]) -> NDArray[np.float32]:
     """In the order of `in_parts`."""
     network.eval()
-    return torch.cat([losses(network, part, 0.0)[1] for part in in_parts(examples)]).cpu().numpy()
+    found = [row for part in in_parts(examples) for row in losses(network, part, 0.0)[1]]
+    return pad_sequence(found, batch_first=True, padding_value=-1e9).cpu().numpy()
+
+
+def is_right(network: Network, examples: Sequence[Example]) -> NDArray[np.bool_]:
+    """Of examples that come shortest first."""
+    answers = [example.answer for example in examples]
+    return np.asarray(logits_of(network, examples).argmax(1) == answers)
+
+
+def accuracy(network: Network, examples: Sequence[Example]) -> float:
+    weights = [example.weight for example in examples]
+    return float(np.average(is_right(network, examples), weights=weights))

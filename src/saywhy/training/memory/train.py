@@ -1,7 +1,7 @@
 """From labelled sequences to a memory network in a folder."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +22,14 @@ def train_memory(
     network: Kind = "sealed",
     validation: Any = None,
     embeddings: str | os.PathLike[str] | None = None,
+    encoder: str | os.PathLike[str] | None = None,
     epochs: int = EPOCHS,
     target: str | None = None,
     id: str | None = None,
     case: str | None = None,
     event: str | None = None,
     time: str | None = None,
+    details: Sequence[str] = (),
     seed: int = 0,
     restart: bool = False,
     progress: Callable[[str], object] | None = None,
@@ -39,20 +41,27 @@ def train_memory(
     require_choice("network", network, KINDS)
     require_whole("epochs", epochs, least=1)
     require_whole("seed", seed, least=0)
+    if encoder is not None and network != "sealed":
+        raise SettingError(
+            "The SDNC reads word by word, so it takes no 'encoder'. Give it 'embeddings', or "
+            "train the sealed network."
+        )
     folder = Path(out)
     if folder.is_file() or not folder.parent.is_dir():
         raise SettingError(f"{folder} is not a folder in one that exists. Give another 'out'.")
     require_torch("Training")
-    layout = Layout(case=case, event=event, time=time, target=target, id=id)
+    columns = [details] if isinstance(details, str) else list(dict.fromkeys(details))
+    layout = Layout(case=case, event=event, time=time, target=target, id=id, details=columns)
     samples = dataset(rows, validation, layout, network, seed)
     if (folder / SETTINGS).exists():
         warn(f"{folder} holds a network, which this run replaces when it ends.")
 
-    from saywhy.training.memory.loop import MemoryRun
+    from saywhy.training.memory.pretrained import sentence_encoder
+    from saywhy.training.memory.run import MemoryRun
     from saywhy.training.memory.start import untrained
 
-    start = untrained(
-        samples, network, None if embeddings is None else os.fspath(embeddings), target
-    )
+    pretrained = None if encoder is None else sentence_encoder(os.fspath(encoder))
+    table = None if embeddings is None else os.fspath(embeddings)
+    start = untrained(samples, network, table, pretrained, target)
     MemoryRun(start, samples, folder, seed, progress or (lambda _: None)).train(epochs, restart)
     return MemoryNetwork.load(folder)
