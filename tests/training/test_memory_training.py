@@ -200,6 +200,13 @@ def test_the_sdnc_learns_the_t_maze_and_its_trace_is_available(tmp_path):
         records(network, [rows[0] | {"segments": ["door " * 5000]}])
 
 
+def test_hops_find_the_sign_in_a_maze_ten_times_as_long_as_those_they_learned(tmp_path):
+    network = saywhy.train_memory(datasets.t_maze(1000, 20, 0), tmp_path, epochs=1)
+    rows = datasets.t_maze(10, 200, seed=1)
+    tops = [[one["factors"][0]["position"]] for one in records(network, rows)]
+    assert tops == [row["supports"] for row in rows]
+
+
 @pytest.mark.parametrize("kind", ["sealed", "sdnc"])
 def test_it_chooses_among_any_number_of_endings(kind, tmp_path):
     def stories(count, seed):

@@ -151,11 +151,11 @@ class Hops(nn.Module):
         topics = self.words.learned.data.chunk(2, -1)[1]
         topics[is_in_segments] *= _TOPIC_SCALE
 
-    def start_evenly(self) -> None:
-        """Before training, where there is no query to follow."""
+    def start_evenly(self, has_query: bool) -> None:
+        """Before training, where no query has a word to follow: hops would only chase repeats."""
         for hop in self.hops:
             leaning = hop.get_buffer("leaning")
-            leaning[0], leaning[_CUES : _CUES + 2] = _EVEN_BIAS, 0
+            leaning[0], leaning[_CUES : _CUES + 2] = _STOP_BIAS if has_query else _EVEN_BIAS, 0
 
     def forward(self, prompts: Sequence[Prompt], noise: float = 0.0) -> Output:
         *_, walk = self._walks(prompts, noise)

@@ -22,6 +22,7 @@ class Lexicon(NamedTuple):
     counts: Tensor
     rarities: Tensor  # inverse document frequencies
     is_in_segments: Tensor
+    has_leads: bool  # whether a query or choice has a word of any segment
     contrasts: Tensor | None  # in prose, how far each tells the classes apart
 
 
@@ -37,12 +38,14 @@ def lexicon(dataset: Dataset) -> Lexicon:
             holders[word] += times
         stated.update(own if text in segments else ())
     words = [word for word, _ in counts.most_common(MOST_WORDS)]
+    asked = (text for row in rows for text in (row.query or "", *(row.choices or ())))
     is_prose = 2 * sum(row.unit == "sentence" for row in rows) > len(rows)
     return Lexicon(
         words=words,
         counts=torch.tensor([0, *map(counts.get, words)]),
         rarities=((texts.total() + 2) / torch.tensor([1, *map(holders.get, words)])).log(),
         is_in_segments=torch.tensor([False, *(word in stated for word in words)]),
+        has_leads=any(not stated.isdisjoint(words_of(text)) for text in asked),
         contrasts=_contrasts(dataset, words) if is_prose and dataset.task == "classify" else None,
     )
 

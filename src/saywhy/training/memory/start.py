@@ -39,8 +39,8 @@ class Start(NamedTuple):
             network.weigh_words(self.lexicon.rarities, self.lexicon.is_in_segments)
         elif isinstance(network, Tally) and self.lexicon.contrasts is not None:
             network.emphasis.copy_(self.lexicon.contrasts)
-        if isinstance(network, Hops) and self.settings.task == "classify":
-            network.start_evenly()
+        if isinstance(network, Hops) and not self.lexicon.has_leads:
+            network.start_evenly(has_query=self.settings.task != "classify")
         return network
 
 
