@@ -15,7 +15,7 @@ ATTRIBUTES = {
     "Explainer": "explain notices what_if why_not compare describe",
     "Explanation": "id text narrator verdict signature error trace to_dict",
     "Explanations": "to_frame summary save",
-    "MemoryNetwork": "load labels network task",
+    "MemoryNetwork": "load labels network task threshold",
     "SequenceExplainer": "explain",
     "Trace": "segments words positions writes links reads counts weights",
     "Verdict": "status claims",

@@ -12,19 +12,12 @@ REVIEWS = [
     "happily buy it again.",
     "I saw it on Friday with my sister. The plot makes no sense. The dialogue is worse. The "
     "soundtrack is lovely.",
+    "The food was cold, although the view is lovely.",
 ]
-
-classifier = pipeline("text-classification", MODEL, top_k=None)
-
-
-def sentiment(rows):
-    """For each row, the chances of a negative and of a positive review."""
-    results = classifier([" ".join(row["segments"]) for row in rows], batch_size=32)
-    scores = [{one["label"]: one["score"] for one in result} for result in results]
-    return [[score["NEGATIVE"], score["POSITIVE"]] for score in scores]
 
 
 if __name__ == "__main__":
-    explainer = saywhy.SequenceExplainer(sentiment, labels=["negative", "positive"], target="tone")
+    classifier = pipeline("text-classification", MODEL)
+    explainer = saywhy.SequenceExplainer(classifier, labels=["negative", "positive"], target="tone")
     for review, explanation in zip(REVIEWS, explainer.explain(REVIEWS), strict=True):
         print(f"{review}\n  {explanation.text}\n")

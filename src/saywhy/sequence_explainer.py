@@ -1,7 +1,7 @@
 """SequenceExplainer: from sequences to their Evidence, and on through the pipeline."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, get_args
@@ -34,11 +34,12 @@ from saywhy.sequences.inputs.event_logs import Layout
 from saywhy.sequences.inputs.rows import Row, read_row, scalar
 from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
 from saywhy.sequences.predictor import Predictor
+from saywhy.sequences.text_models import as_function
 from saywhy.settings import GlossaryLike, NarratorLike, Settings
 
 BATCH = 64
 
-Method = Literal["auto", "reads", "counts", "occlusion"]
+Method = Literal["auto", "reads", "counts", "occlusion", "ablation"]
 
 
 class SequenceExplainer:
@@ -49,7 +50,7 @@ class SequenceExplainer:
 
     def __init__(
         self,
-        model: MemoryNetwork | str | os.PathLike[str] | Callable[[list[dict[str, Any]]], Any],
+        model: Any,
         *,
         glossary: GlossaryLike = None,
         subject: str | None = None,
@@ -115,6 +116,8 @@ class SequenceExplainer:
         settings, traces = self._settings, self._model.traces
         if isinstance(self._model, NetworkModel):
             rows = list(map(self._model.spelled, rows))
+        else:
+            rows = [row.finer() for row in rows]
         self._model.require_fit(rows)
         found = self._examiner.examine(
             rows,
@@ -138,11 +141,13 @@ def _as_model(model: object, labels: tuple[Value, ...] | None) -> NetworkModel |
         model = MemoryNetwork.load(model)
     if isinstance(model, MemoryNetwork):
         return NetworkModel(model, labels)
+    if of_text := as_function(model, labels):
+        return FunctionModel(*of_text, takes_text=True)
     if callable(model):
-        return FunctionModel(model, labels)
+        return FunctionModel(model, labels, takes_text=None)
     raise ModelError(
-        f"A {type(model).__name__} is not a sequence model. Pass a memory network, its folder, or "
-        "a function from a list of dicts to class probabilities."
+        f"A {type(model).__name__} is not a sequence model. Pass a memory network, its folder, a "
+        "fitted classifier of texts, or a function from a list of strings or dicts to probabilities."
     )
 
 
@@ -160,15 +165,15 @@ def _method_for(model: NetworkModel | FunctionModel, method: Method, top: int) -
         return method if method != "auto" else "reads" if top == TOP else "counts"
     if method in ("reads", "counts"):
         raise SettingError(
-            f"The method {method!r} needs a memory network. For any other model, use 'occlusion'."
+            f"The method {method!r} needs a memory network. For any other model, use 'auto'."
         )
-    return "occlusion"
+    return method
 
 
 def _require_units(glossary: Glossary) -> None:
     require_written(glossary, "A sequence")
     if others := [name for name in glossary.features if name not in get_args(Unit)]:
         raise GlossaryError(
-            f"The glossary names {listed(others)}, but a sequence's only features are 'sentence' "
-            "and 'event'. Put its wording under [features.sentence] or [features.event]."
+            f"The glossary names {listed(others)}, but a sequence's only features are "
+            f"{listed(get_args(Unit))}. Put its wording under one, such as [features.event]."
         )

@@ -19,16 +19,13 @@ def told(record):
     return [factor["position"] for factor in record["factors"] if factor["told"]]
 
 
-def test_the_record_holds_the_segments_and_what_was_verified():
-    record = explained(TICKET)
-    assert (record["kind"], record["method"], record["scale"]) == (
-        "sequence",
-        "occlusion",
-        "log-odds",
-    )
+@pytest.mark.parametrize("method", ["occlusion", "ablation"])
+def test_the_record_holds_the_segments_and_what_was_verified(method):
+    record = explained(TICKET, method=method)
+    assert (record["kind"], record["method"], record["scale"]) == ("sequence", method, "log-odds")
     weights = {factor["position"]: factor["weight"] for factor in record["factors"]}
     assert list(weights) == [1, 3, 2, 0] and list(weights.values()) == pytest.approx(
-        [2.5, 2, -1, 0]
+        [2.5, 2, -1, 0], abs=1e-4
     )
     assert record["factors"][0] | {"weight": 0} == {
         "name": "sentence 2",
@@ -38,7 +35,7 @@ def test_the_record_holds_the_segments_and_what_was_verified():
         "told": True,
         "model_check": "agrees",
     }
-    for trial, kept in {"alone": [1, 3], "removed": [0, 2], "empty": []}.items():
+    for trial, kept in {"alone": [1, 3], "removed": [0, 2]}.items():
         [scores] = urgency([{"segments": [TICKET[position] for position in kept]}])
         assert record["sequence"][trial]["scores"] == scores
 
@@ -79,9 +76,15 @@ def test_segments_that_stand_in_for_each_other_are_weighed_alone():
 @pytest.mark.parametrize("narrator", ["grammar", "transformer"])
 @pytest.mark.parametrize("length", ["brief", "standard", "full"])
 def test_an_answer_that_does_not_depend_on_the_sequence_gets_no_reason(narrator, length):
-    record = explained(TICKET, lambda rows: [0.8] * len(rows), narrator=narrator, length=length)
-    assert "does not depend on any sentence" in record["text"] and record["narrator"] == narrator
-    assert not told(record) and not any(segment in record["text"] for segment in TICKET)
+    events = ["smoke", "rain", "fire"]
+    record = explained(
+        events,
+        lambda rows: [0.8 for row in rows if row["segments"] is not None],
+        narrator=narrator,
+        length=length,
+    )
+    assert "does not depend on any event" in record["text"] and record["narrator"] == narrator
+    assert not told(record) and not any(event in record["text"] for event in events)
 
 
 def test_a_slight_segment_does_not_hide_those_that_stand_in_for_each_other():
@@ -142,7 +145,10 @@ def test_a_function_that_fails_on_no_segments_is_still_explained_with_a_warning(
         return [max(urgency([{"segments": [s]}])[0][1] for s in row["segments"]) for row in rows]
 
     with pytest.warns(SaywhyWarning, match="fails on a sequence with no segments"):
-        record, single = explained(TICKET, strict), explained(["It is broken."], strict)
+        record, single = (
+            explained(["open", "broken", "fail"], strict),
+            explained(["broken"], strict),
+        )
     assert record["sequence"]["empty"] is None and told(record)[0] == 1 and told(single) == [0]
 
 
@@ -307,7 +313,7 @@ def test_a_wrong_row(row, message):
     [
         (object(), {}, "is not a sequence model"),
         ("no/such/folder", {}, "A memory network's folder holds memory.json"),
-        (lambda rows: 1 / 0, {}, "The model failed .ZeroDivisionError"),
+        (lambda rows: 1 / 0, {}, "The model failed on strings .ZeroDivisionError"),
         (lambda rows: ["urgent"] * len(rows), {}, "one list of class probabilities"),
         (lambda rows: [[2.0, -1.0]] * len(rows), {}, "apply a softmax"),
         (lambda rows: [[math.nan, 1.0]] * len(rows), {}, "not probabilities"),

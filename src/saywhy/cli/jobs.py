@@ -27,6 +27,7 @@ from saywhy.io.expected import Expected
 from saywhy.io.glossaries import with_labels
 from saywhy.io.models import open_model
 from saywhy.io.reader import Table
+from saywhy.sequences.text_models import is_pipeline
 from saywhy.tables.models.sources import Source
 
 FEWEST_TO_COMPARE = 30
@@ -40,8 +41,11 @@ def opened(model: str, trust: bool, method: str, top: int | None) -> tuple[Any, 
     # os.path, unlike Path, does not take "" for the current folder or fail on a long name.
     if os.path.isdir(model):  # noqa: PTH112
         return model, True
-    is_of_sequences = top is not None or method in ("reads", "counts", "occlusion")
-    return open_model(model, trust=trust), is_of_sequences
+    own, is_named = (
+        open_model(model, trust=trust),
+        method in ("reads", "counts", "occlusion", "ablation"),
+    )
+    return own, is_named or top is not None or is_pipeline(own)
 
 
 def table_explainer(

@@ -26,8 +26,8 @@ Method = Annotated[
     str,
     typer.Option(
         metavar="NAME",
-        help="How factors are weighed: shapley or lime for a table; reads, counts or occlusion "
-        "for sequences.",
+        help="How factors are weighed: shapley or lime for a table; reads, counts, occlusion "
+        "or ablation for sequences.",
     ),
 ]
 Top = Annotated[

@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from saywhy import ablation
 from saywhy.data.evidence import Prediction
 from saywhy.sequences.inputs.rows import Row
 from saywhy.sequences.predictor import Predictor
@@ -43,11 +44,42 @@ def occlusion(
             gains = [odds(one) - odds(empty) for one in predictor.predict(map(row.only, own))]
             if max(map(abs, gains)) > max(NEGLIGIBLE, *drops):
                 method, drops = "isolation", gains
-        shares = {
-            p: drop / len(group) for group, drop in zip(own, drops, strict=True) for p in group
-        }
-        found.append(Weights(method, [shares[position] for position in range(len(shares))]))
+        found.append(Weights(method, _by_position(own, drops)))
     return found
+
+
+def ablated(
+    predictor: Predictor, rows: Sequence[Row], predictions: Sequence[Prediction]
+) -> list[Weights]:
+    """A row with one segment can only have all its log-odds from that."""
+    groups = list(map(_repeats, rows))
+    labels = map(predictor.labels, rows)
+    odds = [_log_odds_of(own.index(p.label)) for own, p in zip(labels, predictions, strict=True)]
+    wholes = [of(prediction) for of, prediction in zip(odds, predictions, strict=True)]
+
+    def score(asked: list[tuple[int, list[int]]]) -> Iterator[float]:
+        shorter = (rows[at].only(p for nth in kept for p in groups[at][nth]) for at, kept in asked)
+        results = zip(asked, predictor.predict(shorter), strict=True)
+        return (odds[at](result) for (at, _), result in results)
+
+    found = ablation.weights(list(map(len, groups)), wholes, score)
+    return [
+        Weights("ablation", _by_position(own, sizes.tolist() if own[1:] else [whole] * len(own)))
+        for own, sizes, whole in zip(groups, found, wholes, strict=True)
+    ]
+
+
+def can_all_be_spared(occluded: Weights, prediction: Prediction) -> bool:
+    """Whether no removal takes a twentieth of the lead over a class picked by chance."""
+    scores = prediction.scores or (1.0,)
+    lead = math.log(max(scores) * (len(scores) - 1) / max(1 - max(scores), _SUREST) or 1)
+    return max(occluded.values, default=math.inf) < lead / 20
+
+
+def _by_position(groups: Sequence[list[int]], weights: Sequence[float]) -> list[float]:
+    pairs = zip(groups, weights, strict=True)
+    shares = {position: weight / len(group) for group, weight in pairs for position in group}
+    return [shares[position] for position in range(len(shares))]
 
 
 def _explain_little(drops: Sequence[float], gap: float) -> bool:

@@ -8,12 +8,13 @@ import numpy as np
 from saywhy.data.evidence import Evidence, Factor, ModelCheck, Prediction, Trials
 from saywhy.data.segments import NOTICEABLE, Part, parts, support, told_in_favour
 from saywhy.data.trace import Trace
-from saywhy.sequences.attribution import NEGLIGIBLE, Weights, occlusion
+from saywhy.sequences.attribution import NEGLIGIBLE, Weights, ablated, can_all_be_spared, occlusion
 from saywhy.sequences.inputs.rows import Row
 from saywhy.sequences.predictor import Predictor
 
 Tracer = Callable[[Sequence[Row], Sequence[int]], Iterator[Trace]]  # of rows and their answers
 
+_SHARES = "reads", "counts"
 _CONTROLS = 3
 _DIGITS = 9  # so that the last bits of a float, which vary with the batch, break no ties
 
@@ -38,13 +39,31 @@ class SequenceExaminer:
     def _weighed(self, rows: Sequence[Row]) -> list[Evidence]:
         predictions = list(self._predictor.predict(rows))
         empties = self._predictor.from_nothing(rows)
-        if self._tracer is None or self._method == "occlusion":
-            weights = occlusion(self._predictor, rows, predictions, empties)
+        if self._tracer is None or self._method not in _SHARES:
+            weights = self._by_removal(rows, predictions, empties)
         else:
             own = zip(map(self._predictor.labels, rows), predictions, strict=True)
             answers = [labels.index(prediction.label) for labels, prediction in own]
             weights = list(map(self._shares, self._tracer(rows, answers)))
         return list(map(self._evidence, rows, predictions, empties, weights))
+
+    def _by_removal(
+        self, rows: Sequence[Row], predictions: list[Prediction], empties: list[Prediction | None]
+    ) -> list[Weights]:
+        """Leaving one out ranks better for its calls, unless every sentence can be spared."""
+        if self._method == "ablation":
+            return ablated(self._predictor, rows, predictions)
+        found = occlusion(self._predictor, rows, predictions, empties)
+        again = [
+            at
+            for at, row in enumerate(rows if self._method == "auto" else ())
+            if self._predictor.is_prose(row) and can_all_be_spared(found[at], predictions[at])
+        ]
+        own = ablated(
+            self._predictor, [rows[at] for at in again], [predictions[at] for at in again]
+        )
+        better = dict(zip(again, own, strict=True))
+        return [better.get(at, one) for at, one in enumerate(found)]
 
     def _shares(self, trace: Trace) -> Weights:
         read = trace.counts(self._top) if self._method == "counts" else trace.weights()
@@ -55,7 +74,7 @@ class SequenceExaminer:
     ) -> Evidence:
         labels, positive = self._predictor.labels(row), self._predictor.positive(row)
         toward = prediction.label if positive is None else labels[positive]
-        is_share = self._method != "occlusion"
+        is_share = weights.method in _SHARES
         side = 1 if is_share or toward == prediction.label else -1
         rounded = np.round(side * np.array(weights.values), _DIGITS) + 0.0
         factors = (
@@ -160,17 +179,19 @@ def _check(
     if alone is None:
         return "no_effect"
     if side < 0:
-        is_against = (
-            support(evidence, alone, empty) < 0 if empty else alone.label != prediction.label
-        )
-        return "agrees" if is_against else "no_effect"
+        return "agrees" if empty and support(evidence, alone, empty) < 0 else "no_effect"
     return "agrees" if _suffices(evidence, alone) else "no_effect"
 
 
 def _suffices(evidence: Evidence, alone: Prediction) -> bool:
-    """Giving the same label proves little where the model would give it from nothing."""
+    """Giving the same label proves little where the model would give it from nothing, or by chance."""
     label, empty = evidence.prediction.label, evidence.trials.empty
-    if empty is None or alone.label != label or empty.label != label:
+    if (
+        alone.label != label
+        or (empty and empty.label != label)
+        or (not empty and len(evidence.factors) == 1)
+    ):
         return alone.label == label
     start, own, whole = (evidence.score_of(label, one) or 0.0 for one in (empty, alone, None))
+    start = start if empty else 1 / len(evidence.labels or ())
     return own - start >= max(NOTICEABLE, (whole - start) / 2)

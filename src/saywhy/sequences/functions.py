@@ -1,4 +1,4 @@
-"""Any sequence model, given as a function from a list of dicts to class probabilities."""
+"""Any sequence model, as a function from a list of strings or of dicts to class probabilities."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,28 +13,24 @@ from saywhy.sequences.inputs.rows import Row
 Scores = NDArray[np.float64]
 
 _ROUNDING = 0.02  # of a sum of probabilities, which may have been computed in half precision
-_REMEDY = "Return one list of class probabilities for each dict."
+_REMEDY = "Return one list of class probabilities for each row."
 
 
 class FunctionModel:
     target = traces = fingerprint = None
 
-    def __init__(self, function: Callable[..., Any], labels: Sequence[Value] | None) -> None:
-        self._function = function
+    def __init__(
+        self, function: Callable[..., Any], labels: Sequence[Value] | None, takes_text: bool | None
+    ) -> None:
+        """Where `takes_text` is not known, the first call shows it."""
+        self._function, self.takes_text = function, takes_text
         self.labels = None if labels is None else tuple(labels)
 
     def require_fit(self, rows: Sequence[Row]) -> None:
         """Only running it can show what a function takes."""
 
     def scores(self, rows: Sequence[Row]) -> list[Scores]:
-        try:
-            returned = self._function([_as_dict(row) for row in rows])
-        except Exception as error:
-            raise ModelError(
-                f"The model failed ({summary(error)}). It must take a list of dicts, each with "
-                "'segments', and 'query' and 'choices' if the row has them. saywhy also passes it "
-                "rows with some of their segments, or just one."
-            ) from error
+        returned = self._returned(rows)
         try:
             returned = returned.tolist() if hasattr(returned, "tolist") else returned
             returned = returned.to_numpy() if hasattr(returned, "columns") else returned
@@ -44,6 +40,32 @@ class FunctionModel:
         if len(found) != len(rows):
             raise ModelError(f"The model returned {len(found)} results for {len(rows)}. {_REMEDY}")
         return list(map(self._probabilities, found, rows))
+
+    def _returned(self, rows: Sequence[Row]) -> Any:
+        """Strings come first: a function of dicts fails on them, but not always the reverse."""
+        has_more = any(row.query or row.choices for row in rows)
+        if has_more and self.takes_text:
+            raise ModelError(
+                "The model takes strings, which have no 'query' or 'choices'. Leave those out, or "
+                "pass a function of dicts."
+            )
+        forms = [not has_more, False] if self.takes_text is None else [self.takes_text]
+        failures: dict[str, Exception] = {}
+        for takes_text in dict.fromkeys(forms):
+            try:
+                returned = self._function([r.joined if takes_text else _as_dict(r) for r in rows])
+            except Exception as error:
+                failures["strings" if takes_text else "dicts"] = error
+            else:
+                self.takes_text = takes_text
+                return returned
+        causes = " and ".join(f"on {form} ({summary(error)})" for form, error in failures.items())
+        raise ModelError(
+            f"The model failed {causes}. It must take a list of strings, or of dicts, each with "
+            "'segments', and 'query' and 'choices' if the row has them. saywhy also passes it rows "
+            "with some of their segments, or just one. For long texts, make a transformers "
+            "pipeline with truncation=True."
+        ) from failures.popitem()[1]
 
     def _probabilities(self, scores: Scores, row: Row) -> Scores:
         labels = row.choices or self.labels
@@ -72,4 +94,6 @@ class FunctionModel:
 
 def _as_dict(row: Row) -> dict[str, Any]:
     extras = {"query": row.query, "choices": row.choices and list(row.choices)}
-    return {"segments": list(row.segments)} | {key: one for key, one in extras.items() if one}
+    is_cut = row.text is not None and row.unit != "sentence"  # it still gets a sentence
+    segments = [row.joined] if is_cut else list(row.segments)
+    return {"segments": segments} | {key: one for key, one in extras.items() if one}

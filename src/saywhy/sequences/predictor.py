@@ -17,6 +17,9 @@ class Model(Protocol):
     @property
     def labels(self) -> tuple[Value, ...] | None: ...
 
+    @property
+    def takes_text(self) -> bool | None: ...
+
     def scores(self, rows: Sequence[Row]) -> list[Scores]: ...
 
 
@@ -54,10 +57,18 @@ class Predictor:
         while batch := list(islice(waiting, BATCH)):
             yield from map(self._decide, batch, self._model.scores(batch))
 
+    def is_prose(self, row: Row) -> bool:
+        """Of a row that has been predicted."""
+        is_bare = not (row.query or row.choices)
+        return (is_bare and row.unit != "event") or bool(self._model.takes_text)
+
     def from_nothing(self, rows: Sequence[Row]) -> list[Prediction | None]:
-        """With every segment removed, which a user's function may well not allow."""
-        keys = [(row.query, row.choices) for row in rows]
-        distinct = {key: row.only(()) for key, row in zip(keys, rows, strict=True)}
+        """With every segment removed, which a user's function may well not allow.
+
+        What a model makes of an empty text is an accident, so it is not asked.
+        """
+        keys = [None if self.is_prose(row) else (row.query, row.choices) for row in rows]
+        distinct = {key: row.only(()) for key, row in zip(keys, rows, strict=True) if key}
         try:
             found = dict(zip(distinct, self.predict(distinct.values()), strict=True))
         except ModelError:
@@ -66,7 +77,7 @@ class Predictor:
                 "it would predict the same without any. Let it accept an empty list."
             )
             found = {}
-        return list(map(found.get, keys))
+        return [found.get(key) if key else None for key in keys]
 
     def _decide(self, row: Row, scores: Scores) -> Prediction:
         decided, positive, threshold = int(scores.argmax()), self.positive(row), None

@@ -10,17 +10,18 @@ from typing import Any, Self
 import narwhals
 import numpy as np
 import pandas as pd
-import sentencex
 
 from saywhy.data.evidence import Unit
 from saywhy.data.values import Value
 from saywhy.errors import DataError, listed
+from saywhy.language import passages
+from saywhy.language.words import word_set
 from saywhy.limits import MOST_CHARACTERS, MOST_CHOICES, MOST_SEGMENTS
 
 Record = Mapping[str, Any]
 
-_SHORTEST_WRAPPED = 50  # characters
 _KEYS = ("id", "segments", "text", "query", "choices", "label")
+_SMALL_WORDS = word_set("a an the and but of to in is was it this that not i with for")
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？][\"'”’)]*$")  # noqa: RUF001
 
 
@@ -30,13 +31,29 @@ class Row:
     unit: Unit
     query: str | None = None
     choices: tuple[str, ...] | None = None
+    text: str | None = None  # that the segments were cut from
+
+    @property
+    def joined(self) -> str:
+        return " ".join(self.segments) if self.text is None else self.text
+
+    def finer(self) -> Self:
+        """A text of one sentence, by its clauses or words."""
+        if self.text is None or len(self.segments) != 1:
+            return self
+        segments, unit = passages.finer(self.segments[0])
+        return (
+            replace(self, segments=segments, unit=unit) if len(segments) <= MOST_SEGMENTS else self
+        )
 
     @property
     def texts(self) -> tuple[str, ...]:
         return (*self.segments, self.query or "", *(self.choices or ()))
 
     def only(self, positions: Iterable[int]) -> Self:
-        return replace(self, segments=tuple(self.segments[p] for p in sorted(positions)))
+        kept = tuple(self.segments[position] for position in sorted(positions))
+        text = None if self.text is None else " ".join(kept)
+        return self if kept == self.segments else replace(self, segments=kept, text=text)
 
     def without(self, positions: Iterable[int]) -> Self:
         return self.only(set(range(len(self.segments))).difference(positions))
@@ -105,6 +122,7 @@ def read_row(record: Record) -> Row:
         unit=unit,
         query=None if query is None else _text("query", query) or None,
         choices=None if choices is None else _choices(choices),
+        text=None if text is None else _text("text", text),
     )
     _require_size(sum(map(len, row.texts)), "segments" if text is None else "text")
     return row
@@ -152,21 +170,9 @@ def _text(key: str, given: Any) -> str:
 
 def _sentences(text: str) -> tuple[str, ...]:
     _require_size(len(text), "text")
-    sentences = (one for line in _lines(text) for one in sentencex.segment("en", line))
-    found = tuple(filter(None, map(str.strip, sentences)))
+    found = passages.sentences(text)
     _require_count("sentences", len(found), MOST_SEGMENTS, "text")
     return found
-
-
-def _lines(text: str) -> list[str]:
-    """A line of a chat or a log stands alone. One that goes on in lower case was only wrapped."""
-    lines: list[list[str]] = [[""]]
-    for line in map(str.strip, text.splitlines()):
-        if line[:1].islower() and len(lines[-1][-1]) >= _SHORTEST_WRAPPED:
-            lines[-1].append(line)
-        else:
-            lines.append([line])
-    return list(map(" ".join, lines))
 
 
 def _choices(given: Any) -> tuple[str, ...]:
@@ -181,7 +187,11 @@ def _choices(given: Any) -> tuple[str, ...]:
 
 
 def _unit(segments: Sequence[str]) -> Unit:
-    """Sentences end in a stop, or else are long and never come twice."""
+    """Sentences end in a stop, or else are long and never come twice. Prose has small words."""
+    small = sum(segment.casefold() in _SMALL_WORDS for segment in segments)
+    has_words = any(len(segment) > 3 for segment in segments)  # unlike the events A, B and C
+    if has_words and 8 * small >= len(segments) and not any(" " in one for one in segments):
+        return "word"
     if 2 * sum(bool(_ENDS_SENTENCE.search(segment)) for segment in segments) >= len(segments):
         return "sentence"
     are_long = median(len(segment.split()) for segment in segments) >= 5

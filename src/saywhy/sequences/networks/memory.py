@@ -89,6 +89,8 @@ def _renamed(own: tuple[Value, ...], names: tuple[Value, ...]) -> tuple[Value, .
 class NetworkModel:
     """A network as the explainer runs it, with its classes renamed by any `labels`."""
 
+    takes_text = False
+
     def __init__(self, network: MemoryNetwork, labels: tuple[Value, ...] | None = None) -> None:
         self._settings, self._runner = network._settings, network._runner
         self._vocabulary, self.fingerprint = network._vocabulary, network._fingerprint
