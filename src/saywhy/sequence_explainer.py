@@ -147,7 +147,7 @@ def _as_model(model: object, labels: tuple[Value, ...] | None) -> NetworkModel |
         return FunctionModel(model, labels, takes_text=None)
     raise ModelError(
         f"A {type(model).__name__} is not a sequence model. Pass a memory network, its folder, a "
-        "fitted classifier of texts, or a function from a list of strings or dicts to probabilities."
+        "fitted classifier of texts, or a function from strings or dicts to probabilities."
     )
 
 

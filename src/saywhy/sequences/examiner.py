@@ -184,7 +184,7 @@ def _check(
 
 
 def _suffices(evidence: Evidence, alone: Prediction) -> bool:
-    """Giving the same label proves little where the model would give it from nothing, or by chance."""
+    """The same label proves little where the model would give it from nothing, or by chance."""
     label, empty = evidence.prediction.label, evidence.trials.empty
     if (
         alone.label != label
