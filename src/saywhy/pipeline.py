@@ -1,7 +1,9 @@
 """The road from Evidence to an Explanation: plan, write, read back, and judge."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.checking.checker import Checker, Checkers
 from saywhy.data.context import Context
@@ -51,9 +53,11 @@ class Pipeline:
             for text in texts:
                 verdict = checker.check(text, plan.evidence, whole=True)
                 if verdict.status == "supported":
-                    told = replace(untold, text=text, narrator=narrator, verdict=verdict.status)
+                    told = dataclasses.replace(
+                        untold, text=text, narrator=narrator, verdict=verdict.status
+                    )
                     told = told if narrator == GRAMMAR else self._styled(told, plan.evidence)
-                    return replace(told, _is_fallback=narrator != chosen)
+                    return dataclasses.replace(told, _is_fallback=narrator != chosen)
         fault = next(claim for claim in verdict.claims if claim.status != "supported")
         raise SaywhyError(
             f"No text passed the check ({fault.reason}). This happens when two columns, classes "
@@ -62,7 +66,7 @@ class Pipeline:
 
     def _styled(self, told: Explanation, evidence: Evidence) -> Explanation:
         words = self._excerpts.with_style(self._excerpts(evidence), told.text)
-        return replace(told, _evidence=replace(evidence, wording=words))
+        return dataclasses.replace(told, _evidence=replace(evidence, wording=words))
 
 
 def _by_phrasebook(plan: Plan, checker: Checker) -> Iterator[str]:

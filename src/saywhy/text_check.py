@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy import limits
 from saywhy.checking.checker import Checker, Checkers
@@ -75,5 +75,5 @@ def _checkable(evidence: Evidence) -> Evidence:
                 "or leave it out."
             )
         gaps = [key for key in ("value", "typical", "percentile") if pd.isna(getattr(factor, key))]
-        factors.append(replace(factor, **dict.fromkeys(gaps)))  # type: ignore[arg-type]
+        factors.append(replace(factor, **dict.fromkeys(gaps)))
     return replace(evidence, factors=tuple(factors)).by_strength()

@@ -7,12 +7,13 @@ its wordings. Stored records are in that prose, and so is all that its narrators
 import json
 import random
 import re
-from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 import invented
 import pytest
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from saywhy.checking.checker import Checker
 from saywhy.checking.english.reader import Reader
@@ -26,8 +27,7 @@ from saywhy.language.wording import Wording
 pytestmark = pytest.mark.slow
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     text: str
     evidence: Evidence
     checker: Checker
@@ -58,7 +58,7 @@ def phrasebook():
     for one in (invented.told(seed, kind) for seed in range(120) for kind in invented.KINDS):
         parts = (part for message in one.plan.messages for part in message.walk())
         uses = {
-            (type(part), *(key for key, value in vars(part).items() if value)) for part in parts
+            (type(part), *(key for key, value in asdict(part).items() if value)) for part in parts
         }
         cases += [Case(one.text, one.evidence, one.checker)] * (not uses <= seen)
         seen |= uses

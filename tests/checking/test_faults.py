@@ -4,12 +4,12 @@ The parser is built after the fault is in, as it would be in a faulty release.
 """
 
 import re
-from dataclasses import replace
 from functools import cache
 from inspect import getmembers
 
 import invented
 import pytest
+from msgspec.structs import asdict, replace
 
 from saywhy.checking.judge import judge
 from saywhy.data.evidence import Evidence
@@ -35,13 +35,17 @@ def complement(chance):
 
 
 def turned(message, kind, field):
-    is_so = isinstance(message, kind) and vars(message).get("of") != "contest"
+    is_so = isinstance(message, kind) and asdict(message).get("of") != "contest"
     return replace(message, **{field: -getattr(message, field)}) if is_so else message
 
 
 def said(change):
     """A fault that changes a message on its way into words."""
     return lambda sound: lambda self, message, scope=None: sound(self, change(message), scope)
+
+
+def ranks(message):
+    return getattr(message, "rank", None)
 
 
 def larger(found):
@@ -67,7 +71,7 @@ FAULTS = {
     "the writer turns a level": (writer.Writer, "say",
                                  said(lambda one: turned(one, Mention, "level"))),
     "the writer drops the main reason": (writer.Writer, "write", lambda sound: lambda self, some:
-                                         sound(self, [m for m in some if not vars(m).get("rank")])),
+                                         sound(self, [m for m in some if not ranks(m)])),
     "a verb gains or loses its not": (wording, "_as_verb", result(toggled)),
     "a gerund gains or loses its not": (wording, "gerund", result(lambda v: v and toggled(v))),
     "yes and no change places": (wording, "_yes_and_no", result(lambda pair: pair and pair[::-1])),
@@ -109,7 +113,7 @@ def test_the_judge_works_out_all_that_it_needs_from_the_raw_fields(kind, monkeyp
     texts = [invented.told(seed, kind) for seed in range(30)]
     read = [(one, one.checker.read(one.text, one.evidence)) for one in texts]
     for name, _ in getmembers(Evidence):
-        if not name.startswith("_") and name not in Evidence.__dataclass_fields__:
+        if not name.startswith("_") and name not in Evidence.__struct_fields__:
             monkeypatch.setattr(Evidence, name, property(lambda _, name=name: pytest.fail(name)))
     for one, messages in read:
         verdict = judge(messages, one.evidence, one.checker.wording.glossary, end=0, whole=True)

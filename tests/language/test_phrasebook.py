@@ -271,7 +271,7 @@ CASES = [
 def test_a_meaning_is_written_as_its_text_and_read_back_from_it(case):
     wording, text, *meaning = case
     assert Writer(wording).write(meaning) == text
-    assert Parser(wording).parse(text) == meaning
+    assert [one.meaning for one in Parser(wording).parse(text)] == [one.meaning for one in meaning]
 
 
 def test_a_gerund_never_seems_to_take_in_the_next_factor():

@@ -411,10 +411,10 @@ def test_a_sequence_is_shaded_as_its_text_tells_on_one_scale(opened):
 
 
 def test_a_sequence_that_decides_nothing_has_no_shade(opened):
-    def model(rows):  # each sentence moves the log-odds, and none the chance
+    def model(rows):  # each event moves the log-odds, and none the chance
         return [[doubt := 10.0 ** -(3 + len(row["segments"])), 1 - doubt] for row in rows]
 
-    [one] = found = saywhy.SequenceExplainer(model).explain([["It rains.", "It is late."]])
+    [one] = found = saywhy.SequenceExplainer(model).explain([["login", "logout"]])
     assert all(f["weight"] > 2 and not f["told"] for f in one.to_dict()["factors"])
     page = opened(found)
     assert sizes(page, ".sequence li") == [0, 0]

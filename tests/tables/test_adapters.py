@@ -213,7 +213,7 @@ def test_the_weights_add_up_and_an_unused_column_has_none(name):
     case, _, found = explained(name)
     for one in found:
         assert one["method"] == case.method
-        assert weights(one).get("unused", 0) == 0
+        assert abs(weights(one).get("unused", 0)) < 1e-8  # float32 sums vary with the batch
         if scores := dict(
             zip(one.get("labels", ()), one["prediction"].get("scores") or (), strict=False)
         ):

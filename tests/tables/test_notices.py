@@ -1,12 +1,12 @@
 import json
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from corruptions import corrupted
 from lightgbm import LGBMClassifier
+from msgspec.structs import replace
 from pipelines import brute_force, factor
 from scipy import special
 from sklearn.linear_model import LogisticRegression

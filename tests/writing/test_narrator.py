@@ -1,22 +1,22 @@
 """The shipped narrator, its cells, its fallback, and narrators' folders of both formats."""
 
+import dataclasses
 import json
 import pickle
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 from pipelines import record, records
 
 import saywhy
 from saywhy.checking.checker import Checker
-from saywhy.data import messages
 from saywhy.data.evidence import Evidence, Factor, Prediction
 from saywhy.data.messages import Direction, Effect, Figure, Mention, Message, Outcome, Score
 from saywhy.errors import SaywhyWarning
@@ -81,8 +81,7 @@ def test_cells_are_named_after_the_fields_of_the_messages():
 
 
 def test_a_new_kind_of_message_needs_no_new_code():
-    @messages.message
-    class Waiting(Message):
+    class Waiting(Message, frozen=True, kw_only=True):
         chance: Figure
         is_urgent: bool = False
 
@@ -173,7 +172,8 @@ def test_the_grammar_writes_when_no_beam_passes_and_that_is_visible(run, tmp_pat
     shipped = folder.shipped()
     flipped = {"raise": "lower", "lower": "raise", "raises": "lowers", "lowers": "raises"}
     words = tuple(flipped.get(word, word) for word in shipped.vocabulary.words)
-    saved(replace(shipped, vocabulary=replace(shipped.vocabulary, words=words)), tmp_path / "liar")
+    vocabulary = dataclasses.replace(shipped.vocabulary, words=words)
+    saved(dataclasses.replace(shipped, vocabulary=vocabulary), tmp_path / "liar")
     customers[:40].to_csv("few.csv", index=False)
     code, _, said = run("explain model.joblib few.csv --trust --narrator liar --out o.jsonl")
     found = saywhy.load(tmp_path / "o.jsonl")

@@ -2,8 +2,9 @@
 
 import math
 import re
-from dataclasses import replace
 from decimal import Decimal
+
+from msgspec.structs import replace
 
 from saywhy.data.messages import Figure
 from saywhy.language.numbers import MAGNITUDES, MONTHS

@@ -4,12 +4,13 @@ Their forms come from the helpers that the writer uses too. So each form is held
 or the phrase that it was made from, and one that says something else is not known.
 """
 
-import dataclasses
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
+
+from msgspec.structs import asdict
 
 from saywhy.data.evidence import FLAGS
 from saywhy.data.values import as_answer
@@ -67,7 +68,7 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
                     yield "former_phrase", Forms({form: words}), {"former_phrase": phrase}, [phrase]
     for key in glossary.reason_codes:
         for one in cited(key, glossary):
-            meaning = {f.name: vars(one)[f.name] for f in dataclasses.fields(one) if f.compare}
+            meaning = {key: held for key, held in asdict(one).items() if key not in one.unmeant}
             for words in one.statement, capitalized(one.statement):
                 yield "statement", Forms({"": words}), meaning, []
     for number, (label, forms) in enumerate(wording.classes.items(), 1):

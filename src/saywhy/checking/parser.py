@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from dataclasses import fields as fields_of
 from functools import cache, lru_cache
 from itertools import product
 from typing import Any, get_args, get_type_hints
+
+from msgspec.structs import fields as fields_of
 
 from saywhy.checking import figures
 from saywhy.checking.lexicon import Fields, Lexicon
@@ -220,8 +221,8 @@ def _sentences(page: str) -> Kinds:
 def _tree(page: str, kinds: Kinds) -> _Node:
     root = _Node()
     for entry in (entry for kind in kinds for entry in phrasebook(page)[kind]):
-        meant = {one.name for one in fields_of(entry.kind) if one.compare}
-        required = {name for name in meant if not hasattr(entry.kind, name)}
+        meant = {*entry.kind.__struct_fields__} - entry.kind.unmeant
+        required = {one.name for one in fields_of(entry.kind) if one.required}
         for when, parts in _wordings(entry.parts):
             if any(value not in entry.when.get(key, [value]) for key, value in when.items()):
                 continue

@@ -5,9 +5,11 @@ The judge reads only the fields. What is worked out from them here serves the pl
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from saywhy.data.story import Story
 from saywhy.data.values import Value, sign
@@ -27,8 +29,7 @@ CLOSE_TO_THRESHOLD = 0.05
 CLOSE_TO_RUNNER_UP = 0.10
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Factor:
+class Factor(Struct, frozen=True, kw_only=True, gc=False):
     """One feature's, group's or segment's part in a prediction.
 
     Only numbers and dates have a `percentile`, and only segments a `position`. A `value` of None
@@ -69,16 +70,14 @@ def strongest_first(factors: Iterable[Factor]) -> tuple[Factor, ...]:
     return tuple(sorted(factors, key=lambda f: (-round(abs(f.weight) / strongest, 9), f.name)))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Prediction:
+class Prediction(Struct, frozen=True, kw_only=True):
     label: Value = None
     scores: tuple[float, ...] | None = None
     threshold: float | None = None
     value: float | None = None  # an estimate or, beside a label, a score in points
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Alternative:
+class Alternative(Struct, frozen=True, kw_only=True):
     """A what-if: new values for some features, and what the model predicts from exactly those."""
 
     changes: dict[str, Value]
@@ -87,8 +86,7 @@ class Alternative:
     statement: str | None = None  # as a notice words it
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Other:
+class Other(Struct, frozen=True, kw_only=True):
     """The case that the weights start from: another, or this one before its changes."""
 
     id: str
@@ -99,8 +97,7 @@ class Other:
     outside: dict[str, Literal["below", "above"]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Reference:
+class Reference(Struct, frozen=True, kw_only=True):
     """The part of the background that the weights are against."""
 
     name: Literal["cutoff", "all", "goal"]
@@ -108,8 +105,7 @@ class Reference:
     average: float | None = None  # its mean prediction, for `toward`
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Goal:
+class Goal(Struct, frozen=True, kw_only=True):
     """The outcome that was asked about: a class, or a bound on an estimate."""
 
     label: Value = None
@@ -117,16 +113,14 @@ class Goal:
     at_most: float | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PrincipalReason:
+class PrincipalReason(Struct, frozen=True, kw_only=True):
     code: str | None
     statement: str = ""
     features: tuple[str, ...]  # the factors that it sums, the most adverse first
     weight: float
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Trials:
+class Trials(Struct, frozen=True, kw_only=True):
     """What the model was asked about a sequence, and what it predicts from less of it.
 
     A prediction is None where it was not tried, or the model could not make it.
@@ -140,8 +134,7 @@ class Trials:
     empty: Prediction | None = None  # from none
 
 
-@dataclass(frozen=True, kw_only=True)
-class Evidence:
+class Evidence(Struct, frozen=True, kw_only=True, dict=True):
     """A prediction and its factors, strongest first.
 
     Positive weights favour `toward`. Shares have no sign, and count for what is predicted.

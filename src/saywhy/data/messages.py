@@ -9,8 +9,10 @@ that was last named, or for a regression's estimate.
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Literal, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Literal, Self
+
+from msgspec import Struct
+from msgspec.structs import asdict, astuple
 
 from saywhy.data.values import Value
 
@@ -22,120 +24,119 @@ Noun = Literal["count", "number", "date", "category"] | None  # for the choice o
 # Of a value. "present" is no gap, no 0 and no "no", and "none" is one of these.
 Assertion = Literal["low", "high", "missing", "none", "present"] | None
 
-_Message = TypeVar("_Message")
+
+class _NoSpans(dict[str, Span]):
+    __hash__ = object.__hash__  # type: ignore[assignment]  # so that planned messages can be keys
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
-def message(kind: type[_Message]) -> type[_Message]:
-    return dataclass(frozen=True, kw_only=True)(kind)
-
-
-@message
-class Message:
+class Message(Struct, frozen=True, kw_only=True):
     link: Link = None
     # These come from reading. A reading that is not sure never gets a text called false.
-    span: Span = field(default=(0, 0), compare=False, repr=False)
-    spans: Mapping[str, Span] = field(default_factory=dict, compare=False, repr=False)  # by field
-    is_sure: bool = field(default=True, compare=False, repr=False)
+    span: Span = (0, 0)
+    spans: Mapping[str, Span] = _NoSpans()  # by field
+    is_sure: bool = True
+
+    # The fields that are no part of what it says.
+    unmeant: ClassVar[set[str]] = {"span", "spans", "is_sure", "kind"}
+
+    @property
+    def meaning(self) -> Self:
+        """What it says, without where or how it was read."""
+        fields = asdict(self).items()
+        return type(self)(**{k: _meaning(held) for k, held in fields if k not in self.unmeant})
 
     def walk(self) -> Iterator["Message"]:
         """Itself, and every message inside it."""
         yield self
-        for value in vars(self).values():
+        for value in astuple(self):
             for part in value if isinstance(value, tuple) else (value,):
                 if isinstance(part, Message):
                     yield from part.walk()
 
 
-@message
-class Unread(Message):
+def _meaning(held: Any) -> Any:
+    if isinstance(held, tuple):
+        return tuple(map(_meaning, held))
+    return held.meaning if isinstance(held, Message) else held
+
+
+class Unread(Message, frozen=True, kw_only=True):
     """Words that no message accounts for."""
 
     words: str
 
 
-@message
-class Loose(Message):
+class Loose(Message, frozen=True, kw_only=True):
     """A sentence that was read, but only phrase by phrase. saywhy never hands one over."""
 
 
-@message
-class Fixed(Message):
+class Fixed(Message, frozen=True, kw_only=True):
     """A sentence that a house style declares to claim nothing."""
 
 
-@message
-class Paragraph(Message):
+class Paragraph(Message, frozen=True, kw_only=True):
     """The start of a new one."""
 
 
-@message
-class Line(Paragraph):
+class Line(Paragraph, frozen=True, kw_only=True):
     """The start of a new one, in a list."""
 
 
 # Values
 
 
-@message
-class Figure(Message):
+class Figure(Message, frozen=True, kw_only=True):
     """A number, with a chance as a share of 1. As read, it is true from `low` to `high`."""
 
     value: float
     bound: int = 0  # 1 for "over", -1 for "under"
     is_hedged: bool = False
-    low: float = field(default=math.inf, compare=False, repr=False)
-    high: float = field(default=-math.inf, compare=False, repr=False)
+    low: float = math.inf
+    high: float = -math.inf
+
+    unmeant: ClassVar[set[str]] = Message.unmeant | {"low", "high"}
 
 
-@message
-class Range(Message):
+class Range(Message, frozen=True, kw_only=True):
     """Above `low`, and at most `high`."""
 
     low: float | None = None
     high: float | None = None
 
 
-@message
-class Category(Message):
+class Category(Message, frozen=True, kw_only=True):
     name: str  # a long one may have lost its middle or its end to "…"
 
 
-@message
-class Passage(Message):
+class Passage(Message, frozen=True, kw_only=True):
     """The part of a long text that counts most."""
 
     quote: str
 
 
-@message
-class Answer(Message):
+class Answer(Message, frozen=True, kw_only=True):
     is_yes: bool
 
 
-@message
-class Moment(Message):
+class Moment(Message, frozen=True, kw_only=True):
     date: str | None = None  # the start of an ISO string
     month: int | None = None
     weekday: int | None = None  # from 0 for Monday
     time: str | None = None
 
 
-@message
-class Gap(Message):
+class Gap(Message, frozen=True, kw_only=True):
     """The value was not recorded."""
 
 
-@message
-class Infinite(Message):
+class Infinite(Message, frozen=True, kw_only=True):
     """The value is."""
 
 
 Stated = Figure | Range | Category | Passage | Answer | Moment | Gap | Infinite
 
 
-@message
-class Mention(Message):
+class Mention(Message, frozen=True, kw_only=True):
     """A feature, and what is said of its value. In a what-if, that is its new value."""
 
     feature: str
@@ -154,11 +155,10 @@ class Mention(Message):
     columns: tuple["Mention", ...] = ()  # of a group
     is_denied: bool = False
     is_change: bool = False
-    kind: Noun = field(default=None, compare=False)
+    kind: Noun = None
 
 
-@message
-class Rest(Message):
+class Rest(Message, frozen=True, kw_only=True):
     """The factors that the text does not name, together."""
 
     count: int | None = None
@@ -166,8 +166,7 @@ class Rest(Message):
     is_smaller: bool = False  # than those that are named on that side
 
 
-@message
-class Unseen(Message):
+class Unseen(Message, frozen=True, kw_only=True):
     """The value is unlike any in the background."""
 
     mention: Mention
@@ -177,8 +176,7 @@ class Unseen(Message):
 # The prediction
 
 
-@message
-class Outcome(Message):
+class Outcome(Message, frozen=True, kw_only=True):
     label: Value
     is_likely: bool = False  # no less likely than not, as far as is known
     is_close: bool = False
@@ -186,26 +184,22 @@ class Outcome(Message):
     query: str | None = None
 
 
-@message
-class RunnerUp(Message):
+class RunnerUp(Message, frozen=True, kw_only=True):
     label: Value
     figure: Figure | None = None  # its chance
 
 
-@message
-class Likelihood(Message):
+class Likelihood(Message, frozen=True, kw_only=True):
     label: Value
     degree: int | None = None  # 1 is likely, 2 very likely, -1 unlikely; None is the most likely
     is_denied: bool = False
 
 
-@message
-class Closeness(Message):
+class Closeness(Message, frozen=True, kw_only=True):
     is_denied: bool = False
 
 
-@message
-class Score(Message):
+class Score(Message, frozen=True, kw_only=True):
     """A chance or an estimate, and how it stands to the average."""
 
     label: Value = None
@@ -219,8 +213,7 @@ class Score(Message):
     is_denied: bool = False
 
 
-@message
-class CutOff(Message):
+class CutOff(Message, frozen=True, kw_only=True):
     """The chance from which a class is predicted."""
 
     label: Value = None
@@ -236,8 +229,7 @@ class CutOff(Message):
 # The factors
 
 
-@message
-class Direction(Message):
+class Direction(Message, frozen=True, kw_only=True):
     """Raising or lowering a chance or an estimate, or favouring a class over its rival."""
 
     side: int  # 0 is no effect
@@ -246,8 +238,7 @@ class Direction(Message):
     of: Literal["chance", "estimate", "score", "it", "contest"] = "chance"
 
 
-@message
-class Effect(Message):
+class Effect(Message, frozen=True, kw_only=True):
     factors: tuple[Mention | Rest, ...]
     direction: Direction
     rank: Literal["most", "by far", "tied"] | None = None  # on its side
@@ -259,8 +250,7 @@ class Effect(Message):
     is_net: bool = False  # it is given as the reason for a side of the average
 
 
-@message
-class Reason(Message):
+class Reason(Message, frozen=True, kw_only=True):
     """Factors behind what was last said: an outcome, a side of the average, or a balance."""
 
     factors: tuple[Mention | Rest, ...]
@@ -268,8 +258,7 @@ class Reason(Message):
     is_main: bool = False
 
 
-@message
-class Rank(Message):
+class Rank(Message, frozen=True, kw_only=True):
     """By size alone. `place` counts from 1; 0 is the next after those that were told."""
 
     factors: tuple[Mention, ...]
@@ -279,15 +268,13 @@ class Rank(Message):
     is_rough: bool = False  # a near tie may be told either way
 
 
-@message
-class Tie(Message):
+class Tie(Message, frozen=True, kw_only=True):
     """They weigh about the same."""
 
     factors: tuple[Mention, ...]
 
 
-@message
-class Size(Message):
+class Size(Message, frozen=True, kw_only=True):
     """Each weighs from `low` to `high` times as much as another factor, or as the strongest."""
 
     factors: tuple[Mention | Rest, ...]
@@ -296,33 +283,28 @@ class Size(Message):
     beside: Mention | None = None
 
 
-@message
-class Weight(Message):
+class Weight(Message, frozen=True, kw_only=True):
     """Without its sign."""
 
     factor: Mention | Rest
     amount: Figure
 
 
-@message
-class Balance(Message):
+class Balance(Message, frozen=True, kw_only=True):
     """Which way all the factors count, together."""
 
     direction: Direction
 
 
-@message
-class BothWays(Message):
+class BothWays(Message, frozen=True, kw_only=True):
     """Some factors count each way."""
 
 
-@message
-class NoStandout(Message):
+class NoStandout(Message, frozen=True, kw_only=True):
     direction: Direction | None = None
 
 
-@message
-class Tested(Message):
+class Tested(Message, frozen=True, kw_only=True):
     """The model check: of all the named factors if confirmed, and else of those last told."""
 
     is_confirmed: bool
@@ -333,8 +315,7 @@ class Tested(Message):
 # What-ifs
 
 
-@message
-class WhatIf(Message):
+class WhatIf(Message, frozen=True, kw_only=True):
     """With exactly these changes, the prediction would be another."""
 
     changes: tuple[Mention, ...]
@@ -346,26 +327,23 @@ class WhatIf(Message):
     is_close: bool = False
 
 
-@message
-class NoWhatIf(Message):
+class NoWhatIf(Message, frozen=True, kw_only=True):
     label: Value = None
     goal: Figure | None = None
 
 
-@message
-class Rare(Message):
+class Rare(Message, frozen=True, kw_only=True):
     """Few rows of the background have a value as far out as the what-if's."""
 
     feature: str
     side: int
-    kind: Noun = field(default=None, compare=False)
+    kind: Noun = None
 
 
 # Sequences
 
 
-@message
-class Segment(Message):
+class Segment(Message, frozen=True, kw_only=True):
     """One by its number, from 1, or all that read alike."""
 
     number: int | None = None
@@ -373,15 +351,13 @@ class Segment(Message):
     times: int | None = None
 
 
-@message
-class Reliance(Message):
+class Reliance(Message, frozen=True, kw_only=True):
     segments: tuple[Segment, ...]
     degree: Literal["most", "mostly"] | None = None
     is_denied: bool = False
 
 
-@message
-class Lead(Message):
+class Lead(Message, frozen=True, kw_only=True):
     """The segments that were read most, or that give the most support."""
 
     segments: tuple[Segment, ...]
@@ -389,8 +365,7 @@ class Lead(Message):
     is_doubted: bool = False
 
 
-@message
-class Weighs(Message):
+class Weighs(Message, frozen=True, kw_only=True):
     """Segments count for the prediction, or against it."""
 
     segments: tuple[Segment, ...]
@@ -398,8 +373,7 @@ class Weighs(Message):
     is_in_vain: bool = False  # they are said to fall short
 
 
-@message
-class ShareRead(Message):
+class ShareRead(Message, frozen=True, kw_only=True):
     """Of the segments last told."""
 
     figure: Figure
@@ -407,8 +381,7 @@ class ShareRead(Message):
     segments: tuple[Segment, ...] = ()  # where it is of others than those
 
 
-@message
-class Trial(Message):
+class Trial(Message, frozen=True, kw_only=True):
     """The prediction from the segments last told alone, from all the others, or from none."""
 
     given: Literal["alone", "removed", "empty"]
@@ -420,8 +393,7 @@ class Trial(Message):
     figure: Figure | None = None  # the chance of what is then predicted
 
 
-@message
-class Independence(Message):
+class Independence(Message, frozen=True, kw_only=True):
     """No segment moves the prediction."""
 
     is_empty: bool = False  # there are none
@@ -430,25 +402,21 @@ class Independence(Message):
 # Notices
 
 
-@message
-class Adverse(Message):
+class Adverse(Message, frozen=True, kw_only=True):
     """The decision is."""
 
 
-@message
-class Principal(Message):
+class Principal(Message, frozen=True, kw_only=True):
     """The principal reasons follow, strongest first."""
 
     is_several: bool
 
 
-@message
-class Item(Message):
+class Item(Message, frozen=True, kw_only=True):
     number: int
 
 
-@message
-class Cited(Message):
+class Cited(Message, frozen=True, kw_only=True):
     """A reason, by the lender's own statement."""
 
     code: str
@@ -459,16 +427,14 @@ class Cited(Message):
     is_general: bool = False  # it is the code's own, and not that of a side or a gap
 
 
-@message
-class Ground(Mention):
+class Ground(Mention, frozen=True, kw_only=True):
     """A reason, in plain words. A `level` of 1 or -1 is too high or too low."""
 
 
 # Answers
 
 
-@message
-class Outcomes(Message):
+class Outcomes(Message, frozen=True, kw_only=True):
     """Of this case, and as `rival` of the other, which in a what-if is this one unchanged."""
 
     label: Value
@@ -477,8 +443,7 @@ class Outcomes(Message):
     is_likely: bool = False
 
 
-@message
-class Scores(Message):
+class Scores(Message, frozen=True, kw_only=True):
     """Of this case and of the other."""
 
     label: Value = None
@@ -490,22 +455,19 @@ class Scores(Message):
     count: int | None = None  # of those, where they are not listed
 
 
-@message
-class Identical(Message):
+class Identical(Message, frozen=True, kw_only=True):
     """No value sets the two apart."""
 
 
-@message
-class Beyond(Message):
+class Beyond(Message, frozen=True, kw_only=True):
     """The new value lies outside the background's range."""
 
     feature: str
     side: int
-    kind: Noun = field(default=None, compare=False)
+    kind: Noun = None
 
 
-@message
-class Peers(Message):
+class Peers(Message, frozen=True, kw_only=True):
     """The cases that get the outcome that was asked about, with their mean prediction."""
 
     label: Value = None
@@ -514,54 +476,47 @@ class Peers(Message):
     average: Figure | None = None
 
 
-@message
-class Reached(Message):
+class Reached(Message, frozen=True, kw_only=True):
     """This case has the outcome that was asked about."""
 
 
 # The whole model. Its figures are means, over cases that are all given the same value.
 
 
-@message
-class Output(Message):
+class Output(Message, frozen=True, kw_only=True):
     """What the model gives."""
 
     of: Literal["chance", "chances", "estimate", "score", "it"]
     label: Value = None
 
 
-@message
-class Survey(Message):
+class Survey(Message, frozen=True, kw_only=True):
     count: int  # of the background's rows
     label: Value = None
     average: Figure | None = None
 
 
-@message
-class Sway(Message):
+class Sway(Message, frozen=True, kw_only=True):
     """How far a factor moves the output, on average."""
 
     mention: Mention
     amount: Figure
 
 
-@message
-class Foremost(Message):
+class Foremost(Message, frozen=True, kw_only=True):
     factors: tuple[Mention, ...]
     output: Output
     amount: Figure  # the sway of each
     is_tied: bool = False
 
 
-@message
-class Next(Message):
+class Next(Message, frozen=True, kw_only=True):
     """In order of sway."""
 
     sways: tuple[Sway, ...]
 
 
-@message
-class Minor(Message):
+class Minor(Message, frozen=True, kw_only=True):
     """The factors that were given no sway, and are not ignored."""
 
     count: int
@@ -569,14 +524,12 @@ class Minor(Message):
     amount: Figure  # that none exceeds
 
 
-@message
-class Ignored(Message):
+class Ignored(Message, frozen=True, kw_only=True):
     factors: tuple[Mention, ...]
     count: int | None = None  # where they are only some of so many
 
 
-@message
-class Trend(Message):
+class Trend(Message, frozen=True, kw_only=True):
     """How the output moves as a value rises. With no `start`, it goes on from the last."""
 
     feature: str
@@ -589,75 +542,68 @@ class Trend(Message):
     is_step: bool = False
     is_uneven: bool = False  # it has ups and downs on the way
     share: Figure | None = None  # of the cases that it holds for, unless that is nearly all
-    kind: Noun = field(default=None, compare=False)
+    kind: Noun = None
 
 
-@message
-class Flat(Message):
+class Flat(Message, frozen=True, kw_only=True):
     """The output hardly moves beyond the trends that were last told."""
 
     at: Literal["start", "end", "ends"]
     share: Figure | None = None
 
 
-@message
-class Irregular(Message):
+class Irregular(Message, frozen=True, kw_only=True):
     """The output goes up and down along the values, or else differently from case to case."""
 
     feature: str
     output: Output
     is_by_case: bool
-    kind: Noun = field(default=None, compare=False)
+    kind: Noun = None
 
 
-@message
-class Faint(Message):
+class Faint(Message, frozen=True, kw_only=True):
     """None of the values that were tested moves the mean by as much as the factor's sway."""
 
     feature: str
     output: Output
-    kind: Noun = field(default=None, compare=False)
+    kind: Noun = None
 
 
-@message
-class Option(Message):
+class Option(Message, frozen=True, kw_only=True):
     """One of a feature's categories."""
 
     value: Stated | None = None
     phrase: str | None = None
-    feature: str | None = field(default=None, compare=False)
+    feature: str | None = None
+
+    unmeant: ClassVar[set[str]] = Message.unmeant | {"feature"}
 
 
-@message
-class Tilt(Message):
+class Tilt(Message, frozen=True, kw_only=True):
     """Beside the feature's other categories. With no `feature`, it is its options', or the last."""
 
     options: tuple[Option, ...]
     direction: Direction
     feature: str | None = None
     share: Figure | None = None
-    kind: Noun = field(default=None, compare=False)
+    kind: Noun = None
 
 
-@message
-class Condition(Mention):
+class Condition(Mention, frozen=True, kw_only=True):
     """The feature is given this value."""
 
 
-@message
-class Shift(Mention):
+class Shift(Mention, frozen=True, kw_only=True):
     """The feature goes from its former value to this one."""
 
 
-@message
-class Depends(Message):
+class Depends(Message, frozen=True, kw_only=True):
     mention: Mention
     on: Mention
     share: Figure | None = None
 
 
-@message
-class Given(Message):
+class Given(Message, frozen=True, kw_only=True):
     """With no `shift`, it is the same as last."""
 
     condition: Condition

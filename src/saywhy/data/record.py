@@ -1,14 +1,15 @@
 """Evidence as the JSON object that docs/record.md describes, and back."""
 
+import re
 from collections.abc import Mapping, Sized
-from dataclasses import replace
-from functools import cache
+from operator import attrgetter
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+import msgspec
+from msgspec.structs import asdict, replace
 
 from saywhy import limits
-from saywhy.data.evidence import Evidence
+from saywhy.data.evidence import Evidence, Factor, Trials
 from saywhy.errors import DataError, require_version
 
 FORMAT = 1
@@ -16,15 +17,9 @@ FORMAT = 1
 # These keys are left out where they say nothing.
 _OPTIONAL = "versus", "focus", "average", "stand_ins", "wording"
 _OF_SOME_KINDS = "reference", "adverse", "reasons", "other", "goal", "story"
-_OPTIONAL_OF_FACTORS = (
-    "description",
-    "passage",
-    "unit",
-    "bin",
-    "comparison",
-    "mean",
-    "reads",
-)
+_OPTIONAL_OF_FACTORS = "description", "passage", "unit", "bin", "comparison", "mean", "reads"
+_OPTIONAL_OF, _UNSET = attrgetter(*_OPTIONAL_OF_FACTORS), (None,) * len(_OPTIONAL_OF_FACTORS)
+_KEYS_OF_FACTORS = {*Factor.__struct_fields__, "columns", "category"}
 
 
 def require_known_format(record: Mapping[str, Any]) -> None:
@@ -32,24 +27,12 @@ def require_known_format(record: Mapping[str, Any]) -> None:
 
 
 def as_record(evidence: Evidence) -> dict[str, Any]:
-    left_out: dict[str, Any] = {"sequence": True, "factors": {"__all__": {"position"}}}
-    if evidence.sequence:
-        left_out = {
-            "sequence": {trial: {"value"} for trial in ("alone", "removed", "empty")},
-            "factors": {"__all__": {"kind", "typical", "percentile"}},
-        }
-    record: dict[str, Any] = _schema().dump_python(evidence, mode="json", exclude=left_out)
-    for factor in record["factors"]:
-        is_value_known, members = factor.pop("is_value_known"), factor.pop("members")
-        if flags := factor.pop("flags"):
-            factor |= {"value": flags, "columns": list(flags), "category": factor["value"]}
-        elif members:
-            factor |= {"value": members, "columns": list(members)}
-        elif not is_value_known:
-            del factor["value"]
-        if not factor["unseen"]:
-            del factor["unseen"]
-        _drop_nulls(factor, *_OPTIONAL_OF_FACTORS)
+    record: dict[str, Any] = _as_json(replace(evidence, factors=()))
+    record["factors"] = [_of_factor(factor, evidence.sequence) for factor in evidence.factors]
+    if evidence.sequence is None:
+        del record["sequence"]
+    for trial in ("alone", "removed", "empty") if evidence.sequence else ():
+        (record["sequence"][trial] or {}).pop("value", None)
     for holder in record, *filter(None, [record["other"]]), *(record["what_if"] or ()):
         value = holder["prediction"].pop("value")
         if evidence.is_regression:
@@ -62,6 +45,45 @@ def as_record(evidence: Evidence) -> dict[str, Any]:
     return record
 
 
+def _of_factor(factor: Factor, sequence: Trials | None) -> dict[str, Any]:
+    own: dict[str, Any] = {
+        "name": factor.name,
+        "kind": factor.kind,
+        "value": factor.value,
+        "typical": factor.typical,
+        "percentile": factor.percentile,
+        "weight": float(factor.weight),
+        "told": factor.told,
+        "model_check": factor.model_check,
+    }
+    if sequence:
+        del own["kind"], own["typical"], own["percentile"]
+        own["position"] = factor.position
+    if (optional := _OPTIONAL_OF(factor)) != _UNSET:
+        pairs = zip(_OPTIONAL_OF_FACTORS, optional, strict=True)
+        own |= {key: _as_json(held) for key, held in pairs if held is not None}
+    if factor.unseen:
+        own["unseen"] = True
+    if flags := factor.flags:
+        own |= {"value": dict(flags), "columns": list(flags), "category": factor.value}
+    elif members := factor.members:
+        own |= {"value": dict(members), "columns": list(members)}
+    elif not factor.is_value_known:
+        del own["value"]
+    return own
+
+
+def _as_json(held: Any) -> Any:
+    if held is None or type(held) in (str, float, int, bool):
+        return held
+    if isinstance(held, tuple | list):
+        return list(map(_as_json, held))
+    if isinstance(held, dict | msgspec.Struct):
+        fields = held if isinstance(held, dict) else asdict(held)
+        return {key: _as_json(own) for key, own in fields.items()}
+    return held.item()  # one of numpy's
+
+
 def read_evidence(record: Mapping[str, Any]) -> Evidence:
     require_known_format(record)
     if isinstance(given := record.get("factors"), Sized):
@@ -70,8 +92,10 @@ def read_evidence(record: Mapping[str, Any]) -> Evidence:
     if isinstance(given, list | tuple):
         record = {**record, "factors": list(map(_as_fields, given))}
     try:
-        evidence = _schema().validate_python(dict(record))
-    except ValidationError as error:
+        known = {key: record[key] for key in Evidence.__struct_fields__ if key in record}
+        plain = msgspec.to_builtins(known, enc_hook=_as_python)
+        evidence = msgspec.convert(plain, Evidence, strict=False)
+    except (msgspec.ValidationError, TypeError) as error:
         raise _explained(error) from None
     trials = evidence.trials
     predictions = [evidence.prediction, *(one.prediction for one in evidence.what_if or ())]
@@ -95,6 +119,7 @@ def _as_fields(factor: Any) -> Any:
     if not isinstance(factor, Mapping):
         return factor  # for the schema to refuse
     value, name = factor.get("value"), str(factor.get("name"))
+    factor = {key: own for key, own in factor.items() if key in _KEYS_OF_FACTORS}
     if isinstance(value, Mapping) and "category" in factor:
         return {**factor, "flags": value, "value": factor["category"]}
     if isinstance(value, Mapping) and "columns" in factor:
@@ -111,17 +136,21 @@ def _drop_nulls(holder: dict[str, Any], *keys: str) -> None:
             del holder[key]
 
 
-def _explained(error: ValidationError) -> DataError:
-    fault = error.errors()[0]
-    # pydantic ends the place with each type that a value could have had.
-    place = ".".join(str(key) for key in fault["loc"] if key not in ("bool", "int", "float", "str"))
-    is_missing = fault["type"] == "missing"
-    problem = "it is missing" if is_missing else f"it cannot be {fault['input']!r:.60}"
+def _as_python(held: Any) -> Any:
+    if isinstance(held, Mapping):
+        return dict(held)
+    if hasattr(held, "tolist"):  # numpy's and pandas's
+        return held.tolist()
+    raise TypeError(f"it cannot hold {held!r:.60}")
+
+
+def _explained(error: Exception) -> DataError:
+    problem, _, path = str(error).partition(" - at ")
+    keys = re.findall(r"\w+", path)
+    if missing := re.search(r"missing required field `(\w+)`", problem):
+        keys, problem = [*keys, missing[1]], "it is missing"
+    place = f" at {'.'.join(keys)!r}" if keys else ""
     return DataError(
-        f"The record is wrong at {place!r}: {problem}. Correct it, as docs/record.md describes."
+        f"The record is wrong{place}: {problem[0].lower()}{problem[1:]}. Correct it, as "
+        "docs/record.md describes."
     )
-
-
-@cache
-def _schema() -> TypeAdapter[Evidence]:
-    return TypeAdapter(Evidence)

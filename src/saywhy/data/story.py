@@ -4,15 +4,15 @@ An output is a mean over the tested cases, when each is given the same value.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from saywhy.data.values import Value
 
 MOST_LEGS = 3  # that rise or fall, in a curve with a simple pattern
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Leg:
+class Leg(Struct, frozen=True, kw_only=True):
     """A stretch of a curve, between two of its points, along which the output goes one way."""
 
     start: int
@@ -24,16 +24,14 @@ class Leg:
     is_uneven: bool = False  # only a running mean of the curve goes one way
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Point:
+class Point(Struct, frozen=True, kw_only=True):
     value: Value
     output: float
     frequency: float  # the share of the background that it stands for
     share: float | None = None  # of the cases that a category moves as it moves the mean
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Curve:
+class Curve(Struct, frozen=True, kw_only=True):
     """Along a column's values. A category's has no legs, and one for a gap comes last."""
 
     feature: str
@@ -42,8 +40,7 @@ class Curve:
     legs: tuple[Leg, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Interaction:
+class Interaction(Struct, frozen=True, kw_only=True):
     """The outputs at two values of a feature, for each of two conditions on another."""
 
     feature: str
@@ -55,8 +52,7 @@ class Interaction:
     share: float  # of the cases in which the two effects differ that way
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Story:
+class Story(Struct, frozen=True, kw_only=True):
     rows: int  # of the background
     tested: int  # of those
     curves: tuple[Curve, ...] = ()

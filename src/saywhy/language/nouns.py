@@ -1,9 +1,10 @@
 """How a column's label behaves as a noun: its number, its article and what it measures."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from saywhy.language.names import SPANS, TIME_UNITS
 from saywhy.language.numbers import written, written_seconds
@@ -57,8 +58,7 @@ _CODES = word_set("id code zip zipcode postcode")
 _CURRENCIES = word_set("usd eur gbp chf jpy inr dm dollars euros")
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True, dict=True):
     """A column's name and numbers in a sentence."""
 
     label: str
@@ -94,8 +94,7 @@ class Term:
 PERCENT = Term("", unit="%", is_share=True)
 
 
-@dataclass(frozen=True)
-class Noun:
+class Noun(Struct, frozen=True):
     words: str
     measure: Measure
     owner: str = ""  # a determiner that the label came with, such as "her"

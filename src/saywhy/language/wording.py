@@ -7,8 +7,9 @@ made is left out, and the phrasebook then offers another wording.
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple, Self
+
+from msgspec.structs import replace
 
 from saywhy.data.evidence import FLAGS, Evidence, Trials
 from saywhy.data.glossary import Glossary, Target

@@ -1,6 +1,6 @@
 """A notice of adverse action: its principal reasons, and how each is stated."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import MOST_REASONS, Evidence, Factor, PrincipalReason

@@ -1,6 +1,6 @@
 """The start of a text: the outcome, the score beside the average, and the cut-off."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Length

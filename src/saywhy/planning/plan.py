@@ -1,8 +1,9 @@
 """A prediction's Evidence as Messages."""
 
 import unicodedata
-from dataclasses import dataclass
 from random import Random
+
+from msgspec import Struct
 
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Length
@@ -31,8 +32,7 @@ _OTHER_KINDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Struct, frozen=True):
     evidence: Evidence
     length: Length
     messages: tuple[Message, ...]

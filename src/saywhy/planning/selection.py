@@ -1,6 +1,6 @@
 """Which factors or segments are told."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Length

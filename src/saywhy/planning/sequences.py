@@ -1,7 +1,8 @@
 """The body of a text about a sequence: what was relied on, and the trials that bear it out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Prediction
 from saywhy.data.explanation import Length

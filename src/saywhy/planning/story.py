@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence, Factor

@@ -1,7 +1,8 @@
 """What would change the prediction."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Alternative, Evidence, Factor, Kind
 from saywhy.data.glossary import Feature, Glossary

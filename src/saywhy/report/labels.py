@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.data.context import Spread
 from saywhy.data.evidence import Evidence, Factor

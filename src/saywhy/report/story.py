@@ -5,8 +5,9 @@ A plot is bars, as [name, words, length from -100 to 100], or a line, on scales 
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence, Factor

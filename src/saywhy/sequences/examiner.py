@@ -1,9 +1,9 @@
 """Weighs the segments of each sequence, and checks those to be told by running the model again."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Factor, ModelCheck, Prediction, Trials
 from saywhy.data.segments import NOTICEABLE, Part, parts, support, told_in_favour

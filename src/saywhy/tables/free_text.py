@@ -1,10 +1,10 @@
 """The passage that mattered, in a told cell that is too long to quote."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy import ablation
 from saywhy.data.evidence import Evidence, Factor

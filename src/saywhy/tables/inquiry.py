@@ -1,9 +1,9 @@
 """Gathers the Evidence for rows, against a background or a part of it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Goal
 from saywhy.tables.attribution.exact import exact_or

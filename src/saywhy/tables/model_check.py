@@ -5,12 +5,12 @@ With the typical value or the mean, it tests the direction that a comparison wou
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Comparison, Evidence, Factor, ModelCheck
 from saywhy.tables.attribution.weights import CELLS_PER_CALL, Attribution

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Goal, Other, Reference
 from saywhy.errors import BackgroundError, DataError, SettingError, nearest

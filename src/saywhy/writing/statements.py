@@ -1,6 +1,6 @@
 """A notice's sentences, each alone, for the lender's own letter."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from saywhy.data.messages import Cited, Ground, Rare, WhatIf
 from saywhy.language.wording import Wording

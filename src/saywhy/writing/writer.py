@@ -1,9 +1,10 @@
 """Messages to text, by the phrasebook."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
+
+from msgspec.structs import asdict, replace
 
 from saywhy.data.messages import Line, Mention, Message, Paragraph
 from saywhy.language.nouns import Term
@@ -44,7 +45,7 @@ class Writer:
 
     def say(self, message: Message, scope: Scope | None = None) -> Said:
         """A message's words alone, with no capital or stop."""
-        fields, scope = dict(vars(message)), scope or self._scope
+        fields, scope = asdict(message), scope or self._scope
         fields |= {"task": self._wording.task, "stated": type(fields.get("value")).__name__}
         if direction := fields.get("direction"):
             fields["of"] = direction.of

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.discourse import Aim, Discourse
 from saywhy.checking.english.grammar import Replaced, Rule

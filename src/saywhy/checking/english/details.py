@@ -1,8 +1,9 @@
 """Reads what is said of a feature's value: a number, a category, a level, or what is typical."""
 
-from dataclasses import replace
 from functools import cache
 from typing import Any
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
 from saywhy.checking.english.names import Name

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.discourse import Discourse
 from saywhy.checking.english.ranks import Group, Ranks, factors_of, span_of

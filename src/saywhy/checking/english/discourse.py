@@ -1,8 +1,11 @@
 """What a text's words refer to as it goes on: "the chance", "it", "the reason"."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from saywhy.checking.english.tokens import Token
 from saywhy.checking.judge.facts import Facts
@@ -22,8 +25,7 @@ _DENIALS = word_set("NOT NO AVOIDS")
 _FARTHEST_HEAD = 4  # tokens
 
 
-@dataclass(frozen=True, slots=True)
-class Aim:
+class Aim(Struct, frozen=True):
     """What is said to be moved: the chance of a class, a risk, the prediction or the confidence.
 
     With no `label` and no `welcome`, the text leaves open what its head is of.

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
+
+from msgspec import Struct
 
 from saywhy.checking.english.tokens import Match, Pattern, Token, spelled
 from saywhy.checking.english.vocabulary import read_data
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     section: str
     pattern: Pattern
     says: str

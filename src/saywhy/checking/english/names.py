@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from saywhy.checking.english.tokens import Token
 from saywhy.checking.english.vocabulary import Entry, Trie, read_data
@@ -35,8 +37,7 @@ _AGES = (
 Known = tuple[str, str, Any]  # a phrase, its kind and its meaning
 
 
-@dataclass(eq=False)
-class Name:
+class Name(Struct, eq=False):
     """The meaning of a MENTION: one place where a text names a feature, or the rest of them."""
 
     feature: str

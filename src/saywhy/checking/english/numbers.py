@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from saywhy.checking import figures
 from saywhy.checking.english.tokens import Token
@@ -19,8 +21,7 @@ _DAY = rf"""\d{{4}}-\d\d-\d\d | \d\d?\ (?:{_MONTH})\ \d{{4}} | (?:{_MONTH})\ \d\
 DATE = rf"\b(?:(?:{_DAY}) (?:\ at\ \d\d:\d\d)? | \d\d:\d\d\b)"
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True, dict=True):
     digits: str
     scale: float = 1
     sign: str = ""

@@ -1,7 +1,9 @@
 """Makes one token of each phrase that names a class, a segment or the rest of the factors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from saywhy.checking.english.classes import answer_of
 from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
@@ -14,8 +16,7 @@ from saywhy.data.messages import Rest, Segment
 from saywhy.data.values import Value, stands_for
 
 
-@dataclass
-class Phrases:
+class Phrases(Struct):
     reading: Reading
     names: Names
 

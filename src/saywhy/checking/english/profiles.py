@@ -3,8 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, lru_cache
+
+from msgspec import Struct
 
 from saywhy.checking.english.names import label_of
 from saywhy.checking.english.vocabulary import read_data
@@ -23,8 +24,7 @@ _ALIKE = {key: sorted(group) for group in _GROUPS for key in group}
 _POSSESSOR = re.compile(r"^\w+['’]s\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Profile:
+class Profile(Struct, frozen=True):
     """All in stems."""
 
     name: frozenset[str]

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.names import Name
 from saywhy.checking.english.reading import Reading

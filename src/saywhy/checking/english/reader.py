@@ -21,7 +21,8 @@ a text called false nor let it pass.
 
 from bisect import bisect_left
 from copy import copy
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.cues import Cues
 from saywhy.checking.english.details import Details

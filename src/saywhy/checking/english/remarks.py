@@ -1,7 +1,9 @@
 """Reads what a sentence goes on to say of its subjects: a weight, a typical value, a rank."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from saywhy.checking.english.details import Details
 from saywhy.checking.english.grammar import rules
@@ -16,8 +18,7 @@ from saywhy.checking.judge.facts import way
 from saywhy.data.messages import Effect, Figure, Rank, Weight
 
 
-@dataclass
-class Remarks:
+class Remarks(Struct):
     sentence: Sentence
     details: Details
     reading: Reading

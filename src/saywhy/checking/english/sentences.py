@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from saywhy.checking.english.tokens import Token
 from saywhy.checking.english.words import Word, words_of
@@ -28,8 +29,7 @@ _SHORTENED = "".join(rf"(?<!\b{short})" for short in (r"e\.g", r"i\.e", "vs", "a
 _ENDS = re.compile(rf"""{_SHORTENED}[.!?]['’)*_]*(?=\s|$)|[.!?]["”](?=\s+[A-Z])""")
 
 
-@dataclass(eq=False)
-class Sentence:
+class Sentence(Struct, eq=False, dict=True):
     start: int
     end: int
     layout: Layout

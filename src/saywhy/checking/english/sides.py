@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from saywhy.checking.english.discourse import Aim, Discourse
 from saywhy.checking.english.names import Name
@@ -23,8 +25,7 @@ class Force(IntEnum):
     STATED = 2  # "lowered the chance"
 
 
-@dataclass(frozen=True, slots=True)
-class Cue:
+class Cue(Struct, frozen=True):
     side: int = 0
     # The side is that of the weights, of what is welcome, or of a direction that was told before.
     basis: Basis | None = None

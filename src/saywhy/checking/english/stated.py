@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit
 from saywhy.checking.english.profiles import legend

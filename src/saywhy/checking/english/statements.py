@@ -1,10 +1,10 @@
 """Reads what a sentence states outright: the outcome, the score, a cut-off, a trial."""
 
 from collections.abc import Sequence
-from dataclasses import fields as fields_of
-from dataclasses import replace
 from itertools import takewhile
 from typing import Any
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.grammar import Replaced, Rule
 from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit
@@ -36,7 +36,7 @@ class Statements:
             return None
         if (fields := self.fields(match)) is None:
             return None
-        own = {one.name for one in fields_of(kind)}
+        own = kind.__struct_fields__
         fields = {key: value for key, value in (rule.fields | fields).items() if key in own}
         if kind in (Score, Likelihood, CutOff):
             fields.setdefault("label", self.discourse.label)

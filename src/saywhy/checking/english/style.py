@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.names import Names
 from saywhy.checking.english.tokens import Token

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.classes import answer_of
 from saywhy.checking.english.names import SUBJECTS, Name, Names

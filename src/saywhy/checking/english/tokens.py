@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
+
+from msgspec import Struct
 
 from saywhy.data.messages import Span
 
@@ -12,8 +13,7 @@ from saywhy.data.messages import Span
 _PASSED_OVER = frozenset(("WORD", "DEGREE", "LEVEL", "MENTION", "NUMBER"))
 
 
-@dataclass(slots=True, eq=False)
-class Token:
+class Token(Struct, eq=False):
     kind: str
     start: int
     end: int
@@ -31,8 +31,7 @@ class Token:
             yield from part.walk()
 
 
-@dataclass(slots=True)
-class Match:
+class Match(Struct):
     tokens: Sequence[Token]
     groups: dict[str, Sequence[Token]]
     before: Sequence[Token]  # the nearest on each side

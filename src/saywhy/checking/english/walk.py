@@ -1,7 +1,9 @@
 """One pass over a sentence, which gives each cue to the features that it is about."""
 
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from saywhy.checking.english.names import Name
 from saywhy.checking.english.sentences import DEFINITE, POINTS_BACK, Mood, Sentence
@@ -35,8 +37,7 @@ _UNIT = Pattern("(?<= NUMBER ) MENTION")
 _ELIDED = Pattern("MENTION ( WORD? BY ABOUT? NUMBER | ( TOO | not:(NOT) ) ( STOP | COMMA | $ ) )")
 
 
-@dataclass(eq=False)
-class Subject:
+class Subject(Struct, eq=False):
     """A feature that a sentence is about, and the cues that say something of it."""
 
     name: Name
@@ -50,8 +51,7 @@ class Subject:
         return self.name.is_sure and not self.is_rivalled
 
 
-@dataclass
-class _Clause:
+class _Clause(Struct):
     mood: Mood = None
     is_conceded: bool = False  # it opens the sentence with "while" or "with"
     is_relative: bool = False

@@ -1,8 +1,9 @@
 """Reads a sentence on what would change the prediction."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from saywhy.checking.english.grammar import Replaced, Rule, rules, scan
 from saywhy.checking.english.names import Name
@@ -51,7 +52,8 @@ def _change(name: Name) -> Mention | None:
     change = name.mention()
     for detail, _ in name.details:
         said = {key: value for key in _OF_A_CHANGE if (value := getattr(detail, key))}
-        if detail != Mention(feature=name.feature, **said) or any(getattr(change, k) for k in said):
+        says_more = detail.meaning != Mention(feature=name.feature, **said).meaning
+        if says_more or any(getattr(change, key) for key in said):
             return None
         span = min(change.span[0], detail.span[0]), max(change.span[1], detail.span[1])
         change = replace(change, **said, span=span, spans={**change.spans, **detail.spans})

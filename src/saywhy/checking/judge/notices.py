@@ -1,8 +1,9 @@
 """Judges a notice: its reasons are the most adverse, in order, and true of the applicant."""
 
 import math
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import asdict, replace
 
 from saywhy.checking.judge.hearing import Hearing, hold, shown
 from saywhy.checking.judge.values import side_of
@@ -53,7 +54,7 @@ def _cited(message: m.Cited, hearing: Hearing) -> None:
 
 @hold.register
 def _ground(message: m.Ground, hearing: Hearing) -> None:
-    hold(m.Mention(**vars(replace(message, level=0))), hearing)
+    hold(m.Mention(**asdict(replace(message, level=0))), hearing)
     factor = hearing.facts.factors.get(message.feature)
     own = next((some for some in _reasons(hearing).values() if factor in some), [])
     _is_adverse(message, own, hearing)

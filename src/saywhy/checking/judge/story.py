@@ -237,7 +237,7 @@ def _about(
     message: m.Message, told: m.Output | m.Direction | None, label: Value, hearing: Hearing
 ) -> None:
     """The class, and the kind of number, that it speaks of."""
-    facts, of = hearing.facts, told.of if told and vars(told).get("side") != 0 else "it"
+    facts, of = hearing.facts, told.of if told and getattr(told, "side", None) != 0 else "it"
     own = "estimate" if facts.is_regression else "score" if facts.is_in_points else "chance"
     if told and told.label is not None:
         hearing.topic = told.label

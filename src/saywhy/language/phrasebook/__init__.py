@@ -43,7 +43,7 @@ Part = str | Slot | Agreement | Option
 
 
 class Entry(NamedTuple):
-    kind: type  # of message
+    kind: type[messages.Message]
     when: Mapping[str, list[Any]]  # the values that each field may have
     parts: tuple[Part, ...]
     is_plural: bool | None  # None if its last noun decides

@@ -1,7 +1,8 @@
 """An answer's factors, told as a prediction's are."""
 
-from dataclasses import replace
 from random import Random
+
+from msgspec.structs import replace
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence

@@ -1,7 +1,8 @@
 """What if some values were others."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import MOST_CHANGES, Evidence, Factor, Other

@@ -1,6 +1,6 @@
 """What sets a case apart from those that get another outcome."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence, Factor

@@ -1,10 +1,10 @@
 """Which comparisons a batch's weights bear out, where there is no model to try them on."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Factor
 from saywhy.tables.background.profiles import Profile

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Factor, strongest_first
 from saywhy.data.glossary import Glossary

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.evidence import MOST_REASONS, Evidence, Factor, Goal, Reference
 from saywhy.errors import BackgroundError, GlossaryError, SettingError, listed, nearest, warn

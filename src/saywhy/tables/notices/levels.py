@@ -3,10 +3,10 @@ reference's values on the other side would have helped. A date is set beside the
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Comparison, Evidence, Factor
 from saywhy.tables.background.sample import Background, evenly

@@ -1,10 +1,10 @@
 """How the output moves along one column's values, and for what share of the cases."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.story import MOST_LEGS, Curve, Leg, Point
 from saywhy.tables.background.sample import evenly

@@ -1,9 +1,9 @@
 """The evidence for a model's story: how far each factor moves it and which way, if at all."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.story import Story

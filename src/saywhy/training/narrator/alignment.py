@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from saywhy.data.messages import Figure, Fixed, Mention, Message, Span
 from saywhy.language.words import DETERMINERS, capitalized
 from saywhy.writing.transformer.cells import PARTICULAR, Cells, Item, listed_in
@@ -68,22 +70,22 @@ class _Aligner:
 
     def _alike(self, read: Message, parent: Message | None) -> list[Item]:
         """The items that it may be, likeliest first."""
-        said, used = vars(read), {item for _, item in self.told}
+        said, used = asdict(read.meaning), {item for _, item in self.told}
         is_factor = parent is None or hasattr(parent, "factors")
 
         def likeness(item: Item) -> tuple[bool, int, bool]:
-            planned = vars(item.message)
+            planned = asdict(item.message.meaning)
             is_in_kind = item.parent is not None and type(item.parent.message) is type(parent)
             is_in_kind |= is_factor and str(item.topic).startswith("{factor")
             return is_in_kind, sum(planned[key] == said[key] for key in said), item not in used
 
         items = (item for item in self._cells.items if type(item.message) is type(read))
-        same = [i for i in items if vars(i.message).get("feature") == said.get("feature")]
+        same = [i for i in items if getattr(i.message, "feature", None) == said.get("feature")]
         return sorted(same, key=likeness, reverse=True)
 
     def _fields(self, read: Message, items: Sequence[Item]) -> None:
         self.told += [(read.span[0], item) for item in items[:1] if item.topic]
-        said = vars(read)
+        said = asdict(read)
         for name, value in said.items():
             if isinstance(value, PARTICULAR):
                 self._value(value, read.spans.get(name, value.span), name, items)
@@ -101,10 +103,10 @@ class _Aligner:
 
     def _value(self, value: Message, span: Span, name: str, items: Sequence[Item]) -> None:
         def distance(item: Item) -> tuple[bool, float]:
-            planned = vars(item.message)[name]
+            planned = asdict(item.message)[name]
             are_figures = isinstance(planned, Figure) and isinstance(value, Figure)
             is_other = self._text[slice(*span)] != item.slots[name]
-            return is_other, abs(planned.value - vars(value)["value"]) if are_figures else 0
+            return is_other, abs(planned.value - asdict(value)["value"]) if are_figures else 0
 
         if not self._is_free(*span):  # it is said of several factors at once
             return

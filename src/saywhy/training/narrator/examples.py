@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from saywhy.checking.checker import Checker, Checkers
 from saywhy.checking.claims import Claim
@@ -25,8 +27,7 @@ from saywhy.writing.transformer.templates import fill, split
 FEWEST_EXAMPLES = 50
 
 
-@dataclass(frozen=True, kw_only=True)
-class Example:
+class Example(Struct, frozen=True, kw_only=True):
     """One that may be learned has `pairs`. Any other has `doubts` or a `fault`."""
 
     id: str
@@ -55,7 +56,7 @@ def rephrased(planned: Plan, bands: Mapping[str, str]) -> Plan:
 
     def changed(one: Message) -> Message:
         if isinstance(one, Effect | Reason | Rank):
-            return replace(one, factors=tuple(map(changed, one.factors)))  # type: ignore[arg-type]
+            return replace(one, factors=tuple(map(changed, one.factors)))
         if isinstance(one, Mention) and one.band:
             return replace(one, band=bands.get(one.feature, one.band))
         return one

@@ -4,10 +4,12 @@ The network never sees a name or a number, so these need only cover the ways tha
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 from typing import Any
+
+from msgspec.structs import replace
 
 from saywhy.data.evidence import (
     Alternative,

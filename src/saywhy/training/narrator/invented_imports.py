@@ -1,7 +1,8 @@
 """Invented evidence with parts left out, as attributions made elsewhere come."""
 
-from dataclasses import replace
 from random import Random
+
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Bin, Evidence, Factor, Prediction
 from saywhy.planning import selection

@@ -1,7 +1,9 @@
 """Invented evidence about sequences, in every shape, from which the shipped narrator learns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
+
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Factor, ModelCheck, Prediction, Trials
 from saywhy.data.explanation import Length

@@ -5,9 +5,10 @@ The paper's cleaning step, which keeps the top p factors on the predicted side, 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice, product
 from random import Random
+
+from msgspec.structs import replace
 
 from saywhy.data.glossary import Glossary
 from saywhy.planning.plan import Plan

@@ -10,8 +10,11 @@ whole text's, and each distinct input is decoded once.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import asdict, fields, replace
 
 from saywhy.data import messages
 from saywhy.data.messages import Message
@@ -30,8 +33,7 @@ _LISTED = messages.Mention, messages.Rest, messages.Segment  # a style may group
 PARTICULAR = messages.Figure, messages.Range, messages.Category, messages.Moment
 
 
-@dataclass(eq=False)
-class Item:
+class Item(Struct, eq=False):
     """One cell: a message, or one of the factors, changes or segments that a message lists."""
 
     message: Message
@@ -143,20 +145,20 @@ class Cells:
         return item
 
     def _add_fields(self, item: Item, message: Message, prefix: str) -> None:
-        wording, values = self._wording, vars(message)
+        wording, values = self._wording, asdict(message)
         term = wording.score
         if "feature" in values:
             term = wording.terms[values["feature"]]
             term = replace(term, is_code=True) if values["kind"] == "category" else term
-        for one in fields(message):
-            if (one.compare or one.name == "kind") and values[one.name] is not one.default:
-                self._add(item, prefix + one.name, values[one.name], term)
+        for name, default in _defaults(type(message)).items():
+            if values[name] is not default:
+                self._add(item, prefix + name, values[name], term)
 
     def _add(self, item: Item, name: str, value: Any, term: Term) -> None:
         wording = self._wording
         match name.rpartition(".")[2], value:
             case "feature", _:
-                _add_noun(item, wording.feature(value, vars(item.message)["kind"]))
+                _add_noun(item, wording.feature(value, asdict(item.message)["kind"]))
                 if self._hints and item.slots["feature"] != term.spoken:
                     item.slots["feature label"] = term.spoken
             case "phrase" | "band", _:
@@ -185,7 +187,7 @@ class Cells:
                 scope = Scope(term, is_second=name in ("typical", "mean", "former"))
                 item.slots[name] = self._writer.say(value, scope).words
                 item.tags += [f"<{name}:{type(value).__name__}>"] * (name == "value")
-                if self._hints and vars(value).get("bound"):
+                if self._hints and asdict(value).get("bound"):
                     item.hints += tags(hint_bound=name)
             case _, Message() if not isinstance(value, _LISTED):
                 item.tags += [f"<{name}:{type(value).__name__}>"] * (name == "value")
@@ -194,9 +196,14 @@ class Cells:
                 item.tags += [f"<{name}:{value}>"]
 
 
+@cache
+def _defaults(kind: type[Message]) -> dict[str, Any]:
+    return {f.name: f.default for f in fields(kind) if f.name not in kind.unmeant - {"kind"}}
+
+
 def listed_in(message: Message) -> list[Message]:
     """Its factors, changes or segments."""
-    values = (v if isinstance(v, tuple) else (v,) for v in vars(message).values())
+    values = (v if isinstance(v, tuple) else (v,) for v in asdict(message).values())
     return [one for some in values for one in some if isinstance(one, _LISTED)]
 
 

@@ -5,7 +5,8 @@ The shipped narrator is given none of this, and one that is trained on examples 
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from saywhy.data.evidence import Factor
 from saywhy.data.glossary import Glossary

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec.structs import asdict
+
 from saywhy.data import messages
 from saywhy.data.values import Value, as_answer, sign
 from saywhy.language.numbers import percent
@@ -56,7 +58,7 @@ class Story:
 
     def all(self, *kinds: type) -> list[tuple[Item, dict[str, Any]]]:
         """Today's cells for these kinds of message, each with the message's fields."""
-        return [(i, vars(i.message)) for i in self._items if isinstance(i.message, kinds)]
+        return [(i, asdict(i.message)) for i in self._items if isinstance(i.message, kinds)]
 
     def facts(self, roles: Sequence[str], is_opening: bool) -> list[str]:
         """What every sentence may depend on."""
