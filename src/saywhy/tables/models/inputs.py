@@ -1,8 +1,10 @@
 """From a table to what the model takes: its columns, in its order, types and container."""
 
+import copy
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -11,6 +13,8 @@ from saywhy.tables import frames, one_hot
 from saywhy.tables.models import pipelines
 from saywhy.tables.models.adapter import as_category
 from saywhy.tables.models.sources import Source
+
+_MOST_KEPT = 1_000_000  # cells
 
 
 class Inputs:
@@ -31,6 +35,7 @@ class Inputs:
         self.blocks = one_hot.blocks(table[self.columns], groups)
         self.parts = list(source.parts(self._all))
         self.conversions: dict[Hashable, Any] = {}
+        self._kept: list[tuple[pd.DataFrame, Any]] = []
         self._is_sparse = sparse.issparse(given)
         self._require_same_gaps(given)
         # A frame whose columns had numbers for names gives a model no names either.
@@ -64,14 +69,30 @@ class Inputs:
 
     def made(self, frame: pd.DataFrame) -> Any:
         """What the model's last step gets."""
+        if self._source.front:
+            return self._converted(self._transformed(frame))
+        return self._contained(self._converted(self._arranged(frame)))
+
+    def _transformed(self, frame: pd.DataFrame) -> Any:
+        """A frame is scored, decided and weighed in turn, and most of each is the transformers.
+
+        So the latest is kept, and the longest, which at set-up is the background.
+        """
+        for known, made in self._kept:
+            if known is frame:
+                return copy.deepcopy(made)
+        made = pipelines.transformed(self._source.front, self._contained(self._arranged(frame)))
+        if getattr(made, "size", np.inf) <= _MOST_KEPT:
+            longest = sorted(self._kept, key=lambda pair: len(pair[0]))[-1:]
+            self._kept = [*longest, (frame, copy.deepcopy(made))]
+        return made
+
+    def _arranged(self, frame: pd.DataFrame) -> pd.DataFrame:
         if self.blocks:
             flags = [block.encoded(frame[block.name]) for block in self.blocks]
             rest = frame.drop(columns=[block.name for block in self.blocks])
             frame = pd.concat([rest, *flags], axis=1)
-        table = frame.reindex(columns=self._all).copy()
-        if not self._source.front:
-            return self._contained(self._converted(table))
-        return self._converted(pipelines.transformed(self._source.front, self._contained(table)))
+        return frame.reindex(columns=self._all).copy()
 
     def _converted(self, table: Any) -> Any:
         for name, conversion in self.conversions.items():

@@ -1,6 +1,5 @@
 """One face for every kind of model: a table in, and its scores out."""
 
-import copy
 import warnings
 from collections.abc import Callable
 from numbers import Real
@@ -16,7 +15,6 @@ from saywhy.tables.models.adapter import Output
 from saywhy.tables.models.inputs import Inputs
 from saywhy.tables.models.sources import Source
 
-_MOST_KEPT = 256  # rows
 _TRIAL_ROWS = 7
 _SEVERAL_LABELS = (
     "The model predicts several labels or targets for each row. Explain one at a time: pass a "
@@ -34,33 +32,36 @@ class Model:
     ) -> None:
         """`table` holds the background's inputs, and `labels` is how many were given."""
         self.source, self.inputs, self._scorer = source, inputs, source.scorer
-        self._latest: tuple[pd.DataFrame, Any] | None = None
         if self._scorer.classes and np.ndim(self._scorer.classes[0]):
             raise ModelError(_SEVERAL_LABELS)
+        rows = table.head(_TRIAL_ROWS)
         try:
-            trial = self._first_run(table)
+            trial = self._first_run(table, rows)
         except ModelError as error:
             note = f" As the id or the target, {listed(inputs.set_aside)} is not passed to it."
             note *= bool(inputs.set_aside and not source.names)
             raise ModelError(f"{error}{note}") from error.__cause__
-        self._require_one_target(table, trial.shape[1], labels)
+        self._require_one_target(table, rows, trial.shape[1], labels)
         self.output = self._output(table, trial.shape[1], labels, threshold)
         self.width = 1 if self.output == "value" else max(2, trial.shape[1])
         self.categories, self.gaps = self._categories(table), self._gaps()
         self.is_trees = all(part.adapter.is_trees for part in inputs.parts if part.is_last)
 
-    def _first_run(self, table: pd.DataFrame) -> Floats:
-        self.inputs.conversions = self.source.conversions(self.run(lambda made: made, table))
+    def _first_run(self, table: pd.DataFrame, rows: pd.DataFrame) -> Floats:
+        if isinstance(self.run(lambda made: made, rows), pd.DataFrame):
+            self.inputs.conversions = self.source.conversions(self.run(lambda made: made, table))
         try:
-            return self._numbers(table.head(_TRIAL_ROWS))
+            return self._numbers(rows)
         except ModelError:
             if all(part.is_sure for part in self.inputs.parts):
                 raise
             self.inputs.conversions = {}  # a step of the user's own may make them itself
-            return self._numbers(table.head(_TRIAL_ROWS))
+            return self._numbers(rows)
 
-    def _require_one_target(self, table: pd.DataFrame, width: int, labels: int) -> None:
-        scorer, rows = self._scorer, table.head(_TRIAL_ROWS)
+    def _require_one_target(
+        self, table: pd.DataFrame, rows: pd.DataFrame, width: int, labels: int
+    ) -> None:
+        scorer = self._scorer
         is_fitted_so = scorer.output == "value" or (not scorer.output and self.source.width)
         if (
             scorer.classes
@@ -144,23 +145,12 @@ class Model:
                 # Neither is news: we choose the input's form, and unseen categories are allowed.
                 warnings.filterwarnings("ignore", "X does not have valid feature names")
                 warnings.filterwarnings("ignore", "Found unknown categories")
-                return function(self._made(frame))
+                return function(frame if isinstance(frame, np.ndarray) else self.inputs.made(frame))
         except Exception as error:
             raise ModelError(
                 f"The model raised {summary(error)}. Check that the columns hold the types and "
                 "values that it was fitted on."
             ) from error
-
-    def _made(self, frame: Table) -> Any:
-        """A batch is scored, decided and weighed in turn, and most of each is the transformers."""
-        if isinstance(frame, np.ndarray):
-            return frame
-        if (latest := self._latest) and latest[0] is frame:
-            return copy.deepcopy(latest[1])
-        table = self.inputs.made(frame)
-        if self.source.front and len(frame) <= _MOST_KEPT:
-            self._latest = frame, copy.deepcopy(table)
-        return table
 
     def _numbers(self, frame: Table) -> Floats:
         returned = self.run(self._scorer.scores, frame)

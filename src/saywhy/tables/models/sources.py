@@ -1,6 +1,7 @@
 """A user's model, put together from the adapters of its steps, before it has seen a table."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ class Source:
             placed = {at: column for at, column in enumerate(own) if column is not None}
             yield Part(adapter, placed, layout is not None, is_last)
 
-    @property
+    @cached_property
     def categories(self) -> dict[str, list[Any]]:
         """Those that the model is sure to know, for reading a file as it was fitted."""
         return {

@@ -43,7 +43,9 @@ class Estimator(Adapter):
             self.output = "probability"
         if hasattr(model, "classes_"):
             self.classes, self.output = list(model.classes_), self.output or "margin"
-        self.decisions = getattr(model, "predict", None) if self.output else None
+        # A forest's `predict` would only score the rows again, and take the likeliest class.
+        if self.output and type(model) not in _AVERAGED:
+            self.decisions = getattr(model, "predict", None)
         # A class of the user's own may decide as it likes, and an SVM by its margin.
         is_plain = type(last).__module__.startswith(_PLAIN) and not hasattr(last, "support_")
         usual = 0.0 if self.output == "margin" else 0.5 if is_plain else None

@@ -40,7 +40,9 @@ class LightGBM(Adapter):
             self.classes = list(model.classes_)
             # With an objective of the user's own, it gives raw scores and no classes.
             self.output = "probability" if is_classifier else "margin"
-            self.decisions = model.predict if is_classifier else None
+            # Its own `predict` would only score the rows again, and take the likeliest class.
+            is_stock = getattr(model.predict, "__module__", "") == "lightgbm.sklearn"
+            self.decisions = model.predict if is_classifier and not is_stock else None
         elif hasattr(model, "booster_"):
             self.output = "value"
         self.threshold = 0.0 if self.output == "margin" else 0.5
