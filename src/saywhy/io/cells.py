@@ -15,9 +15,9 @@ from saywhy.io.expected import Known, Notation
 
 def retyped(cells: "pd.Series[Any]", known: Known, notation: Notation) -> "pd.Series[Any]":
     """A column is read again as text, if its type is not the one expected."""
-    content = types.infer_dtype(cells.dropna().astype(object).head(100))
+    content = types.infer_dtype(cells.dropna().head(100).astype(object))
     if known.texts:
-        is_right = content == "mixed" or bool(cells.dropna().isin(known.texts).all())
+        is_right = content == "mixed" or set(known.texts).issuperset(cells.dropna().unique())
     elif known.kind == "date":
         is_right = content in ("datetime", "date") and known.layout is None
     else:

@@ -7,8 +7,6 @@ from functools import partial
 from itertools import islice, tee
 from pathlib import Path
 
-import clevercsv
-
 from saywhy.errors import DataError, warn
 from saywhy.io.categories import count_known
 from saywhy.io.disk import text_lines
@@ -23,6 +21,8 @@ class Delimited:
     header: Sequence[str] = ()
 
     def __init__(self, path: Path, known: Sequence[str] = ()) -> None:
+        import clevercsv
+
         self._path = path
         lines = islice(text_lines(path), _SNIFFED_LINES)
         start = "".join(line[:_SNIFFED_CHARACTERS] for line in lines)[:_SNIFFED_CHARACTERS]

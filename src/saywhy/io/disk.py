@@ -9,8 +9,6 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-import chardet
-
 from saywhy.errors import DataError, warn
 from saywhy.limits import LONGEST_LINE, MOST_TEXT_BYTES
 
@@ -31,6 +29,8 @@ def read_text(path: Path) -> str:
 
 def text_lines(path: Path, *, is_held: bool = False) -> Iterator[str]:
     """For a file of any size, unless it `is_held` in memory, as what comes by a pipe must be."""
+    import chardet
+
     with _reading(path), path.open("rb") as opened:
         file: BinaryIO = opened
         if is_held or not file.seekable():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 
@@ -31,7 +32,7 @@ class Known:
     sizes: tuple[float, float] | None = None  # of a usual and a large number, other than 0
     only_orders: bool = False  # the rows, so that its time zone does not matter
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
         return [category for category in self.categories if isinstance(category, str)]
 
@@ -47,7 +48,7 @@ class Expected:
     # From the header: any column whose kind of value varies, with the column that it varies by.
     mixed: Callable[[Sequence[str]], Mapping[str, str]] = lambda _: {}
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [*self.columns, *self.labels, *filter(None, [self.target])]
 
@@ -55,4 +56,8 @@ class Expected:
         return self.known.get(name, Known())
 
     def is_typed(self, name: str) -> bool:
-        return name in self.columns or not (self.columns or name in self.labels)
+        return name in self._inputs if self.columns else name not in self.labels
+
+    @cached_property
+    def _inputs(self) -> frozenset[str]:
+        return frozenset(self.columns)

@@ -2,13 +2,17 @@
 
 import json
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from threading import get_ident
+from typing import Any
 from urllib.parse import unquote
+from uuid import UUID, uuid4
 
 import numpy as np
 import pandas as pd
@@ -25,7 +29,10 @@ from saywhy.io.disk import draft_of, first_bytes
 from saywhy.io.expected import Expected, Notation
 from saywhy.io.tables import Indices
 
-_BATCH = 8_192  # rows
+_BATCH_CELLS = 500_000
+_STREAMED = {"buffer_size": 2**16, "pre_buffer": False}
+# Texts and records never repeat, so a dictionary or a range of them would only take time.
+_WRITTEN = {"compression": "zstd", "use_dictionary": False, "write_statistics": False}
 _NULL_KEY = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -34,19 +41,20 @@ def is_parquet(path: Path) -> bool:
     return is_named_so or path.is_dir() or first_bytes(path).startswith(b"PAR1\x15")
 
 
-class _File(NamedTuple):
+@dataclass(frozen=True)
+class _File:
     path: Path
-    keys: Mapping[str, str | None]  # the columns that folders such as year=2024 stand for
+    keys: Mapping[str, Any] = field(compare=False)  # of the folders named like year=2024
     first: int  # its first row's place in the whole table
     rows: int
+    opening: UUID = field(default_factory=uuid4)  # a worker may outlive a file of this name
 
 
 class ParquetTable:
     """Only the files' footers are read until rows are asked for."""
 
     def __init__(self, path: Path, expected: Expected, notation: Notation) -> None:
-        paths, self._expected, self._notation = _files(path), expected, notation
-        sizes = []
+        paths, sizes = _files(path), []
         for one in paths:
             with _opened(one) as file:
                 sizes.append(file.metadata.num_rows)
@@ -55,28 +63,56 @@ class ParquetTable:
         self.rows = sum(sizes)
         if not self.rows:
             raise DataError(f"{path}: the table is empty. Give Parquet with at least one row.")
-        keys = [_keys(one.relative_to(path)) for one in paths]
-        # As pyarrow has it, a key is a whole number if every folder's is.
-        self._whole = {n for n in keys[0] if all(_is_whole(own.get(n)) for own in keys)}
-        self._whole -= {n for n in keys[0] if expected.of(n).texts}
-        self._files = list(
-            map(_File, map(Path.absolute, paths), keys, accumulate([0, *sizes]), sizes)
-        )
+        keys = _keys([one.relative_to(path) for one in paths], expected)
+        firsts = accumulate([0, *sizes])
+        self._files = list(map(_File, map(Path.absolute, paths), keys, firsts, sizes))
+        self._typed = partial(_typed, path, expected, notation)
 
     def take(self, positions: Indices | None = None) -> pd.DataFrame:
         """All rows, or those at these positions."""
         if positions is None:
-            return pd.concat(read() for read in self.chunks(self.rows))
-        frames = (read() for read in self.chunks(8 * _BATCH))
+            return self._typed(pd.concat(_read(*span) for span in self._spans(self.rows)))
+        frames = (_read(*span) for span in self._spans(_batch_rows(len(self.columns))))
         found = pd.concat(frame[frame.index.isin(positions)] for frame in frames)
-        return found.loc[positions].reset_index(drop=True)
+        return self._typed(found.loc[positions]).reset_index(drop=True)
 
     def chunks(self, rows: int) -> Iterator[Callable[[], pd.DataFrame]]:
         """Each reads its own rows when it is called, wherever that is."""
+        return (partial(_chunk, self._typed, *span) for span in self._spans(rows))
+
+    def _spans(self, rows: int) -> Iterator[tuple[_File, int, int]]:
         for file in self._files:
             for start in range(0, file.rows, rows):
-                stop = min(start + rows, file.rows)
-                yield partial(_read, file, start, stop, self._whole, self._expected, self._notation)
+                yield file, start, min(start + rows, file.rows)
+
+
+class _Cursor:
+    """Parquet cannot seek within a row group, so a reading goes on from where the last ended."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = file = pq.ParquetFile(pa.OSFile(str(path)), **_STREAMED)
+        sizes = (file.metadata.row_group(n).num_rows for n in range(file.num_row_groups))
+        self._edges = list(accumulate([0, *sizes]))
+        self._rest: pa.RecordBatch | None = None  # of the last batch
+        self._seek(0)
+
+    def read(self, start: int, stop: int) -> pa.Table:
+        group = bisect(self._edges, start) - 1
+        if not self._edges[group] <= self._place <= start:
+            self._seek(group)
+        pieces = []
+        while self._place < stop:
+            batch = self._rest or next(self._batches)
+            own, self._rest = batch[: stop - self._place], batch[stop - self._place :]
+            if self._place + len(own) > start:
+                pieces.append(own[max(0, start - self._place) :])
+            self._place += len(own)
+        return pa.Table.from_batches(pieces)
+
+    def _seek(self, group: int) -> None:
+        size, groups = _batch_rows(self._file.metadata.num_columns), self._file.num_row_groups
+        self._batches = self._file.iter_batches(size, range(group, groups), use_threads=False)
+        self._place, self._rest = self._edges[group], None
 
 
 def write(
@@ -92,18 +128,18 @@ def write(
     types = {n: pa.float64() if n.endswith("score") else pa.string() for n in (*columns, "record")}
     schema = pa.schema(types | dict.fromkeys(predictions, outcome))
     with draft_of(path) as draft, draft.open("wb") as file:
-        pq.write_table(pa.Table.from_pylist(rows, schema), file, compression="zstd")
+        pq.write_table(pa.Table.from_pylist(rows, schema), file, **_WRITTEN)
 
 
 def join(parts: Sequence[Path], path: Path) -> None:
     with (
         draft_of(path) as draft,
         draft.open("wb") as file,
-        pq.ParquetWriter(file, pq.read_schema(parts[0]), compression="zstd") as writer,
+        pq.ParquetWriter(file, pq.read_schema(parts[0]), **_WRITTEN) as writer,
     ):
         for part in parts:
             with _opened(part) as own:
-                writer.write_table(own.read())
+                writer.write_table(own.read(use_threads=False))
 
 
 def summaries(parts: Sequence[Path], columns: Sequence[str]) -> Iterator[list[Any]]:
@@ -139,47 +175,68 @@ def _files(path: Path) -> list[Path]:
     return [path / name for name in shown]
 
 
-def _keys(name: Path) -> dict[str, str | None]:
-    pairs = (map(unquote, folder.split("=", 1)) for folder in name.parent.parts if "=" in folder)
-    return {key: None if value == _NULL_KEY else value for key, value in pairs}
+def _keys(names: Sequence[Path], expected: Expected) -> list[dict[str, Any]]:
+    """As pyarrow has it, a key is a whole number if every folder's is."""
+    pairs = (re.findall("([^/=]*)=([^/]*)/", name.as_posix()) for name in names)
+    keys: list[dict[str, Any]] = [{unquote(a): unquote(b) for a, b in own} for own in pairs]
+    texts = {
+        name
+        for own in keys
+        for name, key in own.items()
+        if expected.of(name).texts or not re.fullmatch(rf"0|-?[1-9]\d*|{_NULL_KEY}", key)
+    }
+    for own in keys:
+        for name, key in own.items():
+            own[name] = np.nan if key == _NULL_KEY else key if name in texts else int(key)
+    return keys
 
 
-def _is_whole(key: str | None) -> bool:
-    return key is None or bool(re.fullmatch(r"0|-?[1-9]\d*", key))
+def _batch_rows(columns: int) -> int:
+    return max(1, _BATCH_CELLS // max(1, columns))
 
 
-def _read(
-    file: _File, start: int, stop: int, whole: set[str], expected: Expected, notation: Notation
-) -> pd.DataFrame:
-    with _opened(file.path) as opened:
-        sizes = (opened.metadata.row_group(n).num_rows for n in range(opened.num_row_groups))
-        edges = np.cumsum([0, *sizes])
-        groups = np.flatnonzero((edges[:-1] < stop) & (edges[1:] > start)).tolist()
-        batches, place = [], int(edges[groups[0]])
-        for batch in opened.iter_batches(_BATCH, groups, use_threads=False):
-            if place + len(batch) > start:
-                batches.append(batch[max(0, start - place) : stop - place])
-            if (place := place + len(batch)) >= stop:
-                break
-        frame: pd.DataFrame = pa.Table.from_batches(batches).to_pandas(date_as_object=False)
+@lru_cache(1)
+def _cursor(file: _File, thread: int) -> _Cursor:
+    return _Cursor(file.path)
+
+
+def _read(file: _File, start: int, stop: int) -> pd.DataFrame:
+    with _reading(file.path):
+        rows = _cursor(file, get_ident()).read(start, stop)
+        frame: pd.DataFrame = rows.to_pandas(date_as_object=False, use_threads=False)
     named = [name for name in frame.index.names if name and name not in frame.columns]
     frame = frame.reset_index(named) if named else frame
     for name, key in file.keys.items():
-        frame[name] = np.nan if key is None else int(key) if name in whole else key
-    names = spellings(list(map(str, frame.columns)), expected.names)
-    frame = frame.set_axis(names, axis=1).set_axis(range(start + 1, stop + 1))
-    with naming(file.path, DataError):
-        headers.require_distinct(names)
-        for name in filter(expected.is_typed, names):
-            frame[name] = retyped(frame[name], expected.of(name), notation)
+        frame[name] = key
     return frame.set_axis(range(file.first + start, file.first + stop))
+
+
+def _typed(path: Path, expected: Expected, notation: Notation, rows: pd.DataFrame) -> pd.DataFrame:
+    names = spellings(list(map(str, rows.columns)), expected.names)
+    with naming(path, DataError):
+        headers.require_distinct(names)
+        numbered = rows.set_axis(names, axis=1).set_axis(rows.index + 1)  # as messages count them
+        columns = {
+            name: retyped(cells, expected.of(name), notation) if expected.is_typed(name) else cells
+            for name, (_, cells) in zip(names, numbered.items(), strict=True)
+        }
+    return pd.DataFrame(columns).set_axis(rows.index)
+
+
+def _chunk(typed: Callable[[pd.DataFrame], pd.DataFrame], *span: Any) -> pd.DataFrame:
+    return typed(_read(*span))
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[pq.ParquetFile]:
+    with _reading(path), path.open("rb") as file:
+        yield pq.ParquetFile(file, **_STREAMED)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            yield pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False)
+        yield
     except (OSError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or summary(error)
         raise DataError(

@@ -5,9 +5,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
-
 from saywhy import limits
 from saywhy.io.disk import draft_of
 
@@ -28,13 +25,15 @@ def require_room(path: Path, rows: int) -> None:
 
 
 def write(sheets: Sheets, path: Path) -> None:
+    import xlsxwriter
+
     with draft_of(path) as draft, tempfile.TemporaryDirectory() as scratch:
         book = xlsxwriter.Workbook(draft, {"constant_memory": True, "tmpdir": scratch})
         for title, (columns, rows) in sheets.items():
             _fill(book, book.add_worksheet(title), columns, rows, path)
         try:
             book.close()
-        except FileCreateError as error:
+        except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
 
 

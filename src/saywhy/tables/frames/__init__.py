@@ -1,6 +1,7 @@
 """Tables as users hold them, made into frames whose columns the model will recognise."""
 
-from collections.abc import Hashable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -43,17 +44,18 @@ def as_frame(table: Any, *layouts: Sequence[Hashable]) -> pd.DataFrame:
         width = frame.shape[1]
         unnamed = [f"x{position}" for position in range(width)]
         frame.columns = pd.Index(next((names for names in layouts if len(names) == width), unnamed))
-    names = frame.columns.map(str)
-    if names.has_duplicates:
-        repeated = listed(names[names.duplicated()].unique())
+    names = list(map(str, frame.columns.tolist()))
+    if len(set(names)) < len(names):
+        repeated = listed(name for name, times in Counter(names).items() if times > 1)
         raise DataError(f"The table has more than one column named {repeated}. Rename or drop one.")
     return frame
 
 
 def require_columns(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
-    missing = [column for column in columns if column not in frame.columns]
+    given = set(frame.columns.tolist())
+    missing = [column for column in columns if column not in given]
     if not missing:
-        _require_single_values(frame, columns)
+        _require_single_values(frame, set(columns))
         return
     spare = [column for column in frame.columns if column not in columns]
     hint = nearest(missing[0], spare) if spare else ""
@@ -74,9 +76,9 @@ def require_named(table: pd.DataFrame, *names: str | None) -> None:
             raise DataError(f"There is no column {name!r}. {nearest(name, table)}")
 
 
-def _require_single_values(frame: pd.DataFrame, columns: Sequence[Hashable]) -> None:
-    for name, kind in frame.dtypes.items():
-        is_mixed = types.is_object_dtype(kind) and name in columns
+def _require_single_values(frame: pd.DataFrame, columns: Set[Hashable]) -> None:
+    for name, kind in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
+        is_mixed = isinstance(kind, np.dtypes.ObjectDType) and name in columns
         if is_mixed and not all(map(types.is_hashable, frame[name])):
             raise DataError(
                 f"Column {name!r} holds lists or other collections. Give one value a cell, and "

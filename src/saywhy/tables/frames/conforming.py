@@ -58,10 +58,13 @@ def on_clock(background: pd.DataFrame, zone: str) -> None:
 
 def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     """The columns of `like`, in its order and types, whatever a dict or a Series made of them."""
-    origin, rows = origin_of(rows), rows[like.columns].reset_index(drop=True)
+    origin = origin_of(rows)
+    rows = rows if rows.columns.equals(like.columns) else rows[like.columns]
+    rows = rows.reset_index(drop=True)
     rows.attrs = {}
-    for name, own, wanted in zip(like.columns, rows.dtypes, like.dtypes, strict=True):
-        if own != wanted or types.is_object_dtype(own) or isinstance(own, pd.CategoricalDtype):
+    kinds = zip(like.columns.tolist(), rows.dtypes.tolist(), like.dtypes.tolist(), strict=True)
+    for name, own, wanted in kinds:
+        if not _is_same_type(own, wanted):
             try:
                 rows[name] = _conformed(rows[name], like[name], origin)
             except OverflowError:
@@ -87,6 +90,13 @@ def with_known_gaps(table: pd.DataFrame, categories: Mapping[str, Sequence[Any]]
             table = table.copy(deep=False)
             table[name] = _with_gaps(cells, cells, pd.Series(gaps, dtype=object), origin)
     return table
+
+
+def _is_same_type(own: Any, wanted: Any) -> bool:
+    """Objects may be of any type, and pandas takes categories in two orders for the same."""
+    if isinstance(own, pd.CategoricalDtype) and own == wanted:
+        return own.categories.equals(wanted.categories)
+    return own == wanted and not isinstance(own, np.dtypes.ObjectDType)
 
 
 def _conformed(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "pd.Series[Any]":

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-import narwhals
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -75,12 +74,12 @@ def in_numpy_types(cells: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _without_sparse(frame: pd.DataFrame) -> pd.DataFrame:
-    places = np.flatnonzero([isinstance(kind, pd.SparseDtype) for kind in frame.dtypes])
-    if not len(places):
+    places = [n for n, kind in enumerate(frame.dtypes.tolist()) if type(kind) is pd.SparseDtype]
+    if not places:
         return frame
     require_dense_room(len(frame), len(places))
     frame = frame.copy(deep=False)
-    for place in places.tolist():
+    for place in places:
         frame.isetitem(place, np.asarray(frame.iloc[:, place]))
     return frame.copy()  # in one block again
 
@@ -126,6 +125,8 @@ def _from_columns(table: Any) -> pd.DataFrame:
     if isinstance(table, pa.Table):  # whose names may repeat
         columns = dict(enumerate(map(_from_arrow, table.columns)))
         return pd.DataFrame(columns).set_axis(table.column_names, axis=1)
+    import narwhals
+
     frame = narwhals.from_native(table)
     frame = frame.collect() if isinstance(frame, narwhals.LazyFrame) else frame
     return pd.DataFrame({column.name: _from_narwhals(column) for column in frame.iter_columns()})
@@ -136,11 +137,15 @@ def _column(cells: Any) -> Any:
     if isinstance(cells, pa.Array | pa.ChunkedArray):
         return _from_arrow(cells)
     if hasattr(cells, "to_arrow"):
+        import narwhals
+
         return _from_narwhals(narwhals.from_native(cells, series_only=True))
     return cells
 
 
-def _from_narwhals(column: "narwhals.Series[Any]") -> "pd.Series[Any]":
+def _from_narwhals(column: Any) -> "pd.Series[Any]":
+    import narwhals
+
     if column.dtype in (narwhals.Object, narwhals.Int128, narwhals.UInt128):  # Arrow lacks these
         return _from_python({0: column.to_list()})[0]
     if column.dtype == narwhals.Categorical:  # polars' order is that of first sight, in any table
