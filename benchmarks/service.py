@@ -1,115 +1,92 @@
-"""Load `saywhy serve` with Telco rows: python benchmarks/service.py FOLDER
+"""Load `saywhy serve` with one Telco row a request: python benchmarks/service.py FOLDER"""
 
-The peer is the same pipeline behind the same server, returning only its probabilities.
-"""
-
-import http.client
 import json
+import os
+import re
+import selectors
+import socket
 import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, cycle
+from itertools import cycle
 from pathlib import Path
 
-import pandas as pd
 import psutil
 import skops.io
-from lightgbm import LGBMClassifier
 from public_tables import cases
-from what_ifs import CHANGES
 
-SECONDS, CLIENTS = 30, 32
-
-
-def load(port: int, bodies, clients: int, seconds: float) -> tuple[list[float], int]:
-    """The milliseconds of each request, and how many failed."""
-    deadline = time.monotonic() + seconds
-
-    def client(_) -> list[tuple[float, bool]]:
-        connection, results = http.client.HTTPConnection("127.0.0.1", port), []
-        while time.monotonic() < deadline:
-            start = time.perf_counter()
-            connection.request("POST", "/explain", next(bodies))
-            response = connection.getresponse()
-            response.read()
-            results.append((1000 * (time.perf_counter() - start), response.status != 200))
-        return results
-
-    with ThreadPoolExecutor(clients) as pool:
-        times, failures = zip(*chain(*pool.map(client, range(clients))), strict=True)
-    return list(times), sum(failures)
+SECONDS, CLIENTS, ROUNDS = 5, 32, 3
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
-def measure(name: str, command: list, rows: list[dict], folder: str, crowds: int = 0) -> None:
-    bodies = cycle([json.dumps({"rows": [row]}).encode() for row in rows])
-    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
-        port, process = int(server.stderr.readline().rsplit(":", 1)[1]), psutil.Process(server.pid)
-        threading.Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
-        try:
-            for clients, seconds in (1, 10), *[(CLIENTS, SECONDS)] * crowds:
-                before = process.memory_info().rss
-                times, failed = load(port, bodies, clients, seconds)
-                memory = f"{before / 1e6:.1f} to {process.memory_info().rss / 1e6:.1f} MB"
-                cuts = statistics.quantiles(times, n=100)
-                cells = clients, len(times), failed, f"{cuts[49]:.1f} ms", f"{cuts[98]:.0f} ms"
-                print(f"| {name} | {' | '.join(map(str, cells))} | {memory} |", flush=True)
-        finally:
-            server.terminate()
+def request(row: dict) -> bytes:
+    body = json.dumps({"rows": [row]})
+    head = f"POST /explain HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}"
+    return f"{head}\r\n\r\n{body}".encode()
 
 
-def peer(path: str) -> None:
-    import socket
+def load(port: int, requests, clients: int) -> list[float]:
+    """The seconds of each request. Bare sockets, since the clients share the service's cores."""
+    times, ready, deadline = [], selectors.DefaultSelector(), time.monotonic() + SECONDS
 
-    import uvicorn
-    from fastapi import FastAPI, Request
+    def send(client: socket.socket) -> tuple[float, bytearray]:
+        client.sendall(next(requests))
+        return time.monotonic(), bytearray()
 
-    app, model = FastAPI(), skops.io.load(path, skops.io.get_untrusted_types(file=path))
+    for _ in range(clients):
+        client = socket.create_connection(("127.0.0.1", port))
+        ready.register(client, selectors.EVENT_READ, send(client))
+    while ready.get_map():
+        for (client, _, events, (start, answer)), _ in ready.select():
+            answer += client.recv(2**16) or sys.exit("The service closed a connection.")
+            head, _, body = answer.partition(b"\r\n\r\n")
+            if not body or len(body) < int(re.search(rb"content-length: (\d+)", head)[1]):
+                continue
+            if not head.startswith(b"HTTP/1.1 200"):
+                sys.exit(answer.decode())
+            times.append(time.monotonic() - start)
+            if time.monotonic() < deadline:
+                ready.modify(client, events, send(client))
+            else:
+                ready.unregister(client).fileobj.close()
+    return times
 
-    @app.post("/explain")
-    async def predict(request: Request) -> list:
-        return model.predict_proba(pd.DataFrame((await request.json())["rows"])).tolist()
 
-    listener = socket.create_server(("127.0.0.1", 0))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    print(f"Listening on :{listener.getsockname()[1]}", file=sys.stderr)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+def measure(server: psutil.Process, port: int, requests, clients: int) -> float:
+    start, used = time.monotonic(), sum(server.cpu_times()[:2])
+    times = load(port, requests, clients)
+    rate, used = len(times) / (time.monotonic() - start), sum(server.cpu_times()[:2]) - used
+    cuts = statistics.quantiles(times, n=100)
+    waits = (f"{1000 * one:.2f} ms" for one in (cuts[49], cuts[98], used / len(times)))
+    memory = server.memory_info().rss / 1e6
+    print(f"| {clients} | {rate:,.0f} | {' | '.join(waits)} | {memory:.0f} MB |", flush=True)
+    return rate
 
 
 def main(data: Path) -> None:
     telco = next(cases(data))
     # The requests are rows that the service has never seen, not even in its background.
     background, unseen = telco.table[:2000], telco.table[2000:]
-    rows = json.loads(unseen.to_json(orient="records"))
-    serve = [sys.executable, "-m", "saywhy", "serve", "--port=0", *telco.flags]
-    serve += ["--background=background.csv", f"--target={telco.target}"]
-    changes = "".join(f'features.{n}.change = "{way}"\n' for n, way in CHANGES["telco"].items())
-    print("| service | clients | requests | errors | median | 99th percentile | memory |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    requests = cycle(map(request, json.loads(unseen.to_json(orient="records"))))
+    command = [sys.executable, "-m", "saywhy", "serve", "model.skops", "--port=0", *telco.flags]
+    command += ["--background=background.csv", f"--target={telco.target}"]
+    print("| clients | rows a second | median | 99th percentile | processor time a row | memory |")
+    print("|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         skops.io.dump(telco.model, Path(folder, "model.skops"))
         background.to_csv(Path(folder, "background.csv"), index=False)
-        Path(folder, "changes.toml").write_text(f'what_if.toward = "No"\n{changes}')
-        measure("the pipeline", [*serve, "model.skops"], rows, folder, crowds=2)
-        measure("with what-ifs", [*serve, "model.skops", "--glossary=changes.toml"], rows, folder)
-        learned = [*serve, "model.skops", "--narrator=transformer"]
-        measure("with the transformer", learned, rows, folder)
-        features = telco.table.drop(columns=["customerID", telco.target])
-        features = features.astype(dict.fromkeys(features.select_dtypes("str"), "category"))
-        booster = LGBMClassifier(verbose=-1).fit(features, telco.table[telco.target]).booster_
-        booster.save_model(Path(folder, "model.txt"))
-        measure("LightGBM with no pipeline", [*serve, "model.txt", "--labels=No,Yes"], rows, folder)
-        measure(
-            "only the score",
-            [sys.executable, Path(__file__).resolve(), "model.skops"],
-            rows,
-            folder,
-            crowds=2,
-        )
+        settings = {"cwd": folder, "env": os.environ | ONE_THREAD, "stderr": subprocess.PIPE}
+        with psutil.Popen(command, **settings) as server:
+            try:
+                port = int(server.stderr.readline().rsplit(b":", 1)[1])
+                rates = [measure(server, port, requests, n) for n in (1, CLIENTS) * ROUNDS]
+            finally:
+                server.terminate()
+    ratio = statistics.median(rates[1::2]) / statistics.median(rates[::2])
+    print(f"\n{CLIENTS} clients get {ratio:.1f} times the rows a second of one.")
 
 
 if __name__ == "__main__":
-    peer(sys.argv[1]) if sys.argv[1].endswith(".skops") else main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]))

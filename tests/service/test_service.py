@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import joblib
@@ -59,7 +59,7 @@ def serving(folder, *arguments, token=""):
     with subprocess.Popen(
         [sys.executable, "-m", "saywhy", "serve", *arguments, "--port", "0"],
         cwd=folder,
-        env=os.environ | {"SAYWHY_TOKEN": token, "PYTHONPATH": str(TESTS)},
+        env=os.environ | {"SAYWHY_TOKEN": token, "PYTHONPATH": os.pathsep.join(sys.path)},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -133,6 +133,7 @@ def test_health_and_a_schema_with_the_models_columns(service, customers):
         ("tenure", [1, 2]),
         ("tenure", 10**400),
         ("tenure", float("inf")),
+        ("tenure", True),
         ("tenure", ...),
         ("customer", ...),
         ("contract", {"a": 1}),
@@ -151,7 +152,7 @@ def test_a_bad_row_gives_422_with_its_index_and_column(service, rows, column, va
 
 @pytest.mark.parametrize(
     "body",
-    [b"", b"{", b"[]", b'{"row": []}', b'{"rows": [1]}', b"\xff", b"[" * 9999],
+    [b"", b"{", b"[]", b'{"row": []}', b'{"rows": [1]}', b"\xff", b"[" * 9999, rb'"\ud800"'],
     ids=lambda body: repr(body[:12]),
 )
 def test_a_body_of_the_wrong_shape_gives_422(service, body):
@@ -164,11 +165,31 @@ def test_too_much_gives_413(service, rows):
         413,
         {"detail": "There are 1,001 rows. Send 1,000 at most."},
     )
-    assert service.send("POST", "/explain", Content_Length="4000001")[0] == 413
     assert service.send("POST", "/explain", b" " * 4_000_001)[0] == 413
     assert service.send("POST", "/explain", b" " * 20_000_000, Connection="close")[0] == 413
     assert service.send("POST", "/explain", iter([b" " * 1_000_000] * 4 + [b" "]))[0] == 413
     assert service.send("POST", "/explain", b'{"rows": []}'.ljust(4_000_000))[0] == 200
+
+
+def test_clients_that_stall_are_dropped_and_make_room(service, rows):
+    head = "POST /explain HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n"
+    stalls = {
+        head.format("localhost", 99) + '{"rows"': b"HTTP/1.1 408",
+        head.format("localhost", 4_000_001): b"HTTP/1.1 413",
+        head.format("elsewhere.example", 99): b"HTTP/1.1 421",
+        "POST /explain HTTP/1.1\r\nHo": b"",
+        "": b"",
+    }
+    with ExitStack() as stack:
+        due = {}
+        for sent in [*stalls] * 51:
+            client = stack.enter_context(socket.create_connection(("127.0.0.1", service.port), 60))
+            client.sendall(sent.encode())
+            due[client] = stalls[sent]
+        for client, start in due.items():
+            with client.makefile("rb") as answer:
+                assert answer.read()[:12] == start  # to the end, so the service has closed it
+        assert service.send("GET", "/health")[0] == service.explain(rows[:1])[0] == 200
 
 
 def test_without_a_token_another_hosts_name_is_refused(service, rows):
@@ -244,4 +265,7 @@ def test_each_question_has_its_route(service, rows, folder, customers, churn_mod
         assert service.send(method, "/describe")[1]["explanations"][0]["kind"] == "model"
     status, answer = service.send("POST", "/compare", json.dumps({"rows": rows[:1], "other": {}}))
     assert status == 422 and "'other' has no" in answer["detail"][0]["msg"]
+    changes = {"rows": rows[:1], "changes": {"tenure": True}}
+    status, answer = service.send("POST", "/what-if", json.dumps(changes))
+    assert (status, answer["detail"][0]["column"]) == (422, "tenure")
     assert {*routes, "/describe"} <= service.send("GET", "/openapi.json")[1]["paths"].keys()

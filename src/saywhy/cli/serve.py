@@ -24,7 +24,7 @@ def serve(
     **flags: Any,
 ) -> None:
     """Explain rows, and answer questions about them, over HTTP."""
-    require_extra("The service", "serve", "fastapi", "uvicorn")
+    require_extra("The service", "serve", "starlette", "uvicorn")
     from saywhy.cli import jobs
     from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import sequence_explainer

@@ -1,65 +1,71 @@
-"""What each route takes, and which method answers it. A body's keys are the method's arguments."""
+"""What each route takes, and which method answers it."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel
+from msgspec import Struct
 
-from saywhy.data.values import Value
 from saywhy.explainer import Explainer
 from saywhy.explanations import Explanations
-from saywhy.sequence_explainer import SequenceExplainer
+from saywhy.service.forms import Row, TableForm
+
+Label = bool | int | float | str
 
 
-class Rows(BaseModel):
+class Explain(Struct):
     """Explain each row, in order."""
 
-    rows: list[dict[str, Any]]
+    rows: list[Row]
 
 
-class _WhatIf(Rows, extra="forbid"):
+class WhatIf(Explain, forbid_unknown_fields=True):
     """The prediction for each row with these changes, and which of them did most."""
 
-    changes: dict[str, Value]
+    changes: dict[str, Label | None]
 
 
-class _WhyNot(Rows, extra="forbid"):
+class WhyNot(Explain, forbid_unknown_fields=True):
     """Why each row does not get this class, or for a regression "at least X" or "at most X"."""
 
-    label: bool | int | float | str
+    label: Label
 
 
-class _Compare(Rows, extra="forbid"):
+class Compare(Explain, forbid_unknown_fields=True):
     """The differences that explain the gap between each row's prediction and the other's."""
 
-    other: dict[str, Any]
+    other: Row
 
 
-class _Notices(Rows, extra="forbid"):
+class Notices(Explain, forbid_unknown_fields=True):
     """The principal reasons for each row whose prediction is adverse, and for no other."""
 
-    adverse: bool | int | float | str
+    adverse: Label
     reference: Literal["cutoff", "all"] = "cutoff"
 
 
-class _Describe(BaseModel):
+class Describe(Struct):
     """How the model behaves as a whole."""
 
 
 class Route(NamedTuple):
-    body: type[BaseModel]
-    answer: Callable[..., Explanations]
+    body: type[Struct]
+    answer: Callable[[Any, Any], Explanations]  # for some of the rows, and the body
+    methods: tuple[str, ...] = ("POST",)
 
 
-def routes(explainer: Explainer | SequenceExplainer) -> dict[str, Route]:
-    found = {"/explain": Route(Rows, explainer.explain)}
-    if isinstance(explainer, SequenceExplainer):
-        return found
-    return found | {
-        "/what-if": Route(_WhatIf, explainer.what_if),
-        "/why-not": Route(_WhyNot, explainer.why_not),
-        "/compare": Route(_Compare, lambda rows, other: explainer.compare(rows, [other])),
-        "/notices": Route(_Notices, explainer.notices),
-        "/describe": Route(_Describe, cache(explainer.describe)),
+def questions(explainer: Explainer, form: TableForm) -> dict[str, Route]:
+    story = cache(explainer.describe)
+    return {
+        "/what-if": Route(
+            WhatIf, lambda rows, body: explainer.what_if(rows, form.checked(body.changes))
+        ),
+        "/why-not": Route(WhyNot, lambda rows, body: explainer.why_not(rows, body.label)),
+        "/compare": Route(
+            Compare, lambda rows, body: explainer.compare(rows, [form.cells(body.other, "'other'")])
+        ),
+        "/notices": Route(
+            Notices, lambda rows, body: explainer.notices(rows, body.adverse, body.reference)
+        ),
+        "/describe": Route(Describe, lambda *_: story(), ("GET", "POST")),
     }

@@ -1,19 +1,23 @@
 """Where the service listens, and running it there."""
 
+import asyncio
+import gc
 import ipaddress
 import logging
 import os
 import socket
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import uvicorn
 from threadpoolctl import threadpool_limits
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from saywhy.errors import SettingError
+from saywhy.errors import SaywhyWarning, SettingError
 from saywhy.explainer import Explainer
 from saywhy.sequence_explainer import SequenceExplainer
-from saywhy.service.app import create_app
+from saywhy.service import app
 
 TOKEN = "SAYWHY_TOKEN"
 MOST_CONNECTIONS = 256
@@ -43,12 +47,16 @@ class Server:
         listener = self._listening()  # first, because uvicorn's Config closes all log handlers
         hosts = {"localhost", "127.0.0.1", "::1", self._host.lower()}
         config = uvicorn.Config(
-            create_app(explainer, self._token, hosts),
+            app.Service(explainer, self._token, hosts).app,
+            http=_Connection,
+            ws="none",
             log_level="warning",
             access_log=False,  # a client may put a row in the address
             limit_concurrency=MOST_CONNECTIONS,
         )
         warnings.showwarning = _without_words
+        warnings.simplefilter("ignore", SaywhyWarning)  # the answers hold these
+        gc.freeze()  # or each full collection would stall the requests to go through the libraries
         # A request's matrices are tiny, and idle BLAS threads would spin against the model's own.
         with listener, threadpool_limits(1, "blas"):
             address, port = listener.getsockname()[:2]
@@ -66,6 +74,27 @@ class Server:
         # Headers and body are written apart, and the body would wait 40 ms for an acknowledgement.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return listener
+
+
+class _Connection(H11Protocol):
+    """uvicorn would keep it for ever, for a client that never ends its headers or never reads."""
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._deadline: asyncio.Handle = self.loop.call_later(app.PATIENCE, self._drop_if_stalled)
+
+    def on_response_complete(self) -> None:
+        self._deadline.cancel()
+        self._deadline = self.loop.call_later(app.PATIENCE, self._drop_if_stalled)
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._deadline.cancel()
+        super().connection_lost(exc)
+
+    def _drop_if_stalled(self) -> None:
+        if self.cycle is None or self.cycle.response_complete or self.flow.write_paused:
+            self.transport.abort()
 
 
 def _without_words(

@@ -1,0 +1,40 @@
+"""Categories that the model does not know, each with the nearest that it does."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from saywhy.data.evidence import Evidence
+from saywhy.data.values import Value
+from saywhy.tables.background.profiles import plain
+from saywhy.tables.examiner import Examiner
+
+_TRUTHS = dict.fromkeys(["true", "yes", "t", "y", "1"], "yes")
+_TRUTHS |= dict.fromkeys(["false", "no", "f", "n", "0"], "no")
+_MOST_COMPARED, _LONGEST = 1_000, 60  # values, and their characters
+
+
+def unknown_values(examiner: Examiner, evidence: Evidence) -> Iterator[tuple[str, str]]:
+    """Each one's column, and a sentence about it."""
+    for factor in evidence.factors:
+        if factor.unseen and factor.kind in ("category", "yes_no"):
+            profile = examiner.background.profiles[examiner.names.index(factor.name)]
+            known = [*profile.categories, *examiner.model.categories.get(factor.name, ())]
+            nearest = _nearest(factor.value, [one for one in map(plain, known) if one is not None])
+            yield (
+                factor.name,
+                f"The model does not know the value {factor.value!r:.60} for {factor.name!r}, and "
+                f"scored it as it was given. The nearest that it knows is {nearest!r}.",
+            )
+
+
+def _nearest(value: Value, known: list[Value]) -> Value:
+    """In another case, else another word for the same truth, else the most alike in spelling."""
+    text = _folded(value)
+    same = [one for one in known if _folded(one) == text]
+    same += [one for one in known if text in _TRUTHS and _TRUTHS.get(_folded(one)) == _TRUTHS[text]]
+    others = same[:1] or known[:_MOST_COMPARED]
+    return max(others, key=lambda one: SequenceMatcher(None, text, _folded(one)).ratio())
+
+
+def _folded(value: Value) -> str:
+    return str(value).strip().casefold()[:_LONGEST]
