@@ -100,7 +100,7 @@ def with_factor(**factor):
         ([RECORD | {"text": TRUE, "prediction": {"scores": [30, 70]}}], "", "from 0 to 1"),
         ([with_factor(name="frost", weight=1, value=[2])], "", "at 'factors.0.value': expected"),
         ([TRUE], "--out texts.jsonl", "also an input"),
-        ([TRUE], "--out verdicts.csv", "End it in .jsonl"),
+        ([TRUE], "--out verdicts.csv", "End it in .jsonl or .html"),
     ],
 )
 def test_a_mistake_gets_one_message(run, write, records, flags, message):

@@ -11,13 +11,13 @@ import pandas as pd
 import pytest
 from pipelines import told
 from playwright.sync_api import expect
+from screens import CLIPPED, HOSTILE, LEFT_EDGES, pages
 
 import saywhy
 from saywhy import report
 
 pytestmark = pytest.mark.slow
 
-HOSTILE = '</script><img src=x onerror="window.hacked=1"><!--$data'
 GLOSSARY = {
     "outcomes": {"Yes": "leave", "No": "stay"},
     "features": {"contract": {"change": "any", "values": {"Month-to-month": "a monthly contract"}}},
@@ -33,39 +33,6 @@ def explanations(customers, churn_model):
 @pytest.fixture(scope="module")
 def content(explanations):
     return report.page(explanations)
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    """One for all the tests, since a new one takes longer than most of them."""
-    page = browser.new_page()
-    page.set_default_timeout(10_000)
-    return page
-
-
-@pytest.fixture
-def opened(tab, tmp_path):
-    faults, paths = [], []
-    listeners = {
-        "console": lambda message: faults.append(message.text),
-        "pageerror": lambda error: faults.append(error),
-        "request": lambda sent: sent.url in map(Path.as_uri, paths) or faults.append(sent.url),
-    }
-
-    def opened(content, width=1280, color_scheme="light"):
-        paths.append(path := tmp_path / f"{len(paths)}.html")
-        path.write_text(content, "utf-8") if isinstance(content, str) else content.save(path)
-        tab.set_viewport_size({"width": width, "height": 720})
-        tab.emulate_media(media="null", color_scheme=color_scheme)
-        tab.goto(path.as_uri())
-        return tab
-
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    yield opened
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert faults == []
 
 
 def renamed(explanations, names):
@@ -244,19 +211,6 @@ def test_numbers_are_rounded_as_in_the_text(opened, start, step):
     assert low != high
 
 
-LEFT_EDGES = """(node, wanted) => {
-    const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT), edges = [];
-    while (walker.nextNode())
-        for (const found of walker.currentNode.data.matchAll(wanted)) {
-            const range = new Range();
-            range.setStart(walker.currentNode, found.index);
-            range.setEnd(walker.currentNode, found.index + 1);
-            edges.push(range.getBoundingClientRect().left);
-        }
-    return edges;
-}"""
-
-
 def test_right_to_left_words_leave_the_numbers_in_order(opened):
     table = pd.DataFrame({"חדרים": [2, 3, 4, 4, 4, 5, 6] * 9})
     [one] = saywhy.Explainer(lambda rows: rows["חדרים"], table).explain(table[:1])
@@ -289,9 +243,6 @@ def test_it_works_by_keyboard(opened, content):
     expect(page.locator("li.lit")).to_have_count(1)
 
 
-CLIPPED = """() => [...document.querySelectorAll('main *')]
-    .filter(one => one.clientWidth && one.scrollWidth > one.clientWidth + 8 && !one.children.length)
-    .map(one => one.textContent)"""
 ENDS = """all => all.map(ends => [...ends.children].map(one => one.getBoundingClientRect()))"""
 
 
@@ -308,10 +259,6 @@ def test_it_is_legible_on_a_phone_and_follows_dark_mode(opened):
     assert len(ends) == 2 and all(a["top"] == b["top"] and a["right"] < b["left"] for a, b in ends)
     paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", paper))) < 40
-
-
-def pages(page):
-    return len(re.findall(rb"/Type /Page\b", page.pdf()))
 
 
 def printed(page, frame, button):

@@ -28,16 +28,20 @@ def check(
     strict: Annotated[
         bool, typer.Option("--strict", help="Also fail if a text is unverified.")
     ] = False,
-    out: Annotated[Path | None, typer.Option(help="Write the verdicts to a .jsonl file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write the verdicts to .jsonl, or to an .html page.")
+    ] = None,
 ) -> None:
     """Check texts against their attributions, whoever wrote them."""
     from saywhy.cli.marks import show_marked
     from saywhy.io.disk import replacing
+    from saywhy.io.results import PAGES
+    from saywhy.report import verdicts
 
     if out is not None:
-        if out.suffix.lower() not in (".jsonl", ".ndjson", ".json"):
+        if out.suffix.lower() not in (".jsonl", ".ndjson", ".json", *PAGES):
             raise SettingError(
-                f"{out} has no format that verdicts are written in. End it in .jsonl."
+                f"{out} has no format that verdicts are written in. End it in .jsonl or .html."
             )
         options.require_writable(out, [records, glossary])
     checked = list(_checked(records, glossary))
@@ -46,7 +50,8 @@ def check(
     lines = (json.dumps(_line(id, verdict)) + "\n" for id, _, verdict in checked)
     if out is not None:
         with replacing(out) as file:
-            file.writelines(lines)
+            is_page = out.suffix.lower() in PAGES
+            file.writelines([verdicts.page(checked, records.name)] if is_page else lines)
     elif sys.stdout.isatty():
         for one in checked:
             show_marked(*one)

@@ -1,4 +1,4 @@
-"""One offline HTML page. Python gathers its data, and `scripts/` draw it."""
+"""Offline HTML pages: of reasons, of checked texts, and of letters."""
 
 from saywhy.report.page import framed, page
 

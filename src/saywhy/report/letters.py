@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from html import unescape
-from importlib.resources import files
 
 import jinja2
 import pandas as pd
@@ -11,6 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from saywhy.data.explanation import Explanation
 from saywhy.errors import SettingError, summary, warn
+from saywhy.report.rendering import source
 
 _HEAD = """<!doctype html>
 <html lang="en">
@@ -31,7 +31,7 @@ _NAMES = "It may use id, text, reasons, what_if and row, as docs/notices.md desc
 class Letters:
     def __init__(self, template: str | None) -> None:
         if template is None:
-            template = files(__package__).joinpath("letter.html").read_text("utf-8")
+            template = source("letter.html")
         environment = SandboxedEnvironment(autoescape=True, undefined=jinja2.StrictUndefined)
         try:
             self._template = environment.from_string(template)

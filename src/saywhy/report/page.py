@@ -1,37 +1,21 @@
-"""Puts the page together. Users' text goes in only as JSON, which the script sets as text."""
+"""The page of reasons. Users' text goes in only as JSON, which the script sets as text."""
 
-import base64
-import hashlib
 import html
-import json
 from collections.abc import Sequence
-from importlib.resources import files
-from string import Template
 
 from saywhy.data.explanation import Explanation
 from saywhy.report.cases import contents
+from saywhy.report.rendering import rendered
 
 MOST_IN_NOTEBOOK = 200
 
-# They are joined into one script, in which only the last does more than define things.
+# Only the last does more than define things.
 _SCRIPTS = "elements data figures case story filters summary list printing start"
 
 
 def page(explanations: Sequence[Explanation], *, most: int | None = None) -> str:
-    style = _read("page.css")
-    script = "\n".join(
-        ['"use strict";', *(_read(f"scripts/{name}.js") for name in _SCRIPTS.split())]
-    )
-    data = contents(explanations[:most]) | {
-        "total": sum(one._kind != "model" for one in explanations)
-    }
-    return Template(_read("page.html")).substitute(
-        style=style,
-        script=script,
-        style_hash=_hash(style),
-        script_hash=_hash(script),
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-    )
+    total = sum(one._kind != "model" for one in explanations)
+    return rendered("page", _SCRIPTS, data=contents(explanations[:most]) | {"total": total})
 
 
 def framed(explanations: Sequence[Explanation]) -> str:
@@ -42,11 +26,3 @@ def framed(explanations: Sequence[Explanation]) -> str:
         f'<iframe title="Reasons" sandbox="{allowed}" srcdoc="{content}" '
         'style="width: 100%; height: 720px; border: 0"></iframe>'
     )
-
-
-def _read(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
-
-
-def _hash(content: str) -> str:
-    return base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()
