@@ -14,8 +14,8 @@ from measuring import line, measured
 
 import saywhy
 from saywhy.sequences.inputs.rows import read_row
-from saywhy.sequences.networks.memory import NetworkModel
-from saywhy.sequences.networks.sizes import Sizes, steps_of
+from saywhy.sequences.networks.folder import Sizes
+from saywhy.sequences.networks.prompts import steps_of
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from research.datasets import t_maze
@@ -58,7 +58,7 @@ def training(_):
 
 
 def ranking(_):
-    model, mazes = NetworkModel(maze_network()), t_maze(MAZES, 200, seed=1)
+    model, mazes = maze_network()._model, t_maze(MAZES, 200, seed=1)
     rows = list(map(read_row, mazes))
 
     def ablated(row):
@@ -83,7 +83,8 @@ def ranking(_):
 
 
 def _read(model, batches):
-    return [trace.weights() for batch in batches for trace in model.traces(batch)]
+    """Hops read the same whichever answer is asked about."""
+    return [one.weights() for rows in batches for one in model.traces(rows, [0] * len(rows))]
 
 
 def maze_network():

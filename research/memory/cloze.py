@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import safetensors.torch
 
 from research import datasets
 from research.datasets import Rows
@@ -13,8 +12,7 @@ from research.memory.methods import lime
 from research.memory.subjects import Subject, answers, ranking, trained
 from research.runs import Figures, Runs, once
 from saywhy.sequences.inputs.rows import Row, read_row
-from saywhy.sequences.networks import folder
-from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
+from saywhy.sequences.networks.memory import NetworkModel
 
 EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 PARTS = ("train", "dev", "test")
@@ -56,7 +54,7 @@ def _measure(subject: Subject, stories: Rows) -> Figures:
     given = {
         "whole story": whole,
         "story removed": answers(model, [row.only(()) for row in rows]),
-        "reads zeroed": answers(_without_reads(subject.folder), rows),
+        "reads zeroed": answers(_without_reads(subject.model()), rows),
     }
     alone = [answers(model, [row.only([premise]) for row in rows]) for premise in range(4)]
     same = np.transpose(alone) == whole[:, None]
@@ -75,7 +73,7 @@ def _measure(subject: Subject, stories: Rows) -> Figures:
 
 def _premises(model: NetworkModel, rows: list[Row], same: np.ndarray) -> Figures:
     """How often each choice of premise, given alone, leads to the whole story's answer."""
-    traces = list(model.traces(rows))
+    traces = list(model.traces(rows, answers(model, rows).tolist()))
     orders = {name: [ranking(one.counts(top)) for one in traces] for name, top in TOPS.items()}
     ranked = {name: np.take_along_axis(same, np.array(own), 1) for name, own in orders.items()}
     return {
@@ -86,12 +84,10 @@ def _premises(model: NetworkModel, rows: list[Row], same: np.ndarray) -> Figures
     }
 
 
-def _without_reads(path: Path) -> NetworkModel:
+def _without_reads(model: NetworkModel) -> NetworkModel:
     """The last layer sees the controller's state, and then the read vectors."""
-    settings, stored = folder.read(path)
-    weights = safetensors.torch.load(stored)
-    weights["answer.weight"][:, settings.sizes.controller :] = 0
-    return NetworkModel(MemoryNetwork(settings, safetensors.torch.save(weights)))
+    model.network.get_parameter("answer.weight")[:, model.settings.sizes.controller :] = 0
+    return model
 
 
 def _both_ways(model: NetworkModel, story: Row) -> Figures:
@@ -104,9 +100,10 @@ def _both_ways(model: NetworkModel, story: Row) -> Figures:
         said = [" ".join(word for own, word in left if own == n) for n in range(len(texts))]
         return replace(story, segments=tuple(said[:4]), choices=tuple(said[4:]))
 
-    (scores,), (trace,) = model.scores([story]), model.traces([story])
-    weights = lime(model, row_of, len(words), int(scores.argmax()), LIME_SAMPLES)
-    counts = trace.counts()
+    (scores,) = model.scores([story])
+    answer = int(scores.argmax())
+    weights = lime(model, row_of, len(words), answer, LIME_SAMPLES)
+    counts = next(model.traces([story], [answer])).counts()
     return {
         "scores": scores.tolist(),
         "lime": weights.tolist(),

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count, islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,31 +12,29 @@ from lime.lime_text import LimeTextExplainer
 from numpy.typing import NDArray
 from torch import Tensor
 
-from research.memory.subjects import Subject, answers
-from saywhy.sequences.attribution import occlusion
+from saywhy.data.trace import TOP
+from saywhy.sequences.attribution import weighed
 from saywhy.sequences.inputs.rows import Row
-from saywhy.sequences.networks import folder
+from saywhy.sequences.networks.layers import Words
 from saywhy.sequences.networks.memory import NetworkModel
-from saywhy.sequences.networks.runner import opened
-from saywhy.sequences.networks.vocabulary import UNKNOWN, Prompt, Vocabulary
+from saywhy.sequences.networks.prompts import UNKNOWN, Prompt
 from saywhy.sequences.predictor import Predictor
 
 LIME_SAMPLES = 500
 GRADIENT_STEPS = 32
 
 Weights = NDArray[np.float64]
-Method = Callable[[list[Row]], Sequence[Any]]
+Method = Callable[[list[Row], list[int]], Sequence[Any]]  # of rows and their answers
 
 
-def methods(subject: Subject) -> dict[str, Method]:
-    model = subject.model()
+def methods(model: NetworkModel) -> dict[str, Method]:
     return {
-        "counts": lambda rows: [trace.counts() for trace in model.traces(rows)],
-        "reads": lambda rows: [trace.weights() for trace in model.traces(rows)],
-        "occlusion": partial(_occlusion, model),
+        "counts": lambda rows, answers: [one.counts() for one in model.traces(rows, answers)],
+        "reads": lambda rows, answers: [one.weights() for one in model.traces(rows, answers)],
+        "occlusion": lambda rows, _: _occlusion(Predictor(model), rows),
         "LIME": partial(_lime, model),
-        "integrated gradients": _Gradients(subject.folder),
-        "last segment": lambda rows: [range(len(row.segments)) for row in rows],
+        "integrated gradients": _Gradients(model),
+        "last segment": lambda rows, _: [range(len(row.segments)) for row in rows],
     }
 
 
@@ -59,17 +56,15 @@ def lime(
     return np.array([weight for _, weight in sorted(explanation.as_map()[label])])
 
 
-def _lime(model: NetworkModel, rows: list[Row]) -> list[Weights]:
+def _lime(model: NetworkModel, rows: list[Row], answers: list[int]) -> list[Weights]:
     return [
         lime(model, row.only, len(row.segments), label, LIME_SAMPLES)
-        for row, label in zip(rows, answers(model, rows), strict=True)
+        for row, label in zip(rows, answers, strict=True)
     ]
 
 
-def _occlusion(model: NetworkModel, rows: list[Row]) -> list[Sequence[float]]:
-    predictor = Predictor(model, None, None)
-    found = occlusion(predictor, rows, list(predictor.predict(rows)), predictor.from_nothing(rows))
-    return [weights.values for weights in found]
+def _occlusion(predictor: Predictor, rows: list[Row]) -> list[Sequence[float]]:
+    return [one.values for one in weighed(predictor, predictor.cases(rows), "occlusion", TOP)]
 
 
 class _Gradients:
@@ -82,21 +77,19 @@ class _Gradients:
     Captum's vectors take the place of the network's table.
     """
 
-    def __init__(self, path: Path) -> None:
-        settings, weights = folder.read(path)
-        self._vocabulary = Vocabulary(settings.words)
-        self._network = network = opened(settings, weights)[0].network
-        self._blank = network.words.learned[UNKNOWN] * (settings.sizes.network == "sealed")
-        (self._table,) = (n for n, p in network.named_parameters() if p is network.words.learned)
+    def __init__(self, model: NetworkModel) -> None:
+        self._vocabulary, self._network = model.vocabulary, model.network
+        parts = model.network.named_modules()
+        [(self._name, self._words)] = ((name, p) for name, p in parts if isinstance(p, Words))
+        self._blank = self._words.learned[UNKNOWN] * (model.settings.sizes.network == "sealed")
 
-    def __call__(self, rows: list[Row]) -> list[Weights]:
-        return [self._weigh(self._vocabulary.prompts(row)[0]) for row in rows]
+    def __call__(self, rows: list[Row], answers: list[int]) -> list[Weights]:
+        return list(map(self._weigh, (self._vocabulary.prompts(row)[0] for row in rows), answers))
 
-    def _weigh(self, prompt: Prompt) -> Weights:
+    def _weigh(self, prompt: Prompt, label: int) -> Weights:
         story = [word for segment in prompt.segments for word in segment]
-        vectors = self._network.words(torch.tensor([[*story, *prompt.query]]))
+        vectors = self._words(torch.tensor([[*story, *prompt.query]]))
         blank = vectors.where((torch.arange(vectors.shape[1]) >= len(story))[:, None], self._blank)
-        label = int(self._network([prompt]).logits.argmax())
         found = IntegratedGradients(partial(self._log_odds, prompt, label)).attribute(
             vectors, blank, n_steps=GRADIENT_STEPS
         )
@@ -108,6 +101,6 @@ class _Gradients:
         for _ in vectors:
             *story, query = (tuple(islice(ids, len(t))) for t in (*prompt.segments, prompt.query))
             prompts.append(Prompt(story, query, ()))
-        table = {self._table: vectors.flatten(0, 1)}
+        table = {f"{self._name}.learned": vectors.flatten(0, 1)}
         logits: Tensor = torch.func.functional_call(self._network, table, (prompts,)).logits
         return logits[:, label] - logits[:, torch.arange(logits.shape[1]) != label].logsumexp(-1)

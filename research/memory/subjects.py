@@ -20,7 +20,7 @@ class Subject:
     seconds: float | None  # of training
 
     def model(self) -> NetworkModel:
-        return NetworkModel(MemoryNetwork.load(self.folder))
+        return MemoryNetwork.load(self.folder)._model
 
 
 def trained(runs: Runs, name: str, rows: Rows, **settings: Any) -> Subject:

@@ -6,7 +6,7 @@ from research.markdown import NOTHING, mean, percent, table
 from research.memory.cloze import PARTS, TOPS
 from research.runs import Figures
 from saywhy.data.trace import TOP
-from saywhy.sequences.networks.sizes import KINDS
+from saywhy.sequences.networks.folder import KINDS
 
 # Over 10 runs: on train, dev and test; and on dev, by the number of cells.
 _PREMISES = {"best": (66.0, 73.3, 63.8), "random": (57.5, 60.0, 55.6), "worst": (51.3, 53.3, 53.6)}

@@ -12,7 +12,7 @@ from research.memory.methods import methods
 from research.memory.subjects import Subject, answers, ranking, trained
 from research.runs import Figures, Runs, once, stopwatch
 from saywhy.sequences.inputs.rows import Row, read_row
-from saywhy.sequences.networks.sizes import KINDS, Kind
+from saywhy.sequences.networks.folder import KINDS, Kind
 
 TASKS = (1, 2, 6, 11, 12, 15)
 LENGTHS = (5, 10, 25, 50, 100)
@@ -57,10 +57,11 @@ def _measure(subject: Subject, test: Rows, explained: int, name: str) -> Figures
     accuracy = np.mean(np.array(model.labels)[given] == [row["label"] for row in test])
     rows, given, test = rows[:explained], given[:explained], test[:explained]
     figures: Figures = {"accuracy": accuracy, "explained": len(rows), "methods": {}}
-    for method, weigh in methods(subject).items():
-        weigh(rows[:1])  # a first call pays for imports
+    labels = given.tolist()
+    for method, weigh in methods(model).items():
+        weigh(rows[:1], labels[:1])  # a first call pays for imports
         seconds = stopwatch()
-        orders = list(map(ranking, weigh(rows)))
+        orders = list(map(ranking, weigh(rows, labels)))
         found = figures["methods"][method] = {"ms": 1000 * (seconds() or 0) / len(rows)}
         tops = (
             (order[: len(row["supports"])], row) for order, row in zip(orders, test, strict=True)

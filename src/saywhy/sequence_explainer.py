@@ -14,7 +14,6 @@ from saywhy.data.evidence import Unit
 from saywhy.data.explanation import Explanation, Length
 from saywhy.data.glossary import Glossary, require_outcomes
 from saywhy.data.trace import TOP
-from saywhy.data.values import Value
 from saywhy.errors import (
     GlossaryError,
     ModelError,
@@ -26,18 +25,15 @@ from saywhy.errors import (
 from saywhy.execution.batches import in_batches
 from saywhy.explanations import Explanations
 from saywhy.pipeline import Pipeline
-from saywhy.planning import selection
+from saywhy.sequences.attribution import SHARES
 from saywhy.sequences.examiner import SequenceExaminer
 from saywhy.sequences.functions import FunctionModel
-from saywhy.sequences.inputs.details import Detail, described
 from saywhy.sequences.inputs.event_logs import Layout
-from saywhy.sequences.inputs.rows import Row, read_row, scalar
+from saywhy.sequences.inputs.rows import read_row, scalar
 from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
-from saywhy.sequences.predictor import Predictor
-from saywhy.sequences.text_models import as_function
+from saywhy.sequences.predictor import BATCH, Labels, Model, Predictor
+from saywhy.sequences.text_models import is_pipeline, of_classifier, of_pipeline
 from saywhy.settings import GlossaryLike, NarratorLike, Settings
-
-BATCH = 64
 
 Method = Literal["auto", "reads", "counts", "occlusion", "ablation"]
 
@@ -81,68 +77,51 @@ class SequenceExplainer:
             subject=subject,
             outcomes=outcomes,
         )
-        layout = Layout(case=case, event=event, time=time, id=id)
-        self._model = _as_model(model, _as_labels(labels))
-        self._details: Sequence[Detail] = ()
-        if isinstance(self._model, NetworkModel):
-            self._details = self._model.details
-            positive, threshold = self._model.cut(positive, threshold)
-        self._layout = layout.having(self._details)
-        chosen = _method_for(self._model, method, top)
-        if top != TOP and chosen != "counts":
-            raise SettingError(f"'top' is for the method 'counts', not {chosen!r}. Leave it out.")
-        target = self._model.target if target is None else str(target)
-        predictor = Predictor(self._model, positive, threshold)
-        self._examiner = SequenceExaminer(predictor, self._model.traces, chosen, int(top), target)
+        layout, names = Layout(case=case, event=event, time=time, id=id), _as_labels(labels)
+        self._model = model = _as_model(model, names)
+        self._layout, chosen = layout.having(model.details), _method_for(model, method, top)
+        self._predictor = predictor = Predictor(model, names, positive, threshold)
+        target = model.target if target is None else str(target)
+        self._examiner = SequenceExaminer(
+            predictor, chosen, int(top), target, settings.length, settings.reasons
+        )
         with settings.fitting_glossary():
             _require_units(settings.glossary)
-            if self._model.labels:
-                require_outcomes(settings.glossary, self._model.labels)
-        others = target, labels, positive, threshold, top, self._model.fingerprint
+            if predictor.classes:
+                require_outcomes(settings.glossary, predictor.classes)
+        others = target, labels, predictor.positive, predictor.threshold, top, model.fingerprint
         signature = settings.signature(chosen, *others)
         self._pipeline = Pipeline(settings, signature, Context(settings.glossary))
 
     def explain(self, rows: Any, on_error: Literal["raise", "record"] = "raise") -> Explanations:
         """One explanation for each sequence. With "record", one that fails gives an error."""
-        records, ids = self._layout.read(rows)
+        model = self._model
+        records, ids = self._layout.read(rows, model.details)
 
         def explain(batch: slice) -> list[Explanation]:
-            own = [read_row(described(record, self._details)) for record in records[batch]]
-            return self._explain(own, ids[batch])
+            cases = self._predictor.cases([model.prepared(read_row(r)) for r in records[batch]])
+            for labels in dict.fromkeys(self._predictor.labels(case.row) for case in cases):
+                require_outcomes(self._settings.glossary, labels)  # a row's choices are its own
+            told = self._pipeline(ids[batch], self._examiner.examine(cases))
+            if not isinstance(model, NetworkModel):
+                return told
+            return [
+                replace(one, _trace=partial(model.traces, [case.row], [case.answer]))
+                for one, case in zip(told, cases, strict=True)
+            ]
 
         return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="sequence")
 
-    def _explain(self, rows: Sequence[Row], ids: Sequence[str]) -> list[Explanation]:
-        settings, traces = self._settings, self._model.traces
-        if isinstance(self._model, NetworkModel):
-            rows = list(map(self._model.spelled, rows))
-        else:
-            rows = [row.finer() for row in rows]
-        self._model.require_fit(rows)
-        found = self._examiner.examine(
-            rows,
-            partial(selection.worth_testing, reasons=settings.reasons),
-            partial(selection.borne_out, length=settings.length, reasons=settings.reasons),
-        )
-        for labels in dict.fromkeys(evidence.labels or () for evidence in found):
-            require_outcomes(settings.glossary, labels)  # with choices, each row has its own
-        told = self._pipeline(ids, found)
-        if traces is None:
-            return told
-        answers = [(one.labels or ()).index(one.prediction.label) for one in found]
-        return [
-            replace(one, _trace=partial(traces, [row], [answer]))
-            for one, row, answer in zip(told, rows, answers, strict=True)
-        ]
 
-
-def _as_model(model: object, labels: tuple[Value, ...] | None) -> NetworkModel | FunctionModel:
+def _as_model(model: object, labels: Labels | None) -> Model:
     if isinstance(model, str | os.PathLike):
         model = MemoryNetwork.load(model)
     if isinstance(model, MemoryNetwork):
-        return NetworkModel(model, labels)
-    if of_text := as_function(model, labels):
-        return FunctionModel(*of_text, takes_text=True)
+        return model._model
+    if is_pipeline(model):
+        return of_pipeline(model, labels)
+    if hasattr(model, "classes_"):
+        return of_classifier(model)
     if callable(model):
         return FunctionModel(model, labels, takes_text=None)
     raise ModelError(
@@ -151,7 +130,7 @@ def _as_model(model: object, labels: tuple[Value, ...] | None) -> NetworkModel |
     )
 
 
-def _as_labels(labels: Sequence[Any] | None) -> tuple[Value, ...] | None:
+def _as_labels(labels: Sequence[Any] | None) -> Labels | None:
     if labels is None:
         return None
     names = tuple(map(scalar, labels)) if pd.api.types.is_list_like(labels) else ()
@@ -160,13 +139,15 @@ def _as_labels(labels: Sequence[Any] | None) -> tuple[Value, ...] | None:
     return names
 
 
-def _method_for(model: NetworkModel | FunctionModel, method: Method, top: int) -> str:
-    if isinstance(model, NetworkModel):
-        return method if method != "auto" else "reads" if top == TOP else "counts"
-    if method in ("reads", "counts"):
+def _method_for(model: Model, method: Method, top: int) -> Method:
+    if method == "auto" and isinstance(model, NetworkModel):
+        return "reads" if top == TOP else "counts"
+    if method in SHARES and not isinstance(model, NetworkModel):
         raise SettingError(
             f"The method {method!r} needs a memory network. For any other model, use 'auto'."
         )
+    if top != TOP and method != "counts":
+        raise SettingError(f"'top' is for the method 'counts', not {method!r}. Leave it out.")
     return method
 
 

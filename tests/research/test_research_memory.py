@@ -78,7 +78,8 @@ def test_integrated_gradients_add_up_to_the_gain_over_a_blank_story(tmp_path, mo
         return attribute(self, vectors, blank, **steps)
 
     monkeypatch.setattr(methods.IntegratedGradients, "attribute", spy)
-    (weights,) = methods.methods(subject)["integrated gradients"]([row])
-    chance = max(subject.model().scores([row])[0])
+    (scores,) = (model := subject.model()).scores([row])
+    (weights,) = methods.methods(model)["integrated gradients"]([row], [int(scores.argmax())])
+    chance = max(scores)
     assert ends[0] == pytest.approx(np.log(chance / (1 - chance)), rel=1e-3)
     assert weights.sum() == pytest.approx(ends[0] - ends[1], rel=0.02)

@@ -8,10 +8,10 @@ import torch
 from scipy import sparse
 
 from saywhy import Trace
-from saywhy.sequences.networks.runner import build
-from saywhy.sequences.networks.sizes import Sizes
-from saywhy.sequences.networks.texts import texts_of
-from saywhy.sequences.networks.vocabulary import Prompt
+from saywhy.sequences.networks.folder import Sizes
+from saywhy.sequences.networks.kinds import build
+from saywhy.sequences.networks.prompts import Prompt
+from saywhy.sequences.networks.sealed import texts_of
 
 
 def network(kind, **sizes):
@@ -71,10 +71,15 @@ def test_the_sdnc_follows_the_equations_also_once_its_memory_is_full(cells):
     torch.testing.assert_close(sdnc(batch).logits, expected, atol=1e-6, rtol=0)
 
 
+def stepwise(sdnc):
+    sdnc._recall = lambda access: sdnc._stepwise(access, 0)
+    return sdnc
+
+
 def test_the_closed_form_has_the_stepwise_cells_logits_and_gradients():
-    sdnc, results = network("sdnc"), []
-    for stepwise in (False, True):
-        logits = sdnc(prompts(), stepwise=stepwise).logits
+    results = []
+    for sdnc in network("sdnc"), stepwise(network("sdnc")):
+        logits = sdnc(prompts()).logits
         weights = list(sdnc.parameters())
         results.append(
             (logits, torch.autograd.grad(logits.square().sum(), weights, materialize_grads=True))
@@ -84,9 +89,8 @@ def test_the_closed_form_has_the_stepwise_cells_logits_and_gradients():
 
 @torch.no_grad()
 def test_the_closed_form_has_the_stepwise_cells_history():
-    sdnc = network("sdnc")
-    closed, stepwise = sdnc.history(prompts()), sdnc.history(prompts(), stepwise=True)
-    for (writes, reads), (true_writes, true_reads) in zip(closed, stepwise, strict=True):
+    closed, true = (one.history(prompts()) for one in (network("sdnc"), stepwise(network("sdnc"))))
+    for (writes, reads), (true_writes, true_reads) in zip(closed, true, strict=True):
         np.testing.assert_allclose(writes.toarray(), true_writes.toarray(), atol=1e-12)
         np.testing.assert_allclose(reads, true_reads, atol=1e-12)
 

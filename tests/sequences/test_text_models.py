@@ -3,8 +3,9 @@ import pytest
 from scipy import special
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 
 import saywhy
 from saywhy.errors import SaywhyError
@@ -86,8 +87,43 @@ def test_a_scikit_learn_pipeline_needs_no_glue():
     record = explained(model, "We came at six. It was awful.", labels=["Good", "Bad"])
     assert record["labels"] == ["Bad", "Good"] and told(record) == ["It was awful."]
     assert record["prediction"]["scores"] == list(model.predict_proba(["It was awful."])[0])
-    with pytest.raises(SaywhyError, match="CalibratedClassifierCV"):
-        explained(make_pipeline(TfidfVectorizer(), LinearSVC()).fit(TEXTS, classes), "Hello.")
+    with pytest.raises(SaywhyError, match="in that order"):
+        explained(model, "It was awful.", labels=["good", "great"])
+
+
+@pytest.mark.parametrize(
+    "classes", [["bad", "bad", "good", "good"], ["bad", "bad", "fine", "good"]]
+)
+def test_a_model_with_only_margins_is_explained_with_no_chance(classes, tmp_path):
+    model = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(TEXTS, classes)
+    text = "Lovely. The bed was awful."
+    record = explained(model, text, length="full")
+    assert record["prediction"]["label"] == model.predict([text])[0] == "bad"
+    assert told(record)[0] == "The bed was awful." and record["scale"] == "margin"
+    trials = record["prediction"], record["sequence"]["alone"], record["sequence"]["removed"]
+    assert [trial["scores"] for trial in trials] == [None] * 3
+    assert "%" not in record["text"] and "chance" not in record["text"]
+    if len(model.classes_) == 2:
+        whole, rest = model.decision_function([text, "Lovely."])
+        assert record["factors"][0]["weight"] == pytest.approx(whole - rest)
+    found = saywhy.SequenceExplainer(model).explain([text])
+    found.save(tmp_path / "page.html")
+    found.save(tmp_path / "records.jsonl")
+    assert saywhy.load(tmp_path / "records.jsonl") == found
+
+
+@pytest.mark.parametrize(
+    ("last", "settings", "message"),
+    [
+        (LinearSVC(), {"threshold": 0.3}, "gives no probabilities"),
+        (SVC(decision_function_shape="ovo"), {}, "no score for each class"),
+        (FixedThresholdClassifier(LogisticRegression(), threshold=0.1), {}, "threshold of its own"),
+    ],
+)
+def test_a_classifier_whose_decision_would_be_mistold_is_refused(last, settings, message):
+    model = make_pipeline(TfidfVectorizer(), last).fit(TEXTS, [0, 0, 1, 1])
+    with pytest.raises(SaywhyError, match=message):
+        explained(model, "Hello.", **settings)
 
 
 @pytest.mark.slow

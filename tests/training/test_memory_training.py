@@ -18,7 +18,7 @@ import torch
 import saywhy
 from research import datasets
 from saywhy.errors import SaywhyWarning
-from saywhy.training.memory import encodings, loop, rare
+from saywhy.training.memory import loop, pretrained
 
 pytestmark = pytest.mark.slow
 
@@ -228,7 +228,7 @@ def test_it_chooses_among_any_number_of_endings(kind, tmp_path):
 def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_MOST_REPEATED", 1)
     monkeypatch.setattr("saywhy.training.memory.run._GOOD_ENOUGH", 2)
-    monkeypatch.setattr("saywhy.training.memory.run.MemoryRun._is_better", lambda *_: True)
+    monkeypatch.setattr("saywhy.training.memory.run._is_better", lambda *_: True)
     rows, said, before = alarms(40), [], []
 
     def interrupt(line):
@@ -310,7 +310,7 @@ def test_an_encoder_knows_unseen_words_and_travels_with_the_network(run, monkeyp
     with pytest.raises(KeyboardInterrupt):
         saywhy.train_memory(rows, "net", encoder=encoder, progress=interrupt)
     with monkeypatch.context() as patch:
-        patch.setattr(encodings, "write_bytes", None)  # nothing is encoded again
+        patch.setattr(pretrained, "write_bytes", None)  # nothing is encoded again
         code, _, said = run("train memory rows.jsonl --out net --encoder bert --epochs 2")
     assert code == 0 and "Resuming after epoch 1" in said
     assert {path.name for path in Path("net").iterdir()} == {"memory.json", "memory.safetensors"}
@@ -366,6 +366,8 @@ def test_a_rare_outcome_is_learned_from_values_and_waits_and_they_are_told(run):
         records("net", new, case="stay", event="event")
     with pytest.raises(saywhy.SaywhyError, match="learned 'at' from dates or clock times"):
         records("net", new.assign(at=new.index), **STAYS)
+    with pytest.raises(saywhy.SaywhyError, match="write the details into each event"):
+        records("net", [["admitted", "drug"]])
 
 
 def test_a_rare_class_keeps_its_true_chance_and_gets_a_lower_threshold(tmp_path, monkeypatch):
@@ -378,16 +380,21 @@ def test_a_rare_class_keeps_its_true_chance_and_gets_a_lower_threshold(tmp_path,
     network = saywhy.train_memory(rows, tmp_path, validation=rows[:100], epochs=3)
     label, threshold = network.threshold
     assert label == 0 and threshold < network(rows[:1])[0][0] == pytest.approx(0.3, abs=0.15)
-    for settings, predicted in ({}, 0), ({"positive": 1}, 0), ({"threshold": 0.5}, 1):
+    for settings, predicted in ({}, 0), ({"positive": 1}, 0), ({"threshold": 0.6}, 1):
         [found] = saywhy.SequenceExplainer(network, **settings).explain(rows[:1])
         assert found.to_dict()["prediction"]["label"] == predicted
         # The reads are those of the class that is predicted, though it may be the less likely.
         assert found.trace.weights().argmax() == (predicted == 0)
 
 
-def test_with_more_classes_the_rare_one_is_favoured_as_far_as_that_helps():
-    logits, answers = np.log([[1, 1, 9], [9, 1, 1], [1, 9, 1], [4, 1, 5]]), np.array([2, 0, 1, 0])
-    assert rare.rule(logits, answers, [100, 100, 2]).decide(logits).tolist() == answers.tolist()
+def test_with_more_classes_the_rare_ones_chance_is_not_overstated(tmp_path, monkeypatch):
+    """Three in ten of the rows that have a crash fail, and no other does."""
+    ends = ["fail"] * 3 + ["slow"] * 7 + ["fine"] * 50 + ["slow"] * 40
+    events = ["crash"] * 10 + ["save"] * 50 + ["wait"] * 40
+    rows = [{"segments": ["open", e], "label": end} for e, end in zip(events, ends, strict=True)]
+    monkeypatch.setattr("saywhy.training.memory.run._GOOD_ENOUGH", 0.9)
+    network = saywhy.train_memory(rows * 5, tmp_path, validation=rows, epochs=3)
+    assert network.threshold is None and network(rows[:1])[0][0] == pytest.approx(0.3, abs=0.15)
 
 
 @pytest.mark.parametrize(

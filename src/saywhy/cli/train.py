@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from saywhy.cli.reading import Reader
     from saywhy.data.explanation import Explanation
     from saywhy.data.glossary import Glossary
-    from saywhy.sequences.networks.sizes import Kind
+    from saywhy.sequences.networks.folder import Kind
 
 ROWS = 300  # of a table, at each length
 

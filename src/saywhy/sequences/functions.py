@@ -1,33 +1,34 @@
 """Any sequence model, as a function from a list of strings or of dicts to class probabilities."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from saywhy.data.values import Value
 from saywhy.errors import ModelError, SettingError, listed, summary
+from saywhy.language import passages
+from saywhy.limits import MOST_SEGMENTS
 from saywhy.sequences.inputs.rows import Row
-
-Scores = NDArray[np.float64]
+from saywhy.sequences.predictor import Labels, Model, Scores
 
 _ROUNDING = 0.02  # of a sum of probabilities, which may have been computed in half precision
 _REMEDY = "Return one list of class probabilities for each row."
 
 
-class FunctionModel:
-    target = traces = fingerprint = None
+@dataclass
+class FunctionModel(Model):
+    function: Callable[..., Any]
+    labels: Labels | None
+    takes_text: bool | None = True  # if None, the first call shows it
+    gives_chances: bool = True
 
-    def __init__(
-        self, function: Callable[..., Any], labels: Sequence[Value] | None, takes_text: bool | None
-    ) -> None:
-        """Where `takes_text` is not known, the first call shows it."""
-        self._function, self.takes_text = function, takes_text
-        self.labels = None if labels is None else tuple(labels)
-
-    def require_fit(self, rows: Sequence[Row]) -> None:
-        """Only running it can show what a function takes."""
+    def prepared(self, row: Row) -> Row:
+        """A text of one sentence, by its clauses or words."""
+        if row.text is None or len(row.segments) != 1:
+            return row
+        segments, unit = passages.finer(row.segments[0])
+        return replace(row, segments=segments, unit=unit) if len(segments) <= MOST_SEGMENTS else row
 
     def scores(self, rows: Sequence[Row]) -> list[Scores]:
         returned = self._returned(rows)
@@ -53,7 +54,7 @@ class FunctionModel:
         failures: dict[str, Exception] = {}
         for takes_text in dict.fromkeys(forms):
             try:
-                returned = self._function([r.joined if takes_text else _as_dict(r) for r in rows])
+                returned = self.function([r.joined if takes_text else _as_dict(r) for r in rows])
             except Exception as error:
                 failures["strings" if takes_text else "dicts"] = error
             else:

@@ -1,90 +1,152 @@
-"""Runs a sequence model in batches, and turns its scores into predictions."""
+"""Runs any model of sequences in batches, and turns its scores into predictions."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from saywhy.data.evidence import Prediction
 from saywhy.data.values import Value, stands_for
-from saywhy.errors import ModelError, SettingError, as_threshold, nearest, warn
-from saywhy.sequences.functions import Scores
+from saywhy.errors import ModelError, SettingError, as_threshold, listed, nearest, warn
+from saywhy.sequences.inputs.details import Detail
 from saywhy.sequences.inputs.rows import Row
+from saywhy.sequences.networks.folder import Cut
 
 BATCH = 64
 
+Labels = tuple[Value, ...]
+Scores = NDArray[np.float64]
 
-class Model(Protocol):
-    @property
-    def labels(self) -> tuple[Value, ...] | None: ...
 
-    @property
-    def takes_text(self) -> bool | None: ...
+class Model(ABC):
+    labels: Labels | None  # None with choices, and until a function's scores show how many
+    takes_text: bool | None = False
+    gives_chances = True  # or else its scores only stand in for margins
+    # Only a memory network knows these.
+    target: str | None = None
+    fingerprint: str | None = None
+    details: Sequence[Detail] = ()
+    cut: Cut | None = None
 
-    def scores(self, rows: Sequence[Row]) -> list[Scores]: ...
+    @abstractmethod
+    def prepared(self, row: Row) -> Row:
+        """With the segments that are to be explained. One that the model cannot take is refused."""
+
+    @abstractmethod
+    def scores(self, rows: Sequence[Row]) -> list[Scores]:
+        """For each row, those of the classes or of its choices."""
+
+
+class Case(NamedTuple):
+    """A row that has been predicted."""
+
+    row: Row
+    prediction: Prediction
+    answer: int  # the place of its label
+    empty: Prediction | None  # from no segments
 
 
 class Predictor:
-    def __init__(self, model: Model, positive: Any, threshold: float | None) -> None:
-        self._model, self._positive = model, positive
-        self._threshold = None if threshold is None else as_threshold(threshold)
+    """`labels` rename the model's classes, and a `threshold` takes the place of its own."""
 
-    def labels(self, row: Row) -> tuple[Value, ...]:
-        """Of a row that has been predicted."""
-        return row.choices or self._model.labels or ()
+    def __init__(
+        self,
+        model: Model,
+        labels: Labels | None = None,
+        positive: Any = None,
+        threshold: float | None = None,
+    ) -> None:
+        self.model, self._names = model, labels and _renamed(model.labels or (), labels)
+        if threshold is not None and not model.gives_chances:
+            raise SettingError("The model gives no probabilities. Leave 'threshold' out.")
+        if cut := model.cut:
+            rare = self.classes[cut.rare]
+            is_of_rare = positive is None or stands_for(positive, rare)
+            positive = rare if is_of_rare else positive
+            if threshold is None:
+                threshold = cut.threshold if is_of_rare else round(1 - cut.threshold, 12)
+        self.positive = positive
+        self.threshold = None if threshold is None else as_threshold(threshold)
 
-    def positive(self, row: Row) -> int | None:
+    @property
+    def classes(self) -> Labels:
+        return self._names or self.model.labels or ()
+
+    def cases(self, rows: Sequence[Row]) -> list[Case]:
+        predictions = list(self.predict(rows))
+        # What a model makes of an empty text is an accident, so it is not asked.
+        blanks = dict.fromkeys(row.only(()) for row in rows if not self.is_prose(row))
+        try:
+            empties = dict(zip(blanks, self.predict(blanks), strict=True))
+        except ModelError:
+            warn(
+                "The model fails on a sequence with no segments, so the texts cannot say whether "
+                "it would predict the same without any. Let it accept an empty list."
+            )
+            empties = {}
+        return [
+            Case(row, one, self.labels(row).index(one.label), empties.get(row.only(())))
+            for row, one in zip(rows, predictions, strict=True)
+        ]
+
+    def predict(self, rows: Iterable[Row]) -> Iterator[Prediction]:
+        """Lazily, since occlusion makes as many rows as there are segments."""
+        waiting = iter(rows)
+        while batch := list(islice(waiting, BATCH)):
+            yield from map(self._decide, batch, self.model.scores(batch))
+
+    def labels(self, row: Row) -> Labels:
+        return row.choices or self.classes
+
+    def is_prose(self, row: Row) -> bool:
+        is_bare = not (row.query or row.choices)
+        return (is_bare and row.unit != "event") or bool(self.model.takes_text)
+
+    def toward(self, row: Row) -> int | None:
         """Of two classes or choices, the one that the weights and any threshold are about."""
         labels = self.labels(row)
-        is_set = self._positive is not None or self._threshold is not None
+        is_set = self.positive is not None or self.threshold is not None
         if is_set and (row.choices or len(labels) != 2):
             task = "picks among choices" if row.choices else f"has {len(labels)} classes"
             raise SettingError(
                 f"'positive' and 'threshold' need two classes, and this model {task}. "
                 "Leave them out."
             )
-        if self._positive is None:
+        if self.positive is None:
             return 1 if len(labels) == 2 else None
-        for position, label in enumerate(labels):
-            if stands_for(self._positive, label):
-                return position
+        for place, label in enumerate(labels):
+            if stands_for(self.positive, label):
+                return place
         raise SettingError(
-            f"The model has no class {self._positive!r}. {nearest(self._positive, labels)}"
+            f"The model has no class {self.positive!r}. {nearest(self.positive, labels)}"
         )
 
-    def predict(self, rows: Iterable[Row]) -> Iterator[Prediction]:
-        """Lazily, since occlusion makes as many rows as there are segments."""
-        waiting = iter(rows)
-        while batch := list(islice(waiting, BATCH)):
-            yield from map(self._decide, batch, self._model.scores(batch))
-
-    def is_prose(self, row: Row) -> bool:
-        """Of a row that has been predicted."""
-        is_bare = not (row.query or row.choices)
-        return (is_bare and row.unit != "event") or bool(self._model.takes_text)
-
-    def from_nothing(self, rows: Sequence[Row]) -> list[Prediction | None]:
-        """With every segment removed, which a user's function may well not allow.
-
-        What a model makes of an empty text is an accident, so it is not asked.
-        """
-        keys = [None if self.is_prose(row) else (row.query, row.choices) for row in rows]
-        distinct = {key: row.only(()) for key, row in zip(keys, rows, strict=True) if key}
-        try:
-            found = dict(zip(distinct, self.predict(distinct.values()), strict=True))
-        except ModelError:
-            warn(
-                "The model fails on a sequence with no segments, so the texts cannot say whether "
-                "it would predict the same without any. Let it accept an empty list."
-            )
-            found = {}
-        return [found.get(key) if key else None for key in keys]
-
     def _decide(self, row: Row, scores: Scores) -> Prediction:
-        decided, positive, threshold = int(scores.argmax()), self.positive(row), None
-        if positive is not None and not row.choices:
-            threshold = self._threshold or 0.5
+        decided, toward, threshold = int(scores.argmax()), self.toward(row), None
+        if toward is not None and not row.choices:
+            threshold = self.threshold or 0.5
             # At an exact tie the model's own rule is the first class, as with argmax.
-            if self._threshold or scores[0] != scores[1]:
-                decided = positive if scores[positive] >= threshold else 1 - positive
+            if self.threshold or scores[0] != scores[1]:
+                decided = toward if scores[toward] >= threshold else 1 - toward
         label = self.labels(row)[decided]
         return Prediction(label=label, scores=tuple(scores.tolist()), threshold=threshold)
+
+
+def _renamed(own: Labels, names: Labels) -> Labels:
+    """The model's own classes in another order must not swap the outcomes."""
+    spelled, given = ([str(label).casefold() for label in some] for some in (own, names))
+    if names != own and sorted(given) == sorted(spelled):
+        matched = zip(own, (names[given.index(one)] for one in spelled), strict=True)
+        return tuple(label if stands_for(name, label) else name for label, name in matched)
+    words = {label.casefold() for label in own if isinstance(label, str)}
+    moved = (name in words and name != one for name, one in zip(given, spelled, strict=False))
+    if len(names) != len(own) or any(moved):
+        has = f"has the classes {listed(own)}" if own else "picks among choices"
+        raise SettingError(
+            f"The labels are {listed(names)}, but the model {has}. Leave 'labels' out, or give "
+            "one name for each class, in that order."
+        )
+    return names

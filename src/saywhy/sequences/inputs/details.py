@@ -7,15 +7,14 @@ So the network learns from them, and a text quotes just what the network was giv
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from saywhy.errors import DataError
-from saywhy.sequences.inputs.rows import Events, Record
 
 _QUANTILES = 0.05, 0.2, 0.5, 0.8, 0.95  # narrow at the ends, where rare outcomes often lie
 _MOST_CODES = 10  # a column with more distinct numbers is told in bands
@@ -35,9 +34,7 @@ _ROUND_TIMES = [
 _NO_BRACKETS = str.maketrans("[]", "()")
 
 
-class Detail(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Detail(BaseModel, frozen=True):
     column: str
     is_gap: bool = False  # the time since the event before
     is_duration: bool = False  # so that its edges are in seconds
@@ -55,36 +52,18 @@ class Detail(BaseModel):
         return f"[{' '.join(said.translate(_NO_BRACKETS).split())}]"
 
 
-def fitted(records: Sequence[Record], columns: Sequence[str], time: str | None) -> list[Detail]:
-    details = []
-    for place, column in enumerate(columns):
-        numbers, is_duration = defaultdict(list), False
-        for events in (record["segments"] for record in records):
-            for event, cells in zip(events, events.cells, strict=False):  # none, if it is faulty
-                if (number := _number(cells[place])) is not None:
-                    numbers[_key(event)].append(number)
-                    is_duration |= isinstance(cells[place], timedelta)
-        every = [number for own in numbers.values() for number in own]
-        groups = {key: own for key, own in numbers.items() if len(own) >= _FEWEST} | {_ANY: every}
-        has_bands = is_duration or len(set(every)) > _MOST_CODES
-        edges = {key: _edges(own, is_duration) for key, own in groups.items() if has_bands}
-        details.append(
-            Detail(column=column, is_gap=column == time, is_duration=is_duration, edges=edges)
-        )
-    return details
-
-
-def described(record: Record, details: Sequence[Detail]) -> Record:
-    """The record of a case, with each event's details after its name."""
-    events = record.get("segments")
-    if not (isinstance(events, Events) and events.cells) or events.fault or None in events:
-        return record
-    written = []
-    for event, cells in zip(events, events.cells, strict=True):
-        own = zip(details, cells, strict=True)
-        words = (detail.words(event, cell) for detail, cell in own if cell is not None)
-        written.append(" ".join([str(event), *words]))
-    return {**record, "segments": Events(written)}
+def fitted(column: str, cells: Iterable[tuple[object, Any]], *, is_gap: bool) -> Detail:
+    """From each event's name and cell."""
+    numbers, is_duration = defaultdict(list), False
+    for event, cell in cells:
+        if (number := _number(cell)) is not None:
+            numbers[_key(event)].append(number)
+            is_duration |= isinstance(cell, timedelta)
+    every = [number for own in numbers.values() for number in own]
+    groups = {key: own for key, own in numbers.items() if len(own) >= _FEWEST} | {_ANY: every}
+    has_bands = is_duration or len(set(every)) > _MOST_CODES
+    edges = {key: _edges(own, is_duration) for key, own in groups.items() if has_bands}
+    return Detail(column=column, is_gap=is_gap, is_duration=is_duration, edges=edges)
 
 
 def _key(event: object) -> str:

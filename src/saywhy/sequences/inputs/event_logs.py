@@ -1,19 +1,29 @@
 """An event log, with one event a row, gathered into one sequence for each case."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import pairwise
-from typing import Any, Self
+from itertools import chain
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
+from saywhy.data.values import Value
 from saywhy.errors import DataError, SettingError, listed, nearest
-from saywhy.sequences.inputs.details import Detail
+from saywhy.sequences.inputs.details import Detail, fitted
 from saywhy.sequences.inputs.rows import Events, Record, as_records, ids_of, scalar
 
-_UNRANKED = -1  # what pandas' factorize gives a gap
+
+class Event(NamedTuple):
+    name: Value
+    time: Any
+    cells: Sequence[Any]  # of the columns that are details
+    record: Record
+
+    def told(self, details: Sequence[Detail]) -> str:
+        own = zip(details, self.cells, strict=True)
+        words = (detail.words(self.name, cell) for detail, cell in own if cell is not None)
+        return " ".join([str(self.name), *words])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,51 +64,62 @@ class Layout:
         names = [self.time if one.is_gap and self.time else one.column for one in details]
         return replace(self, details=names)
 
-    def read(self, rows: Any) -> tuple[list[Record], list[str]]:
+    def read(self, rows: Any, details: Sequence[Detail] = ()) -> tuple[list[Record], list[str]]:
         """One record for each sequence, and their ids."""
         records = as_records(rows)
-        if not (self.case and self.event):
+        if not self.case:
             return records, ids_of(records, self.id)
+        cases = self._cases(records)
+        return [self._record(events, details) for events in cases.values()], list(cases)
+
+    def fitted_details(self, records: Sequence[Record]) -> list[Detail]:
+        events = list(chain(*self._cases(records).values())) if self.details else []
+        return [
+            fitted(column, ((one.name, one.cells[n]) for one in events), is_gap=column == self.time)
+            for n, column in enumerate(self.details)
+        ]
+
+    def _cases(self, records: Sequence[Record]) -> dict[str, list[Event]]:
+        """Events with the same time keep their order, and any with no time come first."""
         for column in filter(None, (self.case, self.event, self.time, *self.details)):
             if column not in records[0]:
                 raise DataError(f"There is no column {column!r}. {nearest(column, records[0])}")
-        cases: dict[str, list[int]] = defaultdict(list)
-        for place, record in enumerate(records):
-            if (case := scalar(record.get(self.case))) is None:
-                raise DataError(f"Event {place + 1} has no {self.case!r}. Fill it in, or drop it.")
-            cases[str(case)].append(place)
-        times = _times([one.get(self.time) for one in records] if self.time else [0] * len(records))
-        ranks, moments = list(pd.factorize(times, sort=True)[0]), times.tolist()
-        found = []
-        for places in cases.values():
-            places.sort(key=ranks.__getitem__)  # events with the same time keep their order
-            events, is_unordered = [records[p] for p in places], ranks[places[0]] == _UNRANKED
-            found.append(self._case(events, None if is_unordered else [moments[p] for p in places]))
-        return found, list(cases)
+        ids = [scalar(record.get(self.case or "")) for record in records]
+        if None in ids:
+            place = ids.index(None)
+            raise DataError(f"Event {place + 1} has no {self.case!r}. Fill it in, or drop it.")
+        cases: dict[str, list[Event]] = {str(id): [] for id in ids}
+        times = _times([record.get(self.time) if self.time else 0 for record in records])
+        times = times.sort_values(kind="stable", na_position="first")
+        for place, time in zip(times.index, times, strict=True):
+            record, events = records[place], cases[str(ids[place])]
+            gap = time - events[-1].time if events and self.time in self.details else None
+            cells = [_cell(gap if one == self.time else record.get(one)) for one in self.details]
+            events.append(Event(scalar(record.get(self.event or "")), time, cells, record))
+        return cases
 
-    def _case(self, events: Sequence[Record], times: Sequence[Any] | None) -> Record:
-        segments = Events(scalar(event.get(self.event or "")) for event in events)
-        if times and self.details:
-            gaps = [None, *(after - before for before, after in pairwise(times))]
-            segments.cells = [
-                [_cell(gap if name == self.time else event.get(name)) for name in self.details]
-                for event, gap in zip(events, gaps, strict=True)
-            ]
-        if times is None and self.time:
-            event, time = segments[0], scalar(events[0].get(self.time))
-            given = f"no {self.time!r}" if time is None else f"{listed([time])} for {self.time!r}"
-            segments.fault = (
-                f"its event {listed([event])} has {given}, so it cannot be put in order. Give each "
-                "event a number, or a time such as 2025-03-04 09:30."
-            )
-        if self.target is None or self.target not in events[0]:
-            return {"segments": segments}
-        labels = list(dict.fromkeys(scalar(event.get(self.target)) for event in events))
-        labels = [label for label in labels if label is not None]
-        return {
-            "segments": segments,
-            self.target: labels if labels[1:] else next(iter(labels), None),
+    def _record(self, events: Sequence[Event], details: Sequence[Detail]) -> Record:
+        record: Record = {
+            "segments": self._fault(events) or Events(e.told(details) for e in events)
         }
+        if self.target is None or self.target not in events[0].record:
+            return record
+        given = dict.fromkeys(scalar(event.record.get(self.target)) for event in events)
+        labels = [label for label in given if label is not None]
+        return {**record, self.target: labels if labels[1:] else next(iter(labels), None)}
+
+    def _fault(self, events: Sequence[Event]) -> DataError | None:
+        if self.time and pd.isna(events[0].time):
+            time = scalar(events[0].record.get(self.time))
+            given = f"no {self.time!r}" if time is None else f"{time!r} for {self.time!r}"
+            return DataError(
+                f"its event {events[0].name!r} has {given}, so it cannot be put in order. Give "
+                "each event a number, or a time such as 2025-03-04 09:30."
+            )
+        for number, event in enumerate(events, 1):
+            if event.name is None:
+                return DataError(f"its event {number} is blank. Fill it in, or drop it.")
+        return None
 
 
 def _cell(given: Any) -> Any:

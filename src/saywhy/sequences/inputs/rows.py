@@ -37,15 +37,6 @@ class Row:
     def joined(self) -> str:
         return " ".join(self.segments) if self.text is None else self.text
 
-    def finer(self) -> Self:
-        """A text of one sentence, by its clauses or words."""
-        if self.text is None or len(self.segments) != 1:
-            return self
-        segments, unit = passages.finer(self.segments[0])
-        return (
-            replace(self, segments=segments, unit=unit) if len(segments) <= MOST_SEGMENTS else self
-        )
-
     @property
     def texts(self) -> tuple[str, ...]:
         return (*self.segments, self.query or "", *(self.choices or ()))
@@ -61,9 +52,6 @@ class Row:
 
 class Events(tuple[Any, ...]):
     """Segments that are known to be events, whatever they look like."""
-
-    fault: str | None = None  # raised when the row is read, so that the other rows go on
-    cells: Sequence[Sequence[Any]] = ()  # for each event, those of the columns that are details
 
 
 def as_records(rows: Any) -> list[Record]:
@@ -96,14 +84,12 @@ def ids_of(records: Sequence[Record], key: str | None) -> list[str]:
 
 
 def read_row(record: Record) -> Row:
-    segments, text = record.get("segments"), record.get("text")
+    segments, text, query, choices = map(record.get, ("segments", "text", "query", "choices"))
+    if isinstance(segments, DataError):  # raised only now, so that a log's other cases go on
+        raise segments
     if segments is text is None and (keys := record.keys() & {"segments", "text"}):
         key = min(keys)
         raise DataError(f"its {key!r} is missing. Fill it in, or leave the row out.", column=key)
-    if isinstance(segments, Events) and segments.fault:
-        raise DataError(segments.fault)
-    if isinstance(segments, Events) and None in segments:
-        raise DataError(f"its event {segments.index(None) + 1} is blank. Fill it in, or drop it.")
     if (segments is None) == (text is None):
         problem = "neither 'segments' nor" if text is None else "both 'segments' and"
         raise DataError(
@@ -112,19 +98,21 @@ def read_row(record: Record) -> Row:
             column="segments",
         )
     if text is None:
-        parts = _texts("segments", segments, MOST_SEGMENTS)
+        key, parts = "segments", _texts("segments", segments, MOST_SEGMENTS)
         unit: Unit = "event" if isinstance(segments, Events) else _unit(parts)
     else:
-        parts, unit = _sentences(_text("text", text)), "sentence"
-    query, choices = record.get("query"), record.get("choices")
+        key, text, unit = "text", _text("text", text), "sentence"
+        _require_count("characters", len(text), MOST_CHARACTERS, key)
+        parts = passages.sentences(text)
+        _require_count("sentences", len(parts), MOST_SEGMENTS, key)
     row = Row(
         segments=parts,
         unit=unit,
         query=None if query is None else _text("query", query) or None,
         choices=None if choices is None else _choices(choices),
-        text=None if text is None else _text("text", text),
+        text=text,
     )
-    _require_size(sum(map(len, row.texts)), "segments" if text is None else "text")
+    _require_count("characters", sum(map(len, row.texts)), MOST_CHARACTERS, key)
     return row
 
 
@@ -168,13 +156,6 @@ def _text(key: str, given: Any) -> str:
     return str(text).strip()
 
 
-def _sentences(text: str) -> tuple[str, ...]:
-    _require_size(len(text), "text")
-    found = passages.sentences(text)
-    _require_count("sentences", len(found), MOST_SEGMENTS, "text")
-    return found
-
-
 def _choices(given: Any) -> tuple[str, ...]:
     choices = _texts("choices", given, MOST_CHOICES)
     if len(set(choices) - {""}) < max(2, len(choices)):
@@ -198,11 +179,7 @@ def _unit(segments: Sequence[str]) -> Unit:
     return "sentence" if are_long and len(set(segments)) == len(segments) else "event"
 
 
-def _require_count(what: str, count: int, most: int, key: str | None) -> None:
+def _require_count(what: str, count: int, most: int, key: str) -> None:
     if count > most:
         message = f"it has {count:,} {what}, and the limit is {most:,}. Split or shorten it."
         raise DataError(message, column=key)
-
-
-def _require_size(characters: int, key: str) -> None:
-    _require_count("characters", characters, MOST_CHARACTERS, key)

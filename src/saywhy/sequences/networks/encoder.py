@@ -1,7 +1,8 @@
 """A pretrained sentence encoder, which turns each text by itself into one vector."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import torch
@@ -9,10 +10,9 @@ from torch import Tensor
 
 from saywhy.errors import ModelError, require_extra, summary
 from saywhy.sequences.networks.folder import REMEDY, Blueprint
+from saywhy.sequences.networks.prompts import REMEMBERED
 
 PREFIX = "encoder."  # of its weights, among the network's
-
-_REMEMBERED = 50_000  # texts
 
 
 class Encoder:
@@ -23,7 +23,9 @@ class Encoder:
         from tokenizers import Tokenizer
         from transformers import AutoConfig, AutoModel
 
-        self.blueprint, self._known = blueprint, dict[str, bytes]()
+        self.blueprint = blueprint
+        # One at a time, so that a text has the very same vector in any batch.
+        self.vector_of = lru_cache(REMEMBERED)(lambda text: next(self.encode([text], 1)))
         # A private key could name code to fetch, and a folder may come from anyone.
         config = {key: one for key, one in blueprint.config.items() if not key.startswith("_")}
         try:
@@ -39,16 +41,6 @@ class Encoder:
                 f"of transformers that trained it. Or else: {REMEDY}"
             ) from error
         self.model.float().eval().requires_grad_(False)
-
-    def recall(self, texts: Iterable[str]) -> dict[str, bytes]:
-        """One at a time, so that a text has the very same vector in any batch, and only once."""
-        found = {text: self._known.get(text, b"") for text in texts}
-        new = [text for text, known in found.items() if not known]
-        found.update(zip(new, self.encode(new, 1), strict=True))
-        if len(self._known) > _REMEMBERED:
-            self._known.clear()
-        self._known |= found
-        return found
 
     def encode(self, texts: Sequence[str], most_tokens: int) -> Iterator[bytes]:
         """Texts of one length run together. One that is too long runs in several windows."""

@@ -1,31 +1,20 @@
 """The sealed network for an answer that rests on a few segments, and on how they go together.
 
-Each segment is written alone into a cell. The answer sees only the query and what was read, in
-several hops, after Sukhbaatar et al., "End-To-End Memory Networks" (2015).
+The answer sees only the query and what was read, in several hops, after Sukhbaatar et al.,
+"End-To-End Memory Networks" (2015).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
-from saywhy.sequences.networks.layers import (
-    Meaning,
-    Output,
-    Words,
-    history_of,
-    newer,
-    older,
-    zeroed,
-)
-from saywhy.sequences.networks.sizes import Sizes
-from saywhy.sequences.networks.texts import Texts, texts_of
-from saywhy.sequences.networks.vocabulary import Prompt
+from saywhy.sequences.networks.folder import Sizes
+from saywhy.sequences.networks.layers import Output, Words
+from saywhy.sequences.networks.prompts import Prompt
+from saywhy.sequences.networks.sealed import Meaning, Sealed, Texts, newer, older, texts_of, zeroed
 
 _PLACES = 16  # from each end of a text; words further in share the last
 _CUES = 7
@@ -118,7 +107,7 @@ class Hop(nn.Module):
         )
 
 
-class Hops(nn.Module):
+class Hops(Sealed):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         width = sizes.width
@@ -134,10 +123,6 @@ class Hops(nn.Module):
     @property
     def bias(self) -> Tensor:
         return self.answer.bias
-
-    @property
-    def meaning(self) -> Meaning:
-        return self.writer.meaning
 
     def matrices(self) -> list[Tensor]:
         """Those between the words and the answer."""
@@ -158,26 +143,18 @@ class Hops(nn.Module):
             leaning[0], leaning[_CUES : _CUES + 2] = _STOP_BIAS if has_query else _EVEN_BIAS, 0
 
     def forward(self, prompts: Sequence[Prompt], noise: float = 0.0) -> Output:
-        *_, walk = self._walks(prompts, noise)
-        state = _normed(walk.state)
-        return Output(self.answer(torch.cat([state, self.think(state).relu()], -1)), walk.effort)
-
-    def history(
-        self, prompts: Sequence[Prompt]
-    ) -> Iterator[tuple[sparse.csr_array, NDArray[np.float64]]]:
-        weights = torch.stack([walk.last for walk in self._walks(prompts, 0.0)], 1)
-        for prompt, reads in zip(prompts, weights.numpy(), strict=True):
-            yield history_of(reads[:, None, : len(prompt.segments)])
-
-    def _walks(self, prompts: Sequence[Prompt], noise: float) -> Iterator[Walk]:
         texts = texts_of(prompts, self.bias)
         cells = self.writer(texts)
         query, choice = cells[texts.asked].unbind(1)
         state, topic = (query + choice * (texts.lengths[texts.asked[:, 1:]] > 0)).chunk(2, -1)
         unread = state.new_zeros(texts.cells.shape)
-        walk = Walk(state, torch.zeros_like(topic), unread, unread, unread.sum(1))
+        walk, reads = Walk(state, torch.zeros_like(topic), unread, unread, unread.sum(1)), []
         for hop in self.hops:
-            yield (walk := hop(walk, texts, cells, topic, noise))
+            walk = hop(walk, texts, cells, topic, noise)
+            reads.append(walk.last[:, None])
+        state = _normed(walk.state)
+        logits = self.answer(torch.cat([state, self.think(state).relu()], -1))
+        return Output(logits, walk.effort, torch.stack(reads, 1))
 
 
 def _cues(walk: Walk) -> Tensor:

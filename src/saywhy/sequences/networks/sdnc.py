@@ -15,9 +15,9 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
-from saywhy.sequences.networks.layers import Output, Words, padded
-from saywhy.sequences.networks.sizes import Sizes
-from saywhy.sequences.networks.vocabulary import Prompt
+from saywhy.sequences.networks.folder import Sizes
+from saywhy.sequences.networks.layers import History, Output, Words, padded
+from saywhy.sequences.networks.prompts import Prompt
 
 _ROLES = 3  # story, query and choice; the blank step and padding have none
 _BYPASS_DROPOUT = 0.2  # pushes the network to use its memory
@@ -50,32 +50,28 @@ class SDNC(nn.Module):
         self.norm, self.bypass = nn.LayerNorm(hidden), nn.Dropout(_BYPASS_DROPOUT)
         self.write, self.erase = nn.Linear(hidden, width), nn.Linear(hidden, width)
         self.gate = nn.Linear(hidden, 1)
-        self.key, self.strength = (
-            nn.Linear(hidden, self.heads * width),
-            nn.Linear(hidden, self.heads),
-        )
+        self.key = nn.Linear(hidden, self.heads * width)
+        self.strength = nn.Linear(hidden, self.heads)
         self.answer = nn.Linear(hidden + self.heads * width, sizes.outputs)
 
     @property
     def bias(self) -> Tensor:
         return self.answer.bias
 
-    def forward(self, prompts: Sequence[Prompt], *, stepwise: bool = False) -> Output:
+    def forward(self, prompts: Sequence[Prompt]) -> Output:
         last = np.array([[prompt.steps - 1] for prompt in prompts])
         hidden, access = self._control(prompts, last)
-        recall = self._recall(access, stepwise=stepwise)
+        recall = self._recall(access)
         final = hidden[torch.arange(len(prompts)), access.reading[:, 0]]
         logits = self.answer(torch.cat([self.bypass(final), recall.vectors.flatten(1)], -1))
-        return Output(logits, logits.new_zeros(len(prompts)))
+        return Output(logits, logits.new_zeros(len(prompts)), recall.weights)
 
-    def history(
-        self, prompts: Sequence[Prompt], *, stepwise: bool = False
-    ) -> Iterator[tuple[sparse.csr_array, NDArray[np.float64]]]:
+    def history(self, prompts: Sequence[Prompt]) -> Iterator[History]:
         """The writes of the story's words, and the reads of all the steps after them."""
         stories = [sum(map(len, prompt.segments)) for prompt in prompts]
         after = [range(story, p.steps) for story, p in zip(stories, prompts, strict=True)]
         _, access = self._control(prompts, padded(after, max(stories)))
-        recall = self._recall(access, stepwise=stepwise)
+        recall = self._recall(access)
         for row, (story, steps) in enumerate(zip(stories, after, strict=True)):
             weights = recall.weights[row, : len(steps)]
             if recall.writes is None:
@@ -92,12 +88,9 @@ class SDNC(nn.Module):
     ) -> tuple[Tensor, Access]:
         texts = [(tuple(chain(*p.segments)), p.query, p.choice, (0,)) for p in prompts]
         ids = padded([tuple(chain(*text)) for text in texts], 0)
-        roles = padded(
-            [np.repeat(range(4), list(map(len, text))).tolist() for text in texts], _ROLES
-        )
-        words, role, steps = (
-            torch.from_numpy(array).to(self.gate.weight.device) for array in (ids, roles, reading)
-        )
+        roles = padded([[n for n, own in enumerate(text) for _ in own] for text in texts], _ROLES)
+        arrays = ids, roles, reading
+        words, role, steps = (torch.from_numpy(one).to(self.bias.device) for one in arrays)
         flags = functional.one_hot(role, _ROLES + 1)[..., :_ROLES]
         inputs = torch.cat([self.words(words) * (role < _ROLES)[..., None], flags], -1)
         hidden, _ = self.controller(inputs)
@@ -108,9 +101,7 @@ class SDNC(nn.Module):
         gates = self.gate(states).sigmoid().squeeze(-1)
         return hidden, Access(self.write(states), gates, states, steps, keys)
 
-    def _recall(self, access: Access, *, stepwise: bool) -> Recall:
-        if stepwise:
-            return self._stepwise(access, 0)
+    def _recall(self, access: Access) -> Recall:
         if access.gates.shape[1] < self.cells:
             return self._closed_form(access)
         return self._stepwise(access, min(self.cells, int(access.reading.min())))

@@ -1,19 +1,16 @@
 """Runs the sealed networks that were stored in format 1. Its arithmetic may never change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence
 
-from saywhy.sequences.networks.layers import Output, Words, history_of, newer, older
-from saywhy.sequences.networks.sizes import Sizes
-from saywhy.sequences.networks.texts import Texts, texts_of
-from saywhy.sequences.networks.vocabulary import Prompt
+from saywhy.sequences.networks.folder import Sizes
+from saywhy.sequences.networks.layers import Output, Words
+from saywhy.sequences.networks.prompts import Prompt
+from saywhy.sequences.networks.sealed import Sealed, Texts, newer, older, texts_of
 
 _PLACES, _CONTROLLER, _CUES = 16, 32, 7
 _STOP_BIAS, _NEIGHBOUR_BIAS = -2.0, -1.0
@@ -67,7 +64,7 @@ class Hop(nn.Module):
         return weights
 
 
-class SealedFormat1(nn.Module):
+class SealedFormat1(Sealed):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         width = sizes.width
@@ -79,22 +76,7 @@ class SealedFormat1(nn.Module):
             nn.Linear(3 * width, 2 * width), nn.GELU(), nn.Linear(2 * width, sizes.outputs)
         )
 
-    @property
-    def words(self) -> Words:
-        return self.writer.words
-
     def forward(self, prompts: Sequence[Prompt]) -> Output:
-        query, read, _ = self._read(prompts)
-        compared = self.compare(torch.cat([query, read, query * read], -1))
-        return Output(self.answer(query + read) + compared, query.new_zeros(len(prompts)))
-
-    def history(
-        self, prompts: Sequence[Prompt]
-    ) -> Iterator[tuple[sparse.csr_array, NDArray[np.float64]]]:
-        for prompt, reads in zip(prompts, self._read(prompts)[2].numpy(), strict=True):
-            yield history_of(reads[:, None, : len(prompt.segments)])
-
-    def _read(self, prompts: Sequence[Prompt]) -> tuple[Tensor, Tensor, Tensor]:
         texts = texts_of(prompts, self.start)
         tables = self.writer(texts)
         query = self.start + tables[0][texts.asked].sum(1)
@@ -103,5 +85,7 @@ class SealedFormat1(nn.Module):
             state = query + read
             weights = hop(state, (state @ keys.T).gather(1, texts.cells), weights, texts.present)
             read = read + texts.read(weights, values)
-            history.append(weights)
-        return query, read, torch.stack(history, 1)
+            history.append(weights[:, None])
+        compared = self.compare(torch.cat([query, read, query * read], -1))
+        logits = self.answer(query + read) + compared
+        return Output(logits, logits.new_zeros(len(prompts)), torch.stack(history, 1))

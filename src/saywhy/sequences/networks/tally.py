@@ -4,18 +4,15 @@ Each class has one head, which reads every cell as far as it speaks for that cla
 head reads, the higher its class scores, so the reads are all that the answer knows of the sequence.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from scipy import sparse
-from torch import Tensor, nn
+from torch import nn
 
-from saywhy.sequences.networks.layers import Meaning, Output, Words, history_of, zeroed
-from saywhy.sequences.networks.sizes import Sizes
-from saywhy.sequences.networks.texts import texts_of
-from saywhy.sequences.networks.vocabulary import Prompt
+from saywhy.sequences.networks.folder import Sizes
+from saywhy.sequences.networks.layers import Output, Words
+from saywhy.sequences.networks.prompts import Prompt
+from saywhy.sequences.networks.sealed import Meaning, Sealed, texts_of, zeroed
 
 _STRETCHES = 10  # of a sequence, each with its own weight
 _USUAL_LENGTH = 20  # words
@@ -23,7 +20,7 @@ _READ_BIAS, _SHARPNESS = -3.0, 4.0
 _WORD_PACE, _MEANING_PACE = 2.0, 3.0
 
 
-class Tally(nn.Module):
+class Tally(Sealed):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         self.words = Words(sizes, min(sizes.outputs, sizes.width))
@@ -39,19 +36,6 @@ class Tally(nn.Module):
         self.bias = nn.Parameter(torch.zeros(sizes.outputs))
 
     def forward(self, prompts: Sequence[Prompt]) -> Output:
-        totals = self._reads(prompts).sum(1).log1p()
-        logits = self.bias + _SHARPNESS * self.sharpness.exp() * totals
-        return Output(logits, logits.new_zeros(len(prompts)))
-
-    def history(
-        self, prompts: Sequence[Prompt]
-    ) -> Iterator[tuple[sparse.csr_array, NDArray[np.float64]]]:
-        """With a head for each class."""
-        for prompt, reads in zip(prompts, self._reads(prompts).numpy(), strict=True):
-            yield history_of(reads[: len(prompt.segments)].T[None])
-
-    def _reads(self, prompts: Sequence[Prompt]) -> Tensor:
-        """(prompts, cells, classes)."""
         texts = texts_of(prompts, self.bias)
         lengths = texts.lengths.clamp(min=1).to(self.bias.dtype)[:, None] / _USUAL_LENGTH
         words = self.words(texts.words) * self.emphasis[texts.words, None]
@@ -61,5 +45,6 @@ class Tally(nn.Module):
         counts = texts.present.sum(1, keepdim=True).clamp(min=1)
         stretches = ((2 * ages + 1) * _STRETCHES // (2 * counts)).clamp(max=_STRETCHES - 1)
         votes = of_texts[texts.cells] + self.stretches[stretches][..., None] + _READ_BIAS
-        reads: Tensor = votes.sigmoid() * texts.present[..., None]
-        return reads
+        reads = votes.sigmoid() * texts.present[..., None]  # (prompts, cells, classes)
+        logits = self.bias + _SHARPNESS * self.sharpness.exp() * reads.sum(1).log1p()
+        return Output(logits, logits.new_zeros(len(prompts)), reads.mT[:, None])

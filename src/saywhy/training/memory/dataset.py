@@ -7,20 +7,23 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
+import numpy as np
 from pandas.api.types import is_list_like
 
 from saywhy.data.values import Value, stands_for
 from saywhy.errors import DataError, TrainingSetError, ValidationSetError, blaming, listed, nearest
-from saywhy.sequences.inputs.details import Detail, described, fitted
+from saywhy.sequences.inputs.details import Detail
 from saywhy.sequences.inputs.event_logs import Layout
-from saywhy.sequences.inputs.rows import Record, Row, read_row, scalar
-from saywhy.sequences.networks.sizes import Kind, Task, require_fit, task_of
+from saywhy.sequences.inputs.rows import Record, Row, as_records, read_row, scalar
+from saywhy.sequences.networks.folder import Kind, Task
+from saywhy.sequences.networks.prompts import require_fit, task_of
 
 FEWEST = 10
 MOST_CLASSES = 1_000
 
 _MOST_FRACTIONS = 10  # as labels: half stars are classes, and prices are not
 _RARE = 4  # a class is rare if another has more than so many times its rows
+_HEAVIEST = 100  # times the weight of the commonest class
 _HELD_BACK = 10  # one row in so many
 
 
@@ -32,10 +35,11 @@ class Sample(NamedTuple):
 @dataclass(frozen=True)
 class Dataset:
     task: Task
+    target: str | None
     labels: tuple[Value, ...] | None
+    details: Sequence[Detail]
     training: Sequence[Sample]
     validation: Sequence[Sample]
-    details: Sequence[Detail]
 
     @property
     def counts(self) -> list[int]:
@@ -44,16 +48,19 @@ class Dataset:
         return [counts[number] for number in range(len(self.labels or ()))]
 
     @property
-    def has_rare_class(self) -> bool:
-        counts = list(filter(None, self.counts))
-        return self.task == "classify" and _RARE * min(counts) < max(counts)
+    def weights(self) -> list[float] | None:
+        """If a class is rare: so that all count the same in the loss, and a row 1 on average."""
+        counts = self.counts
+        if self.task != "classify" or _RARE * min(filter(None, counts)) >= max(counts):
+            return None
+        found = np.minimum(max(counts) / np.maximum(counts, 1), _HEAVIEST)
+        return list(map(float, found / np.average(found, weights=counts)))
 
 
 def dataset(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int) -> Dataset:
     with blaming(TrainingSetError):
-        records, ids = layout.read(rows)
-        details = fitted(records, layout.details, layout.time)
-        labelled = _labelled(records, ids, layout, details, network, None)
+        details = layout.fitted_details(records := as_records(rows))
+        labelled = _labelled(records, layout, details, network, None)
         task = task_of(labelled[0][0])
         if task != "choices":
             _classes([label for _, label in labelled])
@@ -65,26 +72,21 @@ def dataset(rows: Any, validation: Any, layout: Layout, network: Kind, seed: int
     with blaming(ValidationSetError):
         held = []
         if validation is not None:
-            held = _labelled(*layout.read(validation), layout, details, network, task)
+            held = _labelled(validation, layout, details, network, task)
         labels = None if task == "choices" else _classes([label for _, label in labelled + held])
     numbers = {str(label): number for number, label in enumerate(labels or ())}
     samples = [
         Sample(row, row.choices.index(str(label)) if row.choices else numbers[str(label)])
         for row, label in labelled + held
     ]
-    if held:
-        return Dataset(task, labels, samples[: len(labelled)], samples[len(labelled) :], details)
-    return Dataset(task, labels, *_split(samples, seed), details)
+    parts = (samples[: len(labelled)], samples[len(labelled) :]) if held else _split(samples, seed)
+    return Dataset(task, layout.target, labels, details, *parts)
 
 
 def _labelled(
-    records: Sequence[Record],
-    ids: Sequence[str],
-    layout: Layout,
-    details: Sequence[Detail],
-    network: Kind,
-    task: Task | None,
+    rows: Any, layout: Layout, details: Sequence[Detail], network: Kind, task: Task | None
 ) -> list[tuple[Row, Value]]:
+    records, ids = layout.read(rows, details)
     # With 'label' in the rows, the target only says what to call it.
     key = layout.target
     if key is None or not (any(key in record for record in records) or _is_typo(key, records[0])):
@@ -94,7 +96,7 @@ def _labelled(
     labelled = []
     for id, record in zip(ids, records, strict=True):
         try:
-            row = read_row(described(record, details))
+            row = read_row(record)
             require_fit(row, task := task or task_of(row), network)
             labelled.append((row, _label(record.get(key), row)))
         except DataError as error:

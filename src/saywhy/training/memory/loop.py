@@ -12,7 +12,7 @@ import torch
 from tqdm import tqdm
 
 from saywhy.sequences.networks.hops import Hops
-from saywhy.sequences.networks.runner import Network
+from saywhy.sequences.networks.kinds import Network
 from saywhy.sequences.networks.sdnc import SDNC
 from saywhy.sequences.networks.tally import Tally
 from saywhy.training.checkpoints import Checkpoint, device
@@ -65,13 +65,8 @@ class Fit:
         matrices = network.matrices() if isinstance(network, Hops) else []
         self._muon = Muon(matrices)
         self._adam = _adam(network, matrices, self._recipe, is_pretrained)
-        modules = {
-            "network": network,
-            "average": self._average,
-            "best": self.best,
-            "muon": self._muon,
-        }
-        self._checkpoint = Checkpoint(path.parent, identity, modules, self._adam, path.name)
+        parts = {"own": network, "average": self._average, "best": self.best, "muon": self._muon}
+        self._checkpoint = Checkpoint(path.parent, identity, parts, self._adam, path.name)
         self.progress = Progress(**self._checkpoint.restore())
 
     def train(

@@ -10,12 +10,10 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from saywhy.sequences.networks.hops import Hops
-from saywhy.sequences.networks.runner import Network
-from saywhy.sequences.networks.vocabulary import Prompt
+from saywhy.sequences.networks.kinds import Network
+from saywhy.sequences.networks.prompts import Prompt, batches
 
-MOST_ROWS = 128  # that are run at once
-
-_MOST_WORDS = 40_000  # likewise; a larger batch is learned in parts
+_PART = 128, 40_000  # the most rows and words that run at once; a larger batch is learned in parts
 _READ_PRICE = 0.01  # so that hops read only what they need
 
 
@@ -32,20 +30,13 @@ class Example(NamedTuple):
 
 
 def in_parts(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
-    """Shortest first, in runs that fit in memory once they are padded."""
-    part: list[Example] = []
-    for example in sorted(examples, key=lambda example: example.steps):
-        if part and (len(part) == MOST_ROWS or (len(part) + 1) * example.steps > _MOST_WORDS):
-            yield part
-            part = []
-        part.append(example)
-    yield part
+    return batches(sorted(examples, key=lambda example: example.steps), *_PART)
 
 
 def losses(network: Network, examples: Sequence[Example], noise: float) -> tuple[Tensor, Tensor]:
     """For each example, its loss, and its logits."""
     prompts = [prompt for example in examples for prompt in example.prompts]
-    logits, effort = network(prompts, noise) if isinstance(network, Hops) else network(prompts)
+    logits, effort, _ = network(prompts, noise) if isinstance(network, Hops) else network(prompts)
     if logits.shape[1] == 1:
         sizes = [len(example.prompts) for example in examples]
         logits = pad_sequence(logits[:, 0].split(sizes), batch_first=True, padding_value=-1e9)

@@ -1,23 +1,32 @@
 """What a Hugging Face model lends: its table of word vectors, or all of it as an encoder."""
 
+import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from tqdm import tqdm
 
 from saywhy.errors import SettingError, require_extra, summary
+from saywhy.io.disk import write_bytes
 from saywhy.limits import MOST_MODEL_BYTES
 from saywhy.sequences.networks.encoder import Encoder
 from saywhy.sequences.networks.folder import Blueprint
 from saywhy.sequences.networks.layers import DEVIATION
-from saywhy.sequences.networks.vocabulary import words_of
+from saywhy.sequences.networks.prompts import words_of
+from saywhy.training.checkpoints import device
+
+ENCODINGS = "encodings-*.bin"  # which stay on disk until the run ends
 
 _MOST_FIXED = 30_000
 _WINDOW = 256  # tokens, at most
 _ENCODERS_SHARE = 0.9  # of the bytes that a network may have
+_PART = 2_000  # texts in a file
+_MOST_TOKENS = 1_000  # that run at once
 
 
 class Pretrained(NamedTuple):
@@ -58,15 +67,36 @@ def sentence_encoder(source: str) -> Encoder:
         config.pop("_name_or_path", None)
         size, most = 4 * model.num_parameters(), int(_ENCODERS_SHARE * MOST_MODEL_BYTES)
         if size <= most:
-            encoder = Encoder(
-                Blueprint(config=config, tokenizer=tokens.to_str()), model.state_dict()
-            )
-            encoder.recall(["A trial."])
+            blueprint = Blueprint(config=config, tokenizer=tokens.to_str())
+            encoder = Encoder(blueprint, model.state_dict())
+            encoder.vector_of("A trial.")
             return encoder
     raise SettingError(
         f"The encoder {source!r} has {size:,} bytes, and a network can hold {most:,}. Give a "
         "smaller one, such as sentence-transformers/all-MiniLM-L6-v2."
     )
+
+
+def encodings(
+    encoder: Encoder, texts: Iterable[str], folder: Path, tell: Callable[[str], object]
+) -> dict[str, bytes]:
+    """A file is named after its encoder and its texts, so that no other run takes it up."""
+    distinct = sorted({"", *texts}, key=lambda text: (len(text), text))
+    tell(f"Encoding {len(distinct):,} texts.")
+    identity = hashlib.sha256(encoder.blueprint.model_dump_json().encode())
+    for weights in encoder.model.state_dict().values():
+        identity.update(weights.numpy().tobytes())
+    encoder.model.to(device())
+    found, size = dict[str, bytes](), 4 * encoder.width
+    for start in tqdm(range(0, len(distinct), _PART), unit="part", leave=False, disable=None):
+        part, name = distinct[start : start + _PART], identity.copy()
+        name.update(ascii(part).encode())
+        path = folder / ENCODINGS.replace("*", name.hexdigest()[:16])
+        if not (path.exists() and path.stat().st_size == size * len(part)):
+            write_bytes(path, b"".join(encoder.encode(part, _MOST_TOKENS)))
+        vectors = path.read_bytes()
+        found |= {text: vectors[n * size : (n + 1) * size] for n, text in enumerate(part)}
+    return found
 
 
 @contextmanager

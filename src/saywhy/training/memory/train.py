@@ -7,9 +7,8 @@ from typing import Any
 
 from saywhy.errors import SettingError, require_choice, require_torch, require_whole, warn
 from saywhy.sequences.inputs.event_logs import Layout
-from saywhy.sequences.networks.folder import SETTINGS
+from saywhy.sequences.networks.folder import KINDS, SETTINGS, Kind
 from saywhy.sequences.networks.memory import MemoryNetwork
-from saywhy.sequences.networks.sizes import KINDS, Kind
 from saywhy.training.memory.dataset import dataset
 
 EPOCHS = 40
@@ -56,12 +55,17 @@ def train_memory(
     if (folder / SETTINGS).exists():
         warn(f"{folder} holds a network, which this run replaces when it ends.")
 
-    from saywhy.training.memory.pretrained import sentence_encoder
-    from saywhy.training.memory.run import MemoryRun
-    from saywhy.training.memory.start import untrained
+    from saywhy.training.memory.run import run
 
-    pretrained = None if encoder is None else sentence_encoder(os.fspath(encoder))
-    table = None if embeddings is None else os.fspath(embeddings)
-    start = untrained(samples, network, table, pretrained, target)
-    MemoryRun(start, samples, folder, seed, progress or (lambda _: None)).train(epochs, restart)
+    run(
+        samples,
+        folder,
+        kind=network,
+        embeddings=None if embeddings is None else os.fspath(embeddings),
+        encoder_name=None if encoder is None else os.fspath(encoder),
+        epochs=epochs,
+        seed=seed,
+        restart=restart,
+        tell=progress or (lambda _: None),
+    )
     return MemoryNetwork.load(folder)
