@@ -14,7 +14,7 @@ from saywhy.tables.models import pipelines
 from saywhy.tables.models.adapter import as_category
 from saywhy.tables.models.sources import Source
 
-_MOST_KEPT = 1_000_000  # cells
+MOST_KEPT = 1_000_000  # cells of transformed rows
 
 
 class Inputs:
@@ -82,7 +82,7 @@ class Inputs:
             if known is frame:
                 return copy.deepcopy(made)
         made = pipelines.transformed(self._source.front, self._contained(self._arranged(frame)))
-        if getattr(made, "size", np.inf) <= _MOST_KEPT:
+        if getattr(made, "size", np.inf) <= MOST_KEPT:
             longest = sorted(self._kept, key=lambda pair: len(pair[0]))[-1:]
             self._kept = [*longest, (frame, copy.deepcopy(made))]
         return made

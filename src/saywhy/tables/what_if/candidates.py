@@ -5,12 +5,11 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from saywhy.data.evidence import MOST_CHANGES, Alternative, Prediction
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.mixtures import changed
-from saywhy.tables.what_if.levers import UNORDERED, Lever, Link
+from saywhy.tables.what_if.levers import UNORDERED, Lever, Link, Truths
 
 NONE = -1  # in place of a pick
 STEPS = 12  # values that are tried at once, of a column that has more
@@ -29,7 +28,7 @@ class Candidates(NamedTuple):
         spare = MOST_CHANGES - picks.shape[1]
         return cls(rows, np.pad(picks, [(0, 0), (0, spare)], constant_values=NONE))
 
-    def at(self, selection: Indices | NDArray[np.bool_] | slice) -> Self:
+    def at(self, selection: Indices | Truths | slice) -> Self:
         return type(self)(self.rows[selection], self.picks[selection])
 
 
@@ -46,10 +45,9 @@ class Options:
         self.is_long = (sizes > STEPS) & np.array([len(v.scale) > 0 for v in levers], dtype=bool)
         self.places = [lever.places(lever.cells) for lever in levers]
         self.shares = np.concatenate([*map(Lever.shares, levers, self.places), [0]])
+        none = np.zeros(1, np.uint64)
         self.marks = [
-            np.concatenate(
-                [*(link.marks(v.column, v.values) for v in levers), np.zeros(1, np.uint64)]
-            )
+            np.concatenate([*(link.marks(one.column, one.values) for one in levers), none])
             for link in links
         ]
 
@@ -73,15 +71,13 @@ class Space:
         # (rows, levers): the picks next below and above a row's own value.
         self._below, self._above = self._insertions("left") - 1, self._insertions("right")
 
-    def singles(self, steps: int, is_wanted: NDArray[np.bool_]) -> Candidates:
+    def singles(self, steps: int, is_wanted: Truths) -> Candidates:
         """Changes of one column, for the (rows, levers) that are wanted.
 
         Some are allowed only beside a change of a linked column.
         """
-        found = [
-            self._singles(number, np.flatnonzero(wanted), steps)
-            for number, wanted in enumerate(is_wanted.T)
-        ]
+        by_lever = enumerate(np.broadcast_to(is_wanted, self._shares.shape).T)
+        found = [self._singles(number, np.flatnonzero(own), steps) for number, own in by_lever]
         return Candidates(*map(np.concatenate, zip(*found, strict=True)))
 
     def nearest(self, rows: Indices, picks: Indices) -> Indices:
@@ -91,7 +87,7 @@ class Space:
         has_way = (picks != NONE) & ~np.isnan(self._shares[rows, levers])
         return np.where(has_way, np.where(picks >= above, above, below), picks)
 
-    def allows(self, rows: Indices, picks: Indices) -> NDArray[np.bool_]:
+    def allows(self, rows: Indices, picks: Indices) -> Truths:
         columns, allowed = self.options.column_of[picks], np.ones(picks.shape[:-1], dtype=bool)
         for link, new, own in zip(self.options.links, self.options.marks, self._marks, strict=True):
             shifts = (new[picks] - own[rows[..., None], columns]) * (picks != NONE)

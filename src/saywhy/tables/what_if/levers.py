@@ -22,6 +22,7 @@ MOST_CATEGORIES = 100  # the commonest
 RARE = 0.05  # of the background, at each end of a column
 UNORDERED = 0.5  # the distance between two categories, and from a gap to any value
 
+Truths = NDArray[np.bool_]
 Marks = NDArray[np.uint64]
 
 _WAYS = {"up": 1, "down": -1, "any": 0}
@@ -49,7 +50,7 @@ class Lever:
         return np.where(np.isnan(places), np.nan, counts / (2 * len(self.scale) or 1))
 
     @cached_property
-    def are_rare(self) -> NDArray[np.bool_]:
+    def are_rare(self) -> Truths:
         """Which values lie outside the 5th to the 95th percentile of a number or a date."""
         is_amount = self.profile.kind in ("number", "date")
         return is_amount & (np.abs(self.shares(self.places(self.cells)) - 0.5) > 0.5 - RARE)
@@ -81,9 +82,12 @@ def _lever(background: Background, column: int, entry: Feature) -> Lever:
             f"The glossary lets {name!r} go {entry.change}, but its categories have no order. "
             'Write change = "any", or make the column an ordered pandas Categorical.'
         )
-    options = _tellable(cells.drop_duplicates(), profile, scale)
+    options = _shortened(cells.drop_duplicates(), profile).drop_duplicates()
+    options = options[[value is not None for value in profile.values(options)]]
     if len(scale):
-        order = np.argsort(profile.order(options))
+        places = profile.order(options)
+        order = np.argsort(places)
+        order = order[(scale[0] <= places[order]) & (places[order] <= scale[-1])]
     else:
         order = np.argsort(profile.categories.get_indexer(pd.Index(options, dtype=object)))
         order = order[:MOST_CATEGORIES]
@@ -91,18 +95,8 @@ def _lever(background: Background, column: int, entry: Feature) -> Lever:
     return Lever(name, column, way, profile, options, profile.values(options), scale)
 
 
-def _tellable(cells: "pd.Series[Any]", profile: Profile, scale: Floats) -> "pd.Series[Any]":
-    """The recorded cells, as a text can give them exactly, that lie within the scale."""
-    cells = _shortened(cells, profile).drop_duplicates()
-    kept = np.array([value is not None for value in profile.values(cells)], dtype=bool)
-    if len(scale):
-        places = profile.order(cells)
-        kept &= (scale[0] <= places) & (places <= scale[-1])
-    return cells[kept]
-
-
 def _shortened(cells: "pd.Series[Any]", profile: Profile) -> "pd.Series[Any]":
-    """A long number is rounded, and a time loses its seconds."""
+    """So that a text can give each exactly: a long number is rounded, and a time loses seconds."""
     finite = profile.positions[np.isfinite(profile.positions)]
     if not len(finite):
         return cells
@@ -122,7 +116,7 @@ def _shortened(cells: "pd.Series[Any]", profile: Profile) -> "pd.Series[Any]":
 class Link:
     """Columns whose values must occur together in the background.
 
-    Each value has a random mark, and a combination the sum of its marks, so that a million
+    Each value has a hash for its mark, and a combination the sum of its marks, so that a million
     candidates are looked up at once.
     """
 
@@ -133,31 +127,28 @@ class Link:
                 "from 'linked'."
             )
         self.columns = [background.names.index(name) for name in dict.fromkeys(names)]
-        self._profiles, random = background.profiles, np.random.default_rng(0)
-        self._marks = {}
-        for column in self.columns:
-            values = dict.fromkeys(self._values(background.table, column))
-            marks = random.integers(1, 2**64, len(values), dtype=np.uint64)
-            self._marks[column] = dict(zip(values, marks.tolist(), strict=True))
+        self._profiles = background.profiles
         self._known = np.unique(self.row_marks(background.table).sum(axis=1))
 
     def marks(self, column: int, values: Sequence[Value]) -> Marks:
         """Zeros for a column that is not linked."""
-        known = self._marks.get(column, {})
-        return np.array([known.get(value, 0) for value in values], dtype=np.uint64)
+        if column not in self.columns:
+            return np.zeros(len(values), dtype=np.uint64)
+        alike = (
+            int(one) if isinstance(one, int | float) and one % 1 == 0 else one for one in values
+        )
+        return pd.util.hash_array(np.array([f"{column} {one!r}" for one in alike], dtype=object))
 
     def row_marks(self, rows: pd.DataFrame) -> Marks:
         """(rows, columns)"""
         marks = np.zeros(rows.shape, dtype=np.uint64)
         for column in self.columns:
-            marks[:, column] = self.marks(column, self._values(rows, column))
+            profile = self._profiles[column]
+            values = profile.values(_shortened(rows.iloc[:, column], profile))
+            marks[:, column] = self.marks(column, values)
         return marks
 
-    def allows(self, own: Marks, columns: Indices, shifts: Marks) -> NDArray[np.bool_]:
+    def allows(self, own: Marks, columns: Indices, shifts: Marks) -> Truths:
         """`shifts` are what each change adds to the `own` sum. Other columns may always change."""
         is_touched = np.isin(columns, self.columns).any(axis=-1)
         return np.asarray(~is_touched | np.isin(own + shifts.sum(axis=-1), self._known))
-
-    def _values(self, rows: pd.DataFrame, column: int) -> list[Value]:
-        profile = self._profiles[column]
-        return profile.values(_shortened(rows.iloc[:, column], profile))

@@ -43,8 +43,7 @@ class Estimator(Adapter):
             self.output = "probability"
         if hasattr(model, "classes_"):
             self.classes, self.output = list(model.classes_), self.output or "margin"
-        # A forest's `predict` would only score the rows again, and take the likeliest class.
-        if self.output and type(model) not in _AVERAGED:
+        if self.output and not (isinstance(model, _AVERAGED) and is_stock(model, "sklearn")):
             self.decisions = getattr(model, "predict", None)
         # A class of the user's own may decide as it likes, and an SVM by its margin.
         is_plain = type(last).__module__.startswith(_PLAIN) and not hasattr(last, "support_")
@@ -120,6 +119,12 @@ class Margins(Estimator):
     def __init__(self, model: Any) -> None:
         super().__init__(model)
         self.output, self.threshold = "margin", None
+
+
+def is_stock(model: Any, library: str) -> bool:
+    """The `predict` of a library's own trees only scores again, and takes the likeliest class."""
+    owners = type(model), model.predict
+    return all(getattr(one, "__module__", "").startswith(f"{library}.") for one in owners)
 
 
 def require_fitted(model: Any) -> None:

@@ -18,7 +18,7 @@ from saywhy.tables.models.adapter import (
     as_number,
     is_category,
 )
-from saywhy.tables.models.families.estimators import require_fitted
+from saywhy.tables.models.families.estimators import is_stock, require_fitted
 
 
 class LightGBM(Adapter):
@@ -40,9 +40,8 @@ class LightGBM(Adapter):
             self.classes = list(model.classes_)
             # With an objective of the user's own, it gives raw scores and no classes.
             self.output = "probability" if is_classifier else "margin"
-            # Its own `predict` would only score the rows again, and take the likeliest class.
-            is_stock = getattr(model.predict, "__module__", "") == "lightgbm.sklearn"
-            self.decisions = model.predict if is_classifier and not is_stock else None
+            if is_classifier and not is_stock(model, "lightgbm"):
+                self.decisions = model.predict
         elif hasattr(model, "booster_"):
             self.output = "value"
         self.threshold = 0.0 if self.output == "margin" else 0.5

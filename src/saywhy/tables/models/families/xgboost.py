@@ -21,7 +21,7 @@ from saywhy.tables.models.adapter import (
     as_number,
     is_category,
 )
-from saywhy.tables.models.families.estimators import require_fitted
+from saywhy.tables.models.families.estimators import is_stock, require_fitted
 
 
 class XGBoost(Adapter):
@@ -43,6 +43,8 @@ class XGBoost(Adapter):
             self.output, self.threshold = "margin", None if self.decisions else 0.0
         elif self.classes or (model is booster and re.match("binary|multi", self._objective)):
             self.output = "probability"
+            if is_stock(model, "xgboost") and learner["learner_model_param"]["num_target"] == "1":
+                self.decisions = None
 
     def scores(self, inputs: Any) -> Any:
         if self.model is not self._booster:
