@@ -68,6 +68,20 @@ def test_each_shape_has_its_words(table, model, said, unsaid):
     assert said in text and unsaid not in text
 
 
+@pytest.mark.parametrize(
+    ("model", "is_step"),
+    [
+        (lambda r: 10.0 * (r["heat"] > 50), True),
+        (lambda r: 10.0 * (r["heat"] > 50) + r["heat"] / 50, True),
+        (lambda r: r["heat"], False),
+        (lambda r: r["heat"] ** 2, False),
+    ],
+)
+def test_a_step_is_told_from_a_rise_across_a_gap_in_the_data(table, model, is_step):
+    text = story(model, table[~table["heat"].between(21, 79)]).text
+    assert ("Once heat reaches 80, the estimate steps up" in text) == is_step
+
+
 def test_codes_that_all_have_names_are_told_as_categories(table):
     jobs = table.assign(job=table.index % 4 + 1)
     values = {

@@ -56,15 +56,10 @@ class _Story:
                 is_tied=len(leaders) > 1,
             )
         )
-        sways = tuple(
-            m.Sway(
-                mention=_named(f),
-                amount=self._figures.amount(f.weight),
-                link="also" if at else None,
-            )
-            for at, f in enumerate(told[len(leaders) :])
-        )
-        return found + [m.Next(sways=sways)] * bool(sways)
+        others = told[len(leaders) :]
+        sways = [m.Sway(mention=_named(f), amount=self._figures.amount(f.weight)) for f in others]
+        sways[1:] = (replace(one, link="also") for one in sways[1:])
+        return [*found, m.Next(sways=tuple(sways))] if sways else found
 
     def _closing(self) -> list[m.Message]:
         found, unused = list[m.Message](), self._story.ignored
@@ -101,8 +96,8 @@ class _Story:
         main, output = max(moving, key=size), self._figures.output(curve.label)
         is_by_case = main.share < 0.65 and main.against >= 0.25
         if is_by_case or len(moving) > MOST_LEGS:
-            own: dict[str, Any] = {"feature": factor.name, "kind": kind_of(factor)}
-            return [m.Irregular(**own, output=output, is_by_case=is_by_case)]
+            name, kind = factor.name, kind_of(factor)
+            return [m.Irregular(feature=name, kind=kind, output=output, is_by_case=is_by_case)]
         if size(main) < _SLIGHT * factor.weight:
             return []
         trends = [self._trend(curve, leg, factor, is_first=leg is moving[0]) for leg in moving]
@@ -117,25 +112,22 @@ class _Story:
         # A step's lower neighbour is not told, and would ask for all the digits.
         ends = self._pair(factor, (end if leg.is_step else start).value, end.value, is_plain=True)
         before, after = self._figures.outputs(start.output, end.output)
-        goes_on = not (is_first or leg.is_step)
-        return m.Trend(
+        trend = m.Trend(
             feature=factor.name,
             kind=kind_of(factor),
             side=leg.side,
-            output=None
-            if goes_on
-            else self._figures.output(curve.label)
-            if is_first
-            else m.Output(of="it"),
-            start=None if goes_on or leg.is_step else ends.former,
+            output=self._figures.output(curve.label) if is_first else m.Output(of="it"),
+            start=None if leg.is_step else ends.former,
             end=ends.value,
-            before=None if goes_on else before,
+            before=before,
             after=after,
             is_step=leg.is_step,
             is_uneven=leg.is_uneven,
             share=_share(leg.share),
-            link="then" if goes_on else None,
         )
+        if is_first or leg.is_step:
+            return trend
+        return replace(trend, output=None, start=None, before=None, link="then")
 
     def _tilts(self, curve: Curve, points: Sequence[Point], factor: Factor) -> list[m.Message]:
         """The categories that raise the output, and those that lower it."""
@@ -150,14 +142,11 @@ class _Story:
                 continue
             is_sure = (own[0].share or 0) >= NEARLY_ALL
             own = [p for p in own if (p.share or 0) >= NEARLY_ALL] if is_sure else own[:1]
-            direction = (
-                m.Direction(side=side, of="it") if found else self._direction(side, curve.label)
-            )
             options = tuple(_option(p.value, factor, entry) for p in own[:_MOST_LISTED])
             found.append(
                 m.Tilt(
                     options=options,
-                    direction=direction,
+                    direction=self._direction(side, curve.label, is_first=not found),
                     feature=None if found else factor.name,
                     kind=kind_of(factor),
                     share=_share(own[0].share or 0),
@@ -184,9 +173,7 @@ class _Story:
                 m.Given(
                     condition=condition,
                     shift=shift if is_first else None,
-                    direction=self._direction(side, found.label)
-                    if is_first
-                    else m.Direction(side=side, of="it"),
+                    direction=self._direction(side, found.label, is_first=is_first),
                     amount=self._figures.amount(abs(effects[at])) if side else None,
                 )
             )
@@ -206,7 +193,9 @@ class _Story:
         is_known = self._figures.is_chance and not is_first
         return m.Output(of="chance") if is_known else self._figures.output(self._evidence.toward)
 
-    def _direction(self, side: int, label: Value) -> m.Direction:
+    def _direction(self, side: int, label: Value, *, is_first: bool) -> m.Direction:
+        if not is_first:
+            return m.Direction(side=side, of="it")
         return m.Direction(side=side, of=self._figures.of, label=self._figures.output(label).label)
 
 
@@ -216,9 +205,7 @@ class Figures:
     def __init__(self, evidence: Evidence, glossary: Glossary) -> None:
         self._scale, self._entry = evidence.scale, Feature(prefix=glossary.target.prefix)
         self.is_chance = evidence.scale == "probability"
-        self._finer = (
-            0.015 if evidence.factors[0].weight >= 0.05 else 1
-        )  # below it, tenths are told
+        self._in_tenths_below = 0.015 if evidence.factors[0].weight >= 0.05 else 1
         self.of: Any = "chance" if self.is_chance else "score" if evidence.labels else "estimate"
 
     def output(self, label: Value) -> m.Output:
@@ -230,9 +217,8 @@ class Figures:
     def amount(self, size: float) -> m.Figure:
         if not self.is_chance:
             return m.Figure(value=float(f"{size:.3g}"))
-        return m.Figure(
-            value=round(size, 2 + (size < self._finer)) if size >= 0.001 else float(f"{size:.1g}")
-        )
+        places = 3 if size < self._in_tenths_below else 2
+        return m.Figure(value=round(size, places) if size >= 0.001 else float(f"{size:.1g}"))
 
 
 def column_of(evidence: Evidence, curve: Curve) -> Factor:

@@ -1,10 +1,10 @@
 """How the output moves along one column's values, and for what share of the cases."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
-from msgspec.structs import replace
 
 from saywhy.data.story import MOST_LEGS, Curve, Leg, Point
 from saywhy.tables.background.sample import evenly
@@ -14,144 +14,151 @@ from saywhy.tables.story.probe import Grid, Probe, centred
 
 POINTS = 40
 STEP = 0.45  # of the curve's size, between two neighbouring values of the background
-FEWEST_ROWS = 5  # with a category, lest it be someone's name
+FEWEST_ALIKE = 5  # rows with a category, lest it be someone's name
 _WINDOW = 7  # points, in a running mean
-_SUDDEN = 3  # times the curve's mean slope, since the background may have no value in between
+_SUDDEN = 3  # times the curve's mean slope, or its slope on either side
 _STILL = 0.25  # of the curve's size, or of its own, that a case may move along a flat leg
 
 
 def curve(probe: Probe, column: int, sway: float) -> Curve:
-    name, grid = probe.background.names[column], probe.grid(np.array([column]), POINTS)
+    name, grid = probe.background.names[column], probe.grid([column], POINTS)
     cells, profile = probe.background.columns[name]
     outputs = probe.along([column], grid.rows)
     moves = outputs - centred(outputs, grid)
     which = int((grid.frequencies @ np.abs(moves.mean(axis=0))).round(9).argmax())
     outputs, moves = outputs[..., which], moves[..., which]
     values = profile.values(cells.iloc[grid.rows])
-    shares = (moves * np.sign(moves.mean(axis=0)) > _slack(outputs)).mean(axis=0)
-    points = [
-        Point(value=value, output=float(mean), frequency=float(often), share=float(share))
-        for value, mean, often, share in zip(
-            values, outputs.mean(axis=0), grid.frequencies, shares, strict=True
-        )
-    ]
-    made = Curve(feature=name, label=probe.labels[which], points=())
     recorded = [value for value in values if value is not None]
     are_codes = all(map(probe.glossary.feature(name).phrase_of, recorded))
-    count = len(recorded) if len(profile.positions) and not are_codes else 0
-    points = [p for p in points[count:] if p.frequency * len(cells) >= FEWEST_ROWS - 1e-9]
-    if count < 2:
-        return replace(made, points=tuple(points))
-    line = _Line(
-        probe, column, which, Grid(grid.rows[:count], grid.frequencies[:count]), outputs[:, :count]
+    ordered = len(recorded) if len(profile.positions) and not are_codes else 0
+    shares = (moves * np.sign(moves.mean(axis=0)) > _slack(outputs)).mean(axis=0).tolist()
+    means, frequencies = outputs.mean(axis=0).tolist(), grid.frequencies.tolist()
+    categories = tuple(
+        Point(value=values[at], output=means[at], frequency=frequencies[at], share=shares[at])
+        for at in range(ordered, len(values))
+        if frequencies[at] * len(cells) >= FEWEST_ALIKE - 1e-9
     )
-    legs = line.legs(max(float(np.ptp(line.means)), sway))
-    return replace(made, points=(*line.points(), *points), legs=tuple(legs))
+    label = probe.labels[which]
+    if ordered < 2:
+        return Curve(feature=name, label=label, points=categories)
+    line = _Line(probe, column, which, grid, outputs[:, :ordered], sway)
+    return Curve(feature=name, label=label, points=(*line.points(), *categories), legs=line.legs())
 
 
 class _Line:
-    """Of a number or a date. It gains the two points around each step that it finds."""
+    """Of a number or a date. Besides the grid's points, it has the two around each step."""
 
-    def __init__(self, probe: Probe, column: int, which: int, grid: Grid, outputs: Floats) -> None:
+    def __init__(
+        self, probe: Probe, column: int, which: int, grid: Grid, outputs: Floats, sway: float
+    ) -> None:
         self._probe, self._column, self._which = probe, column, which
         self._cells, self._profile = probe.background.columns[probe.background.names[column]]
         self._places = self._profile.places(self._cells)
-        self._outputs = dict(zip(grid.rows.tolist(), outputs.T, strict=True))  # by the donor
-        self._frequencies = dict(zip(grid.rows.tolist(), grid.frequencies.tolist(), strict=True))
+        rows, means = grid.rows[: outputs.shape[1]].tolist(), outputs.mean(axis=0)
+        self._scored = dict(zip(rows, outputs.T, strict=True))  # by the row that gives the value
+        self._size = max(float(np.ptp(means)), sway)
+        steps = list(self._steps(rows, means))
+        self._rows = sorted({*rows, *chain(*steps)}, key=self._places.__getitem__)
+        self._cuts = [self._rows.index(high) for _, high in steps]
+        self._outputs = np.array([self._scored[row] for row in self._rows])  # (points, cases)
+        self._means = self._outputs.mean(axis=1)
+        frequencies = dict(zip(grid.rows, grid.frequencies, strict=True))
+        self._frequencies = np.array([frequencies.get(row, 0.0) for row in self._rows])
 
-    @property
-    def rows(self) -> list[int]:
-        return sorted(self._outputs, key=self._places.__getitem__)
+    def points(self) -> Iterator[Point]:
+        values = self._profile.values(self._cells.iloc[self._rows])
+        for value, mean, often in zip(values, self._means, self._frequencies, strict=True):
+            yield Point(value=value, output=float(mean), frequency=float(often))
 
-    @property
-    def means(self) -> Floats:
-        return np.array([self._outputs[row].mean() for row in self.rows])
-
-    def points(self) -> list[Point]:
-        values = self._profile.values(self._cells.iloc[self.rows])
-        return [
-            Point(value=value, output=float(mean), frequency=self._frequencies.get(row, 0.0))
-            for row, value, mean in zip(self.rows, values, self.means, strict=True)
-        ]
-
-    def legs(self, size: float) -> list[Leg]:
-        span = np.ptp(self._places[self.rows])
-        is_stairs = (np.abs(np.diff(self.means)) > size / 100).sum() <= MOST_LEGS
-        least = size * (WIGGLE if is_stairs else STEP)
-        steps = [self._step(*ends, least, size / span) for ends in pairwise(self.rows)]
-        means, cuts = self.means, [self.rows.index(step) for step in steps if step is not None]
-        found = [(at - 1, at, int(np.sign(means[at] - means[at - 1]))) for at in cuts]
-        legs = [replace(self._leg(one, size), is_step=True) for one in found]
-        for ends in pairwise([0, *cuts, len(means)]):
-            own = self._stretches(means, *ends, size)
-            legs += [
-                self._leg(one, size)
-                for one in own
-                if one[2] or (not cuts and self._stays(one, size))
-            ]
+    def legs(self) -> tuple[Leg, ...]:
+        means, cuts = self._means, self._cuts
+        legs = [self._leg(at - 1, at, is_step=True) for at in cuts]
+        for first, stop in pairwise([0, *cuts, len(means)]):
+            for start, end, side in self._stretches(means, first, stop):
+                if side:
+                    legs.append(self._leg(start, end))
+                elif not cuts and self._stays(-1 if start == 0 else 1):
+                    legs.append(self._flat(start, end))
         moving = [leg for leg in legs if leg.side]
-        is_jagged = len(means) > 3 * _WINDOW and not cuts and moving[1:]
-        if len(moving) > MOST_LEGS or (
-            is_jagged and any(leg.end - leg.start < 3 for leg in moving)
-        ):
-            legs = self._smoothed(size) or legs
+        has_spike = len(moving) > 1 and any(leg.end - leg.start < 3 for leg in moving)
+        if len(moving) > MOST_LEGS or (has_spike and not cuts and len(means) > 3 * _WINDOW):
+            legs = self._smoothed() or legs
         # Effects in opposite ways may leave the mean flat.
-        whole = self._leg((0, len(means) - 1, int(np.sign(means[-1] - means[0])) or 1), size)
-        return sorted(legs, key=lambda leg: leg.start) or [whole]
+        return tuple(sorted(legs, key=lambda leg: leg.start) or [self._leg(0, len(means) - 1)])
 
-    def _smoothed(self, size: float) -> list[Leg]:
+    def _smoothed(self) -> list[Leg]:
         """Beneath the noise of a fitted model, if that leaves a single turn at most."""
-        means = self.means
+        means = self._means
         smooth = pd.Series(means).rolling(_WINDOW, min_periods=1, center=True).mean().to_numpy()
-        found = [one for one in self._stretches(smooth, 0, len(means), size) if one[2]]
-        is_simple = len(found) <= 2 and all(s * (means[b] - means[a]) > 0 for a, b, s in found)
-        return [replace(self._leg(one, size), is_uneven=True) for one in found if is_simple]
+        found = [one for one in self._stretches(smooth, 0, len(means)) if one[2]]
+        if len(found) > 2 or any(side * (means[b] - means[a]) <= 0 for a, b, side in found):
+            return []
+        return [self._leg(start, end, is_uneven=True) for start, end, _ in found]
 
-    def _stretches(self, means: Floats, first: int, stop: int, size: float) -> list[Stretch]:
-        rows = self.rows[first:stop]
-        often = np.array([self._frequencies.get(row, 0.0) for row in rows])
-        found = stretches(self._places[rows], means[first:stop], often, size)
+    def _stretches(self, means: Floats, first: int, stop: int) -> list[Stretch]:
+        part = slice(first, stop)
+        places = self._places[self._rows[part]]
+        found = stretches(places, means[part], self._frequencies[part], self._size)
         return [(first + start, first + end, side) for start, end, side in found]
 
-    def _stays(self, flat: Stretch, size: float) -> bool:
+    def _leg(self, start: int, end: int, **marks: bool) -> Leg:
+        side = -1 if self._means[end] < self._means[start] else 1
+        moves, slack = side * (self._outputs[end] - self._outputs[start]), _slack(self._outputs)
+        share, against = float((moves > slack).mean()), float((moves < -slack).mean())
+        return Leg(start=start, end=end, side=side, share=share, against=against, **marks)
+
+    def _flat(self, start: int, end: int) -> Leg:
+        limits = _STILL * np.maximum(self._size, np.ptp(self._outputs, axis=0))
+        share = (np.ptp(self._outputs[start : end + 1], axis=0) <= limits).mean()
+        return Leg(start=start, end=end, side=0, share=float(share))
+
+    def _stays(self, way: int) -> bool:
         """Whether a flat end goes on so to the background's most extreme value."""
-        row, way = (self.rows[0], -1) if flat[0] == 0 else (self.rows[-1], 1)
-        beyond = np.flatnonzero(way * (self._places - self._places[row]) > 0)
+        row = self._rows[0 if way < 0 else -1]
+        beyond = self._between(self._places[row], way * np.inf)
         if not len(beyond):
             return True
-        beyond = beyond[np.argsort(way * self._places[beyond], kind="stable")]
         tail = self._probe.along([self._column], [*evenly(beyond, 3), beyond[-1]])[..., self._which]
-        return bool(np.abs(tail.mean(axis=0) - self._outputs[row].mean()).max() <= WIGGLE * size)
+        return bool(np.abs(tail.mean(axis=0) - self._mean(row)).max() <= WIGGLE * self._size)
 
-    def _leg(self, stretch: Stretch, size: float) -> Leg:
-        start, end, side = stretch
-        outputs = np.array([self._outputs[row] for row in self.rows])
-        if not side:
-            limits = _STILL * np.maximum(size, np.ptp(outputs, axis=0))
-            share = (np.ptp(outputs[start : end + 1], axis=0) <= limits).mean()
-            return Leg(start=start, end=end, side=0, share=float(share))
-        moves, slack = side * (outputs[end] - outputs[start]), _slack(outputs)
-        share, against = float((moves > slack).mean()), float((moves < -slack).mean())
-        return Leg(start=start, end=end, side=side, share=share, against=against)
+    def _steps(self, rows: list[int], means: Floats) -> Iterator[tuple[int, int]]:
+        """The two neighbouring values around each, found by halving their distance."""
+        moves, widths = np.diff(means), np.diff(self._places[rows])
+        is_stairs = (np.abs(moves) > self._size / 100).sum() <= MOST_LEGS
+        least = self._size * (WIGGLE if is_stairs else STEP)
+        is_calm = np.abs(moves) < least
 
-    def _step(self, low: int, high: int, least: float, slope: float) -> int | None:
-        """The first row past a step between these two, found by halving their distance."""
-        places, outputs = self._places, {row: self._outputs[row] for row in (low, high)}
+        def slope_of(part: slice) -> float:
+            width = widths[part] @ is_calm[part]
+            return abs(moves[part] @ is_calm[part]) / width if width else np.inf
 
-        def jump(first: int, second: int) -> float:
-            return float(abs(outputs[second].mean() - outputs[first].mean()))
+        for at in np.flatnonzero(~is_calm):
+            low, high = rows[at], rows[at + 1]
+            while self._jump(low, high) >= least:
+                if not len(inside := self._between(self._places[low], self._places[high])):
+                    width, usual = np.ptp(self._places[[low, high]]), self._size / widths.sum()
+                    if width > _SUDDEN * np.median(widths):  # a gap, which flattens any jump
+                        usual = min(usual, max(slope_of(np.s_[:at]), slope_of(np.s_[at + 1 :])))
+                    if self._jump(low, high) / width >= _SUDDEN * usual:
+                        yield low, high
+                    break
+                middle = int(inside[len(inside) // 2])
+                is_early = self._jump(low, middle) >= self._jump(middle, high)
+                low, high = (low, middle) if is_early else (middle, high)
 
-        while jump(low, high) >= least:
-            inside: Indices = np.flatnonzero((places > places[low]) & (places < places[high]))
-            if not len(inside):
-                if jump(low, high) < _SUDDEN * slope * (places[high] - places[low]):
-                    return None
-                self._outputs |= {row: outputs[row] for row in (low, high)}
-                return high
-            middle = int(inside[np.argsort(places[inside], kind="stable")[len(inside) // 2]])
-            outputs[middle] = self._probe.along([self._column], [middle])[:, 0, self._which]
-            low, high = (low, middle) if jump(low, middle) >= jump(middle, high) else (middle, high)
-        return None
+    def _between(self, first: float, last: float) -> Indices:
+        """The background's rows, in order from the first place toward the last."""
+        low, high = sorted((first, last))
+        rows = np.flatnonzero((low < self._places) & (self._places < high))
+        return rows[np.argsort(np.abs(self._places[rows] - first), kind="stable")]
+
+    def _jump(self, low: int, high: int) -> float:
+        return abs(self._mean(high) - self._mean(low))
+
+    def _mean(self, row: int) -> float:
+        if row not in self._scored:
+            self._scored[row] = self._probe.along([self._column], [row])[:, 0, self._which]
+        return float(self._scored[row].mean())
 
 
 def _slack(outputs: Floats) -> float:

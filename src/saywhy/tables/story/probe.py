@@ -69,7 +69,7 @@ class Probe:
     def along(self, columns: Any, rows: Any) -> Floats:
         return self.given(self.background.table.iloc[rows, columns])
 
-    def grid(self, columns: Indices, size: int) -> Grid:
+    def grid(self, columns: list[int], size: int) -> Grid:
         if len(columns) > 1:
             rows = evenly(self._by_score, 4 * size)
             return Grid(rows, np.full(len(rows), 1 / len(rows)))

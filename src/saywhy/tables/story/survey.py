@@ -9,8 +9,7 @@ from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.story import Story
 from saywhy.errors import BackgroundError
 from saywhy.tables.examiner import Examiner
-from saywhy.tables.story.curves import FEWEST_ROWS as FEWEST_ALIKE
-from saywhy.tables.story.curves import curve
+from saywhy.tables.story.curves import FEWEST_ALIKE, curve
 from saywhy.tables.story.interactions import strongest
 from saywhy.tables.story.probe import FEWEST_ROWS, Probe, centred
 from saywhy.tables.usage import ignored
@@ -64,23 +63,17 @@ def survey(examiner: Examiner) -> Evidence:
     names = {one.factor.name for one in told}
     marked = [replace(factor, told=factor.name in names) for factor in factors]
     marked += [Factor(name=name, is_value_known=False, weight=0.0) for name in spare]
-    return replace(_evidence(examiner, probe, tuple(marked), story), negligible=slack)
-
-
-def _evidence(
-    examiner: Examiner, probe: Probe, factors: tuple[Factor, ...], story: Story
-) -> Evidence:
-    is_single, decider = len(probe.labels) == 1, examiner.decider
-    scale: Scale = "value" if decider.is_in_points else examiner.model.output
-    has_average = is_single and scale != "margin"
+    is_single = len(probe.labels) == 1
+    scale: Scale = "value" if examiner.decider.is_in_points else examiner.model.output
     return Evidence(
         kind="model",
         target=examiner.target,
         labels=examiner.labels or None,
         toward=probe.labels[0] if is_single else None,
         scale=scale,
-        average=float(probe.of(examiner.background.mean)[0]) if has_average else None,
-        factors=factors,
+        average=float(probe.of(background.mean)[0]) if is_single and scale != "margin" else None,
+        negligible=slack,
+        factors=tuple(marked),
         story=story,
     )
 
@@ -88,7 +81,7 @@ def _evidence(
 def _measured(probe: Probe, at: int) -> _Measured:
     """Its weight is its sway: how far a case lies, on average, from its mean over all values."""
     background = probe.background
-    name, columns = background.groups.names[at], background.groups.columns_of(at)
+    name, columns = background.groups.names[at], background.groups.columns_of(at).tolist()
     grid = probe.grid(columns, _POINTS)
     outputs = probe.along(columns, grid.rows)
     moves = np.abs(probe.outputs - centred(outputs, grid)[:, 0]).sum(axis=1)
@@ -96,15 +89,15 @@ def _measured(probe: Probe, at: int) -> _Measured:
     factor = Factor(name=name, is_value_known=False, weight=sway)
     if len(columns) > 1 or name not in background.names:
         members = dict.fromkeys(background.names[column] for column in columns)
-        return _Measured(replace(factor, members=members), columns.tolist(), None)
+        return _Measured(replace(factor, members=members), columns, None)
     cells, profile = background.columns[name]
     factor = replace(factor, kind=profile.kind, unit=profile.unit, typical=profile.typical)
     is_common = grid.frequencies >= max(_COMMON, FEWEST_ALIKE / len(cells))
     usable = np.flatnonzero(is_common & profile.recorded(cells.iloc[grid.rows]).notna().to_numpy())
     if len(usable) < 2:
-        return _Measured(factor, columns.tolist(), None)
+        return _Measured(factor, columns, None)
     own = outputs[:, usable]
     distances = np.abs(own[:, :, None] - own[:, None]).mean(axis=(0, 3))
     ends = np.unravel_index((distances / (distances.max() or 1)).round(9).argmax(), distances.shape)
     first, second = grid.rows[usable[sorted(ends)]].tolist()
-    return _Measured(factor, columns.tolist(), (first, second))
+    return _Measured(factor, columns, (first, second))
