@@ -39,6 +39,7 @@ class Adapter:
     codes: tuple[Any, ...] = ()  # what it calls its classes, where saywhy has other names
     threshold: float | None = 0.5  # the score from which `positive` is predicted, if it is known
     positive: Any = None  # None is the second class
+    link: Link | None = None  # None where its scores are no such sum
     gap: Any = None  # what stands for one, besides NaN
     decisions: Callable[[Any], Any] | None = None  # its own rule, where it has one
 
@@ -86,9 +87,9 @@ class Adapter:
         """The parts that it adds up, if it is such a sum."""
         return None
 
-    @property
-    def link(self) -> Link | None:
-        return "logit" if self.output == "probability" else "identity"
+
+def usual_link(output: Output | None) -> Link:
+    return "logit" if output == "probability" else "identity"
 
 
 def as_category(cells: "pd.Series[Any]") -> "pd.Series[Any]":

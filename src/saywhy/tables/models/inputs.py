@@ -120,9 +120,8 @@ class Inputs:
             )
 
     def _require_same_gaps(self, given: Any) -> None:
-        if not sparse.issparse(given) or not any(
-            part.adapter.takes_absent_as_gap for part in self.parts
-        ):
+        takes_absent_as_gap = any(part.adapter.takes_absent_as_gap for part in self.parts)
+        if not (takes_absent_as_gap and sparse.issparse(given)):
             return
         if not self._is_sparse:
             raise DataError(

@@ -38,9 +38,10 @@ class Model:
         try:
             trial = self._first_run(table, rows)
         except ModelError as error:
-            note = f" As the id or the target, {listed(inputs.set_aside)} is not passed to it."
-            note *= bool(inputs.set_aside and not source.names)
-            raise ModelError(f"{error}{note}") from error.__cause__
+            if source.names or not inputs.set_aside:
+                raise
+            note = f"As the id or the target, {listed(inputs.set_aside)} is not passed to it."
+            raise ModelError(f"{error} {note}") from error.__cause__
         self._require_one_target(table, rows, trial.shape[1], labels)
         self.output = self._output(table, trial.shape[1], labels, threshold)
         self.width = 1 if self.output == "value" else max(2, trial.shape[1])
@@ -63,11 +64,8 @@ class Model:
     ) -> None:
         scorer = self._scorer
         is_fitted_so = scorer.output == "value" or (not scorer.output and self.source.width)
-        if (
-            scorer.classes
-            and scorer.decisions
-            and np.size(self.run(scorer.decisions, rows)) > len(rows)
-        ):
+        rule = scorer.classes and scorer.decisions
+        if rule and np.size(self.run(rule, rows)) > len(rows):
             raise ModelError(_SEVERAL_LABELS)
         if width > 1 and is_fitted_so:
             raise ModelError(
@@ -88,10 +86,8 @@ class Model:
             return own
         if threshold is None:
             return own or ("probability" if labels == 2 else "value")
-        numbers, is_share = (
-            self._numbers(table),
-            isinstance(threshold, Real) and 0 < float(threshold) < 1,
-        )
+        numbers = self._numbers(table)
+        is_share = isinstance(threshold, Real) and 0 < float(threshold) < 1
         are_shares = ((numbers >= 0) & (numbers <= 1)).all()
         if labels == 2 and not own and (are_shares or (self._scorer.may_give_logits and is_share)):
             return "probability"

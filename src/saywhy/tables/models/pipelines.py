@@ -140,9 +140,8 @@ def _through_branches(
 
 
 def _passed_on(step: Any, columns: Layout | None) -> Layout | None:
-    if columns and (
-        isinstance(step, SelectorMixin) or type(step).__module__[:14] == "sklearn.impute"
-    ):
+    is_imputer = type(step).__module__.startswith("sklearn.impute")
+    if columns and (is_imputer or isinstance(step, SelectorMixin)):
         names = getattr(step, "feature_names_in_", [f"x{at}" for at in range(step.n_features_in_)])
         return list(map(dict(zip(names, columns, strict=False)).get, step.get_feature_names_out()))
     return [] if type(step) in _CELL_BY_CELL else None

@@ -130,7 +130,7 @@ class _Line:
 
         def slope_of(part: slice) -> float:
             width = widths[part] @ is_calm[part]
-            return abs(moves[part] @ is_calm[part]) / width if width else np.inf
+            return float(abs(moves[part] @ is_calm[part]) / width) if width else np.inf
 
         for at in np.flatnonzero(~is_calm):
             low, high = rows[at], rows[at + 1]

@@ -2,15 +2,17 @@
 
 from typing import Any
 
+from sklearn.base import OutlierMixin
+
 from saywhy.errors import ModelError, summary
 from saywhy.tables.models.adapter import Adapter
 from saywhy.tables.models.families.catboost import CatBoost
-from saywhy.tables.models.families.detectors import Detector, is_detector
-from saywhy.tables.models.families.estimators import Estimator
+from saywhy.tables.models.families.estimators import Detector, Estimator
 from saywhy.tables.models.families.lightgbm import LightGBM
 from saywhy.tables.models.families.statsmodels import Statsmodels
 from saywhy.tables.models.families.torch import Torch
 from saywhy.tables.models.families.xgboost import XGBoost
+from saywhy.tables.models.pipelines import steps_of
 
 _BY_LIBRARY: dict[str, type[Adapter]] = {
     "lightgbm": LightGBM,
@@ -33,7 +35,7 @@ def adapter_for(model: Any) -> Adapter:
                 f"A {type(model).__name__} cannot be read as a model ({summary(error)}). Pass a "
                 "function from a table to its predictions."
             ) from error
-    if is_detector(model):
+    if isinstance(steps_of(model)[-1], OutlierMixin):
         return Detector(model)
     if any(hasattr(model, method) for method in ("predict", "predict_proba", "fit")):
         return Estimator(model)

@@ -9,7 +9,7 @@ from pandas.api import types
 
 from saywhy.errors import ModelError
 from saywhy.tables import trees
-from saywhy.tables.models.adapter import Adapter, Arriving, Conversion, Link
+from saywhy.tables.models.adapter import Adapter, Arriving, Conversion, usual_link
 from saywhy.tables.models.families.estimators import not_fitted
 
 
@@ -23,20 +23,22 @@ class CatBoost(Adapter):
         names, stored = model.feature_names_, dict(model.get_metadata())
         # Not get_all_params, which fails on a sum of models.
         loss = json.loads(stored.get("params") or "{}").get("loss_function")
-        self._loss = str(loss or stored.get("loss_function", ""))
+        objective = str(loss or stored.get("loss_function", ""))
         self.names = None if names == list(map(str, range(len(names)))) else names
         self.width, self.output = len(names), "value"
-        self.has_rival_scores = "MultiClassOneVsAll" not in self._loss
-        if not (self._loss or len(model.classes_) or hasattr(model, "score")):
+        self.has_rival_scores = "MultiClassOneVsAll" not in objective
+        if not (objective or len(model.classes_) or hasattr(model, "score")):
             raise ModelError(
                 "The model does not say whether it predicts classes or amounts. Convert it with "
                 "catboost.to_classifier or catboost.to_regressor."
             )
         is_classifier = hasattr(model, "predict_proba") or len(model.classes_)
-        if is_classifier or re.search("Logloss|CrossEntropy|MultiClass|Focal", self._loss):
+        if is_classifier or re.search("Logloss|CrossEntropy|MultiClass|Focal", objective):
             self.output, self.classes = "probability", list(model.classes_) or [0, 1]
             self.decisions = self._classes
             self.threshold = float(stored.get("binclass_probability_threshold", 0.5))
+        if not re.search("Poisson|Tweedie|MultiClassOneVsAll", objective):
+            self.link = usual_link(self.output)
 
     def scores(self, inputs: Any) -> Any:
         if hasattr(self.model, "predict_proba" if self.classes else "score"):  # not the bare class
@@ -56,11 +58,6 @@ class CatBoost(Adapter):
 
     def terms(self) -> trees.Forest | None:
         return trees.of_catboost(self.model)
-
-    @property
-    def link(self) -> Link | None:
-        is_other = re.search("Poisson|Tweedie|MultiClassOneVsAll", self._loss)
-        return None if is_other else super().link
 
 
 def _as_code(cells: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -12,10 +12,11 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.utils.validation import check_is_fitted
 
+from saywhy.data.evidence import FLAGS
 from saywhy.errors import ModelError
 from saywhy.tables import trees
 from saywhy.tables.models import pipelines
-from saywhy.tables.models.adapter import Adapter, Linear, Link, Output
+from saywhy.tables.models.adapter import Adapter, Linear, Output, usual_link
 from saywhy.tables.models.threads import in_threads, is_serial
 
 METHODS: dict[Output | None, str] = {"probability": "predict_proba", "margin": "decision_function"}
@@ -49,6 +50,8 @@ class Estimator(Adapter):
         is_plain = type(last).__module__.startswith(_PLAIN) and not hasattr(last, "support_")
         usual = 0.0 if self.output == "margin" else 0.5 if is_plain else None
         self.threshold, self.positive = pipelines.own_threshold(model) or (usual, None)
+        if getattr(model, "loss", None) not in ("modified_huber", "poisson", "gamma"):
+            self.link = "identity" if isinstance(model, _AVERAGED) else usual_link(self.output)
 
     def require_scores(self) -> None:
         last, kind = pipelines.steps_of(self.model)[-1], type(self.model).__name__
@@ -106,19 +109,35 @@ class Estimator(Adapter):
         coefficients = np.atleast_2d(given.toarray() if sparse.issparse(given) else given).T
         return Linear(coefficients, self.model.intercept_, np.arange(len(coefficients)))
 
-    @property
-    def link(self) -> Link | None:
-        if getattr(self.model, "loss", None) in ("modified_huber", "poisson", "gamma"):
-            return None
-        return "identity" if isinstance(self.model, _AVERAGED) else super().link
-
 
 class Margins(Estimator):
     """A classifier whose decision function was passed."""
 
     def __init__(self, model: Any) -> None:
         super().__init__(model)
-        self.output, self.threshold = "margin", None
+        self.output, self.threshold, self.link = "margin", None, self.link and "identity"
+
+
+class Detector(Estimator):
+    """Of anomalies, such as IsolationForest. Its outcome is whether a row is flagged."""
+
+    codes = 1, -1
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        self.output, self.classes, self.threshold = "margin", list(FLAGS), 0.0
+        self.decisions, self.link = getattr(model, "predict", None), None
+        self.is_trees = isinstance(model, ensemble.IsolationForest)
+
+    def require_scores(self) -> None:
+        if not hasattr(self.model, "decision_function"):
+            raise ModelError(
+                f"The {type(self.model).__name__} scores only the rows that it was fitted on. "
+                "Fit it with novelty=True."
+            )
+
+    def scores(self, inputs: Any) -> Any:
+        return -self.model.decision_function(inputs)
 
 
 def is_stock(model: Any, library: str) -> bool:

@@ -13,10 +13,10 @@ from saywhy.tables.models.adapter import (
     Adapter,
     Arriving,
     Conversion,
-    Link,
     as_category,
     as_number,
     is_category,
+    usual_link,
 )
 from saywhy.tables.models.families.estimators import is_stock, require_fitted
 
@@ -31,10 +31,10 @@ class LightGBM(Adapter):
         dump, names = booster.dump_model(num_iteration=1), booster.feature_name()
         self.width = len(names)
         self.names = None if all(re.fullmatch(r"Column_\d+", name) for name in names) else names
-        self._objective = dump.get("objective", "")
-        self.has_rival_scores = not self._objective.startswith("multiclassova")
+        objective = dump.get("objective", "")
+        self.has_rival_scores = not objective.startswith("multiclassova")
         self.gap = 0 if booster.params.get("zero_as_missing") else None
-        is_classifier = bool(re.match(r"binary|multiclass|cross_entropy\b", self._objective))
+        is_classifier = bool(re.match(r"binary|multiclass|cross_entropy\b", objective))
         self.output = "probability" if is_classifier else "value"
         if hasattr(model, "classes_"):
             self.classes = list(model.classes_)
@@ -45,9 +45,10 @@ class LightGBM(Adapter):
         elif hasattr(model, "booster_"):
             self.output = "value"
         self.threshold = 0.0 if self.output == "margin" else 0.5
-        declared = booster.params.get(
-            "categorical_column", booster.params.get("categorical_feature")
-        )
+        if not re.match("poisson|gamma|tweedie|multiclassova", objective):
+            self.link = usual_link(self.output)
+        params = booster.params
+        declared = params.get("categorical_column", params.get("categorical_feature"))
         self._declared = sorted(at for at in declared or () if isinstance(at, int))
         # It stores the categories of a frame in the order of their columns, but not which columns.
         self._stored = booster.pandas_categorical or []
@@ -103,11 +104,6 @@ class LightGBM(Adapter):
 
     def terms(self) -> trees.Forest | None:
         return trees.of_lightgbm(self.model)
-
-    @property
-    def link(self) -> Link | None:
-        is_other = re.match("poisson|gamma|tweedie|multiclassova", self._objective)
-        return None if is_other else super().link
 
 
 def _in_order(

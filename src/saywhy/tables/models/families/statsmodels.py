@@ -44,6 +44,8 @@ class Statsmodels(Adapter):
             self.names = names
         self.classes = self._classes()
         self.output = "probability" if self.classes else "value"
+        links = (link for kind, link in _LINKS.items() if kind in self._kinds)
+        self.link = next(links, "identity" if "RegressionModel" in self._kinds else None)
 
     def _classes(self) -> list[Any] | None:
         if "OrderedModel" in self._kinds:
@@ -91,11 +93,6 @@ class Statsmodels(Adapter):
         # The constant never varies, so it may count for any column.
         places = [self.names.index(used[0]) if used and self.names else 0 for used in self._used]
         return Linear(slopes, np.zeros(1), np.array(places), self._design) if self.names else None
-
-    @property
-    def link(self) -> Link | None:
-        own = (link for kind, link in _LINKS.items() if kind in self._kinds)
-        return next(own, "identity" if "RegressionModel" in self._kinds else None)
 
 
 def _level(name: str) -> Any:

@@ -16,10 +16,10 @@ from saywhy.tables.models.adapter import (
     Adapter,
     Arriving,
     Conversion,
-    Link,
     as_category,
     as_number,
     is_category,
+    usual_link,
 )
 from saywhy.tables.models.families.estimators import is_stock, require_fitted
 
@@ -45,6 +45,8 @@ class XGBoost(Adapter):
             self.output = "probability"
             if is_stock(model, "xgboost") and learner["learner_model_param"]["num_target"] == "1":
                 self.decisions = None
+        if not re.search("poisson|gamma|tweedie|survival", self._objective):
+            self.link = usual_link(self.output)
 
     def scores(self, inputs: Any) -> Any:
         if self.model is not self._booster:
@@ -95,11 +97,6 @@ class XGBoost(Adapter):
 
     def terms(self) -> trees.Forest | None:
         return trees.of_xgboost(self.model)
-
-    @property
-    def link(self) -> Link | None:
-        is_other = re.search("poisson|gamma|tweedie|survival", self._objective)
-        return None if is_other else super().link
 
 
 def _listed(known: Any) -> list[Any]:
