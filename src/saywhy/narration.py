@@ -1,6 +1,7 @@
 """narrate: from attributions made elsewhere to their Evidence, and on through the pipeline."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, get_args
 
@@ -19,11 +20,11 @@ from saywhy.tables.background.spreads import spread
 from saywhy.tables.imported import forms
 from saywhy.tables.imported.alignment import Tables, aligned
 from saywhy.tables.imported.encodings import encoding_of, fitted_columns
-from saywhy.tables.imported.importer import Importer
+from saywhy.tables.imported.evidence import Importer
 from saywhy.tables.imported.meanings import meanings
 from saywhy.tables.imported.originals import originals
-from saywhy.tables.imported.outcomes import Stated
-from saywhy.tables.imported.tasks import settled
+from saywhy.tables.imported.outcomes import settled
+from saywhy.tables.imported.predictions import understood
 from saywhy.tables.imported.values import values_of
 from saywhy.tables.models.decisions import require_list
 
@@ -70,22 +71,23 @@ def narrate(
     )
     target, id = (None if name is None else str(name) for name in (target, id))
     labels = None if labels is None else list(map(plain, labels))
-    stated = Stated(scale, labels, positive, threshold)
 
     tables = Tables(rows, background, predictions, id, target).read(fitted_columns(groups))
     encoding = encoding_of(groups, tables)  # the model's inputs, and the column behind each
-    handover = forms.read(attributions, tables, encoding)  # one shape for every form
-    tables, ids = aligned(tables, handover)  # rows and predictions in its order
-    found = originals(handover, tables, encoding, settings.glossary)  # encoded columns summed
-    outputs = settled(found.handover, tables.predictions, stated)  # the class and the scale
+    given = forms.read(attributions, tables, encoding)  # one shape for every form
+    given = replace(given, scale=scale or given.scale)
+    tables, ids = aligned(tables, given)  # rows and predictions in its order
+    found = originals(given, tables, encoding, settings.glossary)  # encoded columns summed
+    predicted = understood(found.given, tables.predictions, labels, positive, threshold)
+    outputs = settled(found.given, predicted)  # the class and the scale of the weights
     with settings.fitting_glossary():
-        words = with_descriptions(settings.glossary, found.handover.descriptions)
+        words = with_descriptions(settings.glossary, found.given.descriptions)
         words = settings.glossary = meanings(words, found, tables, outputs)
     values = values_of(found, words)  # what there is to say of each cell
     importer = Importer(outputs, values, words, target)
 
     spreads = {name: spread(*column) for name, column in values.background.items()}
-    fingerprint = ascii((spreads, outputs.labels, scale, positive, threshold))
+    fingerprint = ascii((spreads, predicted.labels, scale, positive, threshold))
     signature = settings.signature("imported", target, fingerprint)
     pipeline = Pipeline(settings, signature, Context(words, spreads))
     select = partial(selection.select, length=length, reasons=settings.reasons)

@@ -185,6 +185,8 @@ def wholes(forests):
         ("two", lambda e, _: [e[0], e[1, ::-1], e[2:][:, :, ::-1]], [0, 1, 2, 3]),
         ("two", lambda e, _: e[:, :, ::-1][:, :, 1][[3, 0]], [3, 0]),
         ("two", lambda e, _: e[:, :, [0]], [0, 1, 2, 3]),
+        ("two", lambda e, _: e[:, :, np.array([True, False])], [0, 1, 2, 3]),
+        ("many", lambda e, _: shap.Explanation(e[2], feature_names=NAMES), [2]),
         ("two", lambda e, _: e[:, NAMES[::-1]][:, :, "Output 0"][2], [2]),
         ("two", lambda e, _: e[..., 0].sample(2), np.random.RandomState(0).choice(4, 2, False)),
         ("two", lambda e, _: e[..., 0].cohorts([*"abab"]).cohorts["b"], [1, 3]),
@@ -225,8 +227,9 @@ def test_every_slice_is_followed_row_by_row(forests, wholes, task, change, kept)
         (lambda e: e[:, :, 1][:, "speed"], "one feature alone"),
         (lambda e: e[:, :, 1:], "keeps 2 of 3 classes"),
         (lambda e: e[:, :, [0, 0, 1]], "keeps 3 of 3 classes"),
-        (lambda e: e[:, np.array([True, False, True, True])], "indexed by"),
-        (lambda e: e[[0, 1], [1, 2]], "indexed by"),
+        (lambda e: e[:, np.array([True, False, True, True])], "a mask on the features"),
+        (lambda e: e[[0, 1], [1, 2]], "one axis at a time"),
+        (lambda e: e[:, :, ["Output 1"]], "by numbers"),
         (lambda e: e[:, [0, 0, 1, 2]], "same name"),
         (lambda e: [e[0], e[1, :, 1]], "differ in their features or classes"),
         (lambda e: [e[0, :2], e[1, 2:]], "differ in their features or classes"),
@@ -438,6 +441,12 @@ def test_limes_top_features_and_its_lists(forests):
     found = narrated([one.as_list() for one in given], predictions=scores, labels=CLASSES["two"])
     require_true_to(forests["two"], "two", found, ROWS[:5])
     assert all(re.search(r"speed \((above|at most) ", one["text"].lower()) for one in found)
+
+
+def test_limes_list_of_slopes_is_refused(forests):
+    [given] = limes(forests["value"], "value", rows=ROWS[:1], discretize_continuous=False)
+    with pytest.raises(saywhy.SaywhyError, match=r"'speed' is no bin.*slope.*lime's explanation"):
+        saywhy.narrate(given.as_list(), scale="value")
 
 
 # Captum

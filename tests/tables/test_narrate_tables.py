@@ -121,6 +121,9 @@ def test_features_may_be_named_like_the_other_columns():
         (LONG[::6].drop(columns="key").assign(output=0), "may be the score of the line's class"),
         ({"age > 5.00": 0.1, "age <= 5.00": 0.2}, "two bins"),
         ({"num__age": 0.1, "cat__plan_basic": -0.2}, "look encoded"),
+        (WEIGHTS.assign(account=range(6)), "'account' are whole numbers.*'id'.*'rows'"),
+        ({"account": 1001, "age": -0.2}, "'account' are whole numbers"),
+        (WEIGHTS.assign(score=SCORES), "'score'.*model's output.*'predictions'.*'rows'"),
     ],
 )
 def test_a_table_that_cannot_be_read(attributions, message):

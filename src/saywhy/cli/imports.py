@@ -27,8 +27,8 @@ from saywhy.io.models import open_model
 from saywhy.io.toml import read_toml
 from saywhy.narration import narrate
 from saywhy.tables.imported import headers
-from saywhy.tables.imported.conditions import condition
 from saywhy.tables.imported.encodings import categories_of
+from saywhy.tables.imported.forms.conditions import condition
 
 _KEYWORDS = "rows|background|predictions|scale|groups|labels|positive|threshold|target|id"
 

@@ -1,11 +1,12 @@
 """The tables that come beside the attributions, and which of their rows goes with which."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 from pandas.api import types
+from scipy import sparse
 
 from saywhy.errors import (
     AttributionError,
@@ -20,14 +21,16 @@ from saywhy.errors import (
 from saywhy.tables import frames
 from saywhy.tables.background.profiles import as_id
 from saywhy.tables.frames import UNNAMED
+from saywhy.tables.frames.containers import dense
 from saywhy.tables.imported import headers
-from saywhy.tables.imported.arrays import unwrapped
-from saywhy.tables.imported.handover import Handover
-from saywhy.tables.imported.predictions import as_table, require_complete
+from saywhy.tables.imported.attributions import Attributions
+
+USUAL_PREDICTIONS = (
+    "As 'predictions', pass what this model's predict_proba or predict returns for each row."
+)
 
 
-@dataclass(frozen=True)
-class Tables:
+class Tables(NamedTuple):
     rows: Any
     background: Any
     predictions: Any  # or the name of their column
@@ -46,7 +49,7 @@ class Tables:
                 layouts.append(list(self.features(found[kind]).columns))
         rows, background = map(found.get, given)
         are_named = fitted is not None or any(map(frames.has_names, given.values()))
-        return replace(self, rows=rows, background=background, are_named=are_named)
+        return self._replace(rows=rows, background=background, are_named=are_named)
 
     @property
     def given(self) -> list[pd.DataFrame]:
@@ -57,13 +60,29 @@ class Tables:
         return table.drop(columns=[self.id, self.target, UNNAMED, *predicted], errors="ignore")
 
 
-def aligned(tables: Tables, handover: Handover) -> tuple[Tables, list[str]]:
+def unwrapped(given: Any) -> Any:
+    """Tensors and sparse matrices as arrays, and all else as it is."""
+    if not are_tensors(given):
+        return dense(given) if sparse.issparse(given) else given
+    if isinstance(given, tuple):
+        return np.column_stack([unwrapped(part) for part in given])
+    tensor = given.detach().cpu()
+    is_half = tensor.is_floating_point() and tensor.element_size() < 4  # numpy lacks bfloat16
+    return (tensor.float() if is_half else tensor).numpy()
+
+
+def are_tensors(given: Any) -> bool:
+    """Captum gives one, or a tuple with one for each input of the network."""
+    return hasattr(given[0] if isinstance(given, tuple) and given else given, "detach")
+
+
+def aligned(tables: Tables, given: Attributions) -> tuple[Tables, list[str]]:
     """With the rows and a table of predictions in the attributions' order, and the rows' ids."""
-    rows, id, count = tables.rows, tables.id, len(handover.weights)
-    keys = [] if handover.index is None else [handover.index]
-    if handover.is_ordered and not tables.are_named:  # arrays take the attributions' names
-        for table in (one for one in tables.given if one.shape[1] == len(handover.names)):
-            table.columns = pd.Index(handover.names)
+    rows, id, count = tables.rows, tables.id, len(given.weights)
+    keys = [] if given.index is None else [given.index]
+    if given.is_ordered and not tables.are_named:  # arrays take the attributions' names
+        for table in (one for one in tables.given if one.shape[1] == len(given.names)):
+            table.columns = pd.Index(given.names)
     if rows is not None:
         with blaming(RowsError):
             rows = _matched(rows, keys, count)
@@ -74,26 +93,50 @@ def aligned(tables: Tables, handover: Handover) -> tuple[Tables, list[str]]:
         if rows is None:
             raise AttributionError(f"There is no id column {id!r}. Pass 'rows' with it.")
         raise RowsError(f"There is no id column {id!r}. {nearest(id, rows)}")
-    if (predictions := _predictions(tables.predictions, handover, rows)) is not None:
+    if (predictions := _predictions(tables.predictions, given, rows)) is not None:
         with blaming(PredictionError):
-            table = by_id(as_table(unwrapped(predictions), count), id)
+            table = by_id(_as_table(unwrapped(predictions), count), id)
             predictions = _matched(table, [] if labels_of(table) is None else keys, count)
-        require_complete(predictions)
+            _require_complete(predictions)
     names = list(map(as_id, range(count) if ids is None else ids))
-    return replace(tables, rows=rows, predictions=predictions), names
+    return tables._replace(rows=rows, predictions=predictions), names
 
 
-def _predictions(given: Any, handover: Handover, rows: pd.DataFrame | None) -> Any:
-    if not isinstance(given, str | None):
-        return given
-    if given is None or handover.predictions is not None:
-        return handover.predictions
-    if rows is None or given not in rows:
+def _predictions(stated: Any, given: Attributions, rows: pd.DataFrame | None) -> Any:
+    if not isinstance(stated, str | None):
+        return stated
+    if stated is None or given.predictions is not None:
+        return given.predictions
+    if rows is None or stated not in rows:
         raise PredictionError(
-            f"There is no column {given!r}. As 'predictions', pass a column's name, or the "
+            f"There is no column {stated!r}. As 'predictions', pass a column's name, or the "
             "predictions themselves."
         )
-    return rows[given].to_numpy()
+    return rows[stated].to_numpy()
+
+
+def _as_table(predictions: Any, count: int) -> pd.DataFrame:
+    if isinstance(predictions, pd.Series):
+        return predictions.to_frame("prediction")
+    if frames.has_names(predictions):
+        return frames.as_frame(predictions).rename(columns=str)
+    cells = np.asarray(predictions, dtype=None if hasattr(predictions, "dtype") else object)
+    if cells.ndim > 2 or not all(map(types.is_scalar, cells.flat[:1])):
+        kind = type(predictions).__name__
+        raise DataError(f"A {kind} cannot be read as predictions. {USUAL_PREDICTIONS}")
+    if cells.ndim < 2:
+        cells = cells.reshape((1, -1) if count == 1 else (-1, 1))
+    return frames.as_frame(cells, range(cells.shape[1])).rename(columns=str)
+
+
+def _require_complete(table: pd.DataFrame) -> None:
+    if (gaps := (table.isna() | table.isin([np.inf, -np.inf])).any(axis=1)).any():
+        row = int(gaps.argmax())
+        raise DataError(
+            f"Prediction {row + 1} is missing or infinite. {USUAL_PREDICTIONS}", row=row
+        )
+    if table.shape[1] > 1 and not all(map(types.is_numeric_dtype, table.dtypes)):
+        raise DataError(f"The predictions have the columns {listed(table)}. {USUAL_PREDICTIONS}")
 
 
 def by_id(frame: pd.DataFrame, id: str | None) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from pandas.api import types
 
 from saywhy.errors import AttributionError, RowsError, SettingError, listed, nearest, summary
 from saywhy.tables.imported.alignment import Tables
-from saywhy.tables.imported.handover import Handover
+from saywhy.tables.imported.attributions import Attributions
 from saywhy.tables.models import lineage, pipelines
 
 _PREFIX = re.compile(r"^(\w+?__)*(missingindicator_)?")  # as scikit-learn's transformers add
@@ -41,11 +41,11 @@ def encoding_of(groups: Any, tables: Tables) -> Encoding:
     return Encoding(inputs, owners, is_given=groups is not None)
 
 
-def owners_of(handover: Handover, encoding: Encoding, tables: Tables) -> list[str | None]:
+def owners_of(given: Attributions, encoding: Encoding, tables: Tables) -> list[str | None]:
     """For each of the attributions' columns."""
-    names, known = handover.names, encoding.owners
+    names, known = given.names, encoding.owners
     if not encoding.is_transformed:
-        if handover.is_ordered and (absent := [one for one in known if one not in names]):
+        if given.is_ordered and (absent := [one for one in known if one not in names]):
             raise SettingError(
                 f"'groups' names {absent[0]!r}, which the attributions do not. "
                 f"{nearest(absent[0], names)} Map each column to a list of its encoded ones."
@@ -56,7 +56,7 @@ def owners_of(handover: Handover, encoding: Encoding, tables: Tables) -> list[st
         return [known[name] for name in names]
     if set(names) <= set(known.values()):  # the whole pipeline was explained
         return list(names)
-    if len(names) != len(known) or not handover.is_ordered:
+    if len(names) != len(known) or not given.is_ordered:
         raise AttributionError(
             f"The attributions are for {listed(names, 3)}, but 'groups' makes "
             f"{listed(known, 3)}. Pass the preprocessor that the explained model was fitted on."

@@ -13,7 +13,7 @@ from saywhy.tables.background.dictionary_fit import described
 from saywhy.tables.background.glossary_fit import require_fit
 from saywhy.tables.groups import Groups, require_columns
 from saywhy.tables.imported.alignment import Tables
-from saywhy.tables.imported.handover import UNKNOWN
+from saywhy.tables.imported.attributions import UNKNOWN
 from saywhy.tables.imported.originals import Originals
 from saywhy.tables.imported.outcomes import Outcomes
 
@@ -21,15 +21,15 @@ _CODE = re.compile(r"-?(0|[1-9]\d*)(\.0+)?|True|False")
 
 
 def meanings(glossary: Glossary, found: Originals, tables: Tables, outcomes: Outcomes) -> Glossary:
-    names, labels = found.handover.names, outcomes.labels
-    cells = found.handover.values | found.rows | found.background
+    names, labels = found.given.names, outcomes.predicted.labels
+    cells = found.given.values | found.rows | found.background
     glossary = one_hot.reworded(glossary, found.blocks)
     entries = {n: _respelled(one, cells.get(n, UNKNOWN)) for n, one in glossary.features.items()}
     glossary = glossary.model_copy(update={"features": entries})
     others = [name for table in tables.given for name in table.columns]
     groups = Groups(names, {}, glossary).names
     # Unsigned weights may well be of classes that nothing shows.
-    own = Glossary(features=entries) if not labels and outcomes.scale == "share" else glossary
+    own = Glossary(features=entries) if not labels and outcomes.given.scale == "share" else glossary
     if tables.background is not None:  # nothing else can show that a name does not exist
         table = tables.background.reset_index(drop=True).assign(**found.background)
         require_columns(glossary.grouped, {*others, *(set(names) - set(glossary.groups))})

@@ -21,12 +21,12 @@ from saywhy.errors import (
 )
 from saywhy.tables import frames, one_hot
 from saywhy.tables.imported.alignment import Tables
+from saywhy.tables.imported.attributions import UNKNOWN, Attributions, Cells, cells_of, summed
 from saywhy.tables.imported.encodings import Encoding, owners_of
-from saywhy.tables.imported.handover import UNKNOWN, Cells, Handover, cells_of, summed
 
 
 class Originals(NamedTuple):
-    handover: Handover
+    given: Attributions
     rows: Cells
     background: Cells  # those that are known in every row
     blocks: list[one_hot.Block]
@@ -34,16 +34,16 @@ class Originals(NamedTuple):
 
 
 def originals(
-    handover: Handover, tables: Tables, encoding: Encoding, glossary: Glossary
+    given: Attributions, tables: Tables, encoding: Encoding, glossary: Glossary
 ) -> Originals:
-    owners = dict(zip(handover.names, owners_of(handover, encoding, tables), strict=True))
-    blocks = {} if encoding.is_given else _blocks(handover, tables, glossary)
+    owners = dict(zip(given.names, owners_of(given, encoding, tables), strict=True))
+    blocks = {} if encoding.is_given else _blocks(given, tables, glossary)
     owners |= {str(n): name for name, block in blocks.items() for n in block.like if n in owners}
     members = defaultdict(list)
     for name, owner in owners.items():
         if owner is not None:
             members[owner].append(name)
-        elif handover.table[name].any():
+        elif given.table[name].any():
             raise SettingError(
                 f"'groups' does not show which column {name!r} comes from. Pass a 'background' in "
                 "which that column varies, or a dict as 'groups'."
@@ -66,26 +66,26 @@ def originals(
             return {n: cells[n] if n in cells else read_back(n, cells) for n in members}
 
     kept = {name for name in members if members[name] == [name] and not encoding.is_transformed}
-    own = handover.values
-    handover = replace(
-        handover,
-        table=summed(handover.table, list(owners.values())),
-        base=handover.base if handover.listed.all() else None,
+    own = given.values
+    given = replace(
+        given,
+        table=summed(given.table, list(owners.values())),
+        base=given.base if given.listed.all() else None,
         values={n: own.get(n, UNKNOWN) if n in kept else read_back(n, own) for n in members},
-        descriptions={n: said for n, said in handover.descriptions.items() if n in members},
-        bins={name: bins for name, bins in handover.bins.items() if name in kept},
+        descriptions={n: said for n, said in given.descriptions.items() if n in members},
+        bins={name: bins for name, bins in given.bins.items() if name in kept},
     )
     rows, usual = of_table(tables.rows, RowsError), of_table(tables.background, BackgroundError)
     usual = {name: cells for name, cells in usual.items() if len(cells) == len(tables.background)}
     if not encoding.is_given:
-        _require_original(handover.values | rows | usual, glossary)
-    return Originals(handover, rows, usual, list(blocks.values()), encoding.categories)
+        _require_original(given.values | rows | usual, glossary)
+    return Originals(given, rows, usual, list(blocks.values()), encoding.categories)
 
 
-def _blocks(handover: Handover, tables: Tables, glossary: Glossary) -> dict[str, one_hot.Block]:
-    table = tables.features(tables.given[-1]) if tables.given else pd.DataFrame(handover.values)
+def _blocks(given: Attributions, tables: Tables, glossary: Glossary) -> dict[str, one_hot.Block]:
+    table = tables.features(tables.given[-1]) if tables.given else pd.DataFrame(given.values)
     found = one_hot.blocks(table.select_dtypes(["number", "bool"]), glossary.grouped)
-    found = [block for block in found if block.like.columns.isin(handover.names).any()]
+    found = [block for block in found if block.like.columns.isin(given.names).any()]
     return {block.name: block for block in found}
 
 

@@ -12,7 +12,7 @@ from saywhy.data.values import Value, as_date, stands_for
 from saywhy.errors import RowsError, blaming, listed, warn
 from saywhy.tables import frames
 from saywhy.tables.background.profiles import Columns, Profile, plain, profile
-from saywhy.tables.imported.handover import UNKNOWN, Cells
+from saywhy.tables.imported.attributions import UNKNOWN, Cells
 from saywhy.tables.imported.originals import Originals
 
 _SCALED = 2.5  # the most that a scaled column's median lies from 0, even in a single row
@@ -47,7 +47,7 @@ def values_of(found: Originals, glossary: Glossary) -> Values:
 
 def _of_rows(found: Originals, glossary: Glossary) -> Cells:
     """But with lime's and shap's names for codes to which the glossary gives no meaning."""
-    rows, own = found.rows, found.handover.values
+    rows, own = found.rows, found.given.values
     # A scaler changes a column's values, but not their order.
     pairs = (pd.concat([_numbers(own[n]), _numbers(rows[n])], axis=1).dropna() for n in rows)
     agrees = [
@@ -69,7 +69,7 @@ def _of_rows(found: Originals, glossary: Glossary) -> Cells:
 
 def _of_attributions(found: Originals) -> tuple[Cells, Cells]:
     """Their values and bins are as the model saw them, which may be in no unit."""
-    values, bins = found.handover.values, found.handover.bins
+    values, bins = found.given.values, found.given.bins
     numbers = {name: _numbers(cells) for name, cells in values.items()}
     for name, own in bins.items():
         edges = own.map(lambda bin: max((end for end in bin if end is not None), key=abs))

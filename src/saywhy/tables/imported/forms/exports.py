@@ -13,45 +13,42 @@ from saywhy.tables.background.profiles import plain
 from saywhy.tables.frames import Floats, is_blank
 from saywhy.tables.imported import headers
 from saywhy.tables.imported.alignment import Tables, labels_of
-from saywhy.tables.imported.conditions import by_feature, condition, typed
-from saywhy.tables.imported.handover import Handover, cells_of
-from saywhy.tables.imported.totals import without_total
+from saywhy.tables.imported.attributions import Attributions, cells_of
+from saywhy.tables.imported.forms.conditions import by_feature, condition, typed
+from saywhy.tables.imported.forms.totals import without_total
 
 
-def from_frame(frame: pd.DataFrame, tables: Tables, features: Collection[str]) -> Handover:
+def from_frame(frame: pd.DataFrame, tables: Tables, features: Collection[str]) -> Attributions:
     """`features` are known to be features, whatever else their names suggest."""
-    given = tables.predictions
-    chosen = [
-        n for n in headers.named("prediction", frame.columns) if _predicts(frame[n], features)
-    ]
-    if given is None and len(chosen) > 1:
+    stated = tables.predictions
+    named = [n for n in headers.named("prediction", frame.columns) if _predicts(frame[n], features)]
+    if stated is None and len(named) > 1:
         raise AttributionError(
-            f"The columns {listed(chosen)} may each be the prediction. Name one as 'predictions'."
+            f"The columns {listed(named)} may each be the prediction. Name one as 'predictions'."
         )
-    column = next(iter(chosen), None) if given is None else given
-    predicted = frame.get(column) if isinstance(column, str) else None
-    given = given if predicted is None else predicted
-    frame = frame.drop(columns=[] if predicted is None else [predicted.name])
+    column = next(iter(named), None) if stated is None else stated
+    predicted = frame.pop(column) if isinstance(column, str) and column in frame else None
+    stated = stated if predicted is None else predicted
     if (long := headers.of_long_form(frame.columns)) and not types.is_numeric_dtype(frame[long[0]]):
-        handover = _from_long(frame, long, predicted, features)
+        given = _from_long(frame, long, predicted, features)
     else:
-        frame = frame.drop(columns=[*chosen, tables.target], errors="ignore")
-        handover = _from_wide(frame, predicted, features)
-    handover = without_total(handover, features, given)
-    if "" in handover.names:
+        frame = frame.drop(columns=[*named, tables.target], errors="ignore")
+        given = _from_wide(frame, predicted, features)
+    given = without_total(given, features, stated)
+    if "" in given.names:
         raise AttributionError("A weight has no feature. Name it in the empty cell.")
-    spare = [name for name in handover.names if name not in features]
-    if handover.is_ordered:
-        _warn_of_others(handover.table, spare, has_predictions=given is not None)
+    spare = [name for name in given.names if name not in features]
+    if given.is_ordered:
+        _require_weights(given.table, spare, has_predictions=stated is not None)
     # lime names every feature so, and among plain names one such is only a name.
-    if spare != handover.names or not all(map(condition, spare)):
-        return handover
-    if handover.is_ordered:  # a row has no weight, or a weight of 0, in the bins that it is not in
-        handover = replace(handover, table=handover.table.replace([0, np.inf], np.nan), values={})
-    return by_feature(handover)
+    if spare != given.names or not all(map(condition, spare)):
+        return given
+    if given.is_ordered:  # a row has no weight, or a weight of 0, in the bins that it is not in
+        given = replace(given, table=given.table.replace([0, np.inf], np.nan), values={})
+    return by_feature(given)
 
 
-def _from_wide(frame: pd.DataFrame, predicted: Any, features: Collection[str]) -> Handover:
+def _from_wide(frame: pd.DataFrame, predicted: Any, features: Collection[str]) -> Attributions:
     """A column for each feature."""
     spare = [name for name in frame.columns if name not in features]
     named = headers.named("base", spare)
@@ -68,7 +65,7 @@ def _from_wide(frame: pd.DataFrame, predicted: Any, features: Collection[str]) -
         weights = weights.drop(columns=notes)
     if weights.empty:
         raise AttributionError("The table has no weights. Give one column for each feature.")
-    return Handover.of(
+    return Attributions.of(
         _numbers(weights)[:, :, None],
         list(weights.columns),
         index=labels_of(frame),
@@ -80,7 +77,7 @@ def _from_wide(frame: pd.DataFrame, predicted: Any, features: Collection[str]) -
 
 def _from_long(
     frame: pd.DataFrame, columns: headers.Long, predicted: Any, features: Collection[str]
-) -> Handover:
+) -> Attributions:
     """A line for each row and feature."""
     has_ids = frame.index.name is not None or frame.index.has_duplicates
     ids = frame.index if has_ids else np.zeros(len(frame))
@@ -112,7 +109,7 @@ def _from_long(
         predicted = predicted.groupby([rows, outputs * is_score]).first().unstack().to_numpy()
     once = ~keys.droplevel(1).duplicated()
     each = frame.set_axis(rows)[once].groupby(names[once])
-    return Handover(
+    return Attributions(
         table=table.reset_index(drop=True),
         outputs=shape[1],
         is_ordered=False,
@@ -171,17 +168,20 @@ def _predicts(cells: "pd.Series[Any]", features: Collection[str]) -> bool:
     return str(cells.name).lower() != "label" and not (cells.name in features and (cells < 0).any())
 
 
-def _warn_of_others(table: pd.DataFrame, spare: list[str], *, has_predictions: bool) -> None:
+def _require_weights(table: pd.DataFrame, spare: list[str], *, has_predictions: bool) -> None:
     """A wide table's ids and scores would pass for weights."""
-    is_whole = ((table % 1 == 0) & (table >= 0)).all()
-    ids = [name for name in spare if is_whole[name] and table[name].max() > 1]
-    if ids and not is_whole.all():
-        warn(
-            f"Unlike the other weights, those in {listed(ids)} are whole numbers. If that names "
-            "the rows, pass it as 'id'."
-        )
     if not has_predictions and (scores := headers.named("score", spare)):
-        warn(
-            f"The numbers in {listed(scores)} are taken as a feature's weights. If they are the "
-            "model's output, pass that column as 'predictions'."
+        raise AttributionError(
+            f"The numbers in {listed(scores)} are taken to be the model's output, and no weights. "
+            "Pass that column as 'predictions'. If it is a feature, rename it or pass 'rows'."
         )
+    is_whole = ((table % 1 == 0) & (table >= 0)).all()
+    largest = table.loc[:, ~is_whole].abs().max().max()
+    for name in (n for n in spare if is_whole[n] and table[n].max() > 1 and not is_whole.all()):
+        doubt = (
+            f"Unlike the other weights, those in {name!r} are whole numbers. If that names the "
+            "rows, pass it as 'id'. If it is a feature, pass 'rows'."
+        )
+        if (len(table) > 2 and table[name].is_unique) or table[name].max() > 20 * largest:
+            raise AttributionError(doubt)
+        warn(doubt)

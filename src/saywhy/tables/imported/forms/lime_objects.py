@@ -8,13 +8,13 @@ from scipy import sparse
 
 from saywhy.errors import AttributionError
 from saywhy.tables.background.profiles import plain
-from saywhy.tables.imported.conditions import CATEGORY, typed
-from saywhy.tables.imported.handover import Handover, are_numbered, named
+from saywhy.tables.imported.attributions import Attributions, are_numbered, named
+from saywhy.tables.imported.forms.conditions import CATEGORY, condition, typed
 
 _SMALLEST = 0.1  # lime keeps two decimals of a value, which leaves too little of a smaller one
 
 
-def from_lime(explanations: Sequence[Any], inputs: Sequence[str] | None) -> Handover:
+def from_lime(explanations: Sequence[Any], inputs: Sequence[str] | None) -> Attributions:
     """Its intercept is no average, so there is no base."""
     mappers = [one.domain_mapper for one in explanations]
     if not all(hasattr(m, "scaled_row") and not sparse.issparse(m.scaled_row) for m in mappers):
@@ -36,7 +36,7 @@ def from_lime(explanations: Sequence[Any], inputs: Sequence[str] | None) -> Hand
         classes = explanations[0].class_names
         labels = list(range(len(classes)) if are_numbered(classes) else map(plain, classes))
     cells = pd.DataFrame(values, columns=names)
-    return Handover(
+    return Attributions(
         table=pd.DataFrame(weights, columns=names, dtype=float),
         values={name: typed(cells[name].dropna()) for name in names},
         predictions=[o.predicted_value if is_regression else o.predict_proba for o in explanations],
@@ -44,6 +44,27 @@ def from_lime(explanations: Sequence[Any], inputs: Sequence[str] | None) -> Hand
         about=labels and [labels[key] for key in keys],
         method="lime",
         scale="value" if is_regression else "probability",
+    )
+
+
+def from_lists(given: Sequence[Any]) -> list[dict[str, float]]:
+    """Each row's weights by name, if `given` is what as_list returns, or a list of those."""
+    lists = [given] if _are_pairs(given) else given
+    if not all(map(_are_pairs, lists)):
+        return []
+    if slopes := [name for pairs in lists for name, _ in pairs if not condition(name)]:
+        raise AttributionError(
+            f"{slopes[0]!r} is no bin or category, so lime's weight for it is a slope, whose sign "
+            "does not say which way the value counted. Pass lime's explanation in place of its "
+            "as_list(). If the weights are contributions, pass them as a dict."
+        )
+    return list(map(dict, lists))
+
+
+def _are_pairs(given: Any) -> bool:
+    pairs = given if isinstance(given, list) else []
+    return bool(pairs) and all(
+        isinstance(p, list | tuple) and len(p) == 2 and isinstance(p[0], str) for p in pairs
     )
 
 

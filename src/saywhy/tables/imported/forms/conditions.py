@@ -10,7 +10,7 @@ from pandas.api import types
 
 from saywhy.data.evidence import Bin
 from saywhy.errors import AttributionError
-from saywhy.tables.imported.handover import UNKNOWN, Handover, summed
+from saywhy.tables.imported.attributions import UNKNOWN, Attributions, summed
 
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 # With spaces, which a column's own name, such as "age>60", seldom has.
@@ -40,11 +40,11 @@ def condition(header: str) -> Condition | None:
     return Condition(found["name"], found["value"]) if found else None
 
 
-def by_feature(handover: Handover) -> Handover:
+def by_feature(given: Attributions) -> Attributions:
     """One input for each feature, from one for each of its bins or categories."""
-    parsed = list(filter(None, map(condition, handover.names)))
-    rows, columns = handover.listed.nonzero()
-    lines = pd.DataFrame(parsed).assign(header=handover.names).iloc[columns].assign(row=rows)
+    parsed = list(filter(None, map(condition, given.names)))
+    rows, columns = given.listed.nonzero()
+    lines = pd.DataFrame(parsed).assign(header=given.names).iloc[columns].assign(row=rows)
     if len(twice := lines["name"][lines.duplicated(["row", "name"])]):
         raise AttributionError(
             f"A row has weights in two bins or categories of {twice.iloc[0]!r}. Keep only that of "
@@ -54,18 +54,16 @@ def by_feature(handover: Handover) -> Handover:
     for name, own in lines.set_index("row").groupby("name"):
         # A value says more than its bin.
         binned = own["header"][own["value"].isna()].unique()
-        cells = [own["value"].dropna(), *(handover.values.get(one, UNKNOWN) for one in binned)]
+        cells = [own["value"].dropna(), *(given.values.get(one, UNKNOWN) for one in binned)]
         values[str(name)] = typed(pd.concat([one.astype(object) for one in cells]))
         bins[str(name)] = own["bin"].dropna()
     # A break-down also has lines such as "rooms = 4", but these add up to the model's output.
-    if handover.total is None or any(one.value is None for one in parsed):
+    if given.total is None or any(one.value is None for one in parsed):
         # lime's intercept is no average, and its total is no prediction.
-        handover = replace(handover, base=None, total=None, method="lime")
-    table = summed(handover.table, [one.name for one in parsed])
+        given = replace(given, base=None, total=None, method="lime")
+    table = summed(given.table, [one.name for one in parsed])
     # A bin's description is not its feature's.
-    return replace(
-        handover, table=table, values=values, bins=bins, descriptions={}, is_ordered=False
-    )
+    return replace(given, table=table, values=values, bins=bins, descriptions={}, is_ordered=False)
 
 
 def typed(cells: "pd.Series[Any]") -> "pd.Series[Any]":
