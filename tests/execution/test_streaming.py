@@ -12,7 +12,7 @@ import pytest
 
 import saywhy
 from saywhy.cli import reading, tables
-from saywhy.io import disk, parquet
+from saywhy.io import disk, parquet_tables
 from saywhy.io import tables as text_tables
 from saywhy.io.expected import Expected, Notation
 from saywhy.io.reader import open_table
@@ -226,7 +226,7 @@ def test_an_explainer_that_has_worked_writes_the_same_after_travelling(customers
 @pytest.mark.parametrize("order", [range(10), [3, 4, 9, 0, 0, 7, 5]])
 @pytest.mark.parametrize("group", [50, 12, 2])
 def test_parquets_chunks_are_read_in_any_order(tmp_path, monkeypatch, order, group):
-    monkeypatch.setattr(parquet, "_BATCH_CELLS", 3)
+    monkeypatch.setattr(parquet_tables, "_BATCH_CELLS", 3)
     ROWS[["speed"]].to_parquet(tmp_path / "rows", row_group_size=group)
     chunks = list(open_table(tmp_path / "rows", Expected(), Notation()).chunks(5))
     for number in order:
@@ -235,7 +235,7 @@ def test_parquets_chunks_are_read_in_any_order(tmp_path, monkeypatch, order, gro
 
 def test_chunks_in_order_decode_each_row_once(tmp_path, monkeypatch):
     ROWS.to_parquet(tmp_path / "rows")
-    starts, seek = [], parquet._Cursor._seek
-    monkeypatch.setattr(parquet._Cursor, "_seek", lambda *own: starts.append(seek(*own)))
+    starts, seek = [], parquet_tables._Cursor._seek
+    monkeypatch.setattr(parquet_tables._Cursor, "_seek", lambda *own: starts.append(seek(*own)))
     chunks = open_table(tmp_path / "rows", Expected(), Notation()).chunks(5)
     assert ([len(read()) for read in chunks], len(starts)) == ([5] * 10, 1)

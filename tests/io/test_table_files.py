@@ -132,9 +132,11 @@ def test_a_background_of_whole_numbers_settles_a_comma(tmp_path):
     assert read(tmp_path, 'a,b\nx,"1,200"\n', expected)["b"][0] == 1200
 
 
-def test_times_on_both_sides_of_summer_time(tmp_path):
-    table = read(tmp_path, "at\n2024-03-30T12:00+01:00\n2024-03-31T12:00+02:00\n", Expected())
-    assert table["at"].dt.hour.tolist() == [11, 10]
+def test_times_on_both_sides_of_summer_time_need_their_zone(tmp_path):
+    content = "at\n2024-03-30T12:00+01:00\n2024-03-31T12:00+02:00\n"
+    with pytest.raises(SaywhyError, match=r"several offsets.*--zone"):
+        read(tmp_path, content, Expected())
+    assert read(tmp_path, content, Expected(), zone="CET")["at"].dt.hour.tolist() == [12, 12]
 
 
 def test_a_workbooks_own_numbers_are_never_in_doubt_and_keep_the_zeros_that_it_shows(tmp_path):
@@ -225,13 +227,38 @@ def test_a_nul_character_is_only_text(tmp_path):
 
 
 def test_two_spellings_of_an_unknown_category_are_pointed_out(tmp_path):
-    with pytest.warns(UserWarning, match="both 'rent' and 'RENT'"):
+    with pytest.warns(UserWarning, match="holds 'RENT'.* stands for 'rent'"):
         read(tmp_path, "home,size\nrent,1\nRENT,2\n", Expected())
 
 
-def test_one_word_among_numbers_is_pointed_out(tmp_path):
-    with pytest.warns(UserWarning, match="line 22 holds 'twelve'"):
-        read(tmp_path, "a,b\n" + "x,1\n" * 20 + "x,twelve\n", Expected())
+def ten_numbers_and(cell):
+    return "a;w\n" + "".join(f"x;{number}.5\n" for number in range(10)) + f"x;{cell}\n"
+
+
+@pytest.mark.parametrize("slip", ["twelve", "#DIV/0!", ">100", "12,5"])
+def test_one_slip_does_not_turn_numbers_into_categories(tmp_path, slip):
+    with pytest.raises(SaywhyError, match=f"'{slip}' on line 12 .* as Parquet"):
+        read(tmp_path, ten_numbers_and(slip), Expected())
+    cells = pd.read_csv(tmp_path / "table.csv", sep=";", dtype=str)
+    assert read(tmp_path, cells.to_parquet(), Expected())["w"].tolist() == cells["w"].tolist()
+
+
+@pytest.mark.filterwarnings("error")
+def test_codes_and_grades_that_are_mostly_numbers_are_text(tmp_path):
+    assert read(tmp_path, ten_numbers_and("V57.1"), Expected())["w"][0] == "0.5"
+    assert read(tmp_path, "a,w\n" + "x,1\nx,2\n" * 20 + "x,3+\n", Expected())["w"][0] == "1"
+
+
+def test_unknown_is_a_gap_among_numbers_and_a_category_among_words(tmp_path):
+    table = read(tmp_path, "job,age\nunknown,unknown\nnurse,41\n", Expected())
+    assert table.fillna(0).to_dict("list") == {"job": ["unknown", "nurse"], "age": [0, 41]}
+
+
+def test_a_short_year_that_may_be_in_either_century_is_refused(tmp_path):
+    with pytest.raises(SaywhyError, match="'25/03/61' on line 3 may be in either century"):
+        read(tmp_path, "a,w\n1,25/03/85\n1,25/03/61\n", Expected())
+    table = read(tmp_path, "a,w\n1,25/03/85\n1,25/03/31\n", Expected())
+    assert table["w"].dt.year.tolist() == [1985, 2031]
 
 
 DATED = Expected(["w"], {"w": Known("date", year=2024)})
@@ -257,17 +284,17 @@ def test_only_some_dates_need_have_a_time(tmp_path, cells, step, expected):
     ("slip", "date"),
     [("31/02/2024", "25/03/2024"), ("2024-02-31", "2024-03-25"), ("1/2/2024 25:61", "3/25/2024")],
 )
-def test_an_impossible_date_spoils_only_its_own_cell_or_is_pointed_out(tmp_path, slip, date):
-    content = f"a,w\n1,{slip}\n" + f"1,{date}\n" * 20
+def test_an_impossible_date_spoils_only_its_own_cell_or_is_refused(tmp_path, slip, date):
+    content = f"a,w\n1,{slip}\n" + "".join(f"1,{date} {hour:02}:00\n" for hour in range(10))
     assert read(tmp_path, content, DATED)["w"][:2].tolist() == [slip, pd.Timestamp("2024-03-25")]
-    with pytest.warns(UserWarning, match=f"line 2 holds '{slip}' among its dates"):
+    with pytest.raises(SaywhyError, match=f"'{slip}' on line 2 is no date"):
         read(tmp_path, content, Expected())
 
 
 def test_a_column_with_both_orders_of_day_and_month_is_not_guessed(tmp_path):
     cells = ["25/03/2024", "03/25/2024", "03/04/2024"]
     content = "a,w\n" + "".join(f"1,{cell}\n" for cell in cells)
-    with pytest.raises(SaywhyError, match="'w' writes its dates in several ways, as line 3"):
+    with pytest.raises(SaywhyError, match="on line 3 is written unlike '25/03/2024'"):
         read(tmp_path, content, DATED)
 
 
@@ -277,11 +304,10 @@ def test_a_column_with_both_orders_of_day_and_month_is_not_guessed(tmp_path):
         ("a,b,w\n1,x,2\n2,y,3\n,,5\n", Expected(), "Line 4 looks like a row of totals"),
         ("a,b,w\n1,x,2\nSubtotal,,2\n2,y,3\n", Expected(), "Line 3 looks like a row of totals"),
         ("a,w\n1,12%\n2,7.5%\n", Expected(), "'w' holds amounts with a unit, such as '12%'"),
-        ("a,w\n1,1200 EUR\n", WHOLE, "'w' holds amounts with a unit"),
+        ("a,w\n1,1200 EUR\n", Expected(), "'w' holds amounts with a unit"),
         ("a,w\n1,Pro\n2,None\n", Expected(), "'None' is read as a gap"),
         ("a,w\n1,Prro\n", Expected(["w"], {"w": Known(categories=["Pro"])}), "stands for 'Pro'"),
         ("a,w\n1,Łódź\n".encode("cp1250"), Expected(), "is read as Windows-1252"),
-        ("w\n2024-03-30T12:00+01:00\n2024-03-31T12:00+02:00\n", Expected(), "read in UTC"),
     ],
 )
 def test_a_reading_that_may_be_wrong_is_said_aloud(tmp_path, content, expected, warning):
@@ -303,8 +329,8 @@ def test_a_flag_may_have_a_decimal_comma(tmp_path):
         ("a,b,c\n1,2,3\n4,5\n", "3 columns, but line 3 has 2"),
         ('a,b\n1,ok\n2,"big\n3,ok\n', "line 3 has a quote that is not closed"),
         ('a\tb\n"hello\t1\nx\t2\n12" pizza\t3\n', "line 2 has a quote that is not closed"),
-        (gzip.compress(b"a,b\n1,2\n", mtime=0), "is compressed"),
-        (b"ARROW1\0\0", "is a Feather file"),
+        (gzip.compress(b"a,b\n1,2\n", mtime=0), "application/gzip. Unzip it"),
+        (b"ARROW1\0\0\xff\xff\xff\xff", "not a text file, but .*arrow"),
         ("a,a\n1,2\n", "more than one column is named 'a'"),
         (b"\x89PNG" + bytes(range(256)), "not a text file"),
         (b"PK\x03\x04" + bytes(range(256)), "cannot be read as an Excel workbook"),

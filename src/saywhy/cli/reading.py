@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
@@ -31,7 +32,7 @@ class Reader:
         sheet: str | None,
         decimal: str | None,
         day_first: bool | None,
-        zone: str | None = None,
+        zone: str | None,
     ) -> None:
         if decimal not in (None, ".", ","):
             raise SettingError(f"--decimal cannot be {decimal!r}. Give . or ,")
@@ -62,44 +63,39 @@ class Reader:
                 f"The model gets the codes in {path}, and their labels only if it fails on those. "
                 "If it takes the labels, pass a --background that has them."
             )
-        first = _background(path, source, expected, self._notation, seed)
-        if spelled := self._spelled(path, source, expected, first, seed):
-            expected = replace(expected, known=(known := known | spelled))
-            first = _background(path, source, expected, self._notation, seed)
-        yield first
+        read = partial(_background, path, source, seed)
+        first = read(expected, self._notation)
+        if unlisted := _unlisted(source, expected, first):
+            # Its scores show whether the model knows "007" or 7, and a label or its code.
+            as_written = replace(expected, columns=(), labels=list(first.columns))
+            written = read(as_written, replace(self._notation, reads_labels=True))[unlisted]
+            known = known | {
+                name: Known(categories=list(filter(None, written[name].unique())))
+                for name in unlisted
+                if source.is_as_written(written, first, name)
+            }
+            first = read(expected := replace(expected, known=known), self._notation)
         has_dates = not first.select_dtypes(["datetime", "datetimetz"]).empty
         for as_text, reads_labels in product({False, has_dates}, {False, has_codes}):
             notation = replace(self._notation, dates_as_text=as_text, reads_labels=reads_labels)
-            table = first
-            if notation != self._notation:
-                yield (table := _background(path, source, expected, notation, seed))
+            table = first if notation == self._notation else read(expected, notation)
+            yield table
             yield from _with_types(table, known)
         _refuse_percentages(first.drop(columns=list(known), errors="ignore"), expected, path)
 
-    def _spelled(
-        self, path: Path, source: Source, expected: Expected, read: pd.DataFrame, seed: int
-    ) -> dict[str, Known]:
-        """Where a model cannot list its categories, its scores show if it knows "007" or labels."""
-        unlisted = [
-            part.columns[at]
-            for part in source.parts(expected.columns)
-            for at, own in part.adapter.categories().items()
-            if not own and part.columns.get(at) in read
-        ]
-        if not unlisted:
-            return {}
-        as_text = replace(expected, columns=(), labels=list(read.columns))
-        notation = replace(self._notation, reads_labels=True)
-        written = _background(path, source, as_text, notation, seed)[unlisted]
-        return {
-            name: Known(categories=list(filter(None, written[name].unique())))
-            for name in unlisted
-            if source.is_as_written(written, read, name)
-        }
+
+def _unlisted(source: Source, expected: Expected, table: pd.DataFrame) -> list[str]:
+    """The columns that the model takes as categories, which it cannot list."""
+    return [
+        part.columns[at]
+        for part in source.parts(expected.columns)
+        for at, own in part.adapter.categories().items()
+        if not own and part.columns.get(at) in table
+    ]
 
 
 def _background(
-    path: Path, source: Source, expected: Expected, notation: Notation, seed: int
+    path: Path, source: Source, seed: int, expected: Expected, notation: Notation
 ) -> pd.DataFrame:
     """Of a very large file, only the rows that the explainer would sample from it."""
     table = open_table(path, expected, notation)
@@ -127,7 +123,7 @@ def _refuse_percentages(table: pd.DataFrame, expected: Expected, path: Path) -> 
     """They are the likely cause, once the model has failed on every reading."""
     for name, cells in table.items():
         example = str(next(iter(cells.dropna()), ""))
-        if expected.is_typed(str(name)) and "percent" in numbers.traits(example):
+        if expected.is_typed(str(name)) and "share" in numbers.traits(example):
             raise DataError(
                 f"{path}: the model fails on this table, where {name!r} holds percentages such as "
                 f"{example!r}. Nothing shows whether it takes 12% as 0.12 or as 12. Write them as "

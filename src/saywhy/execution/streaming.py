@@ -91,7 +91,8 @@ def save(
     data = hashlib.sha256(b"".join(digests)).hexdigest()
     run = Unfinished(out, {**runner.job.identity, "data": data}, resume=resume)
     parts = list(map(run.part, range(len(digests))))
-    left = {part: size for part, size in zip(parts, sizes, strict=True) if not _is_done(part)}
+    done = {part for part in parts if part.exists() and _tally_of(part).exists()}
+    left = {part: size for part, size in zip(parts, sizes, strict=True) if part not in done}
     tasks = (
         (partial(_write, part), chunk)
         for part, chunk in zip(parts, chunks(), strict=True)
@@ -121,10 +122,6 @@ def _write(part: Path, job: Job, rows: pd.DataFrame) -> int:
     with replacing(_tally_of(part)) as file:
         json.dump(Tally.of(explanations), file)
     return len(rows)
-
-
-def _is_done(part: Path) -> bool:
-    return part.exists() and _tally_of(part).exists()
 
 
 def _tally_of(part: Path) -> Path:

@@ -5,10 +5,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from math import nan
 from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from saywhy.errors import warn
 from saywhy.io.numbers import GAPS
@@ -38,18 +36,15 @@ def count_known(names: Sequence[str], known: Sequence[str]) -> int:
     return len(set(map(_loosely, names)) & set(map(_loosely, known)))
 
 
-def read(raw: "pd.Series[Any]", known: Sequence[str]) -> "pd.Series[Any]":
-    distinct, exact = raw.unique(), set(known)
-    said = {text: text for text in distinct}
-    if others := [text for text in distinct if text not in exact]:
+def read(name: str, cells: Iterable[str], known: Sequence[str]) -> dict[str, Any]:
+    """Each cell's category, or NaN."""
+    said, exact = {cell: str(cell) for cell in dict.fromkeys(cells)}, set(known)
+    if others := [cell for cell in said if cell not in exact]:
         said |= zip(others, map(_matcher(known), others), strict=True)
-    unknown = list(dict.fromkeys(text for text in said.values() if text not in exact))
-    gaps = {t for t in unknown if t.lower() in GAPS} if known else _gaps(unknown, raw.name)
-    unknown = [text for text in unknown if text not in gaps]
-    _warn_of_twins(unknown, raw.name)
-    if 0 < len(known) <= _MOST_COMPARED:
-        _warn_of_typo(unknown[:_MOST_COMPARED], known, raw.name)
-    return raw.map({text: np.nan if own in gaps else str(own) for text, own in said.items()})
+    new = [text for text in dict.fromkeys(said.values()) if text not in exact]
+    gaps = {text for text in new if text.lower() in GAPS} if known else _gaps(name, new)
+    _warn_of_slips(name, [text for text in new if text not in gaps], known)
+    return {cell: nan if text in gaps else text for cell, text in said.items()}
 
 
 def _matcher(known: Sequence[str]) -> Callable[[str], str]:
@@ -87,7 +82,7 @@ def _as_code(text: str) -> str | None:
     return digits.lstrip("0") if digits.isdecimal() else None
 
 
-def _gaps(texts: Sequence[str], name: object) -> frozenset[str]:
+def _gaps(name: str, texts: Sequence[str]) -> frozenset[str]:
     codes = (text for text in texts if re.fullmatch("[A-Z]{2}", text) and text not in ("NA", "NO"))
     if "NA" in texts and (code := next(codes, None)):
         warn(
@@ -103,22 +98,15 @@ def _gaps(texts: Sequence[str], name: object) -> frozenset[str]:
     return _GAPS
 
 
-def _warn_of_typo(texts: Sequence[str], known: Sequence[str], name: object) -> None:
-    for text in texts:
-        for meant in difflib.get_close_matches(text[:100], known, n=1, cutoff=0.8):
-            warn(
-                f"Column {name!r} holds {text!r:.60}, which is read as a new category. If it "
-                f"stands for {meant!r:.60}, correct it."
-            )
-            return
-
-
-def _warn_of_twins(texts: Sequence[str], name: object) -> None:
+def _warn_of_slips(name: str, new: Sequence[str], known: Sequence[str]) -> None:
+    """Of the first category that is nearly a known one, or another new one in a new spelling."""
     firsts: dict[str, str] = {}
-    for text in texts:
-        if (first := firsts.setdefault(_loosely(text), text)) != text:
+    for place, text in enumerate(new):
+        is_few = max(place, len(known)) <= _MOST_COMPARED
+        near = difflib.get_close_matches(text[:100], known, n=1, cutoff=0.8) if is_few else []
+        if (meant := near[0] if near else firsts.setdefault(_loosely(text), text)) != text:
             warn(
-                f"Column {name!r} holds both {first!r} and {text!r}, which are read as different "
-                "categories. If they are one, spell them alike."
+                f"Column {name!r} holds {text!r:.60}, which is read as a category of its own. If "
+                f"it stands for {meant!r:.60}, correct it."
             )
             return

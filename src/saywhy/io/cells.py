@@ -16,21 +16,24 @@ from saywhy.io.expected import Known, Notation
 def retyped(cells: "pd.Series[Any]", known: Known, notation: Notation) -> "pd.Series[Any]":
     """A column is read again as text, if its type is not the one expected."""
     content = types.infer_dtype(cells.dropna().head(100).astype(object))
-    if known.texts:
-        is_right = content == "mixed" or set(known.texts).issuperset(cells.dropna().unique())
+    if known.categories:
+        is_right = content == "mixed" or set(known.categories).issuperset(cells.dropna().unique())
     elif known.kind == "date":
         is_right = content in ("datetime", "date") and known.layout is None
     else:
         is_right = content != "string" and (content != "boolean" or known.kind != "flag")
     if is_right and not (notation.zone and isinstance(cells.dtype, pd.DatetimeTZDtype)):
         return cells
-    raw = pd.Series(list(map(as_text, cells)), cells.index, object, cells.name)
-    typed = Column(str(cells.name), known, notation).see(raw).read(raw)
+    raw = pd.Series(list(map(as_text, cells.tolist())), cells.index, object, cells.name)
+    column = Column(str(cells.name), known, notation).see(raw)
+    if known.kind or known.categories or column.kind == "date":
+        return column.read(raw)
     # Where nothing is known, text that may be codes stays text.
-    is_amounts = types.is_float_dtype(typed) and bool(raw.str.contains(r"[.,]|^\s+$").any())
-    is_amounts = is_amounts and typed.nunique() == raw[typed.notna()].nunique()
-    is_dates = types.is_datetime64_any_dtype(typed)
-    return typed if known.kind or known.texts or is_amounts or is_dates else cells
+    if column.kind != "number" or not raw.str.contains(r"[.,]|^\s+$").any():
+        return cells
+    amounts = column.read(raw)
+    is_kept = types.is_float_dtype(amounts) and amounts.nunique() == raw[amounts.notna()].nunique()
+    return amounts if is_kept else cells
 
 
 def known_of(values: "pd.Series[Any]", of_model: Sequence[Any] = ()) -> Known:
@@ -52,7 +55,7 @@ def known_of(values: "pd.Series[Any]", of_model: Sequence[Any] = ()) -> Known:
     if content == "string" and (layout := dates.layout_in(distinct)):
         year = int(pd.to_datetime(distinct, format=layout, utc=True).dt.year.median())
         return Known("date", year=year, layout=layout, is_naive="%z" not in layout.lower())
-    return Known(categories=distinct.tolist())
+    return Known(categories=[one for one in distinct if isinstance(one, str)])
 
 
 def as_text(cell: Any) -> str:

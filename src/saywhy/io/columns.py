@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from statistics import median
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -13,6 +15,8 @@ from saywhy.io import categories, dates, numbers
 from saywhy.io.expected import Known, Notation
 
 _KINDS = "number", "date", "truth", "word"
+_CODE = re.compile(r"[A-Z]{1,4}[-./ ]?\d[A-Z\d .-]*")
+_AMOUNT = re.compile(r"[-+]?[\d.,]{1,30}\s[A-Z]{3}")
 
 
 class Example(NamedTuple):
@@ -32,57 +36,54 @@ class Column:
     notation: Notation
     has_decimal_points: bool = False  # by its file's format, as when commas part the cells
     keeps_zeros: bool = False
-    counts: Counter[str] = field(
-        default_factory=Counter, init=False
-    )  # of the cells with each trait
-    firsts: dict[str, Example] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        # For each trait, how many different cells show it, and the first.
+        self._counts, self._shown = Counter[str](), dict[str, Example]()
 
     def see(self, raw: "pd.Series[Any]") -> "Column":
-        for cell, times in Counter(() if self.known.texts else raw).items():
-            for trait in numbers.traits(cell) or dates.traits(cell) or _traits(cell):
-                self.counts[trait] += times
-                if trait not in self.firsts:
-                    self.firsts[trait] = Example(raw.index[raw.tolist().index(cell)], cell)
+        for line, cell in () if self.known.categories else raw.drop_duplicates().to_dict().items():
+            for trait in _traits(cell):
+                self._counts[trait] += 1
+                if trait not in self._shown:
+                    self._shown[trait] = Example(line, cell)
         return self
-
-    def read(self, raw: "pd.Series[Any]", common_mark: str | None = None) -> "pd.Series[Any]":
-        kind = self.kind
-        if kind == "date":
-            if self.known.year is None and "short year" in self.firsts:
-                warn(f"Column {self.name!r} has years of two digits, read as 1969 to 2068.")
-            return dates.read(raw, self.known, self._is_day_first(), self.notation.zone)
-        self._warn_of_text()
-        if kind is None:
-            return categories.read(raw, self.known.texts)
-        mark = self._mark(common_mark)
-        if kind in ("truth", "flag"):
-            return _truths(raw, bool if kind == "truth" else int, mark)
-        in_points = numbers.takes_points(raw, mark, self.known)
-        if in_points is None and (example := self.firsts.get("percent")):
-            raise DataError(
-                f"in column {self.name!r}, {example} is a percentage, and the background does not "
-                "show whether the model takes 12% as 0.12 or as 12. Write it as a plain number."
-            )
-        return numbers.read(raw, mark, in_points=bool(in_points))
 
     @property
     def kind(self) -> str | None:
         """None for text."""
-        if self.known.kind or self.known.texts:
+        if self.known.kind or self.known.categories:
             return self.known.kind
-        shown = self.firsts.keys()
-        kinds = shown & _KINDS
-        if kinds == {"date"}:
-            return None if self.notation.dates_as_text or self._other_way else "date"
+        shown = self._shown.keys()
+        kind, *others = shown & _KINDS or ["number"]
         is_code = self.keeps_zeros and "code" in shown
-        if is_code or shown & {"unit", "unknown"} or shown >= {".", ","}:
+        if others or is_code or "unit" in shown or shown >= {".", ","}:
             return None
-        return "number" if kinds <= {"number"} else "truth" if kinds == {"truth"} else None
+        return None if kind == "word" or (kind == "date" and self.notation.dates_as_text) else kind
 
     @property
     def own_mark(self) -> str | None:
-        marks = self.firsts.keys() & {".", ","}
+        marks = self._shown.keys() & {".", ","}
         return marks.pop() if len(marks) == 1 and self.kind not in (None, "date") else None
+
+    def read(self, raw: "pd.Series[Any]", common_mark: str | None = None) -> "pd.Series[Any]":
+        cells, kind = raw.tolist(), self.kind
+        value: Callable[[str], Any]
+        if kind is None:
+            self._require_text()
+            value = categories.read(self.name, cells, self.known.categories).get
+        elif kind == "date":
+            self._require_century()
+            zone, day_first = self.notation.zone, self._is_day_first()
+            value = dates.read(self.name, cells, self.known, day_first, zone).get
+        else:
+            mark = self._mark(common_mark)
+            amount = partial(_amount, kind, mark, self._takes_points(cells, mark))
+            value = lru_cache(None, typed=True)(amount)
+        return pd.Series(list(map(value, cells)), raw.index, name=raw.name)
+
+    def _refusal(self, example: Example, problem: str) -> DataError:
+        return DataError(f"in column {self.name!r}, {example} {problem}")
 
     def _mark(self, common: str | None) -> str:
         """The column's own goes before the flag, which may be meant for another file."""
@@ -90,7 +91,7 @@ class Column:
         shown = own or flag or common
         mark = shown or "."
         for sign in ".,":
-            if flag == mark or not (example := self.firsts.get(f"unsure {sign}")):
+            if flag == mark or not (example := self._shown.get(f"unsure {sign}")):
                 continue
             if flag:
                 warn(f"Column {self.name!r} shows the decimal mark {mark!r}, despite --decimal.")
@@ -102,64 +103,78 @@ class Column:
             else:
                 is_settled = shown is not None
             if not is_settled:
-                raise DataError(
-                    f"in column {self.name!r}, {example} may have a decimal mark or a thousands "
-                    "separator. Pass --decimal . or --decimal , to say which."
+                raise self._refusal(
+                    example,
+                    "may have a decimal mark or a thousands separator. Pass --decimal . or "
+                    "--decimal , to say which.",
                 )
         return mark
 
-    @property
-    def _other_way(self) -> str | None:
-        """A spreadsheet that converts only some dates may have swapped their day and month."""
-        ways = [way for way in self.firsts if way in ("plain", "day first", "month first")]
-        ways += ["unsure"] if ways == ["plain"] and "unsure" in self.firsts else []
-        if len(ways) < 2:
-            return None
-        line = max(self.firsts[way].line for way in ways[:2])
-        return (
-            f"{self.name!r} writes its dates in several ways, as line {line} shows. Write them "
-            "all in one way, such as 2024-12-31."
-        )
+    def _takes_points(self, cells: list[str], mark: str) -> bool:
+        """Whether the background has 12% as 12 rather than 0.12."""
+        if "share" in self._shown and self.known.sizes:
+            usual, large = self.known.sizes
+            given = (numbers.read(cell, mark) for cell in cells if "share" in numbers.traits(cell))
+            share = median([abs(n) for n in given if isinstance(n, float) and n] or [large / 100])
+            if usual > 1 and 100 * share <= 3 * large:  # else it may have 2.5 for 250%
+                return True
+            if usual <= 1 and large <= 2 and share >= min(usual / 10, large / 100):
+                return False
+        if "share" in self._shown and "unit" in self._shown:
+            raise self._refusal(
+                self._shown["share"],
+                "is a percentage, and the background does not show whether the model takes 12% as "
+                "0.12 or as 12. Write it as a plain number.",
+            )
+        return False
 
     def _is_day_first(self) -> bool:
         """The column's own order goes before the flag, and that before the background's."""
-        if self._other_way:
-            raise DataError(f"column {self._other_way}")
+        ways = [way for way in self._shown if way in ("plain", "day first", "month first")]
+        # A spreadsheet that converts only some dates may have swapped their day and month.
+        ways += ["unsure"] if ways == ["plain"] and "unsure" in self._shown else []
+        if len(ways) > 1:
+            first, second = sorted(self._shown[way] for way in ways[:2])
+            raise self._refusal(
+                second, f"is written unlike {first}. Write all dates in one way, as in 2024-12-31."
+            )
         flag = self.notation.day_first
-        for own, order in (True, "day first"), (False, "month first"):
-            if order in self.firsts:
-                if flag not in (None, own):
-                    warn(f"Column {self.name!r} has the {order}, despite the flag.")
-                return own
+        if ways and ways != ["plain"]:
+            if flag not in (None, own := ways == ["day first"]):
+                warn(f"Column {self.name!r} has the {ways[0]}, despite the flag.")
+            return own
         if flag is None and (laid_out := re.match("%([dm]).%[dm]", self.known.layout or "")):
             return laid_out[1] == "d"
-        if flag is None and (example := self.firsts.get("unsure")):
-            raise DataError(
-                f"in column {self.name!r}, {example} may give the day or the month first. Pass "
-                "--day-first or --month-first to say which."
+        if flag is None and "unsure" in self._shown:
+            raise self._refusal(
+                self._shown["unsure"],
+                "may give the day or the month first. Pass --day-first or --month-first to say "
+                "which.",
             )
         return bool(flag)
 
-    def _warn_of_text(self) -> None:
-        """Of cells that are read as text, though most are amounts or dates."""
-        filled = sum(self.counts[kind] for kind in (*_KINDS, "unknown"))
-        is_text = self.kind is None
-        if self.counts["unit"] > filled / 2 and (is_text or "percent" not in self.firsts):
+    def _require_century(self) -> None:
+        if self.known.year is None and (example := self._shown.get("either century")):
+            raise self._refusal(example, "may be in either century. Give years four digits.")
+
+    def _require_text(self) -> None:
+        """A few slips must not turn amounts or dates into categories."""
+        shown, remedy = self._shown, "If the column is meant as text, save the table as Parquet."
+        kinds = sorted(shown.keys() & _KINDS, key=self._counts.__getitem__, reverse=True)
+        if "unit" in shown and kinds == ["number"]:
             warn(
-                f"Column {self.name!r} holds amounts with a unit, such as "
-                f"{self.firsts['unit'].cell!r}, which are read as text. Save them as plain "
-                "numbers, on the scale that the model takes."
+                f"Column {self.name!r} holds amounts with a unit, such as {shown['unit'].cell!r}, "
+                "so the model gets their text. If it takes numbers, save them as plain ones."
             )
-        if is_text and self.counts["date"] == filled and self._other_way:
-            warn(f"Column {self._other_way} Until then it is read as text.")
-        for kind in "number", "date":
-            if is_text and 0.9 * filled <= self.counts[kind] < filled:
-                others = self.firsts.keys() & {*_KINDS, "unknown"} - {kind}
-                line, cell = min(self.firsts[other] for other in others)
-                warn(
-                    f"Column {self.name!r} is read as text, because line {line} holds {cell!r:.60} "
-                    f"among its {kind}s. Correct that cell, or leave it empty."
-                )
+        elif kinds == ["number"] and shown.keys() >= {".", ","}:
+            problem = f"has another decimal mark than {shown['.']}. Give all the same. {remedy}"
+            raise self._refusal(shown[","], problem)
+        elif len(kinds) > 1 and not self.known.only_orders:
+            usual, *others = kinds
+            is_amount = usual == "date" or (usual == "number" and "code" not in shown)
+            if is_amount and self._counts[usual] >= 9 * sum(map(self._counts.__getitem__, others)):
+                problem = f"is no {usual}, as the others are. Correct it, or leave it empty."
+                raise self._refusal(min(shown[kind] for kind in others), f"{problem} {remedy}")
 
 
 def common_mark(columns: Iterable[Column]) -> str | None:
@@ -169,19 +184,20 @@ def common_mark(columns: Iterable[Column]) -> str | None:
 
 
 def _traits(cell: str) -> list[str]:
-    """Of a cell that is no number, date or gap."""
+    """What a cell shows of its column: one of the kinds, and how that is written."""
+    if (found := numbers.traits(cell) or dates.traits(cell)) or numbers.is_gap(cell):
+        return found
     word = cell.strip()
     if word.lower() in ("true", "false"):
         return ["truth"]
-    if word.lower() in numbers.ALL_GAPS:
-        return ["unknown"]
-    return ["word", "unit"] if re.fullmatch(r"[-+]?[\d.,]{1,30}\s[A-Z]{3}", word) else ["word"]
+    if _AMOUNT.fullmatch(word):
+        return ["number", "unit"]
+    return ["word", "code"] if _CODE.fullmatch(word) else ["word"]
 
 
-def _truths(raw: "pd.Series[Any]", kind: type, mark: str) -> "pd.Series[Any]":
-    """A flag may still hold another number. A word stays, so that only its own row fails."""
-    said = {text: text.strip().lower() for text in raw.unique()}
-    read = {text: kind(categories.TRUTHS[s]) for text, s in said.items() if s in categories.TRUTHS}
-    rest = pd.Series([text for text in said if text not in read], dtype=object, name=raw.name)
-    others = zip(rest, numbers.read(rest, mark), strict=True)
-    return raw.map(read | dict(others))
+def _amount(kind: str, mark: str, in_points: bool, cell: str) -> int | float | str:
+    """A flag may still hold another number than 0 and 1."""
+    truth = categories.TRUTHS.get(cell.strip().lower())
+    if truth is None or kind not in ("truth", "flag"):
+        return numbers.read(cell, mark, in_points)
+    return truth if kind == "truth" else int(truth)

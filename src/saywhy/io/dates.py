@@ -1,11 +1,13 @@
-"""Dates as people write them. Each is put in ISO's way, which pandas then reads."""
+"""Dates as people write them."""
 
 import re
 import warnings
+from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
+from math import nan
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import pandas as pd
 from dateutil.parser import parse
@@ -13,7 +15,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from saywhy.errors import DataError, warn
 from saywhy.io.expected import Known
-from saywhy.io.numbers import ALL_GAPS
+from saywhy.io.numbers import is_gap
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _MOMENT = re.compile(
@@ -34,7 +36,6 @@ _MOMENT = re.compile(
 )
 _YEAR_LAST = re.compile(r"( \d\d:\d\d:\d\d(?: \S+)?)( \d{4})$")  # as C and Unix write
 _SHORT_YEAR = re.compile(r"^(?!\d{4})(.*\D)(\d\d)$")
-_OFFSET = r" .*([-+].*)"  # of a time in ISO's way
 _USUAL_YEAR = 2019  # so that two digits stand for 1969 to 2068, as in C and in pandas
 
 
@@ -43,44 +44,42 @@ def traits(cell: str) -> list[str]:
     found = _parts(cell)
     if not (found and _day(found["day"], False, _USUAL_YEAR)):
         return []
-    short = ["short year"] if _SHORT_YEAR.match(found["day"]) else []
+    short = _SHORT_YEAR.match(found["day"])
+    doubt = ["either century"] if short and 40 <= int(short[2]) <= 68 else []
     if not found["a"]:
-        return ["date", "plain", *short]
+        return ["date", "plain", *doubt]
     a, b = int(found["a"]), int(found["b"])
     order = "day first" if a > 12 else "month first" if b > 12 else "unsure" if a != b else "alike"
-    return ["date", order, *short]
+    return ["date", order, *doubt]
 
 
 def read(
-    raw: "pd.Series[Any]", known: Known, day_first: bool, zone: str | None
-) -> "pd.Series[Any]":
-    """What is no date stays as it is, so that only its own row fails."""
-    text = raw.str.strip()
-    text = text.mask(text.str.lower().isin(ALL_GAPS))
-    clock = ZoneInfo(zone) if zone and known.is_naive else None
-    spelled = {cell: _iso(cell, day_first, known.year, clock) for cell in text.dropna().unique()}
-    iso = text.map(spelled).astype(object)
-    offsets = set(iso.dropna().str.extract(_OFFSET)[0].fillna(""))
-    is_mixed = "" in offsets and len(offsets) > 1
-    if known.layout and any(offsets) and (known.is_naive or is_mixed):
+    name: str, cells: Collection[str], known: Known, day_first: bool, zone: str | None
+) -> dict[str, Any]:
+    """Each cell's value. What is no date stays as it is, so that only its own row fails."""
+    texts = {cell: nan if is_gap(cell) else cell.strip() for cell in set(cells)}
+    found = {cell: _moment(cell, day_first, known.year or _USUAL_YEAR) for cell in texts}
+    moments = {cell: moment for cell, moment in found.items() if moment is not None}
+    moments = moments or _from_numbers(name, pd.Series(texts, dtype=object))
+    for cell, moment in moments.items():
+        if zone and moment.tz:
+            local = moment.tz_convert(zone)
+            moments[cell] = local.tz_localize(None) if known.is_naive else local
+    zones = {moment.tz for moment in moments.values()}
+    if known.layout and any((own is None) != known.is_naive for own in zones):
         raise DataError(
-            f"column {raw.name!r} does not give time zones as the background does, so the hour "
-            "that the model expects is not known. Pass --zone with the background's zone."
+            f"column {name!r} does not give time zones as the background does, so the hour that "
+            "the model expects is not known. Write them alike, or pass --zone if it has none."
         )
-    if is_mixed:  # only the background can give the rest a zone
-        return iso.where(iso.notna(), text)
-    if len(offsets) > 1 and not (known.kind or known.only_orders or zone):
-        warn(
-            f"Column {raw.name!r} has several offsets, so its times are read in UTC. If the model "
-            "goes by local time, name its zone with --zone."
+    if len(zones) > 1 and not (known.kind or known.only_orders):
+        raise DataError(
+            f"column {name!r} has several offsets, so the hour that the model expects is not "
+            "known. Give each time an offset, and name the model's zone, as in --zone UTC or "
+            "--zone Europe/Paris."
         )
-    # Summer time gives one column two offsets, which pandas reads only into UTC.
-    dates = pd.to_datetime(iso, format="ISO8601", utc=len(offsets) > 1, errors="coerce")
-    dates = _from_numbers(text) if not offsets else dates
-    dates = dates.dt.tz_convert(zone) if zone and any(offsets) else dates
-    cells = _in_layout(dates, text, known) if known.layout else dates
-    is_word = dates.isna() & text.notna()
-    return cells.astype(object).mask(is_word, text) if is_word.any() else cells
+    if known.layout:
+        return texts | {cell: _laid_out(cell, one, known.layout) for cell, one in moments.items()}
+    return texts | moments
 
 
 def layout_in(texts: "pd.Series[Any]") -> str | None:
@@ -90,7 +89,11 @@ def layout_in(texts: "pd.Series[Any]") -> str | None:
     orders = [False] if "plain" in traits(texts.iloc[0]) else [False, True]
     with warnings.catch_warnings(action="ignore"):
         guessed = {guess_datetime_format(texts.iloc[0], dayfirst=order) for order in orders}
-    layouts = [one for one in guessed if one and _as_laid_out(texts, one).notna().all()]
+    layouts = [
+        layout
+        for layout in filter(None, guessed)
+        if not pd.to_datetime(texts, format=layout, utc=True, errors="coerce").hasnans
+    ]
     return layouts[0] if len(layouts) == 1 else None
 
 
@@ -98,19 +101,18 @@ def _parts(cell: str) -> re.Match[str] | None:
     return _MOMENT.fullmatch(_YEAR_LAST.sub(r"\2\1", cell.strip()))
 
 
-def _iso(cell: str, day_first: bool, usual_year: int | None, clock: ZoneInfo | None) -> str | None:
-    """With a `clock`, an offset gives way to the time on it."""
+def _moment(cell: str, day_first: bool, usual_year: int) -> pd.Timestamp | None:
     found = _parts(cell)
-    day = found and _day(found["day"], day_first and bool(found["a"]), usual_year or _USUAL_YEAR)
+    day = found and _day(found["day"], day_first and bool(found["a"]), usual_year)
     if not (found and day):
         return None
     hour, half = int(found["hour"] or 0), (found["half"] or "").lower()
     hour = hour % 12 + 12 * (half == "p") if half else hour
-    offset = re.sub("(?i)Z|UTC|GMT", "+00:00", found["offset"] or "")
-    iso = f"{day} {hour:02}{(found['rest'] or ':00').replace(',', '.')}{offset}"
-    if clock and offset:
-        return str(datetime.fromisoformat(iso).astimezone(clock).replace(tzinfo=None))
-    return iso
+    offset = "Z" if (found["offset"] or "").isalpha() else found["offset"] or ""
+    try:
+        return pd.Timestamp(f"{day} {hour:02}{(found['rest'] or ':00').replace(',', '.')}{offset}")
+    except ValueError:  # nanoseconds reach only some centuries
+        return None
 
 
 @lru_cache(2**16)
@@ -124,31 +126,31 @@ def _day(text: str, day_first: bool, usual_year: int) -> str | None:
         return None
 
 
-def _as_laid_out(text: "pd.Series[Any]", layout: str | None) -> "pd.Series[Any]":
-    return pd.to_datetime(text, format=layout, utc=True, errors="coerce")
-
-
-def _in_layout(dates: "pd.Series[Any]", text: "pd.Series[Any]", known: Known) -> "pd.Series[Any]":
+def _laid_out(cell: str, moment: pd.Timestamp, layout: str) -> str:
     """A text that says the same in the model's layout is kept, zeros or none."""
-    is_same = _as_laid_out(text, known.layout) == pd.to_datetime(dates, utc=True)
-    return text.where(is_same, dates.dt.strftime(known.layout or "").astype(object))
+    with suppress(ValueError):
+        if datetime.strptime(cell.strip(), layout) == moment:
+            return cell.strip()
+    return moment.strftime(layout)
 
 
-def _from_numbers(text: "pd.Series[Any]") -> "pd.Series[Any]":
+def _from_numbers(name: str, texts: "pd.Series[Any]") -> dict[str, pd.Timestamp]:
     """The size of the numbers tells what they count."""
-    numbers = pd.to_numeric(text, errors="coerce").astype(float)
-    usual, dates = numbers.abs().median(), pd.Series(pd.NaT, text.index, "M8[us]", text.name)
-    numbers = numbers.where(numbers.abs() < (1e5 if usual < 1e5 else 9e9 if usual < 9e9 else 9e12))
+    numbers = pd.to_numeric(texts, errors="coerce").dropna().astype(float)
+    usual = numbers.abs().median()
     if 1e4 <= usual < 1e5:
-        days = numbers.where(numbers > 60)  # Excel takes 1900 for a leap year
-        meaning, dates = "Excel's days", pd.to_datetime(days, unit="D", origin="1899-12-30")
-        dates = dates.dt.round("s")
+        days = numbers[numbers.between(61, 1e5)]  # Excel takes 1900 for a leap year
+        meaning = "Excel's days"
+        dates = pd.to_datetime(days, unit="D", origin="1899-12-30").dt.round("s")
     elif 1e7 <= usual < 1e8:
-        meaning, dates = "YYYYMMDD", pd.to_datetime(text, format="%Y%m%d", errors="coerce")
+        meaning, dates = "YYYYMMDD", pd.to_datetime(texts, format="%Y%m%d", errors="coerce")
     elif 1e8 <= usual < 9e9:
-        meaning, dates = "seconds since 1970", pd.to_datetime(numbers, unit="s")
+        meaning = "seconds since 1970"
+        dates = pd.to_datetime(numbers[numbers.abs() < 9e9], unit="s")
     elif 1e10 <= usual < 9e12:
-        meaning, dates = "milliseconds since 1970", pd.to_datetime(numbers, unit="ms")
-    if dates.notna().any():
-        warn(f"Column {text.name!r} holds numbers in place of dates. They are read as {meaning}.")
-    return dates
+        meaning = "milliseconds since 1970"
+        dates = pd.to_datetime(numbers[numbers.abs() < 9e12], unit="ms")
+    else:
+        return {}
+    warn(f"Column {name!r} holds numbers in place of dates. They are read as {meaning}.")
+    return {str(cell): date for cell, date in dates.dropna().items()}

@@ -18,7 +18,7 @@ _LONG_CELL = re.compile(r'([^,;\t|"\n]{60})[^,;\t|"\n]+')  # a long address take
 
 
 class Delimited:
-    header: Sequence[str] = ()
+    header = None  # it is among the lines
 
     def __init__(self, path: Path, known: Sequence[str] = ()) -> None:
         import clevercsv

@@ -43,7 +43,8 @@ def text_lines(path: Path, *, is_held: bool = False) -> Iterator[str]:
         sample = next(filterfalse(bytes.isascii, blocks), b"")
         found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)
         if found["encoding"] is None:
-            raise DataError(f"{path} is not a text file. Save it as text, in UTF-8.")
+            kind = found["mime_type"]
+            raise DataError(f"{path} is not a text file, but {kind}. Unzip it, or save it as text.")
         if "1252" in found["encoding"]:
             warn(f"{path} is read as Windows-1252. If letters come out wrong, save it in UTF-8.")
         file.seek(0)

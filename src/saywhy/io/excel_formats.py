@@ -10,7 +10,6 @@ from typing import Any
 from xml.etree.ElementTree import iterparse
 
 from saywhy import limits
-from saywhy.io.archives import unpacked_size
 from saywhy.io.cells import as_text
 from saywhy.io.numbers import Share
 
@@ -105,10 +104,11 @@ def _shown(value: Any, number_format: str | None) -> str:
 def new_sheets(path: Path, file: io.BufferedReader) -> dict[str, NewSheet]:
     import openpyxl
 
-    size = unpacked_size(file, limits.MOST_WORKBOOK_BYTES)
+    archive = zipfile.ZipFile(file)
+    size = sum(member.file_size for member in archive.infolist())  # Python unpacks no more
     limits.require_within(path, size, "bytes unpacked", limits.MOST_WORKBOOK_BYTES, REMEDY)
     book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    about = zipfile.Path(file, "xl/workbook.xml")
+    about = zipfile.Path(archive, "xl/workbook.xml")
     is_stale = about.exists() and b'fullCalcOnLoad="1"' in about.read_bytes()
     return {sheet.title: NewSheet(path, sheet, is_stale) for sheet in book.worksheets}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,12 @@ class Known:
     """What a column holds. A flag is a number that is 0 or 1."""
 
     kind: Literal["number", "whole", "flag", "truth", "date"] | None = None
-    categories: Sequence[Any] = ()
+    categories: Sequence[str] = ()  # those that are text
     year: int | None = None  # a usual one, which gives a two-digit year its century
     layout: str | None = None  # of dates that the model takes as text
     is_naive: bool = False  # its times have no zone
     sizes: tuple[float, float] | None = None  # of a usual and a large number, other than 0
     only_orders: bool = False  # the rows, so that its time zone does not matter
-
-    @cached_property
-    def texts(self) -> list[str]:
-        return [category for category in self.categories if isinstance(category, str)]
 
 
 @dataclass(frozen=True)

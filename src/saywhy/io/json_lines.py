@@ -1,7 +1,7 @@
 """Files with one JSON object on each line."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -58,7 +58,7 @@ class Objects:
         for _, row in self._rows():
             keys |= dict.fromkeys(row)
             limits.require_narrow(path, len(keys))
-        self.header: Sequence[str] = list(keys)
+        self.header = list(keys)
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         for number, row in self._rows():

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from saywhy.errors import ModelError, SaywhyError, listed, nearest, summary
-from saywhy.io.archives import unpacked_size
 from saywhy.io.disk import first_bytes
 from saywhy.io.stock_parts import STOCK_PARTS
 from saywhy.limits import MOST_MODEL_BYTES, require_within
@@ -25,9 +24,11 @@ _WHOLE_MODULE = (
 def open_model(source: str, *, trust: bool) -> Any:
     path = Path(source)
     try:
-        if not path.exists() and re.fullmatch(r"[\w.]+:[\w.]+", source):
-            return _imported(source)
-        return _from_file(path, trust)
+        is_named = not path.exists() and re.fullmatch(r"[\w.]+:[\w.]+", source)
+        if is_named or trust:
+            # A user's own transformers live in the working folder, which a command's path lacks.
+            sys.path.insert(0, str(Path.cwd()))
+        return _imported(source) if is_named else _from_file(path, trust)
     except SaywhyError:
         raise
     except ImportError as error:
@@ -44,7 +45,6 @@ def open_model(source: str, *, trust: bool) -> Any:
 
 def _imported(source: str) -> Any:
     module, _, attribute = source.partition(":")
-    _allow_local_imports()
     imported = importlib.import_module(module.removesuffix(".py"))
     try:
         return reduce(getattr, attribute.split("."), imported)
@@ -57,7 +57,7 @@ def _from_file(path: Path, trust: bool) -> Any:
     start = first_bytes(path)
     is_archive = start.startswith(b"PK")
     if not trust:
-        size = unpacked_size(path, MOST_MODEL_BYTES) if is_archive else path.stat().st_size
+        size = _unpacked_size(path) if is_archive else path.stat().st_size
         remedy = "Pass --trust if you trust where it came from."
         require_within(path, size, "bytes unpacked", MOST_MODEL_BYTES, remedy)
     members = _members(path) if is_archive else set()
@@ -66,7 +66,9 @@ def _from_file(path: Path, trust: bool) -> Any:
     if "data.pkl" in members or (start.startswith(b"\x80") and _OLD_TORCH in start):
         return _from_torch(path, trust, is_script="constants.pkl" in members)
     if start.startswith(b"CBM1") or re.match(_CATBOOST_JSON, start):
-        return _from_catboost(path, "cbm" if start.startswith(b"CBM1") else "json")
+        import catboost
+
+        return catboost.CatBoost().load_model(str(path), "cbm" if start[:4] == b"CBM1" else "json")
     if start.startswith((b"tree\n", b"tree\r\n")):
         import lightgbm
 
@@ -88,7 +90,6 @@ def _from_file(path: Path, trust: bool) -> Any:
         )
     import joblib
 
-    _allow_local_imports()
     return joblib.load(path)
 
 
@@ -98,10 +99,15 @@ def _members(path: Path) -> set[str]:
         return {name.split("/", 1)[-1] for name in archive.namelist()}
 
 
-def _from_catboost(path: Path, format: str) -> Any:
-    import catboost
-
-    return catboost.CatBoost().load_model(str(path), format)
+def _unpacked_size(path: Path) -> int:
+    """As the archive states it, since Python unpacks no more."""
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        for name in archive.namelist():
+            if size <= MOST_MODEL_BYTES and name.endswith(".npz"):  # a sparse array's own archive
+                with archive.open(name) as inner, zipfile.ZipFile(inner) as arrays:
+                    size += sum(member.file_size for member in arrays.infolist())
+        return size
 
 
 def _from_torch(path: Path, trust: bool, *, is_script: bool) -> Any:
@@ -112,7 +118,6 @@ def _from_torch(path: Path, trust: bool, *, is_script: bool) -> Any:
         )
     import torch
 
-    _allow_local_imports()
     load: Any = torch.jit.load if is_script else partial(torch.load, weights_only=False)
     model = load(path, map_location="cpu")
     if not isinstance(model, torch.nn.Module):
@@ -132,11 +137,4 @@ def _from_skops(path: Path, trust: bool) -> Any:
             f"{path} holds {listed(unknown)}, which may run code. Pass --trust if you trust "
             "where it came from."
         )
-    if trust:
-        _allow_local_imports()
     return io.load(path, trusted=types)
-
-
-def _allow_local_imports() -> None:
-    """A user's own transformers live in the working folder, which a command's path lacks."""
-    sys.path.insert(0, str(Path.cwd()))

@@ -3,16 +3,11 @@
 import math
 import re
 from decimal import Decimal
-from typing import Any
-
-import pandas as pd
-
-from saywhy.io.expected import Known
 
 # What pandas reads as a gap, since most models were fitted on tables that it read, and the like.
 GAPS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "n.a.", "n.a", "#na", "-nan", "nat"}
 GAPS |= {"-", "--", "–", "—", "?", ".", "\\n"}
-ALL_GAPS = {*GAPS, "missing", "unknown"}  # where a number or a date should be
+_NO_AMOUNT = {*GAPS, "missing", "unknown"}  # which among words are categories
 
 
 def _number(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -37,14 +32,14 @@ class Share(Stored):
 
 
 def traits(cell: str) -> list[str]:
-    """What a number or a gap shows of how its column is written. Anything else has none."""
+    """What a number shows of how its column is written. Anything else has none."""
     if isinstance(cell, Stored):
-        return ["number"]
+        return ["number", "share"] if type(cell) is Share else ["number"]
     bare = _bare(cell)
     marks = [mark for mark, number in _PATTERNS.items() if number.fullmatch(bare)]
     if not marks:
-        return ["gap"] if bare.lower() in GAPS else []
-    found = ["number", "unit", "percent"] if "%" in cell else ["number"]
+        return []
+    found = ["number", "share", "unit"] if "%" in cell else ["number"]
     if len(marks) == 1:
         return found + marks
     if _UNSURE.fullmatch(bare):  # as in 1,200
@@ -53,36 +48,20 @@ def traits(cell: str) -> list[str]:
 
 
 def is_number(cell: str) -> bool:
-    return "number" in traits(cell)
+    return bool(traits(cell))
 
 
-def read(raw: "pd.Series[Any]", mark: str, *, in_points: bool = False) -> "pd.Series[Any]":
+def is_gap(cell: str) -> bool:
+    """Where a number or a date should be."""
+    return _bare(cell).lower() in _NO_AMOUNT
+
+
+def read(cell: str, mark: str, in_points: bool = False) -> int | float | str:
     """A word stays as it is, so that only its own row fails. 12% is 0.12, unless `in_points`."""
-    cells = [_read(cell, mark, in_points) for cell in raw.tolist()]
-    kinds = set(map(type, cells))
-    kind = object if str in kinds else float if float in kinds else "int64"
-    return pd.Series(cells, raw.index, kind, raw.name)
-
-
-def takes_points(raw: "pd.Series[Any]", mark: str, known: Known) -> bool | None:
-    """Whether the background has 12% as 12 rather than 0.12. None if it does not show that."""
-    if known.sizes is None:
-        return None
-    usual, large = known.sizes
-    given = raw[[type(cell) is Share or "%" in cell for cell in raw]]
-    shares = pd.to_numeric(read(given, mark), errors="coerce").abs()
-    share = shares[shares > 0].median()
-    if usual > 1:
-        return None if 100 * share > 3 * large else True  # it may hold ratios, with 2.5 for 250%
-    return None if large > 2 or share < min(usual / 10, large / 100) else False
-
-
-def _read(cell: str, mark: str, in_points: bool) -> int | float | str:
     digits = cell
     if not isinstance(cell, Stored):
-        bare = _bare(cell)
-        if not _PATTERNS[mark].fullmatch(bare):
-            return math.nan if bare.lower() in ALL_GAPS else cell.strip()
+        if not _PATTERNS[mark].fullmatch(bare := _bare(cell)):
+            return math.nan if is_gap(cell) else cell.strip()
         digits = bare.replace("," if mark == "." else ".", "").replace(",", ".")
     if in_points and type(cell) is Share:
         return float(Decimal(digits) * 100)

@@ -1,6 +1,6 @@
 """SPSS and Stata files, whose columns carry labels for themselves and for their codes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -44,7 +44,7 @@ class Cases:
     def __init__(self, path: Path, expected: Expected, reads_labels: bool) -> None:
         self._path, labels = path, labels_of(path) or {}
         limits.require_narrow(path, len(labels))
-        self.header: Sequence[str] = spellings(list(labels), expected.names)
+        self.header = spellings(list(labels), expected.names)
         self._labels: list[Mapping[Any, str]] = [
             own["values"] if _takes_labels(own["values"], expected.of(name), reads_labels) else {}
             for name, own in zip(self.header, labels.values(), strict=True)
@@ -66,10 +66,10 @@ class Cases:
 
 def _takes_labels(values: Mapping[Any, str], known: Known, by_default: bool) -> bool:
     """pandas gives the labels and most other readers the codes, so a model may know either."""
-    if not known.texts:
+    if not known.categories:
         return by_default and not known.kind
     labels, codes = list(values.values()), list(map(str, values))
-    return count_known(labels, known.texts) > count_known(codes, known.texts)
+    return count_known(labels, known.categories) > count_known(codes, known.categories)
 
 
 def _value_labels(about: Any, name: str) -> dict[Any, str]:

@@ -1,40 +1,32 @@
 """A table that is read line by line: any but Parquet."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from saywhy import limits
 from saywhy.errors import DataError, naming, warn
 from saywhy.io import headers
 from saywhy.io.columns import Column, common_mark
+from saywhy.io.delimited import Delimited
 from saywhy.io.expected import Expected, Notation
+from saywhy.io.json_lines import Objects
 from saywhy.io.numbers import is_number
-from saywhy.io.workbooks import require_saved
+from saywhy.io.statistical import Cases
+from saywhy.io.workbooks import Workbook, require_saved
 
-Indices = NDArray[np.intp]
-Line = tuple[int, list[str]]
+Line = tuple[int, list[str]]  # its number, and its cells as text
+Lines = Delimited | Workbook | Objects | Cases
 
 _BLOCK_LINES, _BLOCK_CELLS = 8_192, 1_000_000
 _HEAD_LINES, _FOOTER_LINES = 200, 5
-_TOTALS = re.compile(r"((grand |sub-?)?totals?|summe|gesamt):?", re.IGNORECASE)
+_TOTALS = re.compile(r"\s*((grand |sub-?)?totals?|summe|gesamt):?\s*", re.IGNORECASE)
 _SUMMARY = re.compile(rf"{_TOTALS.pattern}|(sum|average|mean|median):?|", re.IGNORECASE)
-
-
-class Lines(Protocol):
-    """A file's cells as text, with the number of each line."""
-
-    header: Sequence[str]  # empty where it is among the lines
-    separator: str  # empty where the format has none
-
-    def __iter__(self) -> Iterator[Line]: ...
 
 
 class LineTable:
@@ -44,26 +36,28 @@ class LineTable:
         self._path, self._source = path, lines
         start = {} if lines.header else dict(islice(self._lines(), _HEAD_LINES))
         with naming(path, DataError):
-            found = (0, lines.header) if lines.header else headers.head(start, expected, notation)
-            self._first, self.columns = found[0], list(found[1])
+            self._first, self.columns = (
+                (0, lines.header) if lines.header else headers.head(start, expected, notation)
+            )
             headers.require_distinct(self.columns)
         self._size = min(_BLOCK_LINES, _BLOCK_CELLS // max(1, len(self.columns)))
         self._mixed = expected.mixed(self.columns)
         manner = notation, lines.separator in (",", " "), expected.keeps_zeros
         typed = filter(expected.is_typed, self.columns)
         self._typed = {name: Column(name, expected.of(name), *manner) for name in typed}
-        used = [name for name in self.columns if name in self._typed or name in expected.names]
         self.rows = 0
         for raw in self._blocks(self._size):
             self.rows += len(raw)
-            require_saved(path, [*self.columns, *raw[used].to_numpy().flat])
+            if isinstance(lines, Workbook):
+                used = raw.filter([*self._typed, *expected.names])
+                require_saved(path, [*self.columns, *used.to_numpy().flat])
             for name, column in self._typed.items():
                 column.see(raw[name])
         if not self.rows:
             raise DataError(f"{path}: {headers.EMPTY}")
 
-    def take(self, positions: Indices | None = None) -> pd.DataFrame:
-        """All rows, or those at these positions."""
+    def take(self, positions: Any = None) -> pd.DataFrame:
+        """All rows, or those at an array of positions."""
         if positions is None:
             return self._read(self._frame(self._body()), 0)
         wanted = set(positions.tolist())
@@ -118,12 +112,11 @@ class LineTable:
     def _lines(self) -> Iterator[Line]:
         """The rows that hold anything but dashes."""
         for number, row in self._source:
-            longest = max(map(len, row), default=0)
-            if len(row) > limits.MOST_COLUMNS or longest > limits.LONGEST_CELL:
-                place = f"{self._path}: line {number}"
-                limits.require_narrow(place, len(row))
-                limits.require_short(place, longest)
-            if self._source.header or any(cell.strip().strip("-") for cell in row):
+            text = "".join(row)
+            if len(row) > limits.MOST_COLUMNS or len(text) > limits.LONGEST_CELL:
+                limits.require_narrow(place := f"{self._path}: line {number}", len(row))
+                limits.require_short(place, max(map(len, row)))
+            if self._source.header or text.replace("-", "").strip():
                 yield number, row
 
 
@@ -134,8 +127,7 @@ def _without_footer(lines: Iterable[Line], width: int) -> Iterator[Line]:
         held.append(line)
         row = line[1]
         is_note = width > 2 and " " in row[0].strip() and not any(row[1:])
-        is_total = any(_TOTALS.fullmatch(cell.strip()) for cell in row[:2])
-        if not (is_note or is_total) or len(held) > _FOOTER_LINES:
+        if not (is_note or any(map(_TOTALS.fullmatch, row[:2]))) or len(held) > _FOOTER_LINES:
             for between in held[:-1]:
                 _warn_if_summary(*between)
             yield from held

@@ -1,7 +1,7 @@
 """The lines of an Excel sheet."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -9,12 +9,17 @@ from pathlib import Path
 from saywhy import limits
 from saywhy.errors import DataError, SaywhyError, listed, nearest, summary
 from saywhy.io.categories import count_known
+from saywhy.io.disk import first_bytes
 from saywhy.io.excel_formats import REMEDY, Range, Sheet, new_sheets, old_sheets
 from saywhy.io.expected import Expected
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 _HEAD_LINES = 100
+
+
+def is_workbook(path: Path) -> bool:
+    return first_bytes(path).startswith((ZIP, OLD_EXCEL))
 
 
 class Unsaved(str):
@@ -24,7 +29,7 @@ class Unsaved(str):
 class Workbook:
     """The sheet is held in memory, since it is slow to read and is gone through several times."""
 
-    header: Sequence[str] = ()
+    header = None  # it is among the lines
     separator = ""
 
     def __init__(self, path: Path, expected: Expected, name: str | None) -> None:
@@ -37,9 +42,9 @@ class Workbook:
             merged, unsaved = sheet.oddities()
         for place, (number, column) in unsaved.items():
             row = self._lines.get(number, [])
-            self._hold(
-                number, [*(row + [""] * column)[: column - 1], Unsaved(place), *row[column:]]
-            )
+            row += [""] * (column - len(row))
+            row[column - 1] = Unsaved(place)
+            self._hold(number, row)
         for row in self._lines.values():
             row += [""] * (self._width - len(row))
         self._fill(merged)
