@@ -32,7 +32,7 @@ class Reader:
         sheet: str | None,
         decimal: str | None,
         day_first: bool | None,
-        zone: str | None,
+        zone: str | None = None,
     ) -> None:
         if decimal not in (None, ".", ","):
             raise SettingError(f"--decimal cannot be {decimal!r}. Give . or ,")

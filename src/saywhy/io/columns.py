@@ -42,7 +42,8 @@ class Column:
         self._counts, self._shown = Counter[str](), dict[str, Example]()
 
     def see(self, raw: "pd.Series[Any]") -> "Column":
-        for line, cell in () if self.known.categories else raw.drop_duplicates().to_dict().items():
+        distinct = raw.head(0) if self.known.categories else raw.drop_duplicates()
+        for line, cell in zip(distinct.index.tolist(), distinct.tolist(), strict=True):
             for trait in _traits(cell):
                 self._counts[trait] += 1
                 if trait not in self._shown:
