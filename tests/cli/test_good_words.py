@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import saywhy
 from saywhy.errors import GlossaryError
-from saywhy.tables.background.gap_codes import gap_codes
+from saywhy.tables.background.drafts import gap_codes
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "dictionary"
 WORDS = pd.DataFrame(
@@ -122,6 +122,16 @@ def test_a_draft_has_what_the_texts_use_and_tells_as_its_dictionary_does(files):
     assert shares[0] > shares[1]
     explain = "explain tree.joblib houses.csv --trust --target leak --glossary"
     assert files(f"{explain} words.toml")[1] == files(f"{explain} words.csv")[1]
+
+
+def test_a_draft_keeps_what_its_dictionary_says_is_protected(files):
+    WORDS.assign(protected=["yes", "no", "", ""]).to_csv("words.csv", index=False)
+    features = tomllib.loads(files("glossary houses.csv --from words.csv")[1])["features"]
+    assert [features[name].get("protected") for name in ("roof", "wait_time", "V9")] == [
+        True,
+        False,
+        None,
+    ]
 
 
 @pytest.mark.parametrize(

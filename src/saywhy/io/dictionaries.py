@@ -67,7 +67,7 @@ def _variables(sheets: Mapping[str, Iterable[Line]]) -> list[Variable]:
     found: list[Variable] = []
     for name, lines in sheets.items():
         try:
-            found += variables_in(lines) or ()
+            found += variables_in(lines)
         except GlossaryError as error:
             raise GlossaryError(f"on the sheet {name!r}, {error}" if name else str(error)) from None
     if not found:

@@ -1,6 +1,7 @@
 """Which column of a data dictionary holds what, by the headers that people use."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
@@ -26,7 +27,6 @@ _HEADERS: tuple[tuple[Role, str], ...] = (
     ("codes", f"{_VALUE}(?: {_VALUE}| labels| meanings| range| list| set)|range (?:of )?values"),
     ("codes", "coding|encoding|codelist|key|legend|level|choices calculations slider labels"),
 )
-_PATTERNS = [(role, re.compile(pattern)) for role, pattern in _HEADERS]
 
 
 def plain(header: str) -> str:
@@ -37,10 +37,10 @@ def plain(header: str) -> str:
 
 def roles_of(header: Sequence[str]) -> dict[Role, list[int]]:
     """The places of each role's columns, the likeliest first."""
-    found: dict[Role, list[int]] = {}
+    found: dict[Role, list[int]] = defaultdict(list)
     left = dict(enumerate(map(plain, header)))
-    for role, pattern in _PATTERNS:
-        for place in [place for place, words in left.items() if pattern.fullmatch(words)]:
-            found.setdefault(role, []).append(place)
+    for role, pattern in _HEADERS:
+        for place in [place for place, words in left.items() if re.fullmatch(pattern, words)]:
+            found[role].append(place)
             del left[place]
     return found

@@ -9,7 +9,7 @@ import pandas as pd
 
 from saywhy.data.dictionary import Dictionary, Variable
 from saywhy.data.glossary import Glossary
-from saywhy.errors import GlossaryError
+from saywhy.errors import GlossaryError, naming
 from saywhy.io import dictionaries
 from saywhy.io.dictionary_codes import apart_from_codes
 from saywhy.io.toml import read_toml
@@ -37,10 +37,8 @@ def as_glossary(source: object) -> Glossary:
     if dictionaries.is_dictionary(path := Path(source)):
         return _over(Glossary(), dictionaries.read_dictionary(path))
     keys = read_toml(path, GlossaryError, _REMEDY)
-    try:
+    with naming(path, GlossaryError):
         return Glossary(**keys)
-    except GlossaryError as error:
-        raise GlossaryError(f"{source}: {error}") from None
 
 
 def with_labels(source: object, *tables: Path | None) -> Glossary | None:

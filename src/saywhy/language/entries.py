@@ -1,5 +1,6 @@
 """From a data dictionary to the glossary of one table, or of one record."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -11,11 +12,20 @@ from saywhy.errors import GlossaryError
 from saywhy.language import meanings, phrases, questions
 from saywhy.language.descriptions import main_part, naming, of_question
 from saywhy.language.names import humanized, is_opaque
-from saywhy.language.subjects import subject_of
+from saywhy.language.words import PERSONS
 
 Values = Mapping[str, Sequence[Value]]  # that each column is known to hold
 
 MOST_CATEGORIES = 100  # more are names or notes, which keep their quotes
+
+_PERSON = f"({'|'.join(PERSONS)})"
+_MENTION = re.compile(rf"(?i)\b(?:(?:the|this|each) {_PERSON}s?\b|{_PERSON}['’]s\b)")
+# A table of these speaks of its customers too. One of customers counts them, in the plural.
+_THINGS = re.compile(
+    r"(?i)(?<![a-z])(transaction|order|purchase|claim|booking|reservation|trip|ride|flight|ticket"
+    r"|product|item|session|invoice|shipment|house|vehicle|car|machine|visit|appointment|loan"
+    r"|application|policy|message|email|review|call|sample|game|match)(?![a-z])"
+)
 
 
 def fitted(
@@ -32,7 +42,7 @@ def fitted(
         if variable and _says_anything(variable)
     }
     variable = None if target is None else given.variable(target)
-    own["subject"] = given.subject or subject_of(given.variables, variable)
+    own["subject"] = given.subject or _subject(given.variables, variable)
     if target is not None and variable:
         words = naming(target, variable.descriptions, variable.unit)
         own["target"] = given.target if given.target != Target() else Target(**words._asdict())
@@ -60,6 +70,17 @@ def respelled(codes: Mapping[str, str], values: Sequence[Value]) -> dict[str, st
     found = {text: code for text, code in found.items() if text not in codes}
     others = {code: meaning for code, meaning in codes.items() if code not in found.values()}
     return {text: codes[code] for text, code in found.items()} | others
+
+
+def _subject(variables: Sequence[Variable], target: Variable | None) -> str | None:
+    """Whom a row is about, where a dictionary leaves no doubt of it."""
+    asked = " ".join(target.descriptions if target else ())
+    if found := re.match(rf"(?i)(?:has|did|does|is|was|will|whether|if) the {_PERSON} ", asked):
+        return None if _THINGS.match(asked, found.end()) else found[1].lower()
+    about = " ".join(text for one in variables for text in (one.name, *one.descriptions))
+    meanings = " ".join(text for one in variables for text in one.meanings.values())
+    persons = {"".join(found).lower() for found in _MENTION.findall(f"{about} {meanings}")}
+    return persons.pop() if len(persons) == 1 and not _THINGS.search(about) else None
 
 
 def _says_anything(variable: Variable) -> bool:

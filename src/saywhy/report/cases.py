@@ -15,7 +15,7 @@ from saywhy.data.segments import parts
 from saywhy.language.wording import Wording
 from saywhy.language.words import capitalized, excerpt
 from saywhy.report import labels
-from saywhy.report.charts import bars, segments
+from saywhy.report.charts import Share, bars, segments
 from saywhy.report.memory import picture
 from saywhy.report.statements import statements
 from saywhy.report.story import paragraphs
@@ -23,18 +23,14 @@ from saywhy.report.story import paragraphs
 _LOADED = Context()
 
 
-class Shared:
-    """Numbers each distinct thing, so that the page holds it once."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[Hashable, int] = {}
-
-    def __call__(self, thing: Hashable) -> int:
-        return self.numbers.setdefault(thing, len(self.numbers))
-
-
 def contents(explanations: Sequence[Explanation]) -> dict[str, Any]:
-    share, cases, stories = Shared(), [], []
+    shared: dict[Hashable, int] = {}
+
+    def share(thing: Hashable) -> int:
+        """Numbers each distinct thing, so that the page holds it once."""
+        return shared.setdefault(thing, len(shared))
+
+    cases, stories = [], []
     checkers_of, targets = cache(lambda context: Checkers(context.glossary)), set[str]()
     for one in tqdm(explanations, unit="case", delay=2, leave=False, disable=None):
         if (evidence := one._evidence) is None:
@@ -51,14 +47,14 @@ def contents(explanations: Sequence[Explanation]) -> dict[str, Any]:
             cases.append(_case(one, evidence, checker, context, share))
     return {
         "target": targets.pop() if len(targets) == 1 else None,
-        "shared": list(share.numbers),
+        "shared": list(shared),
         "cases": cases,
         "stories": stories,
     }
 
 
 def _case(
-    one: Explanation, evidence: Evidence, checker: Checker, context: Context, share: Shared
+    one: Explanation, evidence: Evidence, checker: Checker, context: Context, share: Share
 ) -> dict[str, Any]:
     wording, trace = checker.wording, one.trace
     messages = checker.read(one.text, evidence)

@@ -23,11 +23,7 @@ class Chart(NamedTuple):
 
 
 def bars(
-    evidence: Evidence,
-    wording: Wording,
-    told: labels.Told,
-    context: Context,
-    share: Share,
+    evidence: Evidence, wording: Wording, told: labels.Told, context: Context, share: Share
 ) -> Chart:
     """Each row is [column, value, length, part in the text, place or share in the background]."""
     changed = {name for what_if in evidence.what_if or () for name in what_if.changes}

@@ -1,9 +1,11 @@
 """A first glossary for a table. All that is a guess is a comment, and changes no text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import tomlkit
 
@@ -13,12 +15,13 @@ from saywhy.data.values import Value, stands_for
 from saywhy.language.entries import fitted
 from saywhy.language.names import humanized, is_opaque
 from saywhy.tables.background.dictionary_fit import described
-from saywhy.tables.background.gap_codes import gap_codes
 from saywhy.tables.background.profiles import Profile, names_rows, plain, profile
-from saywhy.tables.frames import require_named
+from saywhy.tables.frames import Floats, require_named
 
 MOST_BLANKS = 12  # for the categories of one column
 MOST_CLASSES = 10
+_FEWEST_ROWS, _FEWEST_OTHERS = 3, 8  # with a gap's code; and other values, to show their spacing
+_FAR = 4  # times the usual step between the values at that end
 
 Lines = Iterator[str]
 
@@ -93,6 +96,8 @@ def _outcomes(glossary: Glossary, labels: Sequence[Value]) -> Lines:
 def _feature(name: str, entry: Feature, column: Profile | None, told: Sequence[Value]) -> Lines:
     kind = column and column.kind
     yield from _naming(name, entry, is_number=kind == "number")
+    if entry.protected is not None:
+        yield f"protected = {tomlkit.item(entry.protected).as_string()}"
     if entry.missing:
         yield _line("missing", list(entry.missing))
     elif column and kind == "number":
@@ -107,6 +112,26 @@ def _feature(name: str, entry: Feature, column: Profile | None, told: Sequence[V
             yield _line(f"values.{_key(code)}", phrase)
     blanks = [value for value in told if known and not entry.phrase_of(value)]
     yield from (_line(f"values.{_key(value)}", None) for value in blanks[:MOST_BLANKS])
+
+
+def gap_codes(numbers: Floats) -> dict[int, float]:
+    """Spikes at numbers such as 0 or -1, far from the other values, each with its share."""
+    distinct, counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
+    found: dict[int, float] = {}
+    for step in 1, -1:
+        values, times = distinct[::step], counts[::step]
+        for place in range(min(3, len(values) - _FEWEST_OTHERS)):
+            # Codes come in families, such as -9 and -8, so the outermost few are tried together.
+            codes, others = values[: place + 1], values[place + 1 :]
+            if not all(re.fullmatch(r"0|-\d|-?[789]{2,}\d?", f"{code:.15g}") for code in codes):
+                break
+            usual = np.median(np.abs(np.diff(others[:20])))
+            is_far = abs(others[0] - codes[-1]) >= _FAR * usual
+            is_negative_alone = codes[-1] < 0 <= others[0] and times[place] > times[place + 1]
+            if (is_far or is_negative_alone) and times[: place + 1].sum() >= _FEWEST_ROWS:
+                shares = times[: place + 1] / len(numbers)
+                found |= dict(zip(map(int, codes), shares.tolist(), strict=True))
+    return found
 
 
 def _naming(name: str, entry: Target, *, is_number: bool) -> Lines:
