@@ -19,7 +19,7 @@ from distributed import get_client
 
 import saywhy
 from saywhy.cli import tables
-from saywhy.execution import cluster
+from saywhy.execution import cluster, streaming
 
 pytestmark = pytest.mark.slow
 
@@ -65,7 +65,7 @@ def test_a_killed_run_on_its_own_workers_is_resumed_in_one_process(run, model):
     command = f"explain flaky.joblib rows.parquet {FLAGS} --out out.parquet"
     driver = psutil.Popen(
         [sys.executable, "-m", "saywhy", *command.split(), "--workers", "2"],
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         start_new_session=True,
         stderr=subprocess.DEVNULL,
     )
@@ -140,6 +140,16 @@ def test_a_dask_frame_is_read_explained_and_saved_by_the_workers(
         dd.read_parquet(tmp_path / "out.parquet")["prediction"].isin(["Yes", "No"]).all().compute()
     )
     assert explainer.explain(frame).to_frame().equals(expected.to_frame())
+
+
+def test_a_worker_takes_its_chunks_in_the_order_of_the_file(address):
+    def begun(*_):
+        return os.getpid(), time.monotonic()
+
+    runner = cluster.Cluster(streaming.Job(len, {}, ()), get_client())
+    starts = pd.DataFrame(runner.in_order((begun, USUAL) for _ in range(60)))
+    most = starts[starts[0] == starts[0].mode()[0]]
+    assert most[1].rank().corr(most.index.to_series().rank()) > 0.7  # a few may be handed over
 
 
 def test_a_model_that_cannot_travel_is_named(address, numbers):

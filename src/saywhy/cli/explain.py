@@ -44,6 +44,10 @@ def explain(
 
     manner = Manner(out, workers, scheduler, resume)
     manner.require_output([Path(model), data, background, flags["glossary"]])
+    if workers:
+        from saywhy.execution.cluster import prepare_workers
+
+        prepare_workers()
     read = Reader.of(flags)
     settings = options.keywords(flags)
     opened, is_of_sequences = jobs.opened(model, flags["trust"], flags["method"], top)

@@ -1,11 +1,14 @@
 """Explaining on a Dask cluster."""
 
+import gc
 import logging
+import os
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +30,18 @@ import distributed  # noqa: E402
 LOOPBACK = "127.0.0.1"
 PATIENCE = 10  # seconds, for a scheduler to answer
 
+_THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+_CAN_FORK = sys.platform == "linux"
+# As Dask comes, watching an idle cluster takes a seventh of a core.
+_LOCAL = {
+    "distributed.worker.multiprocessing-method": "forkserver" if _CAN_FORK else "spawn",
+    "distributed.worker.profile.enabled": False,
+    "distributed.worker.memory.monitor-interval": "1s",
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.scheduler.active-memory-manager.start": False,
+}
+
 
 class Cluster(Runner):
     """`ahead` bounds the tasks in flight, for chunks that hold their rows."""
@@ -47,7 +62,7 @@ class Cluster(Runner):
             self._shipped = client.submit(bytes, pickled, pure=False)
 
     def run(self, tasks: Iterable[Task[Result]]) -> Iterator[tuple[int, Result]]:
-        calls = (dask.delayed(_do)(self._shipped, n, *task) for n, task in enumerate(tasks))
+        calls = starmap(self._call, enumerate(tasks))
         flying = distributed.as_completed(loop=self._client.loop)
         flying.update(self._client.compute(list(islice(calls, self._ahead))))
         try:
@@ -66,30 +81,65 @@ class Cluster(Runner):
         finally:
             flying.clear()
 
+    def _call(self, number: int, task: Task[Result]) -> Any:
+        with dask.annotate(priority=-number):  # Parquet is slow to read out of order
+            return dask.delayed(_do)(self._shipped, number, *task)
+
+
+def prepare_workers() -> None:
+    """Returns at once, while a process imports the libraries. Local workers are forked from it."""
+    if not _CAN_FORK:
+        return
+    from multiprocessing import forkserver
+
+    forkserver.set_forkserver_preload([__name__, "saywhy.explainer"])
+    own = dict(os.environ)
+    os.environ.update(dict.fromkeys(_THREADS, "1"))  # which the libraries read as they load
+    # So that it finds the modules that this process does, and no others in the working folder.
+    os.environ.update(PYTHONPATH=os.pathsep.join(sys.path), PYTHONSAFEPATH="1")
+    try:
+        forkserver.ensure_running()
+    finally:
+        os.environ.clear()
+        os.environ.update(own)
+
 
 @contextmanager
 def connected(workers: int | None, scheduler: str | None) -> Iterator[Any]:
     """The client of a running cluster, or of a new one that only this machine can reach."""
-    with ExitStack() as stack:
-        if scheduler is None:
-            anywhere_free = f"{LOOPBACK}:0"
-            local = distributed.LocalCluster(
-                n_workers=workers,
-                threads_per_worker=1,
-                host=LOOPBACK,
-                dashboard_address=anywhere_free,
-                worker_dashboard_address=anywhere_free,
-                silence_logs=logging.CRITICAL,
-            )
-            scheduler = stack.enter_context(local).scheduler_address
-        try:
-            client = distributed.Client(scheduler, timeout=PATIENCE)
-        except (OSError, ValueError) as error:
-            raise SettingError(
-                f"No scheduler answers at {scheduler!r} ({summary(error)}). Give the address that "
-                "'dask scheduler' prints."
-            ) from None
-        yield stack.enter_context(client)
+    if scheduler is None:
+        with _local(workers) as client:
+            yield client
+        return
+    try:
+        client = distributed.Client(scheduler, timeout=PATIENCE)
+    except (OSError, ValueError) as error:
+        raise SettingError(
+            f"No scheduler answers at {scheduler!r} ({summary(error)}). Give the address that "
+            "'dask scheduler' prints."
+        ) from None
+    with client:
+        yield client
+
+
+@contextmanager
+def _local(workers: int | None) -> Iterator[Any]:
+    prepare_workers()
+    anywhere_free = f"{LOOPBACK}:0"
+    with (
+        dask.config.set(_LOCAL),
+        distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host=LOOPBACK,
+            dashboard_address=anywhere_free,
+            worker_dashboard_address=anywhere_free,
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+        distributed.Client(cluster.scheduler_address) as client,
+    ):
+        client.run(gc.set_threshold, *gc.get_threshold())
+        yield client
 
 
 class Partitioned(Explanations):
