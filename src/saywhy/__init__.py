@@ -4,35 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from saywhy.checking.claims import Claim, Verdict
-    from saywhy.data.explanation import Explanation
-    from saywhy.data.glossary import Glossary
-    from saywhy.data.trace import Trace
-    from saywhy.errors import SaywhyError
-    from saywhy.explainer import Explainer
-    from saywhy.explanations import Explanations, load
-    from saywhy.narration import narrate
-    from saywhy.sequence_explainer import SequenceExplainer
-    from saywhy.sequences.networks.memory import MemoryNetwork
-    from saywhy.text_check import check
-    from saywhy.training.memory.train import train_memory
-
-__all__ = [
-    "Claim",
-    "Explainer",
-    "Explanation",
-    "Explanations",
-    "Glossary",
-    "MemoryNetwork",
-    "SaywhyError",
-    "SequenceExplainer",
-    "Trace",
-    "Verdict",
-    "check",
-    "load",
-    "narrate",
-    "train_memory",
-]
+    from saywhy.checking.claims import Claim as Claim
+    from saywhy.checking.claims import Verdict as Verdict
+    from saywhy.data.explanation import Explanation as Explanation
+    from saywhy.data.glossary import Glossary as Glossary
+    from saywhy.data.trace import Trace as Trace
+    from saywhy.errors import SaywhyError as SaywhyError
+    from saywhy.explainer import Explainer as Explainer
+    from saywhy.explanations import Explanations as Explanations
+    from saywhy.explanations import load as load
+    from saywhy.narration import narrate as narrate
+    from saywhy.sequence_explainer import SequenceExplainer as SequenceExplainer
+    from saywhy.sequences.networks.memory import MemoryNetwork as MemoryNetwork
+    from saywhy.text_check import check as check
+    from saywhy.training.memory.train import train_memory as train_memory
 
 # Imported on first use, so that `saywhy --help` does not wait for pandas and scikit-learn.
 _MODULES = {
@@ -51,6 +36,7 @@ _MODULES = {
     "narrate": "narration",
     "train_memory": "training.memory.train",
 }
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> object:

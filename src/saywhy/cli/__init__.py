@@ -1,11 +1,11 @@
 """The command line. Commands import the library when they run, so that --help is quick."""
 
+import atexit
 import errno
+import gc
 import io
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import typer
 
@@ -34,6 +34,9 @@ app.add_typer(train, name="train")
 
 
 def main() -> None:
+    # Else the libraries' objects are searched for garbage many times as they load, and at exit.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     run(app, "saywhy")
 
 
@@ -49,18 +52,16 @@ def run(commands: typer.Typer, name: str) -> None:
     with warnings.catch_warnings():
         warnings.showwarning = show_once
         try:
-            with _faults_of_the_machine():
-                commands(prog_name=name)
+            _run_to_the_end(commands, name)
         except SaywhyError as error:
             tell(f"Error: {error}")
             raise SystemExit(2) from None
 
 
-@contextmanager
-def _faults_of_the_machine() -> Iterator[None]:
+def _run_to_the_end(commands: typer.Typer, name: str) -> None:
     try:
         try:
-            yield
+            commands(prog_name=name)
         finally:
             sys.stdout.flush()
     except MemoryError:

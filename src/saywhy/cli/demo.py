@@ -12,23 +12,15 @@ from saywhy.errors import DataError, GlossaryError, SettingError, naming
 SHOWN = 5
 
 
+@options.of_a_model(
+    "method", "narrator", "reasons", "labels", "positive", "threshold", "seed", "trust"
+)
 def demo(
     table: Annotated[
         Path | None, typer.Argument(help="Your own table. By default, one of made-up loans.")
     ] = None,
-    target: options.Target = None,
-    id: options.Id = None,
     out: options.Out = None,
-    glossary: options.Glossary = None,
-    subject: options.Subject = None,
-    outcome: options.Outcome = None,
-    group: options.Group = None,
-    length: options.Length = "standard",
-    columns: options.Columns = None,
-    sheet: options.Sheet = None,
-    decimal: options.Decimal = None,
-    day_first: options.DayFirst = None,
-    zone: options.Zone = None,
+    **flags: Any,
 ) -> None:
     """Fit a stock model and explain it: five rows, or all of them with --out."""
     from saywhy.cli import jobs, loans, stock
@@ -37,6 +29,7 @@ def demo(
     from saywhy.io.expected import Expected
     from saywhy.io.glossaries import with_labels
 
+    glossary, target, id = flags["glossary"], flags["target"], flags["id"]
     jobs.require_output(out, [table, glossary])
     if table is None:
         rows, target, id = loans.table(), loans.TARGET, loans.ID
@@ -44,13 +37,12 @@ def demo(
         raise SettingError(f"Say which column of {table} to predict, with --target COLUMN.")
     else:
         expected = Expected(labels=[id] if id else [], target=target)
-        rows = Reader(columns, sheet, decimal, day_first, zone)(table, expected)
+        rows = Reader.of(flags)(table, expected)
     with naming(table, DataError):
         model, note = stock.fitted(rows, target, id)
     tell(note + ("" if table else " The loans are made up."))
     wording = with_labels(glossary or (None if table else loans.GLOSSARY), table)
-    settings: dict[str, Any] = {"glossary": wording, "subject": subject, "length": length}
-    settings |= {"outcomes": options.outcomes(outcome), "groups": options.groups(group)}
+    settings = options.keywords(flags) | {"glossary": wording, "target": target, "id": id}
     with naming(glossary, GlossaryError):
-        explainer = Explainer(model, rows, target=target, id=id, **settings)
+        explainer = Explainer(model, rows, **settings)
     jobs.deliver(explainer.explain(rows if out else rows.head(SHOWN)), out)

@@ -41,10 +41,8 @@ def opened(model: str, trust: bool, method: str, top: int | None) -> tuple[Any, 
     # os.path, unlike Path, does not take "" for the current folder or fail on a long name.
     if os.path.isdir(model):  # noqa: PTH112
         return model, True
-    own, is_named = (
-        open_model(model, trust=trust),
-        method in ("reads", "counts", "occlusion", "ablation"),
-    )
+    own = open_model(model, trust=trust)
+    is_named = method in ("reads", "counts", "occlusion", "ablation")
     return own, is_named or top is not None or is_pipeline(own)
 
 
@@ -63,8 +61,11 @@ def table_explainer(
     labels = [name for name in (settings["id"], settings["target"]) if name]
     failures: list[ModelError] = []
     for table in read.backgrounds(background, source, labels, settings["seed"]):
-        if is_data:
-            _require_enough(table, background)
+        if is_data and len(table) < FEWEST_TO_COMPARE:
+            raise DataError(
+                f"{background} has too few rows to compare with ({len(table)}; {FEWEST_TO_COMPARE} "
+                "are needed). Pass --background with a larger table, such as the training data."
+            )
         try:
             with (
                 naming(background, BackgroundError, ModelError),
@@ -89,14 +90,6 @@ def asked_about(
         own, background or data, read, data=data, is_data=background is None, **settings
     )
     return explainer, read.open(data, expected)
-
-
-def _require_enough(table: pd.DataFrame, data: Path) -> None:
-    if len(table) < FEWEST_TO_COMPARE:
-        raise DataError(
-            f"{data} has too few rows to compare with ({len(table)}; {FEWEST_TO_COMPARE} are "
-            "needed). Pass --background with a larger table, such as the training data."
-        )
 
 
 def require_output(out: Path | None, inputs: Sequence[Path | None]) -> None:

@@ -1,16 +1,13 @@
 """saywhy notices"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from saywhy.cli import options
 from saywhy.cli.terminal import tell
 from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, naming
-
-if TYPE_CHECKING:
-    from saywhy.explanations import Explanations
 
 _ROWS_AT_ONCE = 10_000
 
@@ -44,33 +41,14 @@ def notices(
     from saywhy.execution.streaming import frame_of
     from saywhy.explanations import Explanations
     from saywhy.io import results
+    from saywhy.io.disk import read_text
+    from saywhy.report.letters import Letters
     from saywhy.tables.frames import with_origin
 
     inputs = [Path(model), data, background, flags["glossary"], template]
-    _require_outputs(out, template, summary, inputs)
-    explainer, table = jobs.asked_about(model, data, background, flags, out)
-    settings: dict[str, Any] = {"adverse": adverse, "reference": reference, "on_error": on_error}
-    with naming(data, DataError, ModelError), naming(flags["glossary"], GlossaryError):
-        chunks = (with_origin(frame_of(one), "untyped") for one in table.chunks(_ROWS_AT_ONCE))
-        parts = [explainer.notices(rows, **settings) for rows in chunks]
-    found = Explanations((notice for part in parts for notice in part), "notice")
-    _tell_counts(found, table.rows)
-    if summary:
-        results.write_csv(found.summary(), summary)
-    jobs.deliver(found, out, template)
-
-
-def _require_outputs(
-    out: Path | None, template: Path | None, summary: Path | None, inputs: list[Path | None]
-) -> None:
-    from saywhy.cli import jobs
-    from saywhy.io.disk import read_text
-    from saywhy.io.results import PAGES
-    from saywhy.report.letters import Letters
-
     jobs.require_output(out, inputs)
     if template:
-        if not out or out.suffix.lower() not in PAGES:
+        if not out or out.suffix.lower() not in results.PAGES:
             raise SettingError("--template is for letters. Give an --out that ends in .html.")
         with naming(template, SettingError):
             Letters(read_text(template))
@@ -79,12 +57,20 @@ def _require_outputs(
             raise SettingError(f"--summary cannot be {summary}. Give it a .csv file of its own.")
         options.require_writable(summary, inputs)
 
+    explainer, table = jobs.asked_about(model, data, background, flags, out)
+    settings: dict[str, Any] = {"adverse": adverse, "reference": reference, "on_error": on_error}
+    with naming(data, DataError, ModelError), naming(flags["glossary"], GlossaryError):
+        chunks = (with_origin(frame_of(one), "untyped") for one in table.chunks(_ROWS_AT_ONCE))
+        parts = [explainer.notices(rows, **settings) for rows in chunks]
+    found = Explanations((notice for part in parts for notice in part), "notice")
 
-def _tell_counts(found: "Explanations", rows: int) -> None:
-    counts = found.summary().to_dict("records")
-    tell(f"{sum(not one.error for one in found):,} of {rows:,} applications get a notice.")
-    if counts:
+    counts = found.summary()
+    tell(f"{sum(not one.error for one in found):,} of {table.rows:,} applications get a notice.")
+    if len(counts):
         tell(f"{'given':>7} {'first':>7}  reason")
-    for one in counts:
+    for one in counts.to_dict("records"):
         name = one["code"] if isinstance(one["code"], str) else one["feature"]
         tell(f"{one['given']:>7,} {one['first']:>7,}  {name}")
+    if summary:
+        results.write_csv(counts, summary)
+    jobs.deliver(found, out, template)

@@ -149,7 +149,7 @@ def split(names: str | None) -> list[str] | None:
 def keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
     """Of a command's flags, those that are the explainers' keywords."""
     names = "glossary subject method narrator length reasons target positive threshold id seed"
-    labels = list(flags["labels"] or ())
+    labels = list(flags.get("labels") or ())
     # Given once, the flag is a list; repeated, each is a name that may hold a comma.
     given = split(labels[0]) if len(labels) == 1 else labels or None
     others: dict[str, Any] = {"labels": given, "outcomes": outcomes(flags["outcome"])}
