@@ -11,6 +11,7 @@ from lightgbm import LGBMClassifier, LGBMRegressor
 from lime.lime_tabular import LimeTabularExplainer
 from pipelines import brute_force, factor, fitted, preprocessor, record, records, total, weights
 from scipy.special import expit, logit
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
@@ -24,7 +25,8 @@ from xgboost import XGBClassifier
 
 import saywhy
 from saywhy.tables.attribution import lime
-from saywhy.tables.model_check import ModelChecker, judged
+from saywhy.tables.mixtures import Mixer
+from saywhy.tables.model_check import judged
 from saywhy.tables.models import lineage, threads
 from saywhy.tables.models.lineage import Lineage
 
@@ -111,6 +113,84 @@ def test_a_surrogate_spares_the_model_only_where_it_costs_no_accuracy(wide, func
     assert not ours[:, 8:].any()
     assert list(map(total, found)) == pytest.approx(function(wide[100:]))
     assert weights(explainer.explain(wide[107])[0].to_dict()) == pytest.approx(weights(found[7]))
+
+
+def test_a_column_that_only_a_rare_value_wakes_has_its_weight(wide):
+    def function(rows):
+        return nearly_quadratic(rows) + (rows[:, 20] > 9)
+
+    rows = np.where(np.arange(24) == 20, [[0], [10]], wide[100])
+    usual, rare = matrix(records(function, wide[:100], rows), ["x20"])[:, 0]
+    assert (usual, rare) == (0, pytest.approx(1))
+
+
+def test_rows_far_from_the_background_get_more_calls_and_keep_their_accuracy(wide):
+    sizes = []
+
+    def function(rows):
+        sizes.append(len(rows))
+        return np.tanh(rows[:, :6].sum(axis=1) / 2) + rows[:, :3].prod(axis=1) / 9
+
+    explainer, calls = saywhy.Explainer(function, wide[:100, :6]), []
+    explainer.explain(wide[:1, :6])
+    for rows in wide[100:, :6], 4 * wide[100:, :6]:
+        sizes.clear()
+        found = [one.to_dict() for one in explainer.explain(rows)]
+        calls.append(sum(sizes))
+        ours = matrix(found, [f"x{column}" for column in range(6)])
+        exact = enumerated(function, wide[:100, :6], rows)
+        assert np.linalg.norm(ours - exact) < 0.08 * np.linalg.norm(exact)
+    assert calls[0] < calls[1]
+
+
+def test_a_wide_surrogate_is_near_the_true_values_and_the_same_in_any_batch(wide):
+    """For a function of a sum, columns of equal values have equal shares."""
+    background = np.linspace(-0.3, 0.3, 100)[:, None] + np.vstack([wide[:50], -wide[:50]]) / 3
+    rows = np.linspace(0.3, 0.6, 40)[:, None].repeat(24, axis=1)
+    explainer = saywhy.Explainer(lambda x: expit(x.sum(axis=1)), background, labels=[0, 1])
+    found = [one.to_dict() for one in explainer.explain(rows)]
+    assert matrix(found, [f"x{column}" for column in range(24)]) == pytest.approx(0.02, abs=0.012)
+    assert weights(explainer.explain(rows[35])[0].to_dict()) == pytest.approx(weights(found[35]))
+
+
+def stock(**options):
+    return preprocessor(**options).set_params(**{"pipeline-2": "drop"})  # no function of a user's
+
+
+def calibrated(estimator, method="sigmoid"):
+    return CalibratedClassifierCV(estimator, method=method, cv=2)
+
+
+FEW = {"n_estimators": 8, "n_jobs": 1}
+MIXED = {
+    "blocks": make_pipeline(stock(), SVC()),
+    "sparse": make_pipeline(stock(sparse_threshold=1), SVC()),
+    "leaves": make_pipeline(stock(), calibrated(LGBMClassifier(**FEW, verbose=-1))),
+    "pruned": make_pipeline(
+        stock(), calibrated(XGBClassifier(**FEW, tree_method="exact", gamma=2))
+    ),
+    "deep": make_pipeline(stock(), calibrated(RandomForestClassifier(**FEW), "isotonic")),
+    "pipelines": calibrated(make_pipeline(stock(), XGBClassifier(**FEW)), "isotonic"),
+}
+
+
+@pytest.mark.parametrize("name", MIXED)
+def test_mixtures_get_the_models_own_scores_with_no_transformer_run_on_them(
+    customers, name, monkeypatch
+):
+    table = customers.drop(columns=["customer", "churn"])
+    model = MIXED[name].fit(table, customers["churn"] == "Yes")
+    examiner = saywhy.Explainer(model, table)._examiner
+    rows = examiner.conformed(table[:6].assign(region=["East", "West"] * 3))
+    takes = np.random.default_rng(0).random((6, 100, rows.shape[1])) < 0.5
+    mixtures = np.arange(6)[:, None], np.arange(100)[None], takes
+    donors = examiner.background.reference
+    expected = Mixer(examiner.model, donors).of(rows)(*mixtures)
+    mix = Mixer(examiner.model, donors, examiner.lineage).of(rows)
+    monkeypatch.delattr("sklearn.compose.ColumnTransformer.transform")
+    if name not in ("blocks", "sparse"):
+        monkeypatch.delattr(CalibratedClassifierCV, "predict_proba")
+    assert mix(*mixtures) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_surrogate_takes_categories_gaps_and_infinities(wide):
@@ -261,21 +341,14 @@ def test_a_pipeline_that_mixes_columns_is_sampled(numbers, mixer):
     assert record(model, numbers, numbers.iloc[0])["method"] == "shapley"
 
 
-@pytest.mark.parametrize("method", ["auto", "lime"])
-def test_the_model_check_is_the_same_past_the_transformers(customers, method, monkeypatch):
-    stock = preprocessor().set_params(**{"pipeline-2": "drop"})  # no function of the user's
-    model = make_pipeline(stock, LGBMClassifier(verbose=-1)).fit(customers, customers["churn"])
-    rows, made = customers[:40].assign(region=["East", "West"] * 20), []
-    trials = ModelChecker._trials
-    monkeypatch.setattr(
-        ModelChecker, "_trials", lambda *a: made.append((a[0], trials(*a))) or made[-1][1]
-    )
+@pytest.mark.parametrize("method", ["auto", "shapley"])
+def test_an_explanation_is_the_same_past_the_transformers(customers, method, monkeypatch):
+    model = make_pipeline(stock(), LGBMClassifier(**FEW, verbose=-1))
+    model.fit(customers, customers["churn"])
+    rows = customers[:20].assign(region=["East", "West"] * 10)
     found = records(model, customers, rows, method=method)
     monkeypatch.setattr(Lineage, "is_certain", False)
     assert records(model, customers, rows, method=method) == found
-    (quick, first), (plain, second) = made
-    assert (quick._made is None, plain._made is None) == (False, True)
-    assert (np.vstack(first) == np.vstack(second)).all()
 
 
 def test_a_link_function_is_sampled_rather_than_misread(numbers):

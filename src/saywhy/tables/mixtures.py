@@ -1,45 +1,121 @@
 """Rows that are made of the cells of other rows, for the model to score."""
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
 
+from saywhy.errors import ModelError
+from saywhy.tables.attribution.calibrated import Calibrated, calibrated
 from saywhy.tables.attribution.weights import CELLS_PER_CALL
 from saywhy.tables.frames import Floats, Indices
+from saywhy.tables.models.lineage import Lineage, like
+from saywhy.tables.models.model import Model
+
+Takes = NDArray[np.bool_]  # (..., columns): which cells are the donor's
+Mix = Callable[[Indices, Indices, Takes], Floats]  # the scores, from a row, a donor and `Takes`
+
+_CELLS_AT_ONCE = 250_000  # a cheap model is quickest on what fits in the processor's cache
+_MOST_DENSE = 2_000  # inputs, of a sparse matrix that is worth filling in
+_TAKE_ARRAYS = "sklearn.", "lightgbm.", "xgboost.", "catboost."
 
 
 class Mixer:
-    """Builds rows that take each cell from one of the explained rows or of the donor rows."""
+    """Scores rows that take each cell from one of the explained rows or from one of the `donors`.
 
-    def __init__(self, rows: pd.DataFrame, donors: pd.DataFrame) -> None:
-        categories = rows.select_dtypes("category").dtypes.to_dict()
-        self._stack = pd.concat([rows, donors.astype(categories)], ignore_index=True)
-        self.first_donor = len(rows)
-        self.codes = np.column_stack([cells.factorize()[0] for _, cells in self._stack.items()])
-        kinds = set(self._stack.dtypes)
-        is_one_array = len(kinds) == 1 and kinds.pop() in (np.float32, np.float64, np.int64)
-        self._numbers = self._stack.to_numpy().T if is_one_array else None
+    Transformers cost more than most models. With a `lineage` that allows it, they see each row
+    once, and what they made of it is mixed.
+    """
 
-    def mix(self, sources: Indices) -> pd.DataFrame:
-        """`sources[i, j]` is the row that cell (i, j) comes from; donors follow the rows."""
-        return taken(self._stack, sources)
+    def __init__(self, model: Model, donors: pd.DataFrame, lineage: Lineage | None = None) -> None:
+        self._model, self.donors, self._lineage = model, donors, lineage
 
-    def switching(
-        self, first: Indices, second: Indices, before: Indices, after: Indices
-    ) -> pd.DataFrame:
-        """Runs of rows. In run i, column j is `before[i, j]` times from the row `first[i]`, and
-        then `after[i, j]` times from `second[i]`.
+    def of(self, rows: pd.DataFrame) -> Mix:
+        """Its three arguments have equally many axes, but for the columns, and are broadcast.
+
+        So `mix(row[:, None], donor[None], takes[None, None])` is (rows, donors, outputs).
         """
-        sources = np.column_stack([first, second]).ravel()
-        counts = np.stack([before.T, after.T], axis=2).reshape(before.shape[1], -1)
-        if self._numbers is not None:
-            cells = self._numbers[:, sources].ravel().repeat(counts.ravel())
-            return pd.DataFrame(
-                cells.reshape(len(counts), -1).T, None, self._stack.columns, copy=False
+        if self._calibrated:
+            return self._calibrated.of(rows)
+        if self._encoded is not None and self._lineage:
+            arrays = _dense(self._lineage.transform(rows)), self._encoded
+            size = _CELLS_AT_ONCE // self._encoded.shape[1]
+            return partial(
+                _in_parts,
+                partial(self._of_arrays, *arrays, np.asarray(self._lineage.origins)),
+                size,
             )
-        return _from_columns(self._stack, (sources.repeat(own) for own in counts))
+        table = pd.concat([rows, like(self.donors, rows)], ignore_index=True)
+        return partial(_in_parts, partial(self._of_cells, table), CELLS_PER_CALL // rows.shape[1])
+
+    @cached_property
+    def _calibrated(self) -> Calibrated | None:
+        return calibrated(self._model, self._lineage, self.donors) if self._lineage else None
+
+    @cached_property
+    def _encoded(self) -> Floats | None:
+        """What the last step gets of the donors, if it takes that as an array."""
+        model = self._model
+        if not (self._lineage and self._lineage.is_certain):
+            return None
+        if type(made := self._lineage.transform(self.donors)) is np.ndarray:
+            return made
+        if not type(model.source.scorer.model).__module__.startswith(_TAKE_ARRAYS):
+            return None
+        if sparse.issparse(made):
+            has_gaps = any(part.adapter.takes_absent_as_gap for part in model.inputs.parts)
+            is_plain = made.shape[1] <= _MOST_DENSE and not has_gaps
+        else:
+            is_plain = isinstance(made, pd.DataFrame) and all(d.kind in "fib" for d in made.dtypes)
+        with suppress(ModelError):  # a step inside it may ask for a column by name
+            if is_plain and np.allclose(model.scores(_dense(made)), model.scores(self.donors)):
+                return np.asarray(_dense(made))
+        return None
+
+    def _of_arrays(
+        self, own: Any, others: Any, origins: Indices, row: Indices, donor: Indices, takes: Takes
+    ) -> Floats:
+        mixed = _where(takes.take(origins, axis=-1), others[donor], own[row])
+        return self._model.scores(mixed.reshape(-1, len(origins)))
+
+    def _of_cells(self, table: pd.DataFrame, row: Indices, donor: Indices, takes: Takes) -> Floats:
+        donor = donor + len(table) - len(self.donors)
+        sources = np.where(takes, donor[..., None], row[..., None])
+        return self._model.scores(taken(table, sources.reshape(-1, table.shape[1])))
+
+
+def _in_parts(mix: Mix, at_once: int, row: Indices, donor: Indices, takes: Takes) -> Floats:
+    shape = np.broadcast_shapes(row.shape, donor.shape, takes.shape[:-1])
+    size = max(1, at_once // math.prod(shape[1:]))
+
+    def part(one: Any, first: int) -> Any:
+        return one[first : first + size] if len(one) > 1 else one
+
+    parts = [
+        mix(part(row, at), part(donor, at), part(takes, at)) for at in range(0, shape[0], size)
+    ]
+    return np.vstack(parts).reshape(*shape, -1)
+
+
+def _where(takes: Takes, others: Any, own: Any) -> Any:
+    """numpy's own has a branch for each cell, which random choices make twice as slow as this."""
+    if not own.dtype == others.dtype == np.float64:
+        return np.where(takes, others, own)
+    bits = (own.view(np.int64) ^ others.view(np.int64)) * takes
+    bits ^= own.view(np.int64)
+    return bits.view(np.float64)
+
+
+def _dense(made: Any) -> Any:
+    if sparse.issparse(made):
+        return made.toarray()
+    return made.to_numpy(float, na_value=np.nan) if isinstance(made, pd.DataFrame) else made
 
 
 def changed(
@@ -80,12 +156,13 @@ def swapped(
 
 
 def taken(table: pd.DataFrame, sources: Indices) -> pd.DataFrame:
-    return _from_columns(table, sources.T)
-
-
-def _from_columns(table: pd.DataFrame, sources: Iterable[Indices]) -> pd.DataFrame:
+    """`sources[i, j]` is the row that cell (i, j) comes from."""
+    kind, *others = set(table.dtypes)
+    if kind in (np.float32, np.float64, np.int64) and not others:  # one array is quicker than many
+        cells = np.take_along_axis(table.to_numpy(), sources, axis=0)
+        return pd.DataFrame(cells, columns=table.columns, copy=False)
     columns = {
         name: pd.Series(cells.array.take(own), dtype=cells.dtype, copy=False)
-        for (name, cells), own in zip(table.items(), sources, strict=True)
+        for (name, cells), own in zip(table.items(), sources.T, strict=True)
     }
     return pd.DataFrame(columns, copy=False)

@@ -8,10 +8,11 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from saywhy.tables.attribution.walks import Routes, Walker
+from saywhy.tables.attribution.walks import Routes, Walker, both_ways
 from saywhy.tables.attribution.weights import Attribution
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.groups import Groups
+from saywhy.tables.mixtures import Mixer
 from saywhy.tables.models.model import Model
 
 MOST_EXACT = 5  # factors, whose orders are all walked
@@ -28,19 +29,15 @@ def of_differences(
 ) -> list[Attribution]:
     """Each pair is rows with their scores. Only these `factors` may differ between the two."""
     moving = groups.by_name[np.isin(groups.by_name, factors)]
-    is_exact, (rows, scores) = len(moving) <= MOST_EXACT, own
-    if is_exact:
-        orders = np.array(list(permutations(moving)), dtype=np.intp)
+    if len(moving) <= MOST_EXACT:
+        method, orders = "exact", np.array(list(permutations(moving)), dtype=np.intp)
     else:
-        orders = np.random.default_rng(seed).permuted(np.tile(moving, (ORDERS, 1)), axis=1)
-        orders = np.vstack([orders, orders[:, ::-1]])
-    still = np.setdiff1d(groups.by_name, moving)
-    orders = np.hstack([orders, np.tile(still, (len(orders), 1))])
-    row, walks = np.arange(len(rows)).repeat(len(orders)), np.arange(len(rows) * len(orders))
-    steps = (np.tile(one, (len(rows), 1)) for one in (orders, orders.argsort(axis=1)))
-    walker = Walker(model, groups, *others, Routes(row, next(steps), next(steps), walks))
-    weights = walker.totals(rows, scores, row, walks, row) / len(orders)
+        random = np.random.default_rng(seed)
+        method, orders = "shapley", both_ways(random.permuted(np.tile(moving, (ORDERS, 1)), axis=1))
+    still = np.tile(np.setdiff1d(groups.by_name, moving), (len(orders), 1))
+    routes = Routes(np.zeros(len(orders), dtype=np.intp), np.hstack([orders, still]))
+    weights = Walker(Mixer(model, others[0]), own[0], groups.owners).means(routes, are_paired=True)
     return [
-        Attribution("exact" if is_exact else "shapley", model.output, base, one)
-        for base, one in zip(others[1], weights, strict=True)
+        Attribution(method, model.output, end - one.sum(axis=0), one).rebased(start)
+        for start, end, one in zip(others[1], own[1], weights, strict=True)
     ]

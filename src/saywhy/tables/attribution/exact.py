@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse, special
 
 from saywhy.data.evidence import Scale
-from saywhy.tables.attribution.weights import Attribution, Attributor
+from saywhy.tables.attribution.weights import Attribution, Attributor, amended
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.models.adapter import Linear
@@ -94,10 +94,7 @@ class Exact:
         if stand_ins and self._scale == self._model.output:
             found = [one.rebased(self._background.mean) for one in found]
         wrong = np.flatnonzero(~self._adds_up(weights, scores))
-        sampled = self._fallback(rows.iloc[wrong], scores[wrong]) if len(wrong) else []
-        for position, attribution in zip(wrong, sampled, strict=True):
-            found[position] = attribution
-        return found
+        return amended(found, wrong, self._fallback, rows, scores)
 
     def _numbers(self, rows: pd.DataFrame) -> Any:
         return self._terms.numbers(self._transform(rows))

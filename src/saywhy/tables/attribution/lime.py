@@ -73,11 +73,9 @@ class Lime:
         weights = np.array([self._fit(pattern) for pattern in patterns])[pattern_of]
         matches = np.column_stack(list(map(np.take, self._counts, bins.T)))
         weights[matches == len(self._sources)] = 0
-        rare = np.argwhere(matches < FEWEST_MATCHES)
-        if len(rare):
-            mixer = Mixer(rows, self._background.table)
-            for row, factor in rare:
-                weights[row, factor] = self._tried(mixer, row, factor)
+        row, factor = np.nonzero(matches < FEWEST_MATCHES)
+        if len(row):
+            weights[row, factor] = self._tried(rows, row, factor)
         base = self._background.mean
         return [Attribution("lime", self._model.output, base, row) for row in weights]
 
@@ -98,12 +96,12 @@ class Lime:
         gram = centred[:, :width] + RIDGE * np.eye(width)
         return np.linalg.solve(gram, centred[:, width + 1 :]).astype(float)
 
-    def _tried(self, mixer: Mixer, row: int, factor: int) -> Floats:
+    def _tried(self, rows: pd.DataFrame, row: Indices, factor: Indices) -> Floats:
         """The pool says nothing of a rare or unseen value, so put it into samples and look."""
-        sources = self._sources[:TRIALS] + mixer.first_donor
-        sources[:, self._columns[factor]] = row
-        changes = self._model.scores(mixer.mix(sources)) - self._scores[:TRIALS]
-        return np.asarray(changes.mean(axis=0))
+        mix = Mixer(self._model, taken(self._background.table, self._sources[:TRIALS])).of(rows)
+        are_others = self._background.groups.owners != factor[:, None, None]
+        scores = mix(row[:, None], np.arange(TRIALS)[None], are_others)
+        return np.asarray((scores - self._scores[:TRIALS]).mean(axis=1))
 
 
 def _merged(match: NDArray[np.bool_], gains: Floats) -> tuple[NDArray[np.bool_], Floats, Indices]:

@@ -5,10 +5,10 @@ import pandas as pd
 
 from saywhy.data.evidence import Scale
 from saywhy.errors import ModelError
-from saywhy.tables.attribution.weights import Attribution, Attributor
+from saywhy.tables.attribution.weights import Attribution, Attributor, amended
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats
-from saywhy.tables.mixtures import taken, with_each
+from saywhy.tables.mixtures import Mixer, taken
 from saywhy.tables.models.decisions import on_scale
 from saywhy.tables.models.model import Model
 
@@ -41,7 +41,7 @@ class Scorecard:
         self._model, self._background = model, background
         self._scale, self._fallback = scale, fallback
         middle = background.scores[:, -1].argsort(kind="stable")[len(background.scores) // 2]
-        self._anchor = background.table.iloc[[middle]]
+        self._mixer = Mixer(model, background.table.iloc[[middle]])
         self._start = self._outputs(background.scores[middle])
         self._mean: Floats | None = None
 
@@ -55,19 +55,14 @@ class Scorecard:
             self._mean = self._points(self._background.table).mean(axis=0)
         points, base = self._points(rows), self._start + self._mean.sum(axis=0)
         found = [Attribution("exact", self._scale, base, one, one) for one in points - self._mean]
-        wrong = self._misses(points, scores)
-        sampled = self._fallback(rows.iloc[wrong], scores[wrong]) if len(wrong) else []
-        for position, attribution in zip(wrong, sampled, strict=True):
-            found[position] = attribution
-        return found
+        return amended(found, self._misses(points, scores), self._fallback, rows, scores)
 
     def _points(self, rows: pd.DataFrame) -> Floats:
         """(rows, factors, outputs)"""
-        groups = self._background.groups
-        donors = (rows.iloc[:, groups.columns_of(at)] for at in range(len(groups.names)))
-        anchor = self._anchor.astype(rows.select_dtypes("category").dtypes.to_dict())
-        scores = [with_each(self._model.scores, anchor, own)[0] for own in donors]
-        return self._outputs(np.stack(scores, axis=1)) - self._start
+        owners = self._background.groups.owners
+        are_others = owners != np.arange(owners.max() + 1)[:, None]
+        row = np.arange(len(rows))[:, None]
+        return self._outputs(self._mixer.of(rows)(row, 0 * row, are_others[None])) - self._start
 
     def _misses(self, points: Floats, scores: Floats) -> np.ndarray:
         misses = np.abs(self._start + points.sum(axis=1) - self._outputs(scores)).max(axis=1)

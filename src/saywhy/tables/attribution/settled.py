@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from saywhy.tables.attribution.walks import Walker, routes
-from saywhy.tables.attribution.weights import Attribution
+from saywhy.tables.attribution.walks import Walker, rounds
+from saywhy.tables.attribution.weights import Attribution, sampled
 from saywhy.tables.background.sample import Background
-from saywhy.tables.frames import Floats
+from saywhy.tables.frames import Floats, Indices
+from saywhy.tables.mixtures import Mixer
+from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model
 
 SEED = 0  # its own, so that no setting changes an applicant's reasons
@@ -18,36 +20,32 @@ _PROBED = 8  # one start in so many is walked again, to measure the noise
 class SettledShapley:
     def __init__(self, model: Model, background: Background, sums: Floats, count: int) -> None:
         """`sums` takes (factors, outputs) to reasons, of which the first `count` are told."""
-        self._model, self._mean, self._sums, self._count = model, background.mean, sums, count
-        self._routes = routes(background, SEED, MOST_ROUNDS)
-        self._walker = Walker.from_reference(model, background, self._routes)
+        self._scale, self._background, self._sums, self._count = (
+            model.output,
+            background,
+            sums,
+            count,
+        )
+        self._rounds = rounds(background, background.groups.by_name, SEED, MOST_ROUNDS)
+        self._mixer = Mixer(model, background.reference, Lineage(model, background.table))
 
     def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
-        found = (self._weights(rows.iloc[[at]], scores[[at]]) for at in range(len(rows)))
-        return [
-            Attribution("shapley", self._model.output, end - own.sum(axis=0), own).rebased(
-                self._mean
-            )
-            for own, end in zip(found, scores, strict=True)
-        ]
+        walker = Walker(self._mixer, rows, self._background.groups.owners)
+        weights = [self._weights(walker, row) for row in np.arange(len(rows))[:, None]]
+        return sampled(self._scale, np.array(weights), scores, self._background.mean)
 
-    def _weights(self, row: pd.DataFrame, scores: Floats) -> Floats:
-        def credits(walks: np.ndarray) -> Floats:
-            """(starts, factors, outputs), from (2, starts) walks."""
-            pair = np.arange(walks.size) // 2
-            return self._walker.totals(row, scores, 0 * pair, walks.T.ravel(), pair) / 2
-
-        first, second, *_ = rounds = self._routes.numbers
-        both = credits(np.hstack([first, second[:, ::_PROBED]]))
-        own, again = np.split(both, [first.shape[1]])
-        noise = np.tensordot(own[::_PROBED] - again, self._sums, 2) / np.sqrt(2 * len(own))
-        means = [own.mean(axis=0)]
-        while len(means) < len(rounds) and not self._is_sure(means, noise):
-            means.append(credits(rounds[len(means)]).mean(axis=0))
+    def _weights(self, walker: Walker, row: Indices) -> Floats:
+        first, second, *_ = self._rounds
+        [noise] = np.tensordot(walker.noise(row, first, second, _PROBED), self._sums, 2)
+        means = []
+        for routes in self._rounds:
+            means.append(walker.credits(row, routes)[0].mean(axis=0))
+            if self._is_sure(np.mean(means, axis=0), noise / np.sqrt(len(means))):
+                break
         return np.asarray(np.mean(means, axis=0))
 
-    def _is_sure(self, means: list[Floats], noise: Floats) -> bool:
-        reasons = np.tensordot(np.mean(means, axis=0), self._sums, 2)
+    def _is_sure(self, weights: Floats, noise: Floats) -> bool:
+        reasons = np.tensordot(weights, self._sums, 2)
         top = np.argsort(-reasons.round(12), kind="stable")[: self._count + 1]
-        errors = np.sqrt((np.diff(noise[:, top]) ** 2).mean(axis=0) / len(means))
+        errors = np.sqrt((np.diff(noise[:, top]) ** 2).mean(axis=0))
         return bool(((-np.diff(reasons[top]) >= SURE * errors) | (reasons[top[:-1]] <= 0)).all())

@@ -1,100 +1,86 @@
-"""Walks from a reference row to an explained row, which take on its values one factor at a time."""
+"""Walks from a reference row to an explained row, which take on its values one factor at a time.
+
+Each factor is credited with the change that its step makes. A walk and its reverse are together
+exact for interactions of two factors.
+"""
 
 import math
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from saywhy.tables.attribution.weights import CELLS_PER_CALL
 from saywhy.tables.background.sample import REFERENCE_ROWS, Background
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.groups import Groups
 from saywhy.tables.mixtures import Mixer
-from saywhy.tables.models.model import Model
+from saywhy.tables.models.lineage import like
 
-ROUNDS = 4
-_CELLS_PER_CALL = 600_000  # a cheap model is quickest on what fits in the processor's cache
+_STEPS_AT_ONCE = 60_000
 
 
 class Routes(NamedTuple):
-    """Each round has one random order of the factors for every start, and then its reverse."""
-
     starts: Indices  # (walks,): which reference row
     orders: Indices  # (walks, steps): which factor
-    steps: Indices  # (walks, factors): at which step
-    numbers: Indices  # (rounds, 2, starts): which walk, with the starts in order of their scores
+
+    def part(self, walks: Indices | slice) -> "Routes":
+        return Routes(self.starts[walks], self.orders[walks])
 
 
-def routes(background: Background, seed: int, rounds: int = ROUNDS) -> Routes:
+def rounds(background: Background, factors: Indices, seed: int, count: int) -> list[Routes]:
+    """In each, every reference row is walked in a random order and then in its reverse."""
     by_score = background.reference_scores[:, -1].round(9).argsort(kind="stable")
     starts = by_score.repeat(math.ceil(REFERENCE_ROWS / len(by_score)))
-    orders = np.tile(background.groups.by_name, (rounds, len(starts), 1))
-    orders = np.random.default_rng(seed).permuted(orders, axis=2)
-    orders = np.stack([orders, orders[..., ::-1]], axis=1).reshape(-1, orders.shape[-1])
-    numbers = np.arange(len(orders)).reshape(rounds, 2, -1)
-    return Routes(np.tile(starts, 2 * rounds), orders, orders.argsort(axis=1), numbers)
+    orders = np.random.default_rng(seed).permuted(np.tile(factors, (count, len(starts), 1)), axis=2)
+    return [Routes(starts.repeat(2), both_ways(own)) for own in orders]
+
+
+def both_ways(orders: Indices) -> Indices:
+    return np.stack([orders, orders[:, ::-1]], axis=1).reshape(2 * len(orders), -1)
 
 
 class Walker:
-    def __init__(
-        self, model: Model, groups: Groups, starts: pd.DataFrame, scores: Floats, routes: Routes
-    ) -> None:
-        self._model, self._starts, self._scores, self._routes = model, starts, scores, routes
-        self._owners, self._width = groups.owners, len(groups.names)
-        self._walks_per_call = max(1, _CELLS_PER_CALL // (len(self._owners) * self._width))
+    def __init__(self, mixer: Mixer, rows: pd.DataFrame, owners: Indices) -> None:
+        """It walks from the mixer's donors to these rows. `owners` gives each column's factor."""
+        self._mix, self._owners = mixer.of(rows), owners
+        # A random mark for each value: the sum over a state's values then identifies the state.
+        table = pd.concat([rows, like(mixer.donors, rows)], ignore_index=True)
+        codes = np.column_stack([cells.factorize()[0] for _, cells in table.items()])
+        of_values = np.random.default_rng(0).integers(2**63, size=codes.shape, dtype=np.uint64)
+        marks = np.zeros((len(table), owners.max() + 1), dtype=np.uint64)
+        np.add.at(marks.T, owners, np.take_along_axis(of_values, codes, axis=0).T)
+        self._ends, self._starts = np.split(marks, [len(rows)])
 
-    @classmethod
-    def from_reference(cls, model: Model, background: Background, routes: Routes) -> Self:
-        starts = background.reference, background.reference_scores
-        return cls(model, background.groups, *starts, routes)
+    def means(self, routes: Routes, *, are_paired: bool = False) -> Floats:
+        """(rows, factors, outputs). If they `are_paired`, each row starts from its own donor."""
+        size, rows = max(1, _STEPS_AT_ONCE // routes.orders.size), np.arange(len(self._ends))
+        parts = np.split(rows, range(size, len(rows), size))
+        return np.vstack([self.credits(row, routes, are_paired).mean(axis=1) for row in parts])
 
-    def totals(
-        self, rows: pd.DataFrame, scores: Floats, row: Indices, walk: Indices, batch: Indices
-    ) -> Floats:
-        """(batches, factors, outputs): the change in the scores at each factor's step, summed.
+    def credits(self, row: Indices, routes: Routes, are_paired: bool = False) -> Floats:
+        """(rows, walks, factors, outputs). A state that comes up again is scored only once."""
+        (count, width), steps = routes.orders.shape, routes.orders.argsort().astype(np.int16)
+        starts = np.broadcast_to(row[:, None] if are_paired else routes.starts, (len(row), count))
+        marks = self._starts[starts]
+        moves = self._ends[row][:, routes.orders] - self._starts[starts[..., None], routes.orders]
+        states = np.concatenate([marks.sum(axis=2, keepdims=True), moves], axis=2).cumsum(axis=2)
+        numbers, distinct = pd.factorize(states.ravel())
+        places = np.empty(len(distinct), dtype=np.intp)
+        places[numbers] = np.arange(len(numbers))
+        step_of, scores = steps[:, self._owners], []
+        for some in np.array_split(places, 1 + len(places) * len(self._owners) // CELLS_PER_CALL):
+            at, walk, step = np.unravel_index(some, states.shape)
+            takes = step_of.take(walk, axis=0) >= step.astype(np.int16)[:, None]
+            scores.append(self._mix(row[at], starts[at, walk], takes))
+        paths = np.vstack(scores).take(numbers, axis=0)
+        changes = np.diff(paths.reshape(len(row), count * (width + 1), -1), axis=1)
+        return np.asarray(changes.take(steps + (width + 1) * np.arange(count)[:, None], axis=1))
 
-        `row`, `walk` and `batch` have an entry for each walk to take. Batches rise from 0.
+    def noise(self, row: Indices, first: Routes, second: Routes, every: int) -> Floats:
+        """(rows, samples, factors, outputs): draws of the error of one round's mean credits.
+
+        They come from one start in `every`, walked as in two rounds.
         """
-        mixer = Mixer(rows, self._starts)
-        codes = mixer.codes
-        # A random mark for each value: the sum over a row's values then identifies the row.
-        marks = np.random.default_rng(0).integers(2**63, size=codes.shape, dtype=np.uint64)
-        of_columns = np.take_along_axis(marks, codes, axis=0)
-        marks = np.zeros((len(codes), self._width), dtype=np.uint64)
-        np.add.at(marks.T, self._owners, of_columns.T)
-        totals = np.zeros((batch[-1] + 1, self._width, scores.shape[1]))
-        for first in range(0, len(row), self._walks_per_call):
-            part = np.s_[first : first + self._walks_per_call]
-            credits = self._credits(mixer, marks, row[part], walk[part], scores[row[part]])
-            batches, firsts = np.unique(batch[part], return_index=True)
-            totals[batches] += np.add.reduceat(credits, firsts)
-        return totals
-
-    def _credits(
-        self, mixer: Mixer, marks: NDArray[np.uint64], row: Indices, walk: Indices, ends: Floats
-    ) -> Floats:
-        """A state that comes up again, in the same walk or in another, is scored only once."""
-        starts, orders, steps = (part[walk] for part in self._routes[:3])
-        donor, width = mixer.first_donor + starts, steps.shape[1]
-        each = np.arange(len(walk))[:, None]
-        moves = (marks[row] - marks[donor]).take(orders + width * each)
-        states = np.hstack([marks[donor].sum(axis=1, keepdims=True), moves]).cumsum(axis=1)
-        # The two ends of each walk come first, since their scores are known.
-        numbers, _ = pd.factorize(np.concatenate([states[:, 0], states[:, -1], states.ravel()]))
-        known, path = numbers[: 2 * len(walk)], numbers[2 * len(walk) :].reshape(states.shape)
-        scores = np.empty((numbers.max() + 1, ends.shape[1]))
-        scores[known] = np.vstack([self._scores[starts], ends])
-        if len(scores) > (first_new := known.max() + 1):
-            # Numbers are given in order of appearance, so the highest so far counts the new ones.
-            new = np.maximum.accumulate(numbers)[2 * len(walk) :] - (first_new - 1)
-            before, switch, after = (
-                new[:: width + 1],
-                new.take(steps[:, self._owners] + (width + 1) * each),
-                new[width :: width + 1],
-            )
-            mixed = mixer.switching(donor, row, switch - before[:, None], after[:, None] - switch)
-            scores[first_new:] = self._model.scores(mixed)
-        changes = np.diff(scores.take(path, axis=0), axis=1)
-        credits: Floats = changes.reshape(-1, ends.shape[1]).take(steps + width * each, axis=0)
-        return credits
+        walks = np.flatnonzero(np.arange(len(first.starts)) // 2 % every == 0)
+        gaps = self.credits(row, first.part(walks)) - self.credits(row, second.part(walks))
+        return np.asarray((gaps[:, ::2] + gaps[:, 1::2]) / 2 / np.sqrt(len(first.starts)))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from saywhy.data.evidence import Scale
-from saywhy.tables.frames import Floats
+from saywhy.tables.frames import Floats, Indices
 
 CELLS_PER_CALL = 2_000_000  # bounds the memory of one call to the model
 
@@ -37,3 +37,22 @@ class Attribution:
 
 class Attributor(Protocol):
     def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]: ...
+
+
+def amended(
+    found: list[Attribution], wrong: Indices, by: Attributor, rows: pd.DataFrame, scores: Floats
+) -> list[Attribution]:
+    """With the `wrong` rows weighed by another method."""
+    others = (
+        dict(zip(wrong, by(rows.iloc[wrong], scores[wrong]), strict=True)) if len(wrong) else {}
+    )
+    return [others.get(at, one) for at, one in enumerate(found)]
+
+
+def sampled(scale: Scale, weights: Floats, scores: Floats, base: Floats) -> list[Attribution]:
+    """Estimates (rows, factors, outputs), made to lead from `base` to each row's scores."""
+    starts = scores - weights.sum(axis=1)
+    return [
+        Attribution("shapley", scale, *own).rebased(base)
+        for own in zip(starts, weights, strict=True)
+    ]

@@ -232,6 +232,55 @@ def find_failures(
 
 
 @compiled
+def rule_out(
+    splits: Splits,
+    codes: Floats,
+    parents: Ints,
+    players: Ints,  # of each number
+    leaf_parents: Ints,
+    leaves: Ints,
+    places: Ints,  # of their bits
+    numbers: Floats,  # (n, rows)
+    is_left: Ints,  # room for each row's way
+    masks: Ints,  # (players, words, rows)
+) -> None:
+    """Clears the bit of each leaf that a player's values keep a row from."""
+    for place in range(len(leaves)):
+        word, bit = places[place] >> 5, np.uint32(1 << (places[place] & 31))
+        child, at = ~leaves[place], leaf_parents[leaves[place]]
+        while at >= 0:
+            split, player = splits[at], players[splits[at].number]
+            _send(split, codes, numbers, is_left)
+            for row in range(numbers.shape[1]):
+                masks[player, word, row] &= ~(bit * (is_left[row] != (split.left == child)))
+            child, at = at, parents[at]
+
+
+@compiled
+def add_leaves(
+    own: Ints,  # (rows, players, words)
+    others: Ints,  # (donors, players, words)
+    values: Floats,  # (words, 33): of each bit's leaf, and 0 for none
+    row: Ints,
+    donor: Ints,
+    takes: Ints,  # (mixtures, players): which are the donor's
+    reached: Ints,  # room for a mixture's words
+    sums: Floats,
+) -> None:
+    for at in range(len(sums)):
+        for word in range(len(reached)):
+            reached[word] = -1
+        for player in range(takes.shape[1]):
+            masks, source = (others, donor[at]) if takes[at, player] else (own, row[at])
+            for word in range(len(reached)):
+                reached[word] &= masks[source, player, word]
+        total = 0.0
+        for word in range(len(reached)):
+            total += values[word, np.uint64(_lowest(reached[word] | 1 << 32))]
+        sums[at] = total
+
+
+@compiled
 def scan(
     failed: Ints,  # (leaves, rows)
     bounds: Ints,  # of each leaf's patterns
