@@ -101,7 +101,7 @@ class SequenceExplainer:
         def explain(batch: slice) -> list[Explanation]:
             cases = self._predictor.cases([model.prepared(read_row(r)) for r in records[batch]])
             for labels in dict.fromkeys(self._predictor.labels(case.row) for case in cases):
-                require_outcomes(self._settings.glossary, labels)  # a row's choices are its own
+                require_outcomes(self._settings.glossary, labels)  # with choices, a row's own
             told = self._pipeline(ids[batch], self._examiner.examine(cases))
             if not isinstance(model, NetworkModel):
                 return told

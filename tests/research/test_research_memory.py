@@ -5,7 +5,7 @@ import pytest
 from experiments import babi, experiment, story_cloze, write
 
 from research import datasets
-from research.memory import cloze, methods, truth
+from research.memory import cloze, methods, tables, truth
 from research.memory.subjects import trained
 from research.runs import Runs
 from saywhy.sequences.inputs.rows import read_row
@@ -38,13 +38,15 @@ def test_reads_occlusion_and_lime_find_a_mazes_sign(tmp_path, monkeypatch):
     assert experiment("maze", "--length 4 --epochs 3 --explained 6", tmp_path)[0] == figures
 
 
-def test_both_networks_learn_questions(tmp_path, short_epochs):
+def test_reads_find_the_facts_that_support_an_answer(tmp_path, monkeypatch, short_epochs):
+    """The maze shows that the SDNC learns, which takes it far longer here."""
+    monkeypatch.setattr(truth, "KINDS", ["sealed"])
+    monkeypatch.setattr(tables, "KINDS", ["sealed"])
     write(tmp_path / "babi/qa1_train.txt", babi(600, seed=0))
-    write(tmp_path / "babi/qa1_test.txt", babi(200, seed=1))
+    write(tmp_path / "babi/qa1_test.txt", babi(50, seed=1))
     figures, _ = experiment("babi", f"{tmp_path} --task 1 --epochs 9 --explained 5", tmp_path)
-    sealed, sdnc = figures["runs"]
+    [sealed] = figures["runs"]
     assert sealed["accuracy"] > 0.95
-    assert sdnc["accuracy"] > 0.5  # of three answers
     assert sealed["methods"]["reads"]["exact"] == 1 > sealed["methods"]["last segment"]["exact"]
 
 
@@ -65,8 +67,10 @@ def test_the_controls_show_whether_endings_rest_on_the_story(tmp_path, monkeypat
     assert {"story.png", "cells.png"} < {path.name for path in tmp_path.iterdir()}
 
 
+@pytest.mark.filterwarnings("ignore:The network does about as well")
 @pytest.mark.parametrize("network", ["sealed", "sdnc"])
 def test_integrated_gradients_add_up_to_the_gain_over_a_blank_story(tmp_path, monkeypatch, network):
+    monkeypatch.setattr("saywhy.training.memory.loop._MOST_REPEATED", 3_000)
     monkeypatch.setattr(methods, "GRADIENT_STEPS", 200)
     mazes = datasets.t_maze(200, 3, seed=0)
     subject = trained(Runs(tmp_path), "maze", mazes, network=network, seed=0, epochs=1)

@@ -252,7 +252,8 @@ def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch):
 
 def test_it_stops_early_and_warns_when_the_sequence_does_not_matter(run, monkeypatch):
     monkeypatch.setattr(loop, "PATIENCE", 2)
-    rows = [row | {"query": "ab"[n % 2], "label": n % 2} for n, row in enumerate(moves(60))]
+    monkeypatch.setattr(loop, "_MOST_REPEATED", 8_000)
+    rows = [{"text": PEOPLE[n % 3], "query": "ab"[n % 2], "label": n % 2} for n in range(60)]
     write("rows.jsonl", rows)
     code, _, said = run("train memory rows.jsonl --out net --network sdnc")
     assert code == 0 and "does about as well without the sequence" in said

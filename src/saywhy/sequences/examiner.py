@@ -1,6 +1,6 @@
 """Weighs the segments of each sequence, and checks those to be told by running the model again."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -34,25 +34,20 @@ class SequenceExaminer:
         """Parts are given alone, and removed: each that may be told, and then all that are."""
         known = {case.row: case.prediction for case in cases}
 
-        def run(cut: Callable[[Row, Iterable[int]], Row], some: list[list[Part]]) -> list[Results]:
-            pairs = zip(cases, some, strict=True)
-            asked = [[cut(case.row, part.positions) for part in own] for case, own in pairs]
+        def run(trials: Iterable[list[Row]]) -> Iterator[Results]:
+            """Those of all the cases together, and none twice."""
+            asked = list(trials)
             new = dict.fromkeys(row for row in chain(*asked) if row.segments and row not in known)
             known.update(zip(new, self.predictor.predict(new), strict=True))
-            return [
-                [known[row] if row.segments else case.empty for row in own]
-                for case, own in zip(cases, asked, strict=True)
-            ]
+            for case, own in zip(cases, asked, strict=True):
+                yield [known[row] if row.segments else case.empty for row in own]
 
         weights = weighed(self.predictor, cases, self.method, self.top)
         found = list(map(self._evidence, cases, weights))
         tested = [worth_testing(one, self.reasons) for one in found]
-        controls = run(Row.only, list(map(_least_read, found, tested)))
-        trials = run(Row.only, tested), run(Row.without, tested), controls
-        checked = map(_checked, found, tested, *trials)
+        checked = map(_checked, found, tested, run(map(_one_by_one, cases, found, tested)))
         found = [borne_out(one, self.length, self.reasons) for one in checked]
-        told = list(map(_told_together, found))
-        return list(map(self._verified, found, run(Row.only, told), run(Row.without, told)))
+        return list(map(self._verified, found, run(map(_all_together, cases, found))))
 
     def _evidence(self, case: Case, weights: Weights) -> Evidence:
         row, prediction, is_share = case.row, case.prediction, weights.method in SHARES
@@ -78,30 +73,31 @@ class SequenceExaminer:
             sequence=Trials(unit=row.unit, query=row.query, choices=row.choices, empty=case.empty),
         ).by_strength()
 
-    def _verified(self, evidence: Evidence, alone: Results, removed: Results) -> Evidence:
-        results = [evidence.prediction, *(alone or [None]), *(removed or [None])]
+    def _verified(self, evidence: Evidence, results: Results) -> Evidence:
+        alone, removed = results or (None, None)
         if not self.predictor.model.gives_chances:  # so the record and the text give none either
-            results = [one and Prediction(label=one.label) for one in results]
-            evidence = replace(evidence, scale="margin")
-        trials = replace(evidence.trials, alone=results[1], removed=results[2])
-        return replace(evidence, prediction=results[0], sequence=trials)
+            alone, removed = (one and Prediction(label=one.label) for one in (alone, removed))
+            prediction = Prediction(label=evidence.prediction.label)
+            evidence = replace(evidence, prediction=prediction, scale="margin")
+        return replace(evidence, sequence=replace(evidence.trials, alone=alone, removed=removed))
 
 
-def _least_read(evidence: Evidence, tested: list[Part]) -> list[Part]:
-    return parts(evidence)[len(tested) :][-_CONTROLS:] if evidence.scale == "share" else []
+def _one_by_one(case: Case, evidence: Evidence, tested: list[Part]) -> list[Row]:
+    """The row without each tested part, then each alone, and then alone those read least."""
+    controls = parts(evidence)[len(tested) :][-_CONTROLS:] if evidence.scale == "share" else []
+    removed = [case.row.without(part.positions) for part in tested]
+    return removed + [case.row.only(part.positions) for part in tested + controls]
 
 
-def _told_together(evidence: Evidence) -> list[Part]:
-    """The told parts that favour the prediction, as one, if there are any."""
-    told = told_in_favour(parts(evidence))
-    segments = tuple(segment for part in told for segment in part.segments)
-    return [Part(segments, sum(part.weight for part in told))] if told else []
+def _all_together(case: Case, evidence: Evidence) -> list[Row]:
+    told = [position for part in told_in_favour(parts(evidence)) for position in part.positions]
+    return [case.row.only(told), case.row.without(told)] if told else []
 
 
-def _checked(
-    evidence: Evidence, tested: list[Part], alone: Results, removed: Results, controls: Results
-) -> Evidence:
+def _checked(evidence: Evidence, tested: list[Part], results: Results) -> Evidence:
     """Where the parts that were read least suffice too, sufficing proves nothing."""
+    count = len(tested)
+    removed, alone, controls = results[:count], results[count : 2 * count], results[2 * count :]
     is_lenient = sum(_suffices(evidence, one) for one in controls if one) > _CONTROLS / 2
     checks: dict[int | None, ModelCheck] = {}
     for part, own, rest in zip(tested, alone, removed, strict=True):

@@ -99,9 +99,8 @@ class Layout:
         return cases
 
     def _record(self, events: Sequence[Event], details: Sequence[Detail]) -> Record:
-        record: Record = {
-            "segments": self._fault(events) or Events(e.told(details) for e in events)
-        }
+        segments = self._fault(events) or Events(event.told(details) for event in events)
+        record: Record = {"segments": segments}
         if self.target is None or self.target not in events[0].record:
             return record
         given = dict.fromkeys(scalar(event.record.get(self.target)) for event in events)

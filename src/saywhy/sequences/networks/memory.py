@@ -65,9 +65,8 @@ class NetworkModel(Model):
         of_rows = list(map(self.vocabulary.prompts, rows))
         prompts = list(chain(*of_rows))
         order = np.argsort([prompt.steps for prompt in prompts], kind="stable")
-        found = [
-            self.network(some).logits for some in batches([prompts[n] for n in order], *_BATCH)
-        ]
+        shortest_first = batches((prompts[n] for n in order), *_BATCH)
+        found = [self.network(batch).logits for batch in shortest_first]
         logits = iter(np.concatenate(found)[np.argsort(order)])
         joined = (np.concatenate([next(logits) for _ in own]) for own in of_rows)
         return [softmax(one).round(_DIGITS) for one in joined]
