@@ -30,6 +30,7 @@ from saywhy.tables.questions import Changes, WhyNot, differences, goal_of
 from saywhy.tables.story.survey import survey
 
 BATCH = 256
+_QUICK_CELLS = 50_000
 _MOST_GOALS = 8  # that stay set up, since a regression has any number
 
 OnError = Literal["raise", "record"]
@@ -188,7 +189,10 @@ class Explainer:
             found = examine(self._examiner.conformed(frame.iloc[batch]), ids[batch])
             return self._pipeline(ids[batch], list(found))
 
-        return in_batches(explain, ids, size=BATCH, on_error=on_error, kind=kind, is_quiet=is_quiet)
+        # Exact weights cost so little a row that the cost of each call would outweigh them.
+        is_quick = kind == "table" and self._inquiry.is_exact
+        size = max(BATCH, min(8 * BATCH, _QUICK_CELLS // frame.shape[1]) * is_quick)
+        return in_batches(explain, ids, size=size, on_error=on_error, kind=kind, is_quiet=is_quiet)
 
     def _job(self, on_error: str) -> Job:
         """For explaining a table in parts."""

@@ -273,9 +273,9 @@ def test_each_meaning_is_written_as_its_text_and_read_back_from_it(page, monkeyp
     monkeypatch.setattr(Writer, "_parts", filled)
     for name, text, *meaning in PAGES[page]:
         assert Writer(wording(page, name)).write(meaning) == text
-        read = Parser(wording(page, name)).parse(text)
+        read = [one.meaning for one in Parser(wording(page, name)).parse(text)]
         # A phrase in quotes looks like a value, and the judge takes it for either.
-        assert [one.meaning for one in read] == [one.meaning for one in meaning] or (
+        assert read == [one.meaning for one in meaning] or (
             ALIKE.search(text) and Writer(wording(page, name)).write(read) == text
         ), text
     used |= {id(entry.parts) for some in phrasebook("prediction").values() for entry in some}

@@ -6,6 +6,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -80,6 +81,11 @@ def test_cells_are_named_after_the_fields_of_the_messages():
     assert (words["{feature 1}"], words["{value 1}"]) == ("fare", "80.5")
 
 
+def reworded_entries(book, page, kind, fields):
+    own = phrasebook.phrasebook(page)[kind]
+    return [book[kind][own.index(entry)] for entry in phrasebook.fitting(page, kind, fields)]
+
+
 def test_a_new_kind_of_message_needs_no_new_code():
     class Waiting(Message, frozen=True, kw_only=True):
         chance: Figure
@@ -101,7 +107,7 @@ def test_a_change_of_wording_leaves_its_input_as_it_is(monkeypatch):
     text, inputs = seen()
     source = Path(phrasebook.__file__).with_name("prediction.toml").read_text()
     reworded = phrasebook.compiled(source.replace("the model", "the system"), {})
-    monkeypatch.setattr(writer, "phrasebook", lambda page: reworded)
+    monkeypatch.setattr(writer, "fitting", partial(reworded_entries, reworded))
     assert seen()[0] != text and seen()[1] == inputs
 
 

@@ -3,9 +3,9 @@
 import re
 from functools import cached_property
 
-from saywhy.checking.claims import Verdict
+from saywhy.checking.claims import FailedClaim, Verdict
 from saywhy.checking.english.reader import Reader
-from saywhy.checking.judge import judge
+from saywhy.checking.judge import judge, upholds
 from saywhy.checking.parser import Parser
 from saywhy.data.dictionary import Dictionary
 from saywhy.data.evidence import Evidence
@@ -17,7 +17,7 @@ from saywhy.language.phrasebook import PREDICTION
 from saywhy.language.wording import Wording
 
 _CHANCE = re.compile("chance|probabilit|likelihood", re.IGNORECASE)
-_MOST_KEPT = 256  # wordings, since a file of records may have another in every line
+MOST_WORDINGS = 256  # that are kept, since a file of records may have another in every line
 
 
 class Checker:
@@ -57,7 +57,16 @@ class Checker:
 
     def passes(self, text: str, evidence: Evidence) -> bool:
         """Whether saywhy may hand the text over as its own."""
-        return self.check(text, evidence, whole=True).status == "supported"
+        messages = None if evidence.is_in_points else self._parser.meanings(text)
+        return upholds(messages or self.read(text, evidence), evidence, self.wording.glossary)
+
+    def faults(self, text: str, evidence: Evidence) -> list[FailedClaim]:
+        """Why it does not pass."""
+        return [
+            FailedClaim(c.kind, c.span, c.feature, c.status, c.reason, text[slice(*c.span)], text)
+            for c in self.check(text, evidence, whole=True).claims
+            if c.status != "supported"
+        ]
 
 
 class Checkers:
@@ -72,10 +81,10 @@ class Checkers:
         if isinstance(self._glossary, Dictionary):  # its words depend on how a record spells things
             own = of_record(self._glossary, evidence)
             supplements, entries = Supplements(own), ascii(own)
-        words = supplements.lacking(evidence.wording)
+        words = supplements.lacking(evidence.wording) if evidence.wording else {}
         key = Wording.key(evidence), ascii(words), entries
         if (checker := self._made.get(key)) is None:
-            if len(self._made) >= _MOST_KEPT:
+            if len(self._made) >= MOST_WORDINGS:
                 self._made.clear()
             glossary = supplements.joined(words)
             checker = self._made[key] = Checker(Wording.of(evidence, glossary))

@@ -39,6 +39,14 @@ class Omission(Claim):
 
 
 @dataclass(frozen=True, slots=True)
+class FailedClaim(Claim):
+    """As a narrator gets it for repair, with the `words` of its span in the `text` that failed."""
+
+    words: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
     status: Status
     claims: tuple[Claim, ...]

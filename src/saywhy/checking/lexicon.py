@@ -40,12 +40,16 @@ class Lexicon:
                 known = self._known[slot, form].setdefault(words[:1], [])
                 known += [(words, meaning)] * ((words, meaning) not in known)
 
-    def at(self, slot: str, form: str, text: str, position: int) -> list[tuple[int, Fields]]:
-        """Where each of the words that stand there ends, with what they say."""
-        if not (known := self._known.get((slot, form))):
+    @property
+    def words(self) -> set[str]:
+        return {w for known in self._known.values() for some in known.values() for w, _ in some}
+
+    def starting(self, slot: tuple[str, str], text: str) -> list[tuple[int, Fields]]:
+        """Where each of the words that start the text ends, with what they say."""
+        if not (known := self._known.get(slot)):
             return []
-        fitting = known.get(text[position : position + 1] or " ", []) + known.get("", [])
-        return [(position + len(w), said) for w, said in fitting if text.startswith(w, position)]
+        fitting = known.get(text[:1] or " ", []) + known.get("", [])
+        return [(len(words), said) for words, said in fitting if text.startswith(words)]
 
 
 def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:

@@ -1,34 +1,38 @@
-"""Text to Messages, by the phrasebook. It accounts for every character, or gives nothing."""
+"""Text to Messages, by the phrasebook. It accounts for every character, or gives nothing.
+
+A reading depends on the words alone, so it is kept by them: that of a sentence, of a sentence
+with blanks for its numbers, and of each message inside one. Its spans count from its own start.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from itertools import product
-from typing import Any, get_args, get_type_hints
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from msgspec.structs import fields as fields_of
+from msgspec.structs import replace
 
 from saywhy.checking import figures
+from saywhy.checking.figures import BLANK, Blank
 from saywhy.checking.lexicon import Fields, Lexicon
-from saywhy.data.messages import Figure, Line, Mention, Message, Paragraph, Score, Span
+from saywhy.checking.wordings import Kinds, sentence_kinds, tree
+from saywhy.data.memo import Memo
+from saywhy.data.messages import Figure, Ground, Line, Mention, Message, Paragraph
 from saywhy.language.nouns import Term
-from saywhy.language.numbers import MAGNITUDES, MONTHS, WEEKDAYS
-from saywhy.language.phrasebook import Agreement, Option, Part, Slot, phrasebook
+from saywhy.language.numbers import MONTHS, WEEKDAYS
+from saywhy.language.phrasebook import Slot
 from saywhy.language.wording import Wording
 from saywhy.language.words import COUNTS, LONGEST_EXCERPT, SEPARATORS
 
-Kinds = tuple[type, ...]  # of messages
+Sentence = tuple[Message, ...]  # empty if it is not the phrasebook's
+Readings = list[tuple[int, Any]]  # of the start of some words, each with where it ends
 
 # In one sentence, which keeps the time linear. The stops are those inside its quotes.
-MOST_LISTED, MOST_CLAUSES, MOST_STOPS = 12, 4, 200
-_REMEMBERED = 4096  # sentences
+MOST_LISTED, MOST_CLAUSES, MOST_STOPS, MOST_CHARACTERS = 12, 4, 200, 10_000
 
 _STOP = re.compile(r"\.(?: |(\n\n?)|\Z)")
 _END = re.compile(r"(?<=\.)\s|\n")  # of any sentence
 _MOST_INSIDE = 5  # stops in one of the phrasebook's, among other sentences
-_MINUTES = re.compile(r"(\d{1,3}) minutes(?: ([1-5]?\d) seconds?)?")
+_HOLDERS = Message, tuple
+_QUOTED = '"[^"]*"|“[^”]*”'
 _QUOTE = re.compile(f'"([^"]{{0,{LONGEST_EXCERPT}}})"|“([^”]{{0,{LONGEST_EXCERPT}}})”')
 _PLAIN: dict[str, tuple[re.Pattern[str], Any]] = {
     **dict.fromkeys(("name", "query", "quote"), (_QUOTE, lambda found: found[0][1:-1])),
@@ -44,31 +48,25 @@ _PLAIN: dict[str, tuple[re.Pattern[str], Any]] = {
 }
 
 
-@dataclass
-class _Node:
-    """Wordings that start alike share their nodes, so their common start is read once."""
-
-    words: dict[str, dict[str, "_Node"]] = field(default_factory=lambda: defaultdict(dict))
-    slots: dict[tuple[Slot, Kinds, bool], "_Node"] = field(default_factory=dict)
-    endings: list[tuple[type[Message], Fields]] = field(default_factory=list)
-
-
 class Parser:
     def __init__(self, wording: Wording) -> None:
-        self.lexicon, self.terms = Lexicon(wording), wording.terms
-        self.term, self.scales, self.page = wording.score, wording.scales, wording.page
-        self._read: dict[tuple[str, int], list[Message] | None] = {}
+        self._wording, self._lexicon = wording, Lexicon(wording)
+        self._sentences, self._meanings = Memo(self._sentence), Memo(self._meaning)
+        self._found = Memo(self._messages)
+        own = self._lexicon.words
+        # A 1 makes its unit singular, and a number in a user's words may not be a figure.
+        self._meant = {"1", *re.findall(figures.DIGITS, " ".join(own))}
+        self._numeral = re.compile(rf"{_QUOTED}|(?<![\w.,])({figures.DIGITS})")
+        bracketed = sorted((words for words in own if ")" in words), key=len, reverse=True)
+        skipped = "|".join([*map(re.escape, bracketed), _QUOTED, "[^)]"])
+        self._to_bracket = re.compile(rf"(?:{skipped})*+\)?")
 
     def parse(self, text: str, start: int = 0) -> list[Message] | None:
-        messages, stops = list[Message](), 0
-        for stop in _STOP.finditer(text, start):
-            if found := self._sentence(text[start : stop.start()], start):
-                kind = Line if stop[1] == "\n" else Paragraph
-                messages += [*found, *[kind(span=stop.span(1))] * bool(stop[1])]
-                start, stops = stop.end(), 0
-            elif (stops := stops + 1) > MOST_STOPS:
-                break
-        return messages if start == len(text) else None
+        return _by_sentence(text, start, self._placed)
+
+    def meanings(self, text: str) -> list[Message] | None:
+        """The same, but sooner, and with no regard for their spans."""
+        return _by_sentence(text, 0, lambda words, _: self._meanings[words])
 
     def parse_some(self, text: str) -> tuple[list[Message], str]:
         """The sentences that are the phrasebook's, and the text with blanks in their place."""
@@ -79,198 +77,158 @@ class Parser:
                 continue
             start = first - len(text[start:first].lstrip())
             for end in ends[place : place + _MOST_INSIDE] if start < first else ():
-                if found := self._sentence(text[start:end].rstrip().removesuffix("."), start):
+                if found := self._placed(text[start:end].rstrip().removesuffix("."), start):
                     messages += found
                     left[start:end], first = " " * (end - start), end
                     break
             start = first + 1
         return messages, "".join(left)
 
-    def _sentence(self, words: str, offset: int) -> list[Message] | None:
-        read = self._read = self._read if len(self._read) < _REMEMBERED else {}
-        if (words, offset) not in read:
-            # Its capital may be the sentence's, or the first word's own.
-            versions = dict.fromkeys([words[:1].lower()[:1] + words[1:], words])
-            readings = (one for text in versions for one in _Sentence(self, text, offset).read())
-            read[words, offset] = next(readings, None)
-        return read[words, offset]
+    def _placed(self, words: str, start: int) -> Sentence:
+        return tuple(_moved(self._sentences[words], start)) if len(words) <= MOST_CHARACTERS else ()
 
+    def _meaning(self, words: str) -> Sentence:
+        numerals: list[str] = []
 
-class _Sentence:
-    def __init__(self, parser: Parser, text: str, offset: int) -> None:
-        self._parser, self._text, self._offset = parser, text, offset
-        self._found: dict[object, list[tuple[int, Message]]] = {}
+        def blank(found: re.Match[str]) -> str:
+            if found[1] is None or found[1] in self._meant:
+                return found[0]
+            numerals.append(found[1])
+            return BLANK
 
-    def read(self, start: int = 0, clauses: int = 1) -> Iterator[list[Message]]:
+        if BLANK in words:
+            return self._sentences[words]
+        pattern = self._sentences[self._numeral.sub(blank, words)]
+        if pattern and numerals:
+            return tuple(_filled(pattern, iter(numerals)))
+        return pattern or self._sentences[words]  # a date or a count fits no blank
+
+    def _sentence(self, words: str) -> Sentence:
+        # Its capital may be the sentence's, or the first word's own.
+        versions = dict.fromkeys([words[:1].lower()[:1] + words[1:], words])
+        return next((one for text in versions for one in self._clauses(text, 0, 1)), ())
+
+    def _clauses(self, text: str, start: int, nth: int) -> Iterator[Sentence]:
         """Each way to read on to the end."""
-        if (self._text[start : start + 1] in ", ") != (clauses > 1) or clauses > MOST_CLAUSES:
+        if (text[start : start + 1] in ", ") != (nth > 1) or nth > MOST_CLAUSES:
             return
-        found: Iterable[tuple[int, Message]]
-        found = self._search(_sentences(self._parser.page), start, self._parser.term)
-        if self._parser.page == "notice":  # a reason's last "(2)" is its own value, and no score
+        page = self._wording.page
+        found = self._found[sentence_kinds(page), text[start:], self._wording.score]
+        if page == "notice":  # a reason's last "(2)" is its own value, and no score
             found = sorted(found, key=lambda pair: -pair[0])
-        for end, message in found:
-            if end == len(self._text):
-                yield [message]
-            yield from ([message, *others] for others in self.read(end, clauses + 1))
+        for length, message in found:
+            message = replace(message, span=(start, end := start + length))
+            if end == len(text):
+                yield (message,)
+            else:
+                yield from ((message, *others) for others in self._clauses(text, end, nth + 1))
 
-    def _messages(self, kinds: Kinds, start: int, term: Term) -> list[tuple[int, Message]]:
-        if (key := (kinds, start, id(term))) not in self._found:
-            found = list(self._search(kinds, start, term))
-            # A code's meaning may look like a value, as "(yes)" and "(2)" do.
-            meant = {end for end, one in found if _is_aside(one)}
-            self._found[key] = [
-                pair for pair in found if pair[0] not in meant or _is_aside(pair[1])
-            ]
-        return self._found[key]
-
-    def _search(self, kinds: Kinds, start: int, term: Term) -> Iterator[tuple[int, Message]]:
-        text, offset = self._text, self._offset
-        waiting = [(_tree(self._parser.page, kinds), start, Fields(), dict[str, Span]())]
+    def _messages(self, key: tuple[Kinds, str, Term]) -> Readings:
+        kinds, text, term = key
+        found: Readings = []
+        waiting = [(tree(self._wording.page, kinds), 0, Fields(), Fields())]
         while waiting:
             node, position, fields, spans = waiting.pop()
             for kind, fixed in node.endings:
-                one = kind(**fixed | fields, span=(offset + start, offset + position), spans=spans)
-                yield position, figures.qualified(one) if isinstance(one, Figure) else one
+                found.append((position, _made(kind, fixed | fields, position, spans)))
             for words, after in node.words.get(text[position : position + 1], {}).items():
                 if text.startswith(words, position):
                     waiting.append((after, position + len(words), fields, spans))
-            own = self._parser.terms[fields["feature"]] if "feature" in fields else term
+            if not node.slots:
+                continue
+            feature, rest = fields.get("feature"), text[position:]
+            own = term if feature is None else self._wording.terms[feature]
             for (slot, inner, is_list), after in node.slots.items():
-                for end, found in self._slot(slot, inner, is_list, position, own):
-                    if "feature" in fields and found.get("feature") not in (
-                        None,
-                        fields["feature"],
-                    ):
-                        continue  # another feature's phrase, such as "(yes)"
-                    place = {slot.field: (offset + position, offset + end)} if found else {}
-                    waiting.append((after, end, fields | found, spans | place))
+                for length, said in self._slot(slot, inner, is_list, rest, own):
+                    # Another feature's phrase, such as "(yes)", is none of this one's.
+                    if feature is None or said.get("feature", feature) == feature:
+                        place = {slot.field: (position, position + length)} if said else {}
+                        waiting.append((after, position + length, fields | said, spans | place))
+        # A code's meaning may look like a value, as "(yes)" and "(2)" do.
+        meant = {end for end, one in found if _is_aside(one)}
+        return [pair for pair in found if pair[0] not in meant or _is_aside(pair[1])]
 
-    def _slot(
-        self, slot: Slot, kinds: Kinds, is_list: bool, start: int, term: Term
-    ) -> Iterable[tuple[int, Fields]]:
-        (name, form), text = slot, self._text
+    def _slot(self, slot: Slot, kinds: Kinds, is_list: bool, text: str, term: Term) -> Readings:
+        name, form = slot
         if kinds:
-            term = self._parser.scales.get(form, term)
-            inner = self._list(kinds, start, ()) if is_list else self._messages(kinds, start, term)
+            term = self._wording.scales.get(form, term)
+            inner = self._list(kinds, text, 0, ()) if is_list else self._found[kinds, text, term]
             return [(end, {name: held}) for end, held in inner]
         if name == "value":
-            numbers = _number(text, start, term)
-            return [(end, {name: n.value, "low": n.low, "high": n.high}) for end, n in numbers]
+            return figures.starting(text, term)
         if name in ("low", "high"):
-            return [(end, {name: number.value}) for end, number in _number(text, start, term)]
+            numbers = figures.starting(text, term)
+            return [(end, {name: said["value"]}) for end, said in numbers if "low" in said]
         if name not in _PLAIN:
-            return self._parser.lexicon.at(name, form, text, start)
+            return self._lexicon.starting(slot, text)
         pattern, read = _PLAIN[form or name]
-        return [(found.end(), {name: read(found)})] if (found := pattern.match(text, start)) else []
+        return [(found.end(), {name: read(found)})] if (found := pattern.match(text)) else []
 
-    def _list(
-        self, kinds: Kinds, start: int, before: tuple[Message, ...]
-    ) -> Iterator[tuple[int, tuple[Message, ...]]]:
-        for end, one in self._messages(kinds, start, self._parser.term):
-            yield end, (*before, one)
-            separator = next((s for s in SEPARATORS if self._text.startswith(s, end)), None)
+    def _list(self, kinds: Kinds, text: str, start: int, before: Sentence) -> Readings:
+        words, found = text[start:], Readings()
+        if Mention in kinds and (own := self._to_bracket.match(words)):
+            words = own[0]  # a mention ends with its brackets, and far more sentences share it
+        for length, one in self._found[kinds, words, self._wording.score]:
+            listed = *before, replace(one, span=(start, end := start + length))
+            found.append((end, listed))
+            separator = next((s for s in SEPARATORS if text.startswith(s, end)), None)
             if separator and len(before) < MOST_LISTED:
-                yield from self._list(kinds, end + len(separator), (*before, one))
+                found += self._list(kinds, text, end + len(separator), listed)
+        return found
+
+
+def _by_sentence(
+    text: str, start: int, read: Callable[[str, int], Iterable[Message]]
+) -> list[Message] | None:
+    messages: list[Message] = []
+    stops = 0
+    for stop in _STOP.finditer(text, start):
+        if stops > MOST_STOPS or stop.start() - start > MOST_CHARACTERS:
+            return None
+        if found := read(text[start : stop.start()], start):
+            messages += found
+            if stop[1]:
+                messages.append((Line if stop[1] == "\n" else Paragraph)(span=stop.span(1)))
+            start, stops = stop.end(), 0
+        else:
+            stops += 1
+    return messages if start == len(text) else None
+
+
+def _made(kind: type[Message], fields: Fields, end: int, spans: Fields) -> Message:
+    if "written" in fields:
+        return Blank(**fields)
+    one = kind(**fields, span=(0, end), spans=spans)
+    return figures.qualified(one) if isinstance(one, Figure) else one
 
 
 def _is_aside(message: Message) -> bool:
-    return isinstance(message, Mention) and (message.phrase or "").startswith("(")
+    if isinstance(message, Ground) or not isinstance(message, Mention):
+        return False
+    return (message.phrase or "").startswith("(")
 
 
-def _number(text: str, start: int, term: Term) -> Iterator[tuple[int, Figure]]:
-    """With its feature's own unit, or none."""
-    if term.unit == "seconds" and (found := _MINUTES.match(text, start)):
-        yield found.end(), _in_seconds(*found.groups())
-        return
-    if not (found := _number_pattern(term.prefix).match(text, start)):
-        return
-    sign, digits, magnitude = found.groups()
-    figure = figures.figure_of(digits, magnitude, is_negative=bool(sign), is_share=term.is_share)
-    first, *others = term.unit.split(" ")
-    lost = 2 if digits == "1" else 0  # letters, which the singular may lack
-    for size in range(len(first), max(len(first) - lost - 1, 0), -1):
-        unit = " ".join([first[:size], *others])
-        for spaced in unit, f" {unit}":
-            if text.startswith(spaced, found.end()):
-                yield found.end() + len(spaced), figure
-    if not term.is_share:
-        yield found.end(), figure
+def _moved(held: Any, by: int) -> Any:
+    """With spans that count from the start of the text."""
+    if isinstance(held, tuple):
+        return tuple(_moved(one, by) for one in held)
+    if not isinstance(held, Message):
+        return held
+    start, end = (by + place for place in held.span)
+    spans = {name: (start + left, start + right) for name, (left, right) in held.spans.items()}
+    inner = {name: _moved(getattr(held, name), at) for name, (at, _) in spans.items()}
+    return replace(held, **inner, span=(start, end), spans=spans)
 
 
-def _in_seconds(minutes: str, seconds: str | None) -> Figure:
-    digits, scale = (str(60 * int(minutes) + int(seconds)), 1) if seconds else (minutes, 60)
-    one = figures.figure_of(digits, None, is_negative=False, is_share=False)
-    return Figure(value=one.value * scale, low=one.low * scale, high=one.high * scale)
-
-
-@lru_cache(maxsize=256)
-def _number_pattern(prefix: str) -> re.Pattern[str]:
-    return re.compile(rf"(-?){re.escape(prefix)}({figures.DIGITS})(?: ({'|'.join(MAGNITUDES)}))?")
-
-
-@cache
-def _sentences(page: str) -> Kinds:
-    """The kinds of message that stand in no other, and the one that stands alone as well."""
-    book = phrasebook(page)
-    inner = {one for kind in book for name in _hints(kind) for one in _inside(kind, name)}
-    return tuple(kind for kind in book if kind not in inner or kind is Score)
-
-
-@cache
-def _tree(page: str, kinds: Kinds) -> _Node:
-    root = _Node()
-    for entry in (entry for kind in kinds for entry in phrasebook(page)[kind]):
-        meant = {*entry.kind.__struct_fields__} - entry.kind.unmeant
-        required = {one.name for one in fields_of(entry.kind) if one.required}
-        for when, parts in _wordings(entry.parts):
-            if any(value not in entry.when.get(key, [value]) for key, value in when.items()):
-                continue
-            listed = {key: values for key, values in entry.when.items() if key in meant}
-            if any(len(values) > 1 and key not in when for key, values in listed.items()):
-                continue
-            node = root
-            for part in parts:
-                if isinstance(part, str):
-                    for words in re.findall(r"\W?\w+|\W", part):
-                        node = node.words[words[0]].setdefault(words, _Node())
-                else:
-                    is_list = "tuple" in str(_hints(entry.kind).get(part.field))
-                    key = part, _inside(entry.kind, part.field), is_list
-                    node = node.slots.setdefault(key, _Node())
-            fixed = {key: values[0] for key, values in listed.items()} | when
-            slots = (part.field for part in parts if isinstance(part, Slot))
-            if required <= {*fixed, *slots, "feature", "code"}:  # these come with other words
-                node.endings.append((entry.kind, fixed))
-    return root
-
-
-def _wordings(parts: Sequence[Part]) -> Iterator[tuple[Fields, list[str | Slot]]]:
-    """Each way to say the parts, with what its options then say."""
-    for choice in product(*map(_choices, parts)):
-        said = [pair for when, _ in choice for pair in when.items()]
-        if len(set(said)) == len(dict(said)):
-            yield dict(said), [part for _, some in choice for part in some]
-
-
-def _choices(part: Part) -> list[tuple[Fields, list[str | Slot]]]:
-    if isinstance(part, Option):
-        return [({}, []), *(({**part.when, **when}, some) for when, some in _wordings(part.parts))]
-    return [({}, [words]) for words in part] if isinstance(part, Agreement) else [({}, [part])]
-
-
-@cache
-def _hints(kind: type) -> dict[str, Any]:
-    return get_type_hints(kind)
-
-
-def _inside(kind: type, name: str) -> Kinds:
-    """The kinds of message that a field holds."""
-
-    def found(hint: Any) -> Iterator[type[Message]]:
-        if isinstance(hint, type) and issubclass(hint, Message):
-            yield hint
-        for argument in get_args(hint):
-            yield from found(argument)
-
-    return tuple(found(_hints(kind).get(name)))
+def _filled(held: Any, numerals: Iterator[str]) -> Any:
+    """The spans are in the order of the words, and so of the numerals."""
+    if type(held) is tuple:
+        return tuple([_filled(one, numerals) for one in held])
+    if type(held) is Blank:
+        return figures.filled(held, next(numerals))
+    inner = {
+        name: _filled(part, numerals)
+        for name in held.spans
+        if isinstance(part := getattr(held, name), _HOLDERS)
+    }
+    return replace(held, **inner) if inner else held

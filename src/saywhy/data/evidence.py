@@ -5,7 +5,7 @@ The judge reads only the fields. What is worked out from them here serves the pl
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 from msgspec import Struct, field
@@ -65,9 +65,11 @@ class Factor(Struct, frozen=True, kw_only=True, gc=False):
 
 def strongest_first(factors: Iterable[Factor]) -> tuple[Factor, ...]:
     """Rounded, so that the last bits of arithmetic, which vary with the batch, break no tie."""
-    factors = list(factors)
-    strongest = max((abs(factor.weight) for factor in factors), default=0) or 1.0
-    return tuple(sorted(factors, key=lambda f: (-round(abs(f.weight) / strongest, 9), f.name)))
+    by_name = sorted(factors, key=attrgetter("name"))
+    sizes = [abs(factor.weight) for factor in by_name]
+    strongest = max(sizes, default=0) or 1.0
+    keys = [(0.5 - size / strongest * 1e9) // 1 for size in sizes]
+    return tuple([by_name[at] for at in sorted(range(len(keys)), key=keys.__getitem__)])
 
 
 class Prediction(Struct, frozen=True, kw_only=True):
@@ -134,7 +136,10 @@ class Trials(Struct, frozen=True, kw_only=True):
     empty: Prediction | None = None  # from none
 
 
-class Evidence(Struct, frozen=True, kw_only=True, dict=True):
+_NO_TRIALS = Trials()
+
+
+class Evidence(Struct, frozen=True, kw_only=True, gc=False):
     """A prediction and its factors, strongest first.
 
     Positive weights favour `toward`. Shares have no sign, and count for what is predicted.
@@ -187,33 +192,33 @@ class Evidence(Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def trials(self) -> Trials:
-        return self.sequence or Trials()
+        return self.sequence or _NO_TRIALS
 
     @property
     def is_binary(self) -> bool:
-        return len(self.labels or ()) == 2
+        return self.labels is not None and len(self.labels) == 2
 
     @property
     def away(self) -> Value:
         """The class that negative weights favour, if there is just one."""
         return self.other_than(self.toward) if self.is_binary else self.versus
 
-    @cached_property
+    @property
     def gap(self) -> float:
         """How far the prediction lies from `base`, on the scale of the weights."""
         output = self.output_of(self.toward)
         if output is not None and self.base is not None and self.scale in ("probability", "value"):
             return output - self.base
-        return sum(factor.weight for factor in self.factors)
+        return sum([factor.weight for factor in self.factors])
 
-    @cached_property
+    @property
     def outcome_side(self) -> int:
         """The sign of the weights that support the prediction."""
         if self.is_regression:
             return sign(self.gap) or 1
         return 1 if self.scale == "share" else self.side_of(self.prediction.label)
 
-    @cached_property
+    @property
     def lean(self) -> int:
         """The outcome's side or, with no outcome, the side that the weights favour as a whole."""
         return self.outcome_side or (-1 if self.gap < -self.negligible else 1)
@@ -225,7 +230,7 @@ class Evidence(Struct, frozen=True, kw_only=True, dict=True):
         others = (label for label in self.labels if label != self.prediction.label)
         return max(others, key=lambda label: self.score_of(label) or 0.0, default=None)
 
-    @cached_property
+    @property
     def is_close(self) -> bool:
         """Whether the decision is known to have nearly gone another way."""
         score = self.score_of(self.toward if self.is_binary else self.prediction.label)
@@ -286,6 +291,6 @@ class Evidence(Struct, frozen=True, kw_only=True, dict=True):
 
     def is_uncertain(self, factor: Factor) -> bool:
         """Whether running the model again cast doubt on the factor's weight."""
-        if self.method == "lime" or self.sequence:
-            return factor.model_check in ("opposes", "no_effect")
+        if factor.model_check == "no_effect":
+            return self.method == "lime" or self.sequence is not None
         return factor.model_check == "opposes"

@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from saywhy.data.evidence import Evidence
-from saywhy.data.glossary import Glossary
+from saywhy.data.glossary import Band, Glossary
+from saywhy.data.memo import Memo
 from saywhy.data.values import stands_for
 from saywhy.errors import DataError, GlossaryError
 
@@ -23,12 +24,15 @@ class Excerpts:
         self._glossary = glossary
         self._shared = _stated(glossary, exclude=_PER_RECORD)
         self._aim = _stated(glossary.what_if, exclude={"linked"})
-        self._entries: dict[tuple[object, ...], Words] = {}
+        self._is_empty = not _stated(glossary)
+        self._entries, self._dumps = Memo(self._entry), Memo(self._dump)
 
     def __call__(self, evidence: Evidence) -> Words | None:
+        if self._is_empty:
+            return None
         features: dict[str, Words] = {}
         for name, values in _values(evidence).items() if self._glossary.features else ():
-            if name in self._glossary.features and (entry := self._entry(name, *values)):
+            if name in self._glossary.features and (entry := self._entries[name, *values]):
                 features[name] = entry
         aim = {} if evidence.what_if is None or evidence.goal else self._aim
         own = {"features": features, "what_if": aim, "reason_codes": self._codes(evidence)}
@@ -43,20 +47,20 @@ class Excerpts:
             if told
         }
 
-    def _entry(self, name: str, *values: Any) -> Words:
+    def _entry(self, key: tuple[Any, ...]) -> Words:
+        """Of a feature's name and its values. Most numbers share theirs."""
+        name, *values = key
         entry = self._glossary.features[name]
         bands = [entry.band_around(v) if isinstance(v, tuple) else entry.band_of(v) for v in values]
         plain = [value for value in values if not isinstance(value, tuple)]
-        phrases = [key for key in entry.values if any(stands_for(key, one) for one in plain)]
-        if (key := (name, *phrases, *bands)) not in self._entries:
-            own = {
-                "values": {key: entry.values[key] for key in phrases},
-                "bands": tuple(band for band in entry.bands if band in bands),
-            }
-            self._entries[key] = _stated(
-                entry.model_copy(update=own), exclude={"missing", "change", "protected"}
-            )
-        return self._entries[key]
+        codes = [code for code in entry.values if any(stands_for(code, one) for one in plain)]
+        return self._dumps[name, tuple(codes), tuple(band for band in entry.bands if band in bands)]
+
+    def _dump(self, key: tuple[str, tuple[str, ...], tuple[Band, ...]]) -> Words:
+        name, codes, bands = key
+        entry = self._glossary.features[name]
+        own = {"values": {code: entry.values[code] for code in codes}, "bands": bands}
+        return _stated(entry.model_copy(update=own), exclude={"missing", "change", "protected"})
 
     def with_style(self, words: Words | None, text: str) -> Words | None:
         """For a text that is not the phrasebook's."""

@@ -29,7 +29,7 @@ class _NoSpans(dict[str, Span]):
     __hash__ = object.__hash__  # type: ignore[assignment]  # so that planned messages can be keys
 
 
-class Message(Struct, frozen=True, kw_only=True):
+class Message(Struct, frozen=True, kw_only=True, cache_hash=True, gc=False):
     link: Link = None
     # These come from reading. A reading that is not sure never gets a text called false.
     span: Span = (0, 0)
@@ -45,13 +45,21 @@ class Message(Struct, frozen=True, kw_only=True):
         fields = asdict(self).items()
         return type(self)(**{k: _meaning(held) for k, held in fields if k not in self.unmeant})
 
+    @property
+    def parts(self) -> list["Message"]:
+        """The messages that it holds."""
+        held = [one for one in astuple(self) if isinstance(one, _HOLDERS)]
+        listed = [part for one in held for part in (one if type(one) is tuple else (one,))]
+        return [one for one in listed if isinstance(one, Message)]
+
     def walk(self) -> Iterator["Message"]:
         """Itself, and every message inside it."""
         yield self
-        for value in astuple(self):
-            for part in value if isinstance(value, tuple) else (value,):
-                if isinstance(part, Message):
-                    yield from part.walk()
+        for part in self.parts:
+            yield from part.walk()
+
+
+_HOLDERS = Message, tuple
 
 
 def _meaning(held: Any) -> Any:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from datetime import datetime, time
+from functools import lru_cache
 
 from saywhy.data.messages import Figure
 from saywhy.language.words import singular
@@ -73,11 +74,15 @@ def chances(told: Iterable[float], apart_from: float | None = None) -> list[Figu
     """Rounded alike, with the digits to keep the first apart from the others and a cut-off."""
     first, *others = told
     rivals = [one for one in (*others, apart_from) if one is not None and one != first]
-    fitting = (n for n in range(2, 9) if all(_chance(r, n) != _chance(first, n) for r in rivals))
-    decimals = next(fitting, 2)
+    for decimals in range(2, 9):
+        if _chance(first, decimals) not in [_chance(one, decimals) for one in rivals]:
+            break
+    else:
+        decimals = 2
     return [_chance(one, decimals) for one in (first, *others)]
 
 
+@lru_cache(maxsize=256)  # the average and the cut-off are those of every row
 def _chance(exact: float, decimals: int) -> Figure:
     """Never 0% or 100%."""
     least, most = 10.0**-decimals, round(1 - 10.0**-decimals, decimals)

@@ -118,16 +118,13 @@ class Wording:
     @staticmethod
     def key(evidence: Evidence) -> tuple[object, ...]:
         """The same for all evidence that, under one glossary, has the same wording."""
-        trials = evidence.sequence
-        names = (trials.unit, bool(trials.query)) if trials else frozenset(_names(evidence))
-        return (
-            names,
-            evidence.kind,
-            evidence.target,
-            evidence.is_in_points,
-            ascii(evidence.labels),
-            _units(evidence),
-        )
+        trials, factors = evidence.sequence, evidence.factors
+        if trials:
+            names: object = trials.unit, bool(trials.query)
+        else:
+            members = [(name, None) for f in factors if f.members for name in f.members]
+            names = frozenset([(f.name, f.unit) for f in factors] + members)
+        return names, evidence.kind, evidence.target, evidence.is_in_points, repr(evidence.labels)
 
     def quoting(self) -> "Wording":
         given = self.terms, self.target_name, self.labels, self.glossary, self._trials

@@ -1,14 +1,15 @@
 """The body of a text: which way each told factor counts. It changes side at most once."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import TypeVar
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.explanation import Length
 from saywhy.data.values import sign
 from saywhy.planning.mentions import Mentions, numbers_in
-from saywhy.planning.shapes import focus_of, shape_of, side_of_average
+from saywhy.planning.shapes import Outline, outline_of, side_of_average
 from saywhy.planning.strengths import Strengths, amount_of, tied_with_first
 
 # The words of a list that keep its sentence within 25, as more words stand around it.
@@ -20,37 +21,44 @@ _One = TypeVar("_One", bound=m.Mention | m.Rest)
 
 class Factors:
     def __init__(
-        self, evidence: Evidence, length: Length, mentions: Mentions, before: Sequence[m.Message]
+        self,
+        evidence: Evidence,
+        length: Length,
+        mentions: Mentions,
+        before: Sequence[m.Message],
+        outline: Outline | None = None,
     ) -> None:
+        outline = outline or outline_of(evidence)
         self._evidence, self._mentions, self._before = evidence, mentions, before
         self._is_brief, self._is_full = length == "brief", length == "full"
-        self._strengths, self._shape = Strengths(evidence), shape_of(evidence)
-        self._side, self._focus = self._strengths.side, focus_of(evidence)
+        self._strengths, self._shape = Strengths(evidence, outline), outline.shape
+        self._side, self._focus = outline.side, outline.focus
         self._is_in_units = evidence.scale == "value" and evidence.method != "lime"
-        self._has_direction = False
+        self._last, self._has_direction = before[-1] if before else None, False
 
     def messages(self) -> list[m.Message]:
         strengths, side, is_mixed = self._strengths, self._side, self._shape == "mixed"
         has_amount = self._is_in_units and not is_mixed and self._mentions.take(1)
-        self._mentions.take(self._is_full)  # how many other factors there are
+        if self._is_full:
+            self._mentions.take(1)  # how many other factors there are
         self._mentions.fill()
         if not strengths.told:
             return [m.NoStandout()]
         if self._evidence.is_unsigned:
             return list(self._by_size())
         is_doubted = self._evidence.is_uncertain(strengths.told[0])
-        if self._is_brief and not (is_mixed or is_doubted) and strengths.on(side):
+        if self._is_brief and not (is_mixed or is_doubted) and strengths.on[side]:
             return self._briefly()
         is_turning = self._shape == "outweighed" and not is_doubted
         first = sign(strengths.told[0].weight) if is_turning or is_mixed else side
         first = (is_mixed and side_of_average(self._evidence)) or first
-        first = first if strengths.on(first) else -first
+        first = first if strengths.on[first] else -first
         found = self._balance()
-        if is_mixed and (strengths.on(-first) or strengths.rest(-first)):
+        if is_mixed and (strengths.on[-first] or strengths.rest(-first)):
             found.append(m.BothWays())
         is_ranked = first == side and not is_mixed
         # A reason that follows the outcome at once, and counts against it, needs its "but".
-        is_bare = not found and isinstance([None, *self._before][-1], m.Outcome)
+        is_bare = not found and isinstance(self._last, m.Outcome)
         is_away = is_bare and first == -self._evidence.outcome_side
         found += self._of_side(first, is_ranked=is_ranked, amount=has_amount, is_contrast=is_away)
         found += self._of_side(-first, is_contrast=is_turning or self._shape == "against")
@@ -70,8 +78,8 @@ class Factors:
         evidence, side, focus = self._evidence, self._side, self._focus
         if not evidence.has_outcome:
             return [m.Balance(direction=self._direction(side))] if side else []
-        has_average = any(isinstance(one, m.Score) and one.average for one in self._before)
-        if self._shape != "against" or has_average:
+        averages = (one.average for one in self._before if isinstance(one, m.Score))
+        if self._shape != "against" or any(averages):
             return []
         if self._is_brief and evidence.output_of(focus) and evidence.average_of(focus):
             label = None if evidence.is_in_points else focus
@@ -84,9 +92,9 @@ class Factors:
         if self._evidence.is_regression and len(self._before) == 1:  # an estimate with no average
             found = [m.Balance(direction=self._direction(side))]
         rest = strengths.brief_rest()
-        reasons: Told = [*self._named(strengths.on(side)), *rest]
-        others: Told = [*self._named(strengths.on(-side)), *strengths.rest(-side)]
-        last, is_main = [*self._before, *found][-1], not rest and strengths.lead(strengths.on(side))
+        reasons: Told = [*self._named(strengths.on[side]), *rest]
+        others: Told = [*self._named(strengths.on[-side]), *strengths.rest(-side)]
+        last, is_main = [*self._before, *found][-1], not rest and strengths.lead(strengths.on[side])
         joins = last.link != "with" and type(last) is not m.CutOff and _words(reasons) <= _JOINED
         found += [m.Reason(factors=(*reasons,), is_main=is_main, link="with" if joins else None)]
         if others:
@@ -96,40 +104,53 @@ class Factors:
     def _by_size(self) -> Iterator[m.Message]:
         leaders = tied_with_first(told := self._strengths.told)
         lists = _lists(self._named(leaders)) + _lists(self._named(told[len(leaders) :]))
-        return (m.Rank(factors=(*some,), place=int(not at)) for at, some in enumerate(lists))
+        return (m.Rank(factors=some, place=int(not at)) for at, some in enumerate(lists))
 
     def _of_side(
         self, side: int, *, is_ranked: bool = False, amount: bool = False, is_contrast: bool = False
     ) -> list[m.Message]:
         """Its leaders, its other factors with any rest, and then those that are in doubt."""
-        strengths, found = self._strengths, list[m.Message]()
-        doubts = list(filter(self._evidence.is_uncertain, strengths.on(side)))
-        sure = [factor for factor in strengths.on(side) if factor not in doubts]
-
-        def add(told: Told, **fields: Any) -> None:
-            link = ("too", "also")[len(found) % 2] if found else "but" if is_contrast else None
-            fields = {"link": link, "direction": self._direction(side)} | fields
-            found.append(m.Effect(factors=(*told,), **fields))
-
-        leaders = tied_with_first(sure) if is_ranked else []
+        strengths, is_uncertain = self._strengths, self._evidence.is_uncertain
+        sure = [factor for factor in strengths.on[side] if not is_uncertain(factor)]
+        found: list[m.Message] = []
+        link: m.Link = "but" if is_contrast else None
+        leaders = tied_with_first(sure) if is_ranked and sure else []
         fits = len(leaders) == 1 or _words(self._named(leaders)) <= _RANKED
         if leaders and fits and strengths.lead(leaders):
-            size = amount_of(leaders) if amount else None
-            add(self._named(leaders), rank=strengths.rank(leaders), amount=size)
+            found.append(
+                m.Effect(
+                    factors=tuple(self._named(leaders)),
+                    direction=self._direction(side),
+                    rank=strengths.rank(leaders),
+                    amount=amount_of(leaders) if amount else None,
+                    link=link,
+                )
+            )
             sure = sure[len(leaders) :]
         rest = [] if self._is_full else strengths.rest(side)
         listed: Told = [*self._named(sure), *rest]
+        lists = _lists(listed)
         is_slight = self._is_full and not is_contrast and strengths.are_slight(sure)
-        is_lone = len(sure) == len(listed) == 1 and not (is_contrast or is_slight)
-        size = amount_of(sure) if is_lone and self._is_in_units and self._mentions.take(1) else None
-        is_turn = is_contrast and side == self._side and bool(strengths.on(-side))
-        outweighs = is_turn and len(_lists(listed)) == 1
-        outweighs = outweighs and strengths.outweigh(sure, with_rest=bool(rest))
-        for some in _lists(listed):
-            add(some, size="slight" if is_slight else None, amount=size, outweighs=outweighs)
-        for doubted in _lists(self._named(doubts), _RANKED):
-            add(doubted, is_hedged=True, link="also" if found else None)
-            found.append(m.Tested(is_confirmed=False, is_several=len(doubted) > 1))
+        is_lone = self._is_in_units and len(sure) == 1 and not (rest or is_contrast or is_slight)
+        size = amount_of(sure) if is_lone and self._mentions.take(1) else None
+        is_turn = is_contrast and side == self._side and bool(strengths.on[-side])
+        outweighs = is_turn and len(lists) == 1 and strengths.outweigh(sure, with_rest=bool(rest))
+        for some in lists:
+            found.append(
+                m.Effect(
+                    factors=some,
+                    direction=self._direction(side),
+                    size="slight" if is_slight else None,
+                    amount=size,
+                    outweighs=outweighs,
+                    link=("too", "also")[len(found) % 2] if found else link,
+                )
+            )
+        doubts = list(filter(is_uncertain, strengths.on[side]))
+        for some in _lists(self._named(doubts), _RANKED) if doubts else ():
+            link, direction = "also" if found else None, self._direction(side)
+            found.append(m.Effect(factors=some, direction=direction, is_hedged=True, link=link))
+            found.append(m.Tested(is_confirmed=False, is_several=len(some) > 1))
         return found
 
     def _direction(self, side: int) -> m.Direction:
@@ -144,7 +165,7 @@ class Factors:
         if evidence.is_in_points:
             return m.Direction(side=way, of="score")
         # The sentence before gave the chance, if only its cut-off came after.
-        last = [None, *self._before][-1]
+        last = self._last
         is_given = isinstance(last, m.Score) and (last.figure or last.side)
         is_given = is_given or (isinstance(last, m.CutOff) and last.link == "but")
         is_fresh = is_given and self._shape != "mixed"
@@ -155,24 +176,27 @@ class Factors:
 
 
 def _words(told: Told) -> int:
-    """About how many they take, with a user's name or phrase counted as one."""
-
-    def of(one: m.Mention | m.Rest) -> int:
-        if isinstance(one, m.Rest):
-            return 3
-        if isinstance(one.value, m.Gap):
-            return 8
-        is_compared = bool(one.typical or one.mean or one.band or one.level or one.columns)
-        return 2 + 3 * is_compared + max(numbers_in(one), bool(one.value))
-
-    return sum(map(of, told))
+    return sum(map(_length, told))
 
 
-def _lists(told: Sequence[_One], longest: int = _ALONE) -> list[list[_One]]:
+@lru_cache(maxsize=4096)
+def _length(one: m.Mention | m.Rest) -> int:
+    """About how many words it takes, with a user's name or phrase counted as one."""
+    if isinstance(one, m.Rest):
+        return 3
+    if isinstance(one.value, m.Gap):
+        return 8
+    is_compared = bool(one.typical or one.mean or one.band or one.level or one.columns)
+    return 2 + 3 * is_compared + max(numbers_in(one), bool(one.value))
+
+
+def _lists(told: Sequence[_One], longest: int = _ALONE) -> list[tuple[_One, ...]]:
     """One for each sentence."""
-    lists: list[list[_One]] = []
+    lists: list[tuple[_One, ...]] = []
+    words = longest
     for one in told:
-        if not lists or _words([*lists[-1], one]) > longest:
-            lists.append([])
-        lists[-1].append(one)
+        if (words := words + _length(one)) > longest:
+            lists.append(())
+            words = _length(one)
+        lists[-1] += (one,)
     return lists

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cached_property, lru_cache
 from random import Random
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.explanation import Length
 from saywhy.data.glossary import Band, Feature, Glossary
+from saywhy.data.memo import Memo
 from saywhy.data.messages import (
     Answer,
     Category,
@@ -31,7 +34,76 @@ USUAL = 0.35, 0.65  # percentiles between which a value has no level
 _MOST_NAMED = 3  # columns of a group
 _TOO_NEAR = 0.05  # in percentiles, to be set beside the typical value
 
+_BARE, _VALUED, _WHOLE = range(3)
+
 Reword = Callable[[Factor, Mention], Mention]
+
+
+class Ways(Struct, frozen=True):
+    """To mention one value: without it, with it, and beside the typical one or the mean."""
+
+    mentions: tuple[Mention, Mention, Mention]
+    numbers: tuple[int, ...]  # in each
+    band: Band | None  # which may have other phrases
+
+
+class Values:
+    """The ways to mention each column's values, worked out once for each."""
+
+    def __init__(self, glossary: Glossary, length: Length) -> None:
+        self._glossary, self._length, self._ways = glossary, length, Memo(self._worked_out)
+
+    def ways(self, factor: Factor) -> Ways:
+        own = replace(factor, weight=0.0, members=None, flags=None)
+        return self._ways[own, type(factor.value), *(factor.members or ())]
+
+    def _worked_out(self, key: tuple[Any, ...]) -> Ways:
+        factor, _, *columns = key
+        whole, band = self._whole(factor, columns)
+        whole = replace(whole, band=band.phrases[0]) if band else whole
+        valued = replace(whole, typical=None, mean=None)
+        is_number = valued.value is not None and numbers_in(valued.value)
+        mentions = replace(valued, value=None) if is_number else valued, valued, whole
+        return Ways(mentions, tuple(map(numbers_in, mentions)), band)
+
+    def _whole(self, factor: Factor, columns: list[str]) -> tuple[Mention, Band | None]:
+        named, entry, value = bare(factor), self._glossary.feature(factor.name), factor.value
+        if not factor.is_value_known and factor.bin:
+            bin = Range(low=factor.bin[0], high=factor.bin[1])
+            return replace(named, value=bin), entry.band_around(factor.bin)
+        if not factor.is_value_known:
+            columns *= self._length != "brief" and 1 < len(columns) <= _MOST_NAMED
+            return replace(named, columns=tuple(Mention(feature=name) for name in columns)), None
+        if factor.passage is not None:
+            passage = Passage(quote=factor.passage) if factor.passage else None
+            return replace(named, value=passage), None
+        if phrase := entry.phrase_of(value):
+            return replace(named, phrase=phrase), None
+        if isinstance(value, int | float) and (factor.kind == "number" or entry.bands):
+            return self._number(named, factor, value, entry)
+        level = _level(factor) if factor.comparison == "typical" and factor.kind == "date" else 0
+        return replace(named, value=stated(value, factor), level=level), None
+
+    def _number(
+        self, named: Mention, factor: Factor, value: float, entry: Feature
+    ) -> tuple[Mention, Band | None]:
+        other = {"typical": factor.typical, "mean": factor.mean}.get(factor.comparison or "")
+        band = entry.band_of(value)
+        if not isinstance(other, int | float):
+            band = band if factor.comparison is None else None
+            return replace(named, value=figures([value], entry)[0]), band
+        if band and band.holds(other) and _side(band) != sign(value - other):
+            band = None  # "a high fare" would stand for one that counts as low
+        level, (own, beside) = _level(factor), figures([value, other], entry)
+        if factor.comparison == "mean":
+            level = sign(value - other) * bool(level)
+            # Its number would seem to be at odds with the typical value of another text.
+            mean = beside if self._length == "full" else None
+            return replace(named, value=own, level=level, is_beside_mean=True, mean=mean), band
+        if abs((factor.percentile or 0) - 0.5) < _TOO_NEAR:
+            return replace(named, value=figures([value], entry)[0]), band
+        is_code = entry.phrase_of(other) is not None  # such as -1 for "never"
+        return replace(named, value=own, level=level, typical=None if is_code else beside), band
 
 
 class Mentions:
@@ -43,17 +115,19 @@ class Mentions:
         spare: int,
         random: Callable[[], Random],
         reword: Reword | None = None,
+        values: Values | None = None,
     ) -> None:
         """`spare` is how many numbers the factors may have."""
-        self._glossary, self._length, self._random = glossary, length, cache(random)
-        told = [factor for factor in evidence.factors if factor.told]
-        whole = {factor.name: self._whole(factor) for factor in told}
-        self._made = {name: self._least(one, name == told[0].name) for name, one in whole.items()}
-        self._spare = spare - sum(map(numbers_in, self._made.values()))
-        self._whole_of, self._reword = whole, reword
+        self._length, self._spare, self._reword = length, spare, reword
+        self._values, self._seed = values or Values(glossary, length), random
+        self._ways = {f.name: self._ways_of(f) for f in evidence.factors if f.told}
+        self._chosen: dict[str, int] = {}  # of each one's ways
+        for name, ways in self._ways.items():
+            self._chosen[name] = least = self._least(ways, is_strongest=not self._chosen)
+            self._spare -= ways.numbers[least]
 
     def __getitem__(self, factor: Factor) -> Mention:
-        made = self._made[factor.name]
+        made = self._ways[factor.name].mentions[self._chosen[factor.name]]
         return self._reword(factor, made) if self._reword else made
 
     def take(self, numbers: int) -> bool:
@@ -64,65 +138,32 @@ class Mentions:
 
     def fill(self) -> None:
         """With what is left: each value, and then the strongest's typical one, or in full all."""
-        names = list(self._made)
-        compared = names if self._length == "full" else names[:1]
-        for name, is_compared in [(n, False) for n in names] + [(n, True) for n in compared]:
-            now, whole = self._made[name], self._whole_of[name]
-            more = whole if is_compared else replace(now, value=whole.value)
-            if self.take(numbers_in(more) - numbers_in(now)):
-                self._made[name] = more
+        told, chosen = list(self._ways.items()), self._chosen
+        for way, some in (_VALUED, told), (_WHOLE, told if self._length == "full" else told[:1]):
+            for name, ways in some:
+                more = ways.numbers[way] - ways.numbers[chosen[name]]
+                if more and self.take(more):
+                    chosen[name] = way
 
     def alone(self, factor: Factor) -> Mention:
-        return self._least(self._whole(factor), is_strongest=False)
+        ways = self._ways_of(factor)
+        return ways.mentions[self._least(ways, is_strongest=False)]
 
-    def _least(self, whole: Mention, is_strongest: bool) -> Mention:
+    def _least(self, ways: Ways, is_strongest: bool) -> int:
         """A value that has no level or band says nothing unless it is told."""
-        is_needed = self._length != "brief" and (is_strongest or not (whole.level or whole.band))
-        value = whole.value if is_needed or not (whole.value and numbers_in(whole.value)) else None
-        return replace(whole, value=value, typical=None, mean=None)
+        says_enough = not is_strongest and (ways.band or ways.mentions[_WHOLE].level)
+        return _BARE if says_enough or self._length == "brief" else _VALUED
 
-    def _whole(self, factor: Factor) -> Mention:
-        named, entry, value = bare(factor), self._glossary.feature(factor.name), factor.value
-        if not factor.is_value_known:
-            if factor.bin is None:
-                names = list(factor.members or ())
-                names *= self._length != "brief" and 1 < len(names) <= _MOST_NAMED
-                return replace(named, columns=tuple(Mention(feature=name) for name in names))
-            band = self._pick(entry.band_around(factor.bin))
-            return replace(named, value=Range(low=factor.bin[0], high=factor.bin[1]), band=band)
-        if factor.passage is not None:
-            return replace(named, value=Passage(quote=factor.passage) if factor.passage else None)
-        if phrase := entry.phrase_of(value):
-            return replace(named, phrase=phrase)
-        if isinstance(value, int | float) and (factor.kind == "number" or entry.bands):
-            return self._number(named, factor, value, entry)
-        level = _level(factor) if factor.comparison == "typical" and factor.kind == "date" else 0
-        return replace(named, value=stated(value, factor), level=level)
+    def _ways_of(self, factor: Factor) -> Ways:
+        ways = self._values.ways(factor)
+        if ways.band is None or len(ways.band.phrases) == 1:
+            return ways
+        phrase = self._random.choice(ways.band.phrases)
+        return replace(ways, mentions=tuple(replace(one, band=phrase) for one in ways.mentions))
 
-    def _number(self, named: Mention, factor: Factor, value: float, entry: Feature) -> Mention:
-        other = {"typical": factor.typical, "mean": factor.mean}.get(factor.comparison or "")
-        band = entry.band_of(value)
-        if not isinstance(other, int | float):
-            band = band if factor.comparison is None else None
-            return replace(named, value=figures([value], entry)[0], band=self._pick(band))
-        if band and band.holds(other) and _side(band) != sign(value - other):
-            band = None  # "a high fare" would stand for one that counts as low
-        named, level = replace(named, band=self._pick(band)), _level(factor)
-        own, beside = figures([value, other], entry)
-        if factor.comparison == "mean":
-            level = sign(value - other) * bool(level)
-            # Its number would seem to be at odds with the typical value of another text.
-            mean = beside if self._length == "full" else None
-            return replace(named, value=own, level=level, is_beside_mean=True, mean=mean)
-        if abs((factor.percentile or 0) - 0.5) < _TOO_NEAR:
-            return replace(named, value=figures([value], entry)[0])
-        is_code = entry.phrase_of(other) is not None  # such as -1 for "never"
-        return replace(named, value=own, level=level, typical=None if is_code else beside)
-
-    def _pick(self, band: Band | None) -> str | None:
-        if band is None:
-            return None
-        return self._random().choice(band.phrases) if band.phrases[1:] else band.phrases[0]
+    @cached_property
+    def _random(self) -> Random:
+        return self._seed()
 
 
 def _side(band: Band) -> int:
@@ -219,13 +260,13 @@ def _exponent(number: float) -> int:
     return math.floor(math.log10(abs(number))) if number else 0
 
 
+@lru_cache(maxsize=4096)
 def numbers_in(message: Message) -> int:
-    return sum(map(_numbers, message.walk()))
-
-
-def _numbers(one: Message) -> int:
-    if isinstance(one, Range):
-        return (one.low is not None) + (one.high is not None)
-    if isinstance(one, Moment):
-        return 2 * bool(one.date) + bool(one.time)
-    return isinstance(one, Figure)
+    match message:
+        case Figure():
+            return 1
+        case Range():
+            return (message.low is not None) + (message.high is not None)
+        case Moment():
+            return 2 * bool(message.date) + bool(message.time)
+    return sum(map(numbers_in, message.parts))

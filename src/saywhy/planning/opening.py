@@ -6,18 +6,21 @@ from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Length
 from saywhy.data.glossary import Feature, Glossary
 from saywhy.data.messages import CutOff, Figure, Link, Message, Outcome, RunnerUp, Score
-from saywhy.data.values import sign
+from saywhy.data.values import Value, sign
 from saywhy.language.numbers import chances, rounded
 from saywhy.planning.mentions import figures
-from saywhy.planning.shapes import focus_of, is_flagged, shape_of
+from saywhy.planning.shapes import Outline, is_flagged, outline_of
 
 
-def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
+def opening(
+    evidence: Evidence, glossary: Glossary, length: Length, outline: Outline | None = None
+) -> list[Message]:
+    outline = outline or outline_of(evidence)
     if not evidence.has_outcome:
         return []
     if evidence.is_regression:
         return _estimate(evidence, glossary, length)
-    label, focus, is_close = evidence.prediction.label, focus_of(evidence), evidence.is_close
+    label, focus, is_close = evidence.prediction.label, outline.focus, evidence.is_close
     own_score = evidence.score_of(label)
     outcome = Outcome(
         label=label,
@@ -27,21 +30,21 @@ def opening(evidence: Evidence, glossary: Glossary, length: Length) -> list[Mess
     )
     if evidence.is_in_points:
         return [outcome] if length == "brief" else [outcome, *_points(evidence, glossary)]
-    cut_off = _cut_off(evidence, length)
-    flag = cut_off and replace(cut_off, is_flagged=True, is_close=is_close)
+    cut_off = _cut_off(evidence, outline, length, is_close)
+    flag = cut_off and is_flagged(evidence) and replace(cut_off, is_flagged=True, is_close=is_close)
     has_rival = len(evidence.labels or ()) > 2 and evidence.runner_up is not None
     rival = [RunnerUp(label=evidence.runner_up)] if has_rival and is_close else []
     if length == "brief" or own_score is None:
-        return [flag] if flag and is_flagged(evidence) else [outcome, *rival]
-    score = _score(evidence, is_cut_off_told=cut_off is not None)
-    if flag and is_flagged(evidence):
+        return [flag] if flag else [outcome, *rival]
+    score = _score(evidence, focus, is_cut_off_told=cut_off is not None)
+    if flag:
         return [score, replace(flag, link="then")]
     if cut_off and not outcome.is_likely:  # the model cannot be said to expect it
         return [score, cut_off, replace(outcome, link="so", query=None)]
     if not evidence.is_binary or evidence.trials.choices:
         score = replace(score, link="then") if rival else replace(score, link="with", label=None)
         return [outcome, *rival, score]
-    if cut_off and _is_against(evidence) and _side(score) and not is_close:
+    if cut_off and _is_against(evidence, outline) and _side(score) and not is_close:
         return [
             outcome,
             replace(score, link="with", side=_side(score)),
@@ -80,11 +83,11 @@ def _points(evidence: Evidence, glossary: Glossary) -> list[Message]:
     return [Score(figure=figure, link="then"), cut_off, average]
 
 
-def brief_cut_off(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
+def brief_cut_off(evidence: Evidence, outline: Outline, glossary: Glossary) -> list[Message]:
     """A brief text gives it last, so that the reasons follow the outcome."""
-    if evidence.is_in_points and length == "brief":
+    if evidence.is_in_points:
         return _points(evidence, glossary)[:-1]
-    cut_off = _cut_off(evidence, length) if length == "brief" else None
+    cut_off = _cut_off(evidence, outline, "brief", evidence.is_close)
     if cut_off is None or is_flagged(evidence):
         return []
     if evidence.prediction.threshold == 0.5 and cut_off.side:
@@ -92,19 +95,18 @@ def brief_cut_off(evidence: Evidence, glossary: Glossary, length: Length) -> lis
     return [replace(cut_off, is_close=evidence.is_close)]
 
 
-def _is_against(evidence: Evidence) -> bool:
-    return not evidence.sequence and shape_of(evidence) == "against"
+def _is_against(evidence: Evidence, outline: Outline) -> bool:
+    return not evidence.sequence and outline.shape == "against"
 
 
-def _score(evidence: Evidence, *, is_cut_off_told: bool) -> Score:
-    focus = focus_of(evidence)
+def _score(evidence: Evidence, focus: Value, *, is_cut_off_told: bool) -> Score:
     exact, average = evidence.score_of(focus) or 0.0, evidence.average_of(focus)
     threshold = evidence.threshold_of(focus)
     apart_from = threshold if is_cut_off_told else None
-    [figure] = chances([exact], apart_from)
-    is_level = average is not None and chances([exact]) == chances([average])
-    if average is None or (is_level and abs(exact - average) <= average / 10):
-        score = Score(label=focus, figure=figure, side=0 if is_level else None)
+    is_near = average is not None and abs(exact - average) <= average / 10
+    if average is None or (is_near and chances([exact]) == chances([average])):
+        [figure] = chances([exact], apart_from)
+        score = Score(label=focus, figure=figure, side=0 if is_near else None)
     else:
         figure, beside = chances([exact, average], apart_from)
         score = Score(label=focus, figure=figure, average=beside)
@@ -112,12 +114,14 @@ def _score(evidence: Evidence, *, is_cut_off_told: bool) -> Score:
     return replace(score, figure=replace(figure, is_hedged=True)) if is_on_the_line else score
 
 
-def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
-    focus = focus_of(evidence)
+def _cut_off(evidence: Evidence, outline: Outline, length: Length, is_close: bool) -> CutOff | None:
+    focus = outline.focus
+    if evidence.prediction.threshold == 0.5 and not _needs_half(
+        evidence, outline, length, is_close
+    ):
+        return None
     exact, score = evidence.threshold_of(focus), evidence.score_of(focus)
     if exact is None or score is None or not evidence.is_binary:
-        return None
-    if exact == 0.5 and not _needs_cut_off(evidence, length):
         return None
     slack = max(min(abs(score - exact), exact, 1 - exact) / 10, 1e-12)
     short = rounded(exact, lambda near: abs(near - exact) <= slack)
@@ -128,14 +132,13 @@ def _cut_off(evidence: Evidence, length: Length) -> CutOff | None:
     return CutOff(label=focus, figure=Figure(value=short), is_strict=is_strict, side=side)
 
 
-def _needs_cut_off(evidence: Evidence, length: Length) -> bool:
-    """Only it explains a close call, or an outcome that the factors lead away from."""
+def _needs_half(evidence: Evidence, outline: Outline, length: Length, is_close: bool) -> bool:
+    """Only the cut-off explains a close call, or an outcome that the factors lead away from."""
     if length != "brief":
-        return not evidence.sequence and (
-            length == "full" or evidence.is_close or _is_against(evidence)
-        )
+        is_due = length == "full" or is_close or outline.shape == "against"
+        return is_due and not evidence.sequence
     is_backed = any(f.told and f.weight * evidence.outcome_side > 0 for f in evidence.factors)
-    return _is_against(evidence) and (evidence.is_close or not is_backed)
+    return _is_against(evidence, outline) and (is_close or not is_backed)
 
 
 def _estimate(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:

@@ -1,6 +1,7 @@
 """A prediction's Evidence as Messages."""
 
 import unicodedata
+from functools import partial
 from random import Random
 
 from msgspec import Struct
@@ -14,10 +15,11 @@ from saywhy.planning.answers.changes import of_changes
 from saywhy.planning.answers.comparison import of_comparison
 from saywhy.planning.answers.why_not import of_why_not
 from saywhy.planning.factors import Factors
-from saywhy.planning.mentions import Mentions, bare, numbers_in
+from saywhy.planning.mentions import Mentions, Values, bare, numbers_in
 from saywhy.planning.notices import of_notice
 from saywhy.planning.opening import brief_cut_off, opening
 from saywhy.planning.sequences import of_segments
+from saywhy.planning.shapes import outline_of
 from saywhy.planning.story import of_story
 from saywhy.planning.what_ifs import of_what_if
 
@@ -38,32 +40,41 @@ class Plan(Struct, frozen=True):
     messages: tuple[Message, ...]
 
 
-def plan(evidence: Evidence, glossary: Glossary, length: Length, seed: int) -> Plan:
-    """For evidence whose told factors are marked, and have been checked against the model."""
+def plan(
+    evidence: Evidence, glossary: Glossary, length: Length, seed: int, values: Values | None = None
+) -> Plan:
+    """For evidence whose told factors are marked, and have been checked against the model.
+
+    Rows that share their `values` are planned sooner.
+    """
     if planner := _OTHER_KINDS.get(evidence.kind):
         return Plan(evidence, "standard", tuple(planner(evidence, glossary)))
-    first = opening(evidence, glossary, length)
+    outline = outline_of(evidence)
+    first = opening(evidence, glossary, length, outline)
     if evidence.sequence:
         body, last = of_segments(evidence, glossary, length), []
     else:
-        last = of_what_if(evidence, glossary)
+        last = [] if evidence.what_if is None else of_what_if(evidence, glossary)
         spare = MOST_NUMBERS + 2 * (length == "full" or bool(evidence.what_if))
-        spare -= sum(map(numbers_in, [*first, *last]))
-        mentions = Mentions(evidence, glossary, length, spare, lambda: random_for(evidence, seed))
-        body = Factors(evidence, length, mentions, first).messages()
-        last = [*_unseen(evidence, mentions), *last]
-        checks = [factor.model_check for factor in evidence.factors if factor.told]
-        if length == "full" and set(checks) == {"agrees"}:
-            last.insert(0, Tested(is_confirmed=True, is_several=len(checks) > 1))
+        spare -= sum(map(numbers_in, first + last))
+        random = partial(random_for, evidence, seed)
+        mentions = Mentions(evidence, glossary, length, spare, random, values=values)
+        body = Factors(evidence, length, mentions, first, outline).messages()
+        last = _unseen(evidence, mentions) + last
     if length == "full" and not evidence.sequence:
+        checks = [factor.model_check for factor in evidence.factors if factor.told]
+        if set(checks) == {"agrees"}:
+            last.insert(0, Tested(is_confirmed=True, is_several=len(checks) > 1))
         body, last = ([Paragraph(), *some] if first and some else some for some in (body, last))
-    body += brief_cut_off(evidence, glossary, length)
+    if length == "brief":
+        body += brief_cut_off(evidence, outline, glossary)
     return Plan(evidence, length, (*first, *body, *last))
 
 
 def _unseen(evidence: Evidence, mentions: Mentions) -> list[Message]:
     """An unknown category leaves the model guessing however little it weighs."""
-    unseen = [factor for factor in evidence.factors if factor.unseen]
+    if not (unseen := [factor for factor in evidence.factors if factor.unseen]):
+        return []
     others = [f for f in unseen if not f.told and f.kind == "category" and f.weight]
     named = [bare(factor) for factor in unseen if factor.told]
     named += map(mentions.alone, others[:_MOST_UNSEEN])

@@ -15,28 +15,28 @@ _FAINT_PART = 0.1  # of the strongest on its side
 
 def select(evidence: Evidence, length: Length, reasons: int) -> Evidence:
     """Mark the factors to tell. At the brief length, this is the narrative paper's cleaning."""
-    floor = FAINT[length] * max((abs(factor.weight) for factor in evidence.factors), default=0)
-    worthy = [f for f in evidence.factors if floor <= abs(f.weight) > evidence.negligible]
-    side = leading_side(evidence)
-    leading, told = [f for f in worthy if sign(f.weight) == side], worthy[:reasons]
+    sizes = [abs(factor.weight) for factor in evidence.factors]
+    floor, side = FAINT[length] * max(sizes, default=0), leading_side(evidence)
+    worthy = [at for at, size in enumerate(sizes) if floor <= size > evidence.negligible]
+    factors, told = list(evidence.factors), worthy[:reasons]
+    leading = [at for at in worthy if factors[at].weight * side > 0]
     if leading and leading[0] not in told and reasons > 1:
         told[-1] = leading[0]
     if length == "brief":
         is_mixed = shape_of(evidence) == "mixed"
-        told = [f for f in told if is_mixed or f is told[0] or f in leading][:_MOST_IN_BRIEF]
-    names = {factor.name for factor in told}
-    factors = tuple(replace(f, told=True) if f.name in names else f for f in evidence.factors)
-    return replace(evidence, factors=factors)
+        told = [at for at in told if is_mixed or at == told[0] or at in leading][:_MOST_IN_BRIEF]
+    for at in told:
+        factors[at] = replace(factors[at], told=True)
+    return replace(evidence, factors=tuple(factors))
 
 
 def without_minor_doubts(evidence: Evidence, length: Length) -> Evidence:
     """What the model check did not confirm is left out, unless it is the strongest factor."""
-    if length == "full" or not any(map(evidence.is_uncertain, evidence.factors[1:])):
+    doubts = [f for f in evidence.factors[1:] if f.model_check and evidence.is_uncertain(f)]
+    if length == "full" or not doubts:
         return evidence
-    others = (
-        replace(f, told=False) if evidence.is_uncertain(f) else f for f in evidence.factors[1:]
-    )
-    return replace(evidence, factors=(evidence.factors[0], *others))
+    factors = (replace(f, told=False) if f in doubts else f for f in evidence.factors)
+    return replace(evidence, factors=tuple(factors))
 
 
 def worth_testing(evidence: Evidence, reasons: int) -> list[Part]:

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from saywhy.data.evidence import Evidence
 from saywhy.data.values import Value, sign
 
@@ -9,6 +11,12 @@ Body = Literal["mixed", "against", "outweighed", "plain"]
 Shape = Literal["flagged", "close"] | Body
 
 _NEAR_POINTS, _NEAR_RATIO = 0.03, 1.5  # of a chance to the average
+
+
+class Outline(Struct, frozen=True):
+    shape: Body
+    side: int  # the leading one
+    focus: Value
 
 
 def focus_of(evidence: Evidence) -> Value:
@@ -33,13 +41,17 @@ def whole_shape(evidence: Evidence) -> Shape:
 
 
 def shape_of(evidence: Evidence) -> Body:
-    side = leading_side(evidence)
-    if not side or _is_near_average(evidence):
-        return "mixed"
+    return outline_of(evidence).shape
+
+
+def outline_of(evidence: Evidence) -> Outline:
+    side, focus = leading_side(evidence), focus_of(evidence)
+    if not side or _is_near_average(evidence, focus):
+        return Outline("mixed", side, focus)
     if evidence.outcome_side == -side:
         # Between two of several classes there is no average to set the score against.
-        return "against" if evidence.versus is None else "mixed"
-    return "plain" if sign(evidence.factors[0].weight) == side else "outweighed"
+        return Outline("against" if evidence.versus is None else "mixed", side, focus)
+    return Outline("plain" if evidence.factors[0].weight * side > 0 else "outweighed", side, focus)
 
 
 def leading_side(evidence: Evidence) -> int:
@@ -47,12 +59,13 @@ def leading_side(evidence: Evidence) -> int:
 
     Weights explain the distance from the base, which in log-odds is not the average.
     """
-    total = sum(factor.weight for factor in evidence.factors)
     if evidence.is_unsigned:
         return 1
-    is_clear = min(abs(total), abs(evidence.gap)) > evidence.negligible
-    sides = {sign(total), sign(evidence.gap), side_of_average(evidence)} - {None}
-    return sign(total) if is_clear and len(sides) == 1 else 0
+    total = sum([factor.weight for factor in evidence.factors])
+    gap = evidence.gap if evidence.scale in ("probability", "value") else total
+    side = sign(total)
+    is_clear = side * total > evidence.negligible < side * gap
+    return side if is_clear and side_of_average(evidence) in (None, side) else 0
 
 
 def side_of_average(evidence: Evidence) -> int | None:
@@ -61,8 +74,7 @@ def side_of_average(evidence: Evidence) -> int | None:
     return None if output is None or average is None else sign(output - average)
 
 
-def _is_near_average(evidence: Evidence) -> bool:
-    focus = focus_of(evidence)
+def _is_near_average(evidence: Evidence, focus: Value) -> bool:
     output, average = evidence.output_of(focus), evidence.average_of(focus)
     if output is None or average is None:
         return False

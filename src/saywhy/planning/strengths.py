@@ -7,30 +7,30 @@ from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.messages import Figure, Rest
 from saywhy.data.values import sign
 from saywhy.planning.selection import FAINT
-from saywhy.planning.shapes import leading_side, shape_of
+from saywhy.planning.shapes import Outline
 
 TIED, BY_FAR, SLIGHT = 0.85, 3, 1 / 3  # ratios of weights
 
 
 class Strengths:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, outline: Outline) -> None:
         self._all, self._negligible = evidence.factors, evidence.negligible
         self.told = [factor for factor in evidence.factors if factor.told]
-        self.untold = [factor for factor in evidence.factors if not factor.told]
-        self.side, self.rest_weight = leading_side(evidence), _total(self.untold)
+        self.untold = [factor.weight for factor in evidence.factors if not factor.told]
+        self.side, self.rest_weight = outline.side, sum(self.untold)
         self.strongest = abs(self.told[0].weight) if self.told else 0.0
+        self.on: dict[int, list[Factor]] = {1: [], 0: [], -1: []}  # the told, by their side
+        for factor in self.told:
+            self.on[sign(factor.weight)].append(factor)
         # A mixed text that told one side alone would seem to have a net direction.
-        is_mixed = shape_of(evidence) == "mixed"
-        self._lone_floor = self.strongest * (FAINT["standard"] if is_mixed else 1)
-
-    def on(self, side: int) -> list[Factor]:
-        return [factor for factor in self.told if sign(factor.weight) == side]
+        self._lone_floor = self.strongest * (FAINT["standard"] if outline.shape == "mixed" else 1)
 
     def lead(self, factors: Sequence[Factor]) -> bool:
         """Whether no other on their side is as strong as the weakest, or tied with the first."""
-        first, weakest = factors[0].weight, abs(factors[-1].weight)
-        others = (factor.weight for factor in self._all if factor not in factors)
-        return all(w * first <= 0 or abs(w) < min(weakest, TIED * abs(first)) for w in others)
+        side, first = sign(factors[0].weight), abs(factors[0].weight)
+        floor = min(abs(factors[-1].weight), TIED * first)
+        strong = [factor for factor in self._all if factor.weight * side >= floor]
+        return not side or len(strong) == len(factors)
 
     def rank(self, leaders: Sequence[Factor]) -> Literal["most", "by far", "tied"]:
         if len(leaders) > 1:
@@ -44,7 +44,7 @@ class Strengths:
 
     def outweigh(self, factors: Sequence[Factor], *, with_rest: bool) -> bool:
         """Whether, on the leading side, they weigh more than all that is told on the other."""
-        weight = _total([*factors, *self.on(-self.side)]) + self.rest_weight * with_rest
+        weight = _total([*factors, *self.on[-self.side]]) + self.rest_weight * with_rest
         return self.side * weight > self._negligible
 
     @property
@@ -60,22 +60,23 @@ class Strengths:
             return "greater" if share > 1 / TIED else "equal"
         return "slight" if share < SLIGHT else None
 
-    def rest(self, side: int, untold: Sequence[Factor] | None = None) -> list[Rest]:
+    def rest(self, side: int, untold: Sequence[float] | None = None) -> list[Rest]:
         """Told where it outweighs each told factor on its side, or the others would mislead."""
-        untold = self.untold if untold is None else untold
-        weight, beside = side * _total(untold), [abs(factor.weight) for factor in self.on(side)]
-        floor = max(beside, default=self._lone_floor)
-        misleads = side == self.side and side * _total(self.told) <= 0
-        if weight <= self._negligible or not (weight > floor or misleads):
+        weight = side * (self.rest_weight if untold is None else sum(untold))
+        if weight <= self._negligible:
             return []
-        own = [abs(factor.weight) for factor in untold if sign(factor.weight) == side]
+        beside = [abs(factor.weight) for factor in self.on[side]]
+        misleads = side == self.side and side * _total(self.told) <= 0
+        if weight <= (max(beside) if beside else self._lone_floor) and not misleads:
+            return []
+        own = [side * one for one in untold or self.untold if side * one > 0]
         weakest = min(beside or [abs(factor.weight) for factor in self.told])
         return [Rest(is_several=len(own) > 1, is_smaller=max(own) <= weakest)]
 
     def brief_rest(self) -> list[Rest]:
         """On the leading side. What a longer text would set against it is no part of it."""
         side = self.side
-        minor = [f for f in self.untold if side * f.weight > -FAINT["standard"] * self.strongest]
+        minor = [one for one in self.untold if side * one > -FAINT["standard"] * self.strongest]
         return self.rest(side, minor) if side * self.rest_weight > self._negligible else []
 
 
@@ -92,4 +93,4 @@ def amount_of(factors: Sequence[Factor]) -> Figure | None:
 
 
 def _total(factors: Sequence[Factor]) -> float:
-    return sum(factor.weight for factor in factors)
+    return sum([factor.weight for factor in factors])

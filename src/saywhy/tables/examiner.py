@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from saywhy.data.dictionary import Dictionary
 from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.glossary import Glossary
+from saywhy.data.memo import Memo
 from saywhy.data.values import Value
 from saywhy.errors import BackgroundError, DataError, ModelError, nearest, warn
 from saywhy.language.entries import fitted
@@ -23,7 +25,7 @@ from saywhy.tables.date_parts import parts_read
 from saywhy.tables.frames import Floats
 from saywhy.tables.groups import require_columns
 from saywhy.tables.model_check import Sides
-from saywhy.tables.models.decisions import Decider, explained, on_scale
+from saywhy.tables.models.decisions import Decider, Row, explained, on_scale
 from saywhy.tables.models.inputs import Inputs
 from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model
@@ -74,8 +76,9 @@ class Examiner:
         require_steady(self.model, self.background.table, self.background.scores)
         require_fitting_order(self.model, self.background.table)
         self.decider = Decider(self.model, self.background, labels, positive, threshold)
-        self._blocks = {block.name: block for block in self.inputs.blocks}
-        whole = table.reset_index(drop=True).assign(**{name: inputs[name] for name in self._blocks})
+        self._blocks = {self.background.names.index(b.name): b for b in self.inputs.blocks}
+        decoded = {block.name: inputs[block.name] for block in self.inputs.blocks}
+        whole = table.reset_index(drop=True).assign(**decoded)
         groups = self.background.groups.names
         require_fit(given, whole, categories, self.decider.labels, groups)
         self.glossary = fitted(given, values, target, self.decider.labels)
@@ -86,7 +89,7 @@ class Examiner:
             parts_read(self.model, self.background, column) if profile.kind == "date" else None
             for column, profile in enumerate(self.background.profiles)
         ]
-        self._spreads: dict[tuple[Scale, Sides], float] = {}
+        self._spreads, self._columns = Memo(self._spread), Memo(self._factors, most=16)
         if id in self.names:
             warn(
                 f"The model takes the id column {id!r} as a feature, so it may be told as a "
@@ -134,14 +137,22 @@ class Examiner:
 
     def cells(self, rows: pd.DataFrame, reference: Background) -> Iterator[Sequence[Cell]]:
         """Row by row."""
-        columns = [self._column(at, rows.iloc[:, at], reference) for at in range(rows.shape[1])]
+        columns = [self._column(at, own, reference) for at, (_, own) in enumerate(rows.items())]
         return zip(*columns, strict=True)
 
     def _column(self, at: int, cells: "pd.Series[Any]", reference: Background) -> Iterator[Cell]:
-        name, profile = self.names[at], reference.profiles[at]
-        unseen = self.background.profiles[at].are_unseen(cells, self.model.categories.get(name, ()))
+        profile, known = reference.profiles[at], self.model.categories.get(self.names[at], ())
+        values = profile.values(cells)
+        unseen = self.background.profiles[at].are_unseen(cells, known, values)
         unseen = [False] * len(cells) if self._reads[at] else unseen
-        return zip(profile.values(cells), profile.percentiles(cells), unseen, strict=True)
+        return zip(values, profile.percentiles(cells), unseen, strict=True)
+
+    def _factors(self, reference: Background) -> list[Factor]:
+        """With what all rows share."""
+        return [
+            Factor(name=name, kind=p.kind, unit=p.unit, typical=p.typical, reads=reads, weight=0.0)
+            for name, p, reads in zip(self.names, reference.profiles, self._reads, strict=True)
+        ]
 
     def scores(self, rows: pd.DataFrame) -> Floats:
         """If the model fails on one row, names a column that it runs without."""
@@ -161,7 +172,7 @@ class Examiner:
 
     def evidence(
         self,
-        scores: Floats,
+        scores: Row,
         decided: int,
         attribution: Attribution,
         sides: Sides,
@@ -169,25 +180,20 @@ class Examiner:
         reference: Background,
         apart: Collection[str] = (),
     ) -> Evidence:
-        weights = reference.groups.by_column(explained(attribution.weights, *sides))
+        toward, away = sides
+        weights = explained(attribution.weights, toward, away)
         factors = [
-            Factor(
-                name=name,
-                kind=profile.kind,
-                value=value,
-                unit=profile.unit,
-                typical=profile.typical,
-                percentile=place,
-                weight=weight,
-                unseen=unseen,
-                reads=reads,
-                flags=self._blocks[name].flags(value) if name in self._blocks else None,
-            )
-            for name, profile, reads, (value, place, unseen), weight in zip(
-                self.names, reference.profiles, self._reads, cells, weights.tolist(), strict=True
+            replace(column, value=value, percentile=place, unseen=unseen, weight=weight)
+            for column, (value, place, unseen), weight in zip(
+                self._columns[reference],
+                cells,
+                reference.groups.by_column(weights).tolist(),
+                strict=True,
             )
         ]
-        toward, away = sides
+        for at, block in self._blocks.items():
+            factors[at] = replace(factors[at], flags=block.flags(factors[at].value))
+        base = attribution.base.tolist()
         return Evidence(
             target=self.target,
             labels=self.labels or None,
@@ -197,18 +203,16 @@ class Examiner:
             versus=self.labels[away] if away is not None and len(self.labels) > 2 else None,
             focus=self.decider.focus,
             scale="value" if self.decider.is_in_points else attribution.scale,
-            base=float(explained(attribution.base, *sides)),
+            base=base[toward] - (0 if away is None else base[away]),
             average=self.decider.average(self.background.mean, toward),
             stand_ins=attribution.stand_ins,
-            negligible=NEGLIGIBLE * self._spread(attribution.scale, sides),
+            negligible=NEGLIGIBLE * self._spreads[attribution.scale, sides],
             factors=strongest_first(reference.groups.merged(factors, apart)),
         )
 
-    def _spread(self, scale: Scale, sides: Sides) -> float:
-        if (scale, sides) not in self._spreads:
-            scores = self.background.scores
-            # A probability of exactly 0 would make the spread of log-odds boundless.
-            scores = np.maximum(scores, 1e-9) if self.model.output == "probability" else scores
-            outputs = explained(on_scale(scores, scale, self.model), *sides)
-            self._spreads[scale, sides] = float(max(outputs.std(), 1e-9 * np.abs(outputs).max()))
-        return self._spreads[scale, sides]
+    def _spread(self, key: tuple[Scale, Sides]) -> float:
+        (scale, sides), scores = key, self.background.scores
+        # A probability of exactly 0 would make the spread of log-odds boundless.
+        scores = np.maximum(scores, 1e-9) if self.model.output == "probability" else scores
+        outputs = explained(on_scale(scores, scale, self.model), *sides)
+        return float(max(outputs.std(), 1e-9 * np.abs(outputs).max()))

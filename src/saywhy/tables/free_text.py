@@ -22,7 +22,8 @@ Output = Callable[[int, Floats], float]  # from a row's scores, on the scale of 
 def with_passages(
     found: list[Evidence], rows: pd.DataFrame, examiner: Examiner, output: Output
 ) -> list[Evidence]:
-    told = [(row, f) for row, one in enumerate(found) for f in one.factors if _is_long(f, examiner)]
+    told = [(row, f) for row, one in enumerate(found) for f in one.factors if f.told]
+    told = [(row, factor) for row, factor in told if _is_long(factor, examiner)]
     marked = {}
     for name in {factor.name for _, factor in told}:
         own = [(row, factor) for row, factor in told if factor.name == name]
@@ -36,7 +37,7 @@ def with_passages(
 
 def _is_long(factor: Factor, examiner: Examiner) -> bool:
     """A model that takes a cell as a category could not read a part of it."""
-    is_long = factor.told and isinstance(factor.value, str) and len(factor.value) > LONGEST_QUOTE
+    is_long = isinstance(factor.value, str) and len(factor.value) > LONGEST_QUOTE
     return is_long and factor.name not in examiner.model.categories
 
 

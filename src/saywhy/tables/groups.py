@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -51,10 +51,14 @@ class Groups:
 
     def by_column(self, weights: Floats) -> Floats:
         """A group's weight goes to its first column."""
+        if not self._members:
+            return weights
         return np.where(self._is_first, weights[self.owners], 0.0)
 
-    def merged(self, factors: Sequence[Factor], apart: Collection[str] = ()) -> list[Factor]:
+    def merged(self, factors: Sequence[Factor], apart: Collection[str] = ()) -> Iterable[Factor]:
         """One row's factors, with each group's weights summed. Columns `apart` mark no rows."""
+        if not (self._members or self._alike):
+            return factors
         by_name = {factor.name: factor for factor in factors}
 
         def merge(group: Factor, names: Sequence[str]) -> None:
@@ -66,10 +70,12 @@ class Groups:
             if all(one in by_name and by_name[one].is_value_known for one in own):
                 merge(Factor(name=name, is_value_known=False, weight=0.0), own)
         for marks in self._alike:
-            found = (name not in apart and by_name.get(name) for name in marks)
-            if all(f and f.value == one for f, one in zip(found, marks.values(), strict=True)):
+            for name, category in marks.items():
+                if name in apart or name not in by_name or by_name[name].value != category:
+                    break
+            else:
                 merge(by_name[next(iter(marks))], list(marks))
-        return list(by_name.values())
+        return by_name.values()
 
 
 def require_columns(groups: Mapping[str, Sequence[str]], columns: Collection[str]) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from saywhy.data.evidence import Evidence, Goal
-from saywhy.tables.attribution.exact import exact_or
+from saywhy.tables.attribution.exact import Exact, exact_or
 from saywhy.tables.attribution.lime import Lime
 from saywhy.tables.attribution.shapley import SampledShapley
 from saywhy.tables.attribution.weights import Attributor
@@ -14,7 +14,7 @@ from saywhy.tables.background.sample import Background
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats
 from saywhy.tables.free_text import with_passages
-from saywhy.tables.model_check import ModelChecker
+from saywhy.tables.model_check import Batch, ModelChecker
 from saywhy.tables.models.decisions import explained, on_scale
 from saywhy.tables.what_if.finder import WhatIfs, are_sought
 
@@ -32,6 +32,7 @@ class Inquiry:
         """A `goal` is what the what-ifs seek and, of several classes, what the weights are for."""
         self._examiner, self._reference, self._attribute = examiner, reference, attribute
         model, decider = examiner.model, examiner.decider
+        self.is_exact = isinstance(attribute, Exact)
         self._check = ModelChecker(model, reference, examiner.lineage)
         self._about = examiner.labels.index(goal.label) if goal and examiner.labels else None
         glossary, self._what_ifs = examiner.glossary.aimed_at(goal), None
@@ -45,7 +46,7 @@ class Inquiry:
         found, sides, decisions = [], [], decider.decide(rows, scores)
         attributions = self._attribute(rows, scores)
         for own, decided, attribution, what_if, cells in zip(
-            scores,
+            scores.tolist(),
             decisions.tolist(),
             attributions,
             self._what_ifs(rows, scores, decisions) if self._what_ifs else [None] * len(rows),
@@ -55,13 +56,13 @@ class Inquiry:
             about = decided if self._about is None else self._about
             sides.append(decider.sides(own, about, attribution.scale))
             one = examiner.evidence(own, decided, attribution, sides[-1], cells, self._reference)
-            found.append(select(replace(one, what_if=what_if)))
+            found.append(select(one if what_if is None else replace(one, what_if=what_if)))
 
         def output(row: int, own: Floats) -> float:
             on_its_scale = on_scale(own, attributions[row].scale, examiner.model)
             return float(explained(on_its_scale, *sides[row]))
 
-        checked = self._check(found, rows, scores, attributions, sides)
+        checked = self._check(found, Batch(rows, scores, attributions, sides))
         return with_passages(checked, rows, examiner, output)
 
 

@@ -4,42 +4,53 @@ With the background's values, that tests the weight; exact methods have found th
 With the typical value or the mean, it tests the direction that a comparison would imply.
 """
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from saywhy.data.evidence import Comparison, Evidence, Factor, ModelCheck
+from saywhy.data.memo import Memo
 from saywhy.tables.attribution.weights import CELLS_PER_CALL, Attribution
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.mixtures import changed, taken
-from saywhy.tables.models.decisions import explained, on_scale
+from saywhy.tables.models.decisions import on_scale
 from saywhy.tables.models.lineage import Lineage
 from saywhy.tables.models.model import Model, Table
 
 NO_EFFECT = 0.01  # of the factor's weight
 
+_REFERENCE, _TYPICAL, *_BESIDE_MEAN = range(-1, 3)  # all its rows, or one of the usual rows
+
 Sides = tuple[int, int | None]
+Place = tuple[int, int]  # a factor's row, and its place among that row's
 
 
 class _Donors(NamedTuple):
-    """For one factor: a reference row for each of its values, then the three usual rows."""
+    """Rows to take a factor's columns from."""
 
-    columns: Indices
+    takes: NDArray[np.bool_]  # by column
     rows: Indices
-    shares: Floats  # of the reference rows that have each value
+    shares: Floats  # of the mean effect
+
+
+class Batch(NamedTuple):
+    rows: pd.DataFrame
+    scores: Floats
+    attributions: Sequence[Attribution]
+    sides: Sequence[Sides]
 
 
 class ModelChecker:
     def __init__(self, model: Model, background: Background, lineage: Lineage) -> None:
         self._model, self._background, self._lineage = model, background, lineage
         self._column_of = {name: column for column, name in enumerate(background.names)}
-        self._owners = background.groups.owners.tolist()
-        self._donors: dict[tuple[tuple[str, ...], bool], _Donors] = {}
+        self._owner_of = dict(zip(background.names, background.groups.owners.tolist(), strict=True))
+        self._donors = Memo(self._donors_for)
         # The model only ever gets values that occur, so two neighbours stand in for the mean.
         pairs = zip(background.profiles, background.table.items(), strict=True)
         usual = np.array([profile.usual_rows(cells) for profile, (_, cells) in pairs]).T
@@ -48,84 +59,89 @@ class ModelChecker:
         made = lineage.transform(self._table) if lineage.is_certain else None
         self._made = made if type(made) is np.ndarray else None
 
-    def __call__(
-        self,
-        found: Sequence[Evidence],
-        rows: pd.DataFrame,
-        scores: Floats,
-        attributions: Sequence[Attribution],
-        sides: Sequence[Sides],
-    ) -> list[Evidence]:
-        told = [(row, f) for row, evidence in enumerate(found) for f in evidence.factors if f.told]
-        known = [self._known(factor, attributions[row], sides[row]) for row, factor in told]
-        donors = [self._donors_for(f, one is None) for (_, f), one in zip(told, known, strict=True)]
-        trials = iter(self._trials(rows, [row for row, _ in told], donors))
-        checked = {}
-        for (row, factor), own, effect in zip(told, donors, known, strict=True):
-            both = np.vstack([scores[row], next(trials)])
-            outputs = explained(on_scale(both, attributions[row].scale, self._model), *sides[row])
-            effects = outputs[0] - outputs[1:]
-            effect = float(own.shares @ effects[: len(own.shares)]) if effect is None else effect
-            checked[row, factor.name] = self._checked(factor, effect, effects[-3:])
-        return [
-            replace(one, factors=tuple([checked.get((row, f.name), f) for f in one.factors]))
-            for row, one in enumerate(found)
-        ]
+    def __call__(self, found: Sequence[Evidence], batch: Batch) -> list[Evidence]:
+        factors = [list(one.factors) for one in found]
+        told = {
+            (row, at): f for row, own in enumerate(factors) for at, f in enumerate(own) if f.told
+        }
+        effects = {place: self._known(f, place[0], batch) for place, f in told.items()}
+        asked = [(place, _REFERENCE) for place, effect in effects.items() if effect is None]
+        ordered = [place for place, factor in told.items() if factor.percentile is not None]
+        tried = self._effects([*asked, *((place, _TYPICAL) for place in ordered)], told, batch)
 
-    def _known(self, factor: Factor, attribution: Attribution, sides: Sides) -> float | None:
+        def agrees(place: Place, usual: int) -> bool:
+            return judged(told[place].weight, tried[place, usual]) == "agrees"
+
+        typical = {place for place in ordered if agrees(place, _TYPICAL) and not told[place].reads}
+        means = {place: self._mean(told[place]) for place in ordered if place not in typical}
+        asked = [(p, one) for p, mean in means.items() if mean is not None for one in _BESIDE_MEAN]
+        tried |= self._effects(asked, told, batch)
+        for place, factor in told.items():
+            effect = effects[place]
+            check = judged(factor.weight, tried[place, _REFERENCE] if effect is None else effect)
+            comparison: Comparison | None = "typical" if place in typical else None
+            mean = means.get(place)
+            if place in means:
+                is_borne_out = mean is not None and all(agrees(place, n) for n in _BESIDE_MEAN)
+                comparison, mean = ("mean", mean) if is_borne_out else ("none", None)
+            checked = replace(factor, model_check=check, comparison=comparison, mean=mean)
+            factors[place[0]][place[1]] = checked
+        return [replace(one, factors=tuple(own)) for one, own in zip(found, factors, strict=True)]
+
+    def _mean(self, factor: Factor) -> float | None:
+        return self._background.profiles[self._column_of[factor.name]].mean
+
+    def _known(self, factor: Factor, row: int, batch: Batch) -> float | None:
         """Not for a sum of factors, whose effects need not add up."""
-        weighed = {self._owners[column] for column in self._columns(factor)}
-        if attribution.effects is None or len(weighed) > 1:
+        effects, (toward, away) = batch.attributions[row].effects, batch.sides[row]
+        owners = {self._owner_of[name] for name in factor.members or (factor.name,)}
+        if effects is None or len(owners) > 1:
             return None
-        return float(explained(attribution.effects[weighed.pop()], *sides))
+        own: list[float] = effects[owners.pop()].tolist()
+        return own[toward] - (0 if away is None else own[away])
 
-    def _columns(self, factor: Factor) -> list[int]:
-        return [self._column_of[name] for name in factor.members or [factor.name]]
-
-    def _checked(self, factor: Factor, effect: float, of_usual: Floats) -> Factor:
-        """An effect is the row's own output less its output with other values."""
-        check = judged(factor.weight, effect)
-        if factor.percentile is None:
-            return replace(factor, model_check=check)
-        by_typical, *by_mean = (judged(factor.weight, one) == "agrees" for one in of_usual)
-        mean = self._background.profiles[self._column_of[factor.name]].mean
-        comparison: Comparison = "mean" if mean is not None and all(by_mean) else "none"
-        comparison = "typical" if by_typical and not factor.reads else comparison
-        mean = mean if comparison == "mean" else None
-        return replace(factor, model_check=check, comparison=comparison, mean=mean)
-
-    def _donors_for(self, factor: Factor, with_reference: bool) -> _Donors:
-        key = tuple(factor.members or [factor.name]), with_reference
-        if key not in self._donors:
-            columns, reference = np.array(self._columns(factor)), self._background.reference
-            codes = np.column_stack([reference.iloc[:, at].factorize()[0] for at in columns])
-            codes = codes if with_reference else codes[:0]
-            _, first, counts = np.unique(codes, axis=0, return_index=True, return_counts=True)
-            is_ordered = not factor.members and len(self._background.profiles[columns[0]].positions)
-            usual = np.arange(3 if is_ordered else 0) + len(reference)
-            self._donors[key] = _Donors(columns, np.append(first, usual), counts / len(reference))
-        return self._donors[key]
-
-    def _trials(
-        self, rows: pd.DataFrame, owners: Sequence[int], donors: Sequence[_Donors]
-    ) -> list[Floats]:
-        """For each told factor, the scores of its row with each donor's values."""
-        sizes = [len(own.rows) for own in donors]
-        if not any(sizes):
-            return [np.empty((0, self._model.width))] * len(sizes)
-        takes = np.zeros((len(donors), rows.shape[1]), dtype=bool)
-        factors = np.arange(len(donors))
-        widths = [len(own.columns) for own in donors]
-        takes[factors.repeat(widths), list(chain.from_iterable(own.columns for own in donors))] = (
-            True
+    def _donors_for(self, key: tuple[tuple[str, ...], int]) -> _Donors:
+        names, usual = key
+        takes, reference = np.isin(self._background.names, names), self._background.reference
+        if usual != _REFERENCE:
+            return _Donors(takes, np.array([len(reference) + usual]), np.ones(1))
+        codes = np.column_stack(
+            [cells.factorize()[0] for _, cells in reference.loc[:, takes].items()]
         )
-        donor = np.concatenate([own.rows for own in donors])
-        trials = np.stack([np.repeat(owners, sizes), factors.repeat(sizes), donor])
-        width = (rows if self._made is None else self._made).shape[1]
-        per_call = max(1, CELLS_PER_CALL // width)
-        parts = np.split(trials, range(per_call, len(donor), per_call), axis=1)
-        mixtures = (self._mixed(rows, row, takes[factor], donor) for row, factor, donor in parts)
-        return np.split(np.vstack(list(map(self._model.scores, mixtures))), np.cumsum(sizes)[:-1])
+        _, first, counts = np.unique(codes, axis=0, return_index=True, return_counts=True)
+        return _Donors(takes, first, counts / len(reference))
+
+    def _effects(
+        self, asked: Sequence[tuple[Place, int]], told: Mapping[Place, Factor], batch: Batch
+    ) -> dict[tuple[Place, int], float]:
+        """Each is the row's own output, less its mean output with the donors' values."""
+        if not asked:
+            return {}
+        named = ((told[place], usual) for place, usual in asked)
+        donors = [self._donors[(*(f.members or (f.name,)),), usual] for f, usual in named]
+        takes, donor, shares = zip(*donors, strict=True)
+        ask = np.arange(len(asked)).repeat(list(map(len, donor)))
+        row = np.array([row for (row, _), _ in asked])[ask]
+        scores = self._scores(batch.rows, row, np.array(takes), ask, np.concatenate(donor))
+        effects = self._outputs(batch.scores[row], row, batch) - self._outputs(scores, row, batch)
+        means = np.bincount(ask, effects * np.concatenate(shares))
+        return dict(zip(asked, means.tolist(), strict=True))
+
+    def _outputs(self, scores: Floats, row: Indices, batch: Batch) -> Floats:
+        """What the weights of each one's row explain."""
+        is_own = np.array([one.scale == self._model.output for one in batch.attributions])
+        scores = np.where(is_own[row, None], scores, on_scale(scores, "margin", self._model))
+        toward, away = np.array([(t, -1 if a is None else a) for t, a in batch.sides])[row].T
+        each = np.arange(len(row))
+        return np.asarray(scores[each, toward] - np.where(away < 0, 0, scores[each, away]))
+
+    def _scores(
+        self, rows: pd.DataFrame, row: Indices, takes: np.ndarray, ask: Indices, donor: Indices
+    ) -> Floats:
+        size = max(1, CELLS_PER_CALL // (rows if self._made is None else self._made).shape[1])
+        parts = (np.s_[first : first + size] for first in range(0, len(row), size))
+        mixtures = (self._mixed(rows, row[p], takes[ask[p]], donor[p]) for p in parts)
+        return np.vstack(list(map(self._model.scores, mixtures)))
 
     def _mixed(self, rows: pd.DataFrame, row: Indices, takes: np.ndarray, donor: Indices) -> Table:
         if self._made is not None:

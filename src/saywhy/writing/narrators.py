@@ -1,11 +1,12 @@
 """What the `narrator` setting can name. Each offers candidate texts for the checker to judge."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from saywhy.data.explanation import Explanation, Length
+from saywhy.data.explanation import Length
 from saywhy.data.glossary import Glossary
 from saywhy.errors import SettingError, nearest, summary, warn
 from saywhy.language.phrasebook import PREDICTION
@@ -14,9 +15,11 @@ from saywhy.planning.plan import Plan
 from saywhy.writing.transformer import folder
 from saywhy.writing.transformer.decoding import Transformer
 
-Function = Callable[[dict[str, Any]], str | Iterable[str]]
+Record = dict[str, Any]
+Function = Callable[..., str | Iterable[str]]  # of a record, and perhaps of the failed claims
 
 GRAMMAR = "grammar"  # the phrasebook's public name
+MOST_REPAIRS = 2
 _NAMES = ("auto", GRAMMAR, "transformer")
 
 
@@ -24,10 +27,14 @@ class Narrator:
     """This one offers nothing, which leaves every text to the phrasebook."""
 
     name, fingerprint, glossary = GRAMMAR, "", Glossary()
+    repairs = 0  # how often it may try again
+
+    def repaired(self, record: Record, failed: Sequence[object]) -> Iterable[str]:
+        return ()
 
     def candidates(
         self,
-        untold: Sequence[Explanation],
+        records: Iterable[Record],
         plans: Sequence[Plan],
         wordings: Sequence[Wording],
         seed: int,
@@ -44,7 +51,7 @@ class _Transformer(Narrator):
 
     def candidates(
         self,
-        untold: Sequence[Explanation],
+        records: Iterable[Record],
         plans: Sequence[Plan],
         wordings: Sequence[Wording],
         seed: int,
@@ -59,26 +66,40 @@ class _UsersFunction(Narrator):
 
     def __init__(self, function: Function) -> None:
         self._function = function
+        default = _second_default(function)
+        self._needs_claims = default is inspect.Parameter.empty
+        # A second parameter such as `temperature=0.7` is not for claims.
+        is_empty = default is None or (isinstance(default, tuple | list) and not default)
+        self.repairs = MOST_REPAIRS if self._needs_claims or is_empty else 0
 
     def candidates(
         self,
-        untold: Sequence[Explanation],
+        records: Iterable[Record],
         plans: Sequence[Plan],
         wordings: Sequence[Wording],
         seed: int,
     ) -> Iterable[Iterable[str]]:
-        return map(self._ask, untold)
+        return (self._ask(one, []) if self._needs_claims else self._ask(one) for one in records)
 
-    def _ask(self, untold: Explanation) -> list[str]:
-        record = untold.to_dict()
-        for key in ("text", "narrator", "verdict", "fallback"):
-            del record[key]
+    def repaired(self, record: Record, failed: Sequence[object]) -> Iterable[str]:
+        return self._ask(record, failed)
+
+    def _ask(self, *given: object) -> list[str]:
         try:
-            texts = self._function(record)
+            texts = self._function(*given)
             return [texts] if isinstance(texts, str) else [t for t in texts if isinstance(t, str)]
         except Exception as error:
             warn(f"The narrator function failed ({summary(error)}), so the grammar wrote the text.")
             return []
+
+
+def _second_default(function: Function) -> object:
+    """Of its second positional parameter; False if it has none."""
+    try:
+        second = [*inspect.signature(function).parameters.values()][1]
+    except (ValueError, IndexError):  # a built-in may have no signature
+        return False
+    return second.default if second.kind <= second.POSITIONAL_OR_KEYWORD else False
 
 
 def chosen(setting: object, length: Length) -> Narrator:

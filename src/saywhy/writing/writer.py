@@ -2,24 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from saywhy.data.memo import Memo
 from saywhy.data.messages import Line, Mention, Message, Paragraph
 from saywhy.language.nouns import Term
 from saywhy.language.numbers import MONTHS, WEEKDAYS, written, written_date
-from saywhy.language.phrasebook import Agreement, Entry, Option, Part, Slot, phrasebook
+from saywhy.language.phrasebook import Agreement, Part, Slot, fitting
 from saywhy.language.wording import Forms, Wording
 from saywhy.language.words import COUNTS, capitalized, excerpt, joined, quoted, starts_with_gerund
 
 
-class Said(NamedTuple):
+class Said(Struct, frozen=True):
     words: str
     is_plural: bool | None = None  # None if it is no noun
 
 
-class Scope(NamedTuple):
+class Scope(Struct, frozen=True):
     """What a message takes from the one that it stands in."""
 
     term: Term  # whose numbers it tells
@@ -29,32 +31,41 @@ class Scope(NamedTuple):
 
 class Writer:
     def __init__(self, wording: Wording) -> None:
-        self._wording = wording
-        self._scope = Scope(wording.score)
+        self._wording, self._scope = wording, Scope(wording.score)
+        self._sentences, self._said = Memo(self._sentence), Memo(self._say)
 
     def write(self, messages: Iterable[Message]) -> str:
         text = ""
         for message in messages:
-            if isinstance(message, Paragraph):
-                text += "\n" if isinstance(message, Line) else "\n\n"
-            elif (words := self.say(message).words)[0] in ", ":
-                text = f"{text[:-1]}{words}."
+            words = self._sentences[message]
+            if words[0] in ", ":
+                text = text[:-1] + words
             else:
-                text += f"{' ' * text.endswith('.')}{capitalized(words)}."
+                text += f" {words}" if text.endswith(".") and words[0] != "\n" else words
         return text
 
     def say(self, message: Message, scope: Scope | None = None) -> Said:
         """A message's words alone, with no capital or stop."""
-        fields, scope = asdict(message), scope or self._scope
-        fields |= {"task": self._wording.task, "stated": type(fields.get("value")).__name__}
+        return self._said[message, scope or self._scope]
+
+    def _sentence(self, message: Message) -> str:
+        if isinstance(message, Paragraph):
+            return "\n" if isinstance(message, Line) else "\n\n"
+        words = self.say(message).words
+        return f"{words if words[0] in ', ' else capitalized(words)}."
+
+    def _say(self, key: tuple[Message, Scope]) -> Said:
+        message, scope = key
+        fields = asdict(message)
+        fields["task"], fields["stated"] = self._wording.task, type(fields.get("value")).__name__
         if direction := fields.get("direction"):
             fields["of"] = direction.of
         if (name := fields.get("feature")) is not None:
             fields["measure"] = self._wording.feature(name, fields["kind"]).measure
             term = self._wording.terms[name]
             scope = Scope(replace(term, is_code=True) if fields["kind"] == "category" else term)
-        for entry in phrasebook(self._wording.page)[type(message)]:
-            if _fits(entry, fields) and (said := self._parts(entry.parts, fields, scope)):
+        for entry in fitting(self._wording.page, type(message), fields):
+            if said := self._parts(entry.parts, fields, scope):
                 return said if entry.is_plural is None else Said(said.words, entry.is_plural)
         raise LookupError(f"The phrasebook has no entry for {message}.")
 
@@ -62,20 +73,19 @@ class Writer:
         """None if a slot cannot be filled."""
         words = ""
         for part in parts:
-            said: Said | None
             if isinstance(part, str):
                 words += part
-                continue
-            if isinstance(part, Agreement):
-                said = Said(part.many if scope.is_plural else part.one)
-            elif isinstance(part, Option):
-                is_wanted = all(fields[key] == value for key, value in part.when.items())
-                said = self._parts(part.parts, fields, scope) if is_wanted else None
-                said = Said(said.words if said else "")
-            elif (said := self._slot(part, fields, scope)) is None:
-                return None
-            words += said.words
-            scope = scope if said.is_plural is None else scope._replace(is_plural=said.is_plural)
+            elif isinstance(part, Slot):
+                if (said := self._slot(part, fields, scope)) is None:
+                    return None
+                words += said.words
+                if said.is_plural not in (None, scope.is_plural):
+                    scope = Scope(scope.term, not scope.is_plural, scope.is_second)
+            elif isinstance(part, Agreement):
+                words += part.many if scope.is_plural else part.one
+            elif part.key is None or fields[part.key] == part.value:
+                said = self._parts(part.parts, fields, scope)
+                words += said.words if said else ""
         return Said(words, scope.is_plural)
 
     def _slot(self, slot: Slot, fields: dict[str, Any], scope: Scope) -> Said | None:
@@ -117,10 +127,6 @@ class Writer:
             joined(parts, ends_sentence="is_main" in fields),
             None if "columns" in fields else is_plural,
         )
-
-
-def _fits(entry: Entry, fields: dict[str, Any]) -> bool:
-    return all(fields.get(key) in values for key, values in entry.when.items())
 
 
 def _form(forms: Forms | None, form: str) -> Said | None:

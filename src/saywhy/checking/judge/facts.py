@@ -20,18 +20,25 @@ class Facts:
         self.record, self.labels = record, record.labels or ()
         self.predicted, self.toward = record.prediction.label, record.toward
         self.is_regression = record.labels is None and self.predicted is None
-        self.is_in_points = bool(self.labels) and record.prediction.value is not None
-        self.is_in_points |= bool(self.labels and record.story) and record.scale != "probability"
+        is_no_chance = record.prediction.value is not None or (
+            record.story is not None and record.scale != "probability"
+        )
+        self.is_in_points = is_no_chance and bool(self.labels)
         self.is_amount = self.is_regression or self.is_in_points  # the output is no chance
-        self.is_unsigned = record.scale == "share" and record.sequence is None
-        self.is_unsigned |= record.story is not None
+        is_share = record.scale == "share" and record.sequence is None
+        self.is_unsigned = is_share or record.story is not None
         self.factors = {factor.name: factor for factor in record.factors}
-        self.strongest = max((abs(factor.weight) for factor in record.factors), default=0.0)
         self.away = self.other_than(self.toward) if len(self.labels) == 2 else record.versus
+        self.outcome_side = self._outcome_side()
+
+    @cached_property
+    def strongest(self) -> float:
+        return max([abs(factor.weight) for factor in self.record.factors], default=0.0)
 
     def other_than(self, label: Value) -> Value:
-        others = [other for other in self.labels if other != label]
-        return others[0] if len(self.labels) == 2 and len(others) == 1 else None
+        if len(self.labels) != 2 or label not in self.labels:
+            return None
+        return self.labels[label == self.labels[0]]
 
     def side_of(self, label: Value) -> int:
         """The sign of the weights that favour `label`; 0 if they are not about it."""
@@ -52,7 +59,7 @@ class Facts:
         of = of or self.record.prediction
         if self.is_amount:
             return of.value
-        return dict(zip(self.labels, of.scores or (), strict=False)).get(label)
+        return of.scores[self.labels.index(label)] if of.scores and label in self.labels else None
 
     def threshold(self, label: Value) -> float | None:
         return self.chance_of(label, self.record.prediction.threshold)
@@ -81,7 +88,7 @@ class Facts:
         record, output = self.record, self.output(self.toward)
         if record.scale in ("probability", "value") and None not in (output, record.base):
             return (output or 0) - (record.base or 0)
-        return math.fsum(factor.weight for factor in record.factors)
+        return math.fsum([factor.weight for factor in record.factors])
 
     @cached_property
     def is_between(self) -> bool:
@@ -93,8 +100,7 @@ class Facts:
             return False
         return way(output - average) * way(self.net) < 0
 
-    @cached_property
-    def outcome_side(self) -> int:
+    def _outcome_side(self) -> int:
         """The sign of the weights that support the prediction; 0 if that is not known."""
         if self.is_regression:
             return way(self.net) or 1
@@ -109,7 +115,7 @@ class Facts:
             return self.record.versus
         return max(others, key=lambda label: self.output(label) or 0.0, default=None)
 
-    @cached_property
+    @property
     def is_close(self) -> bool | None:
         record, score = self.record, self.output(self.toward)
         if self.is_regression:
@@ -138,6 +144,12 @@ class Facts:
             return is_negligible or abs(weight) < 0.05 * self.strongest
         return way(weight) == side and not is_negligible
 
+    def is_shared(self, name: str) -> bool:
+        """Whether a factor has the same value in the other case."""
+        other, members = self.record.other, self.factors[name].members or ()
+        return other is not None and other.values.keys().isdisjoint([name, *members])
+
     def is_in_doubt(self, factor: Factor) -> bool:
-        is_strict = self.record.method == "lime" or self.record.sequence is not None
-        return factor.model_check == "opposes" or (is_strict and factor.model_check == "no_effect")
+        if factor.model_check == "no_effect":
+            return self.record.method == "lime" or self.record.sequence is not None
+        return factor.model_check == "opposes"

@@ -1,7 +1,7 @@
 """One text before the judge: its claims so far, and what its messages now refer back to."""
 
-from collections.abc import Sequence
-from functools import singledispatch
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, singledispatch
 
 from saywhy.checking.claims import Claim, ClaimKind, Status, UnreadWords
 from saywhy.checking.judge.facts import Facts
@@ -10,15 +10,26 @@ from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
 
+Reason = str | Callable[[], str]  # worded only for a claim that is listed
+
+_NAMING = m.Effect, m.Reason, m.Rank
+
 
 class Hearing:
     def __init__(
-        self, messages: Sequence[m.Message], evidence: Evidence, glossary: Glossary, *, whole: bool
+        self,
+        messages: Sequence[m.Message],
+        evidence: Evidence,
+        glossary: Glossary,
+        *,
+        whole: bool,
+        lists_all: bool,
     ) -> None:
-        self.is_whole = whole
+        """Unless it `lists_all`, a claim that holds is only counted."""
+        self.messages, self.is_whole, self._lists_all = messages, whole, lists_all
         self.facts, self.glossary = Facts(evidence), glossary.aimed_at(evidence.goal)
-        self.messages = messages
         self.claims: list[Claim] = []
+        self.upheld = self.place = 0
         self.topic: Value = None  # the class that was last named
         self.reasons_side = self.facts.outcome_side  # of the weights behind what was last said
         self.is_net = False  # whether that was a net direction
@@ -26,13 +37,21 @@ class Hearing:
         self.pointed: list[list[Factor]] = []  # the segments that "these" means, with repeats
         self.explained: list[str] = []  # the factors that were given a direction or a rank
         self.covered: set[object] = set()  # of what a whole text owes
-        told = (one.factors for one in messages if isinstance(one, m.Effect | m.Reason | m.Rank))
-        self.named = {one.feature for some in told for one in some if isinstance(one, m.Mention)}
 
-    def before(self, message: m.Message) -> list[m.Message]:
-        """The nearest first."""
-        place = next(at for at, one in enumerate(self.messages) if one is message)
-        return list(self.messages[:place])[::-1]
+    @cached_property
+    def named(self) -> set[str]:
+        """The factors that the text names, anywhere."""
+        told = [one for some in self.messages if isinstance(some, _NAMING) for one in some.factors]
+        return {one.feature for one in told if isinstance(one, m.Mention)}
+
+    def run(self) -> None:
+        for message in self.messages:
+            holder(type(message))(message, self)
+            self.place += 1
+
+    def before(self) -> list[m.Message]:
+        """The messages before the one at hand, the nearest first."""
+        return list(self.messages[: self.place])[::-1]
 
     def about(self, label: Value) -> Value:
         """The class that a message is about, which later ones may refer back to."""
@@ -44,10 +63,14 @@ class Hearing:
         kind: ClaimKind,
         message: m.Message,
         holds: bool | None,
-        reason: str,
+        reason: Reason,
         feature: str | None = None,
     ) -> None:
         """`holds` is None when the record cannot settle it."""
+        if holds and not self._lists_all:
+            self.upheld += 1
+            return
+        reason = reason if isinstance(reason, str) else reason()
         if holds is False and not message.is_sure:
             holds, reason = None, f"{reason}; but the words may mean something else"
         status: Status = "unverified" if holds is None else "supported" if holds else "contradicted"
@@ -58,6 +81,9 @@ class Hearing:
 def hold(message: m.Message, hearing: Hearing) -> None:
     """Make a claim of each thing that the message says."""
     raise NotImplementedError(type(message))
+
+
+holder = cache(hold.dispatch)  # quicker than calling `hold`
 
 
 @hold.register

@@ -30,7 +30,7 @@ def _principal(message: m.Principal, hearing: Hearing) -> None:
 
 @hold.register
 def _item(message: m.Item, hearing: Hearing) -> None:
-    earlier = hearing.before(message)
+    earlier = hearing.before()
     place = 1 + sum(isinstance(one, m.Item) for one in earlier)
     hearing.claim("rank", message, message.number == place, f"it is item {place} of the list")
     after = next(iter(hearing.messages[len(earlier) + 1 :]), None)

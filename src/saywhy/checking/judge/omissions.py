@@ -10,19 +10,22 @@ Omitted = dict[str, type[m.Message]]  # each in words, with the kind of message 
 
 
 def omissions(hearing: Hearing) -> Omitted:
-    record, told = hearing.facts.record, _factors_owed(hearing)
+    record, told, covered = hearing.facts.record, _factors_owed(hearing), hearing.covered
     missing: Omitted = {f.name: m.Mention for f in told if f.name not in hearing.explained}
     if not hearing.is_whole:
         return missing
-    missing |= {what: kind for kind, what in _owed(hearing) if kind not in hearing.covered}
-    unquoted = (f.name for f in told if f.passage and (m.Passage, f.name) not in hearing.covered)
-    missing |= {f"the passage of {name} that mattered": m.Passage for name in unquoted}
-    kind: type[m.Message] = m.Unseen
-    strange = [factor.name for factor in told if factor.unseen]
-    if record.kind == "what_if" and record.other:
-        kind, strange = m.Beyond, list(record.other.outside)
-    untold = (name for name in strange if (kind, name) not in hearing.covered)
-    return missing | {f"that the background has nothing like this {name}": kind for name in untold}
+    for kind, is_owed, what in _owed(hearing):
+        if is_owed and kind not in covered:
+            missing[what] = kind
+    for factor in told:
+        if factor.passage and (m.Passage, factor.name) not in covered:
+            missing[f"the passage of {factor.name} that mattered"] = m.Passage
+        if factor.unseen and (m.Unseen, factor.name) not in covered:
+            missing[f"that the background has nothing like this {factor.name}"] = m.Unseen
+    for name in record.other.outside if record.other and record.kind == "what_if" else ():
+        if (m.Beyond, name) not in covered:
+            missing[f"that the background has nothing like this {name}"] = m.Beyond
+    return missing
 
 
 def _factors_owed(hearing: Hearing) -> list[Factor]:
@@ -40,11 +43,11 @@ def _factors_owed(hearing: Hearing) -> list[Factor]:
     return [f for f in record.factors[:1] if abs(f.weight) > record.negligible] + told
 
 
-def _owed(hearing: Hearing) -> list[tuple[type[m.Message], str]]:
+def _owed(hearing: Hearing) -> list[tuple[type[m.Message], object, str]]:
     facts, record = hearing.facts, hearing.facts.record
     prediction, is_asked = record.prediction, record.other or record.reference or record.story
     is_cut_off_due = prediction.threshold not in (None, 0.5) and not (record.reasons or record.goal)
-    owed: list[tuple[type[m.Message], object, str]] = [
+    return [
         (m.Outcome, (prediction.label, prediction.value) != (None, None), "the outcome"),
         (m.CutOff, is_cut_off_due, "the threshold"),
         (m.Closeness, facts.is_close and not is_asked, "that it is close"),
@@ -54,6 +57,9 @@ def _owed(hearing: Hearing) -> list[tuple[type[m.Message], str]]:
             record.what_if or (record.what_if == () and not record.reasons),
             "what would change the prediction",
         ),
-        (m.Independence, is_independent(facts), "that no segment moves the prediction"),
+        (
+            m.Independence,
+            record.sequence and is_independent(facts),
+            "that no segment moves the prediction",
+        ),
     ]
-    return [(kind, what) for kind, is_so, what in owed if is_so]

@@ -15,10 +15,11 @@ def _outcome(message: Outcome, hearing: Hearing) -> None:
     facts, trials = hearing.facts, hearing.facts.record.sequence
     predicted, score = facts.predicted, facts.output(message.label)
     holds = None if predicted is None else negated(message.label == predicted, message.is_denied)
-    reason = f"the model predicts {predicted!r}"
     if holds and message.is_likely and not facts.is_amount and score is not None and score < 0.5:
-        holds, reason = None, f"{reason}, but with a chance of only {shown(score)}"
-    hearing.claim("outcome", message, holds, reason)
+        reason = f"the model predicts {predicted!r}, but with a chance of only {shown(score)}"
+        hearing.claim("outcome", message, None, reason)
+    else:
+        hearing.claim("outcome", message, holds, lambda: f"the model predicts {predicted!r}")
     if message.query is not None:
         query = trials and trials.query
         holds = reads_as(message.query, query) if query else None
@@ -70,13 +71,19 @@ def _score(message: Score, hearing: Hearing) -> None:
     output, average = facts.output(label), facts.average(label, as_base=message.is_beside_base)
     if facts.labels and label not in (None, *facts.labels):
         hearing.claim("outcome", message, False, f"the model has no class {label!r}")
-    name = "the prediction" if facts.is_regression else f"the score of {label!r}"
-    reason = f"{name} is {shown(output)}"
+
+    def alone() -> str:
+        name = "the prediction" if facts.is_regression else f"the score of {label!r}"
+        return f"{name} is {shown(output)}"
+
+    def reason() -> str:
+        return f"{alone()}, and the average is {'not known' if average is None else shown(average)}"
+
     if message.figure:
         holds = negated(covers(message.figure, output), message.is_denied)
-        hearing.claim("score", message, holds, reason)
-        hearing.covered |= {Outcome} if facts.is_regression else set()
-    reason += f", and the average is {'not known' if average is None else shown(average)}"
+        hearing.claim("score", message, holds, alone)
+        if facts.is_regression:
+            hearing.covered.add(Outcome)
     if message.average:
         hearing.claim("score", message, covers(message.average, average), reason)
     if message.distance:
@@ -86,7 +93,7 @@ def _score(message: Score, hearing: Hearing) -> None:
         return
     holds, negligible = None, facts.record.negligible
     if output is not None and average is not None and message.side:
-        is_so_far = message.degree in (0, way(abs(facts.net) - _FAR * negligible))
+        is_so_far = not message.degree or message.degree == way(abs(facts.net) - _FAR * negligible)
         holds = way(output - average) == message.side and (is_so_far or None)
     elif output is not None and average is not None:
         holds = abs(output - average) <= (2 * negligible if facts.is_amount else _SAME_CHANCE)
@@ -101,7 +108,10 @@ def _score(message: Score, hearing: Hearing) -> None:
 def _cut_off(message: CutOff, hearing: Hearing) -> None:
     facts, label = hearing.facts, hearing.about(message.label)
     score, threshold = facts.output(label), facts.threshold(label)
-    reason = f"the score of {label!r} is {shown(score)}, and its threshold {shown(threshold)}"
+
+    def reason() -> str:
+        return f"the score of {label!r} is {shown(score)}, and its threshold {shown(threshold)}"
+
     if message.figure:
         hearing.claim("score", message, covers(message.figure, threshold), reason)
         hearing.covered.add(CutOff)

@@ -108,7 +108,7 @@ def _trend(message: m.Trend, hearing: Hearing) -> None:
 
 @hold.register
 def _flat(message: m.Flat, hearing: Hearing) -> None:
-    last = [one.feature for one in hearing.before(message)[:1] if isinstance(one, m.Trend)]
+    last = [one.feature for one in hearing.before()[:1] if isinstance(one, m.Trend)]
     if (curve := _curve(message, next(iter(last), ""), hearing)) is None or not curve.legs:
         return
     first, final = curve.legs[0], curve.legs[-1]
@@ -146,7 +146,7 @@ def _faint(message: m.Faint, hearing: Hearing) -> None:
 
 @hold.register
 def _tilt(message: m.Tilt, hearing: Hearing) -> None:
-    last = [one for one in hearing.before(message)[:1] if isinstance(one, m.Tilt)]
+    last = [one for one in hearing.before()[:1] if isinstance(one, m.Tilt)]
     named = last[0] if last and message.link == "but" else message
     name = named.feature or named.options[0].feature or ""
     if (curve := _curve(message, name, hearing)) is None:
@@ -179,7 +179,7 @@ def _depends(message: m.Depends, hearing: Hearing) -> None:
 @hold.register
 def _given(message: m.Given, hearing: Hearing) -> None:
     found = _story(hearing).interaction
-    earlier = (one.shift for one in hearing.before(message)[:1] if isinstance(one, m.Given))
+    earlier = (one.shift for one in hearing.before()[:1] if isinstance(one, m.Given))
     shift = message.shift or next(earlier, None)
     at = _condition(message.condition, shift, found, hearing) if found and shift else None
     if found is None or at is None:

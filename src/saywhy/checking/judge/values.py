@@ -21,31 +21,31 @@ def _mention(message: m.Mention, hearing: Hearing) -> None:
     if factor is None:
         hearing.claim("value", message, None, f"the record has no factor {name}", name)
         return
-    entry, reason = hearing.glossary.feature(name), _facts(factor)
+    entry, is_denied = hearing.glossary.feature(name), message.is_denied
 
     def claim(holds: bool | None, beside: str = "", kind: ClaimKind = "value") -> None:
         """A comparison implies a direction, so it must be the one that the model bore out."""
         if beside and hearing.facts.record.reference and message.link != "with":
             hearing.claim(kind, message, None, "the record compares it with only some cases", name)
-        elif holds and beside and factor.comparison not in (None, *beside.split()):
-            hearing.claim(kind, message, None, reason + _MISLEADS, name)
+        elif holds and beside and factor.comparison and factor.comparison not in beside:
+            hearing.claim(kind, message, None, _facts(factor) + _MISLEADS, name)
         else:
-            hearing.claim(kind, message, holds, reason, name)
+            hearing.claim(kind, message, holds, lambda: _facts(factor), name)
 
     if isinstance(message.value, m.Passage):
         hearing.covered.add((m.Passage, name))
     if message.value:
-        claim(negated(_is_own_value(message.value, factor, entry), message.is_denied))
+        claim(negated(_is_own_value(message.value, factor, entry), is_denied))
     if words := message.phrase or message.band:
         holds, is_band = _has_phrase(words, factor, entry), words not in entry.values.values()
-        claim(negated(holds, message.is_denied), "typical mean" if is_band else "")
+        claim(negated(holds, is_denied), "typical mean" if is_band else "")
     if message.level:
         is_beside_mean = message.is_beside_mean and factor.comparison == "mean"
-        holds = negated(_is_at_level(message, factor), message.is_denied)
+        holds = negated(_is_at_level(message, factor), is_denied)
         claim(holds, "mean" if is_beside_mean else "typical", "level")
     if message.typical:
         holds = None if factor.typical is None else states(message.typical, factor.typical)
-        claim(negated(holds, message.is_denied and not message.level), "typical")
+        claim(negated(holds, is_denied and not message.level), "typical")
     if message.mean:
         claim(covers(message.mean, factor.mean), "mean")
     if message.former or message.former_phrase:
@@ -94,7 +94,8 @@ def _is_own_value(stated: m.Stated, factor: Factor, entry: Feature) -> bool | No
     is_code = factor.kind in ("category", "yes_no") and not entry.bands
     if is_code and isinstance(stated, m.Figure) and isinstance(factor.value, int | float):
         return math.isclose(stated.value, factor.value, rel_tol=1e-12)  # codes are not rounded
-    return is_said(stated, None, factor.value, entry) or states(stated, factor.value)
+    holds = states(stated, factor.value)
+    return holds or is_said(stated, None, factor.value, entry) or holds
 
 
 def _holds_bin(stated: m.Range, low: float | None, high: float | None) -> bool | None:
@@ -167,6 +168,8 @@ def side_of(value: Value, other: Value) -> int | None:
 
 def reads_as(quote: str, truth: str) -> bool:
     """Whatever its spacing and case, its last stop, and what "…" stands for."""
+    if quote == truth:
+        return True
 
     def squeezed(text: str) -> str:
         kept = "".join(filter(str.isprintable, text)).replace(" ", "").casefold()
@@ -191,6 +194,8 @@ def is_said(stated: m.Stated | None, phrase: str | None, truth: Value, entry: Fe
 def states(stated: m.Stated, truth: Value) -> bool | None:
     """Whether the words are true of the value; None if they are of another kind."""
     match stated:
+        case m.Category() if isinstance(truth, str):
+            return reads_as(stated.name, truth)
         case m.Figure() if isinstance(truth, int | float):
             return covers(stated, truth)
         case m.Figure():
@@ -198,8 +203,6 @@ def states(stated: m.Stated, truth: Value) -> bool | None:
         case m.Range():
             low, high = _ends(stated.low, stated.high)
             return low < truth <= high if isinstance(truth, int | float) else None
-        case m.Category() if isinstance(truth, str):
-            return reads_as(stated.name, truth)
         case m.Category():
             is_answer = truth is not None and as_answer(stated.name) == truth
             return is_answer or (truth is not None and stands_for(stated.name, truth))

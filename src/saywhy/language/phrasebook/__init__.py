@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from string import Template
 from typing import Any, NamedTuple
@@ -35,7 +35,8 @@ class Agreement(NamedTuple):
 
 
 class Option(NamedTuple):
-    when: Mapping[str, Any]
+    key: str | None  # the field that must have the value
+    value: Any
     parts: tuple["Part", ...]
 
 
@@ -56,6 +57,31 @@ Phrasebook = dict[type, list[Entry]]
 def phrasebook(page: str) -> Phrasebook:
     source = files(__package__).joinpath(f"{page}.toml").read_text("utf-8")
     return compiled(source, {} if page == PREDICTION else phrasebook(PREDICTION))
+
+
+def fitting(page: str, kind: type, fields: Mapping[str, Any]) -> list[Entry]:
+    """The entries that are for these fields, and have no slot for one that is None."""
+    chosen_by, slots = _deciding(page, kind)
+    gaps = [name for name in slots if fields[name] is None]
+    return _fitting(page, kind, tuple(map(fields.get, chosen_by)), tuple(gaps))
+
+
+@cache
+def _deciding(page: str, kind: Any) -> tuple[list[str], list[str]]:
+    entries = phrasebook(page)[kind]
+    slots = {part.field for one in entries for part in one.parts if isinstance(part, Slot)}
+    return [*{key for one in entries for key in one.when}], [*slots & {*kind.__struct_fields__}]
+
+
+@lru_cache(maxsize=4096)
+def _fitting(page: str, kind: type, values: tuple[Any, ...], gaps: tuple[str, ...]) -> list[Entry]:
+    fields = dict(zip(_deciding(page, kind)[0], values, strict=True))
+    return [
+        entry
+        for entry in phrasebook(page)[kind]
+        if all(fields[key] in allowed for key, allowed in entry.when.items())
+        and not any(isinstance(part, Slot) and part.field in gaps for part in entry.parts)
+    ]
 
 
 def compiled(source: str, beneath: Phrasebook) -> Phrasebook:
@@ -80,8 +106,7 @@ def _parts(pieces: Iterator[re.Match[str]]) -> Iterator[Part]:
         if piece["shut"]:
             return
         if piece["open"]:
-            when = {piece["key"]: _value(piece["value"] or "true")} if piece["key"] else {}
-            yield Option(when, tuple(_parts(pieces)))
+            yield Option(piece["key"], _value(piece["value"] or "true"), tuple(_parts(pieces)))
         elif piece["field"]:
             yield Slot(piece["field"], piece["form"])
         else:

@@ -42,6 +42,17 @@ def plain(cell: Any) -> Value:
     return str(cell)
 
 
+def plain_values(cells: "pd.Series[Any]") -> list[Value]:
+    if cells.dtype in (np.int64, np.bool_):
+        return cells.tolist()
+    if cells.dtype == np.float64:
+        return [one if math.isfinite(one) else plain(one) for one in cells.tolist()]
+    if isinstance(cells.dtype, pd.StringDtype):
+        texts = cells.tolist()
+        return list(map({one: plain(one) for one in set(texts)}.__getitem__, texts))
+    return list(map(plain, cells.array))
+
+
 def as_id(cell: Any) -> str:
     value = plain(cell)
     # One gap, or a row taken as a Series, turns a column of whole numbers into floats.
@@ -70,7 +81,7 @@ class Profile:
     def values(self, cells: "pd.Series[Any]") -> list[Value]:
         is_text = self.kind == "number" and not types.is_numeric_dtype(cells)
         recorded = self.recorded(cells) if self.missing or is_text else cells  # plain() knows gaps
-        values = [plain(cell) for cell in recorded.array]
+        values = plain_values(recorded)
         if self.is_integer:
             return [int(v) if isinstance(v, float) and v.is_integer() else v for v in values]
         return values
@@ -95,7 +106,7 @@ class Profile:
             return [None] * len(cells)
         places = self.places(cells)
         shares = self.shares(places).round(4)
-        return [None if gap else float(s) for gap, s in zip(np.isnan(places), shares, strict=True)]
+        return list(np.where(np.isnan(places), None, shares).tolist())  # type: ignore[call-overload]
 
     def shares(self, places: Floats) -> Floats:
         below = np.searchsorted(self.positions, places, "left")
@@ -105,8 +116,15 @@ class Profile:
 
     @cached_property
     def mean(self) -> float | None:
-        finite = self.positions[np.isfinite(self.positions)]
-        return float(finite.mean()) if self.kind == "number" and len(finite) else None
+        return float(self._finite.mean()) if self.kind == "number" and len(self._finite) else None
+
+    @cached_property
+    def _finite(self) -> Floats:
+        return self.positions[np.isfinite(self.positions)]
+
+    @cached_property
+    def _seen(self) -> set[Value]:
+        return {None, *map(plain, self.categories)}
 
     def usual_rows(self, cells: "pd.Series[Any]") -> list[int]:
         """Of the background's cells: the typical one, and the nearest on each side of the mean."""
@@ -119,17 +137,19 @@ class Profile:
         usual, places = self.positions.take(ranks, mode="clip"), self.places(cells)
         return [int((places == place).argmax()) for place in usual]
 
-    def are_unseen(self, cells: "pd.Series[Any]", known: Sequence[Any] = ()) -> list[bool]:
+    def are_unseen(
+        self, cells: "pd.Series[Any]", known: Sequence[Any] = (), values: Sequence[Value] = ()
+    ) -> list[bool]:
         """A number or date far outside the background, or a category that it and `known` lack."""
-        finite = self.positions[np.isfinite(self.positions)]
-        if len(finite):
+        if len(finite := self._finite):
             places, reach = self.places(cells), FAR * (finite[-1] - finite[0])
             is_far = (places < self.positions[0] - reach) | (places > self.positions[-1] + reach)
             return list(is_far.tolist())
-        seen = set(map(plain, [*self.categories, *known]))
-        return [
-            self.repeats and value is not None and value not in seen for value in self.values(cells)
-        ]
+        values = values or self.values(cells)
+        if not self.repeats or self._seen.issuperset(values):
+            return [False] * len(values)
+        seen = self._seen.union(map(plain, known))
+        return [value not in seen for value in values]
 
     def amounts(self, cells: "pd.Series[Any]") -> Floats:
         """Each number or date, with the median for a gap; zeros for a category."""
@@ -225,6 +245,8 @@ def _kind(cells: "pd.Series[Any]") -> Kind:
 
 def _recorded(cells: "pd.Series[Any]", kind: Kind, missing: Sequence[str]) -> "pd.Series[Any]":
     """The cells as their kind, with NaN for all that was not recorded."""
+    if not missing and cells.dtype in (np.int64, np.float64):
+        return cells
     gaps = is_blank(cells)
     if missing:
         distinct = cells.dropna().unique()

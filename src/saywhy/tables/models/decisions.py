@@ -15,6 +15,8 @@ from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.models.model import Model
 from saywhy.tables.models.thresholds import Decisions, confirmed
 
+Row = Floats | list[float]  # of scores
+
 
 class Decider:
     """Knows the classes, the positive one and the threshold. A regression has no `labels`.
@@ -70,6 +72,9 @@ class Decider:
         """What the threshold is set against."""
         return explained(scores, self.positive, None if self._is_chance else 1 - self.positive)
 
+    def _score_of(self, row: Row) -> float:
+        return float(row[self.positive] - (0 if self._is_chance else row[1 - self.positive]))
+
     def _trial(self, rows: pd.DataFrame) -> Decisions:
         scores = self._model.scores(rows)
         return self.score(scores), self.decide(rows, scores) == self.positive
@@ -94,28 +99,30 @@ class Decider:
             )
         return np.array(places, dtype=np.intp)[codes]
 
-    def prediction(self, scores: Floats, decided: int) -> Prediction:
+    def prediction(self, scores: Row, decided: int) -> Prediction:
         if not self.labels:
             return Prediction(value=float(scores[0]))
         if not (self._is_chance or self.is_in_points):
             return Prediction(label=self.labels[decided])
-        threshold, score = self.threshold, float(self.score(scores))
+        threshold, score = self.threshold, self._score_of(scores)
         # An SVM's own decision can disagree with its probability; then no threshold explains it.
         if threshold is not None and score != threshold:
             threshold = threshold if (score > threshold) == (decided == self.positive) else None
         if self.is_in_points:
             return Prediction(label=self.labels[decided], value=score, threshold=threshold)
-        probabilities = tuple(np.clip(scores, 0, 1).tolist())
+        probabilities = tuple(
+            [1.0 if one > 1 else float(one) if one > 0 else 0.0 for one in scores]
+        )
         return Prediction(label=self.labels[decided], scores=probabilities, threshold=threshold)
 
     def average(self, mean: Floats, toward: int) -> float | None:
         """Of the background's `mean` scores, the one that a text may tell."""
         if self._model.output != "margin":
             return float(mean[toward])
-        return float(self.score(mean)) if self.is_in_points else None
+        return self._score_of(mean) if self.is_in_points else None
 
     def sides(
-        self, scores: Floats, about: int, scale: Scale, rival: int | None = None
+        self, scores: Row, about: int, scale: Scale, rival: int | None = None
     ) -> tuple[int, int | None]:
         """The output that weights count toward, and the one that is subtracted from it, if any."""
         toward = self.positive if self._is_binary else about
@@ -123,8 +130,11 @@ class Decider:
             return toward, None
         if rival not in (None, toward):
             return toward, rival
-        others = np.where(np.arange(len(scores)) == toward, -np.inf, scores)
-        return toward, int(others.argmax())
+        if self._is_binary:
+            return toward, 1 - toward
+        return toward, max(
+            (at for at in range(len(scores)) if at != toward), key=lambda at: scores[at]
+        )
 
     def _labels(self, given: list[Value] | None) -> tuple[Value, ...]:
         width = self._model.width
