@@ -10,17 +10,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from saywhy.data.evidence import Comparison, Evidence, Factor, ModelCheck
 from saywhy.data.memo import Memo
-from saywhy.tables.attribution.weights import CELLS_PER_CALL, Attribution
+from saywhy.tables.attribution.weights import Attribution
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.mixtures import changed, taken
+from saywhy.tables.mixtures import Mixer, Takes, taken
 from saywhy.tables.models.decisions import on_scale
 from saywhy.tables.models.lineage import Lineage
-from saywhy.tables.models.model import Model, Table
+from saywhy.tables.models.model import Model
 
 NO_EFFECT = 0.01  # of the factor's weight
 
@@ -33,7 +32,7 @@ Place = tuple[int, int]  # a factor's row, and its place among that row's
 class _Donors(NamedTuple):
     """Rows to take a factor's columns from."""
 
-    takes: NDArray[np.bool_]  # by column
+    takes: Takes
     rows: Indices
     shares: Floats  # of the mean effect
 
@@ -47,17 +46,15 @@ class Batch(NamedTuple):
 
 class ModelChecker:
     def __init__(self, model: Model, background: Background, lineage: Lineage) -> None:
-        self._model, self._background, self._lineage = model, background, lineage
+        self._model, self._background = model, background
         self._column_of = {name: column for column, name in enumerate(background.names)}
         self._owner_of = dict(zip(background.names, background.groups.owners.tolist(), strict=True))
         self._donors = Memo(self._donors_for)
         # The model only ever gets values that occur, so two neighbours stand in for the mean.
         pairs = zip(background.profiles, background.table.items(), strict=True)
         usual = np.array([profile.usual_rows(cells) for profile, (_, cells) in pairs]).T
-        self._table = pd.concat([background.reference, taken(background.table, usual)])
-        # The transformers cost more than most models, and need not see each mixture.
-        made = lineage.transform(self._table) if lineage.is_certain else None
-        self._made = made if type(made) is np.ndarray else None
+        donors = pd.concat([background.reference, taken(background.table, usual)])
+        self._mixer = Mixer(model, donors, lineage)
 
     def __call__(self, found: Sequence[Evidence], batch: Batch) -> list[Evidence]:
         factors = [list(one.factors) for one in found]
@@ -122,7 +119,7 @@ class ModelChecker:
         takes, donor, shares = zip(*donors, strict=True)
         ask = np.arange(len(asked)).repeat(list(map(len, donor)))
         row = np.array([row for (row, _), _ in asked])[ask]
-        scores = self._scores(batch.rows, row, np.array(takes), ask, np.concatenate(donor))
+        scores = self._mixer.of(batch.rows)(row, np.concatenate(donor), np.array(takes)[ask])
         effects = self._outputs(batch.scores[row], row, batch) - self._outputs(scores, row, batch)
         means = np.bincount(ask, effects * np.concatenate(shares))
         return dict(zip(asked, means.tolist(), strict=True))
@@ -134,24 +131,6 @@ class ModelChecker:
         toward, away = np.array([(t, -1 if a is None else a) for t, a in batch.sides])[row].T
         each = np.arange(len(row))
         return np.asarray(scores[each, toward] - np.where(away < 0, 0, scores[each, away]))
-
-    def _scores(
-        self, rows: pd.DataFrame, row: Indices, takes: np.ndarray, ask: Indices, donor: Indices
-    ) -> Floats:
-        size = max(1, CELLS_PER_CALL // (rows if self._made is None else self._made).shape[1])
-        parts = (np.s_[first : first + size] for first in range(0, len(row), size))
-        mixtures = (self._mixed(rows, row[p], takes[ask[p]], donor[p]) for p in parts)
-        return np.vstack(list(map(self._model.scores, mixtures)))
-
-    def _mixed(self, rows: pd.DataFrame, row: Indices, takes: np.ndarray, donor: Indices) -> Table:
-        if self._made is not None:
-            is_replaced = takes[:, self._lineage.origins]
-            return np.where(is_replaced, self._made[donor], self._lineage.transform(rows)[row])
-        changes = {
-            at: (self._table.iloc[:, at], np.where(takes[:, at], donor, -1))
-            for at in np.flatnonzero(takes.any(axis=0)).tolist()
-        }
-        return changed(rows, row, changes)
 
 
 def judged(weight: float, effect: float) -> ModelCheck:
