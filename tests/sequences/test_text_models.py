@@ -132,7 +132,7 @@ def test_a_transformers_pipeline_needs_no_glue(tmp_path):
 
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "awful", "lovely", "stay"]
     (tmp_path / "vocab.txt").write_text("\n".join(words))
-    sizes = {"dim": 8, "hidden_dim": 8, "n_layers": 1, "n_heads": 1, "initializer_range": 1.0}
+    sizes = {"dim": 8, "hidden_dim": 8, "n_layers": 1, "n_heads": 1, "initializer_range": 0.5}
     config = transformers.DistilBertConfig(vocab_size=8, id2label={0: "z", 1: "a", 2: "m"}, **sizes)
     transformers.set_seed(0)
     pipeline = transformers.pipeline(
@@ -143,3 +143,12 @@ def test_a_transformers_pipeline_needs_no_glue(tmp_path):
     record, [best] = explained(pipeline, "Awful stay. Lovely."), pipeline("Awful stay. Lovely.")
     assert record["labels"] == ["z", "a", "m"] and record["prediction"]["label"] == best["label"]
     assert np.max(record["prediction"]["scores"]) == pytest.approx(best["score"])
+
+    config.label2id = {"contradiction": 0, "neutral": 1, "entailment": 2}
+    zero_shot = transformers.pipeline(
+        "zero-shot-classification", pipeline.model, tokenizer=pipeline.tokenizer
+    )
+    own = zero_shot("Stay.", ["awful", "lovely"])
+    assert own["scores"][0] > own["scores"][1]
+    record = explained(zero_shot, "Stay.", labels=own["labels"][::-1])
+    assert record["prediction"]["scores"] == pytest.approx(own["scores"][::-1], abs=1e-6)
