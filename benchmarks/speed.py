@@ -1,6 +1,6 @@
 """saywhy beside its peers, in one process. It needs the extras `research` and `train`.
 
-python benchmarks/speed.py FOLDER [telco lime shapley wide training ranking start]
+python benchmarks/speed.py FOLDER [telco training ranking start stages]
 """
 
 import subprocess
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from measuring import line, measured
 from speed_sequences import ranking, training
-from speed_tables import lime, shapley, telco, wide
+from speed_tables import stages, telco
 
 
 def start(_):
@@ -24,6 +24,6 @@ def start(_):
 if __name__ == "__main__":
     print("| work | peer | peer, ms | saywhy, ms | ratio | target | growth, MB | accuracy |")
     print("|---|---|--:|--:|--:|--:|--:|---|")
-    for work in (telco, lime, shapley, wide, training, ranking, start):
+    for work in (telco, training, ranking, start, stages):
         if work.__name__ in sys.argv[2:] or not sys.argv[2:]:
             work(Path(sys.argv[1]))

@@ -106,6 +106,7 @@ def test_no_text_that_a_fault_changes_is_supported(fault, monkeypatch):
     ]
     assert changed
     assert [one.text for one in changed if one.verdict(one.text).status == "supported"] == []
+    assert not any(one.checker.passes(one.text, one.evidence) for one in changed)
 
 
 @pytest.mark.parametrize("kind", invented.KINDS)
