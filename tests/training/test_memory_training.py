@@ -488,8 +488,11 @@ def test_a_stored_network_still_gives_what_it_did(kind):
 def test_a_stored_network_still_writes_its_details_and_keeps_its_threshold():
     folder = SAVED / "memory-2-tally"
     explainer = saywhy.SequenceExplainer(folder, **STAYS)
-    found = explainer.explain(pd.read_csv(folder / "log.csv"))
-    assert [one.text for one in found] == [o.text for o in saywhy.load(folder / "records.jsonl")]
+    log, saved = pd.read_csv(folder / "log.csv"), saywhy.load(folder / "records.jsonl")
+    full_width = log.astype({"value": object})
+    full_width.loc[1, "value"] = "\uff19\uff10\uff0e\uff10"  # 90.0
+    for form in log, full_width:
+        assert [one.text for one in explainer.explain(form)] == [one.text for one in saved]
 
 
 def test_the_example_learns_its_rule(tmp_path, monkeypatch, capsys):

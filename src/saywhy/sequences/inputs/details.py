@@ -74,6 +74,8 @@ def _number(cell: Any) -> float | None:
     """One stray word in a file's column leaves all its numbers as text."""
     if isinstance(cell, timedelta):
         return cell.total_seconds()
+    if isinstance(cell, str):
+        cell = cell.replace("\uff0e", ".")  # float reads full-width digits, but not their point
     try:
         return float(cell) if math.isfinite(float(cell)) else None
     except (TypeError, ValueError, OverflowError):

@@ -10,15 +10,15 @@ import safetensors.torch
 from saywhy.io.disk import write_bytes
 from saywhy.sequences.networks import folder
 from saywhy.sequences.networks.encoder import PREFIX, Encoder
-from saywhy.sequences.networks.folder import Kind, Reader, Settings
+from saywhy.sequences.networks.folder import Reader, Settings
 from saywhy.sequences.networks.kinds import Network
 from saywhy.sequences.networks.prompts import Vocabulary
 from saywhy.sequences.networks.sealed import Meaning, texts_of
 from saywhy.training.checkpoints import CHECKPOINT, device
-from saywhy.training.memory.dataset import Dataset, Sample
+from saywhy.training.memory.dataset import Sample
 from saywhy.training.memory.loop import Fit
 from saywhy.training.memory.losses import Example, accuracy, noisy_losses
-from saywhy.training.memory.pretrained import ENCODINGS, encodings, sentence_encoder
+from saywhy.training.memory.pretrained import ENCODINGS, encodings
 from saywhy.training.memory.report import assess
 from saywhy.training.memory.start import Start
 
@@ -29,19 +29,9 @@ _EPOCHS_TO_REPEAT = 6  # a user who allows fewer is in a hurry
 
 
 def run(
-    dataset: Dataset,
-    out: Path,
-    *,
-    kind: Kind,
-    embeddings: str | None,
-    encoder_name: str | None,
-    epochs: int,
-    seed: int,
-    restart: bool,
-    tell: Callable[[str], object],
+    start: Start, out: Path, epochs: int, seed: int, tell: Callable[[str], object], *, restart: bool
 ) -> None:
-    encoder = None if encoder_name is None else sentence_encoder(encoder_name)
-    start = Start(dataset, kind, embeddings, encoder)
+    dataset, encoder, kind = start.dataset, start.encoder, start.settings.sizes.network
     texts = (text for row, _ in (*dataset.training, *dataset.validation) for text in row.texts)
     vector_of = encodings(encoder, texts, out, tell).__getitem__ if encoder else None
     vocabulary = Vocabulary(start.settings.words, bool(dataset.details), vector_of)

@@ -1,5 +1,6 @@
 """A memory network before training: its words, its sizes and its first weights."""
 
+import os
 from collections import Counter
 from functools import cache, partial
 from itertools import chain
@@ -7,14 +8,15 @@ from itertools import chain
 import torch
 from torch import Tensor
 
-from saywhy.sequences.networks.encoder import Encoder
 from saywhy.sequences.networks.folder import CELLS, Kind, Reader, Settings, Sizes
 from saywhy.sequences.networks.hops import Hops
 from saywhy.sequences.networks.kinds import Network, build
 from saywhy.sequences.networks.prompts import Vocabulary, steps_of, words_of
 from saywhy.sequences.networks.tally import Tally
 from saywhy.training.memory.dataset import Dataset
-from saywhy.training.memory.pretrained import pretrained
+from saywhy.training.memory.pretrained import pretrained, sentence_encoder
+
+Source = str | os.PathLike[str] | None  # of a Hugging Face model
 
 MOST_WORDS = 50_000
 MOST_EVENTS = 1_000
@@ -26,14 +28,14 @@ _SMOOTHING, _FEW_ROWS = 3, 20
 class Start:
     """Each tensor of words has the unknown word first."""
 
-    def __init__(
-        self, dataset: Dataset, kind: Kind, embeddings: str | None, encoder: Encoder | None
-    ) -> None:
-        self._dataset, self._rows = dataset, [sample.row for sample in dataset.training]
+    def __init__(self, dataset: Dataset, kind: Kind, embeddings: Source, encoder: Source) -> None:
+        self.dataset, self._rows = dataset, [sample.row for sample in dataset.training]
+        self.encoder = None if encoder is None else sentence_encoder(os.fspath(encoder))
         self._split = cache(partial(words_of, has_details=bool(dataset.details)))
         self._texts = [self._split(text) for row in self._rows for text in row.texts if text]
         self._counts = dict(Counter(chain(*self._texts)).most_common(MOST_WORDS))
-        self.table = table = pretrained(embeddings, list(self._counts)) if embeddings else None
+        words = list(self._counts)
+        self.table = table = pretrained(os.fspath(embeddings), words) if embeddings else None
         # With a cell for every step, training can use the closed form, which is far cheaper.
         longest = max(map(steps_of, self._rows)) if kind == "sdnc" else 0
         events = Counter(one for row in self._rows if row.unit == "event" for one in row.segments)
@@ -44,16 +46,16 @@ class Start:
             sizes=Sizes(
                 network=kind,
                 outputs=len(dataset.labels or [None]),
-                learned_words=len(self._counts) + 1,
+                learned_words=len(words) + 1,
                 fixed_words=len(table.words) if table else 0,
                 pretrained_width=table.learned.shape[1] if table else None,
-                encoder_width=encoder.width if encoder else None,
+                encoder_width=self.encoder.width if self.encoder else None,
                 cells=max(CELLS, 2 * longest + 1),
             ),
-            words=(*self._counts, *(table.words if table else ())),
+            words=(*words, *(table.words if table else ())),
             events=tuple(event for event, times in events.most_common(MOST_EVENTS) if times > 1),
             details=tuple(dataset.details),
-            encoder=encoder.blueprint if encoder else None,
+            encoder=self.encoder.blueprint if self.encoder else None,
         )
 
     def sizes(self, reader: Reader | None) -> Sizes:
@@ -88,9 +90,9 @@ class Start:
 
         Without it, a tally of prose learns its rows by heart, from the names in them.
         """
-        vocabulary, classes = Vocabulary(self.settings.words), torch.tensor(self._dataset.counts)
+        vocabulary, classes = Vocabulary(self.settings.words), torch.tensor(self.dataset.counts)
         holders = torch.zeros(len(classes), len(self._counts) + 1)
-        for row, answer in self._dataset.training:
+        for row, answer in self.dataset.training:
             holders[answer, list(set(chain(*map(vocabulary.encode, row.segments))))] += 1
         holders = holders[classes > 0]
         total, sizes = holders.sum(0), holders.sum(1, keepdim=True) + 1

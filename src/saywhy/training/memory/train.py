@@ -56,16 +56,8 @@ def train_memory(
         warn(f"{folder} holds a network, which this run replaces when it ends.")
 
     from saywhy.training.memory.run import run
+    from saywhy.training.memory.start import Start
 
-    run(
-        samples,
-        folder,
-        kind=network,
-        embeddings=None if embeddings is None else os.fspath(embeddings),
-        encoder_name=None if encoder is None else os.fspath(encoder),
-        epochs=epochs,
-        seed=seed,
-        restart=restart,
-        tell=progress or (lambda _: None),
-    )
+    start = Start(samples, network, embeddings, encoder)
+    run(start, folder, epochs, seed, progress or (lambda _: None), restart=restart)
     return MemoryNetwork.load(folder)
