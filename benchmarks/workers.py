@@ -1,6 +1,6 @@
 """One Dask worker against two, on Telco-like rows: python benchmarks/workers.py FOLDER
 
-Start-up takes as long for any number of rows, so it is timed apart from the rows a second.
+Start-up is timed apart from the rows a second. For the command, it includes the data's fingerprint.
 """
 
 import os
@@ -43,7 +43,7 @@ def frame(explainer: saywhy.Explainer, folder: Path, workers: int) -> tuple[floa
     """The seconds of the whole, and of `save` once the workers have the model's libraries."""
     start, rows = time.monotonic(), dd.read_parquet(folder / "parts")
     with cluster.connected(workers, None):
-        len(explainer.explain(rows.head(2, compute=False)))
+        len(explainer.explain(rows.sample(frac=PARTS / ROWS)))
         first = time.monotonic()
         explainer.explain(rows).save(folder / f"frame-{workers}.parquet")
         saving = time.monotonic() - first
@@ -59,6 +59,7 @@ def show(name: str, one: tuple[float, float], two: tuple[float, float]) -> None:
 
 if __name__ == "__main__":
     os.environ |= ONE_THREAD
+    cluster.prepare_workers()  # or only the first of the frame's runs would wait for it
     model, table = telco(Path(sys.argv[1]))
     print("| run | rows a second, 1 worker | 2 workers | ratio | start and end | ratio with them |")
     print("|---|--:|--:|--:|--:|--:|")

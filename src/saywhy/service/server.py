@@ -50,6 +50,8 @@ class Server:
             app.Service(explainer, self._token, hosts).app,
             http=_Connection,
             ws="none",
+            proxy_headers=False,
+            server_header=False,
             log_level="warning",
             access_log=False,  # a client may put a row in the address
             limit_concurrency=MOST_CONNECTIONS,
