@@ -42,7 +42,7 @@ def demo(
         model, note = stock.fitted(rows, target, id)
     tell(note + ("" if table else " The loans are made up."))
     wording = with_labels(glossary or (None if table else loans.GLOSSARY), table)
-    settings = options.keywords(flags) | {"glossary": wording, "target": target, "id": id}
+    settings = options.keywords(flags | {"glossary": wording, "target": target, "id": id})
     with naming(glossary, GlossaryError):
         explainer = Explainer(model, rows, **settings)
     jobs.deliver(explainer.explain(rows if out else rows.head(SHOWN)), out)
