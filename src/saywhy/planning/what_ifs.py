@@ -23,7 +23,7 @@ def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
         sought = None if evidence.is_binary else rules.sought(evidence.labels or ())
         return [NoWhatIf(label=sought, goal=goal)]
     found = evidence.what_if[0]
-    columns = [one for one in columns_of(evidence, found.changes) if one.name in found.changes]
+    columns = columns_of(evidence, found.changes)
     changes = tuple(
         change(one, found.changes[one.name], glossary.feature(one.name), len(columns) == 1)
         for one in columns
@@ -44,14 +44,15 @@ def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
     ]
 
 
-def columns_of(evidence: Evidence, others: Mapping[str, Value]) -> list[Factor]:
-    """A what-if may change one column of a group."""
+def columns_of(evidence: Evidence, changes: Mapping[str, Value]) -> list[Factor]:
+    """Those that change, which may be only one column of a group."""
     return [
-        replace(factor, name=name, value=value, kind=factor.kind or kind_by(others.get(name)))
+        replace(factor, name=name, value=value, kind=factor.kind or kind_by(changes[name]))
         if factor.members
         else factor
         for factor in evidence.factors
         for name, value in (factor.members or {factor.name: factor.value}).items()
+        if name in changes
     ]
 
 

@@ -8,9 +8,7 @@ from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence
 from saywhy.data.glossary import Glossary
 from saywhy.planning import selection
-from saywhy.planning.answers.scores import (
-    subject_of,
-)
+from saywhy.planning.answers.scores import subject_of
 from saywhy.planning.factors import Factors
 from saywhy.planning.mentions import Mentions, Reword, bare
 
@@ -26,8 +24,10 @@ def select(evidence: Evidence, reasons: int) -> Evidence:
 
 
 def is_reached(evidence: Evidence) -> bool:
-    if evidence.goal is None or evidence.labels:
-        return evidence.goal is not None and evidence.prediction.label == evidence.goal.label
+    if evidence.goal is None:
+        return False
+    if evidence.labels:
+        return evidence.prediction.label == evidence.goal.label
     return bool(Glossary().aimed_at(evidence.goal).what_if.is_met(evidence.prediction.value))
 
 
@@ -49,6 +49,5 @@ def unseen(evidence: Evidence) -> list[m.Message]:
 
 def _from_base(evidence: Evidence) -> Evidence:
     """The weights explain the distance from the base, whatever the background's average."""
-    return replace(
-        evidence, average=None, focus=subject_of(evidence) if evidence.is_binary else None
-    )
+    focus = subject_of(evidence) if evidence.is_binary else None
+    return replace(evidence, average=None, focus=focus)

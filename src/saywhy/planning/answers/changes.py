@@ -25,7 +25,7 @@ def of_changes(evidence: Evidence, glossary: Glossary) -> list[m.Message]:
     assert other
     if not other.values:
         return [m.Identical(), *own_prediction(evidence, glossary, subject_of(evidence))]
-    columns = [one for one in columns_of(evidence, other.values) if one.name in other.values]
+    columns = columns_of(evidence, other.values)
     scores = both_scores(evidence, other, glossary)
     if len(columns) > MOST_CHANGES:
         found: list[m.Message] = [replace(scores, count=len(columns))]
