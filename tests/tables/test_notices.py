@@ -9,7 +9,10 @@ from lightgbm import LGBMClassifier
 from msgspec.structs import replace
 from pipelines import brute_force, factor
 from scipy import special
-from sklearn.linear_model import LogisticRegression
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 import saywhy
 from saywhy.errors import SaywhyError, SaywhyWarning
@@ -298,10 +301,45 @@ def test_a_record_whose_list_of_reasons_was_doctored_is_contradicted(coded):
         assert saywhy.check(one["text"], one | {"reasons": reasons}).status == "contradicted"
 
 
-def test_a_low_threshold_on_the_other_class_is_pointed_out(applicants):
-    own = explainer(applicants, lambda r: special.expit((scorecard(r) - 610) / 20), threshold=0.15)
-    with pytest.warns(SaywhyWarning, match=r"on the chance of 'approved'.*'positive'"):
-        own.notices(applicants[:1], "declined")
+def test_a_low_threshold_must_say_which_class_it_is_on(applicants):
+    def declined(**settings):
+        own = explainer(applicants, chance, threshold=0.15, **settings)
+        return len(own.notices(applicants[:30], "declined"))
+
+    def chance(rows):
+        return special.expit((scorecard(rows) - 610) / 20)
+
+    with pytest.raises(SaywhyError, match=r"Give 'positive' as 'declined' .* or as 'approved'"):
+        declined()
+    assert declined(positive="approved") == (chance(applicants[:30]) < 0.15).sum()
+    assert declined(positive="declined") == (chance(applicants[:30]) <= 0.85).sum()
+
+
+@pytest.mark.filterwarnings("ignore:No statement")
+@pytest.mark.parametrize(
+    ("name", "effects", "is_encoded", "is_amount"),
+    [
+        ("region", [0, -60, 5, -40, 9, 0, -30, -90], False, False),
+        ("region", range(0, -80, -10), True, False),
+        ("region", [0, -70, 0], True, False),
+        ("PurposeCode", range(0, -80, -10), False, False),
+        ("debt", range(0, -80, -10), False, True),
+    ],
+)
+def test_a_code_is_never_too_high(name, effects, is_encoded, is_amount):
+    table = pd.DataFrame({name: np.arange(240) % len(effects), "income": np.arange(240) * 9.5})
+
+    def own(rows):
+        return 630 + np.array(effects)[rows[name]] + rows["income"] / 500
+
+    encoder = make_column_transformer((OneHotEncoder(), [name]), remainder="passthrough")
+    model = make_pipeline(encoder, LinearRegression()).fit(table, own(table)) if is_encoded else own
+    for codes in {}, {"R": {"features": [name], "too_high": "Far too high"}}:
+        found = explainer(table, model, glossary={"reason_codes": codes}).notices(
+            table[:8], "declined"
+        )
+        said = {"too high" in one["reasons"][0]["statement"] for one in records(found)}
+        assert said == {is_amount}
 
 
 def test_sampled_reasons_are_the_exact_ones_under_any_seed_and_in_any_batch(applicants):

@@ -88,7 +88,8 @@ def _is_true(statement: m.Cited, factor: Factor | None, glossary: Glossary) -> b
     is_named = glossary.feature(factor.name).phrase_of(value) is not None
     if factor.kind == "number" and is_named:  # such as 999 for "no record"
         return False
-    if factor.comparison is None and (is_named or answer is None):
+    is_code = is_named or (factor.kind == "category" and type(value) in (int, float))
+    if factor.comparison is None and (is_code or answer is None):
         return statement.is_general  # categories have no order, so only the lender can know
     level = _level(factor) if factor.comparison else 1 if answer else -1
     is_nil = answer is False

@@ -152,7 +152,8 @@ def _truths(message: m.Message, factor: Factor, centre: Value, hearing: Hearing)
     if is_named and factor.kind == "number":
         return []
     answer = as_answer(value)
-    if factor.comparison is None and (is_named or answer is None):
+    is_code = is_named or (factor.kind == "category" and not isinstance(value, str | bool))
+    if factor.comparison is None and (is_code or answer is None):
         # Categories have no order, so only the lender can know.
         return [message.asserts] if isinstance(message, m.Cited) and message.is_general else []
     side = side_of(value, centre) if factor.comparison else 1 if answer else -1

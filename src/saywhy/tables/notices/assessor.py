@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -9,14 +10,14 @@ import pandas as pd
 from msgspec.structs import replace
 
 from saywhy.data.evidence import MOST_REASONS, Evidence, Factor, Goal, Reference
-from saywhy.errors import BackgroundError, GlossaryError, SettingError, listed, nearest, warn
+from saywhy.errors import BackgroundError, GlossaryError, SettingError, listed, nearest
 from saywhy.tables.attribution.exact import exact_or
 from saywhy.tables.attribution.scorecards import additive_or
 from saywhy.tables.attribution.settled import SettledShapley
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.inquiry import Inquiry
-from saywhy.tables.notices.levels import with_levels
+from saywhy.tables.notices.levels import Levels
 from saywhy.tables.notices.protection import Protection
 
 # Fewer would lie nearer the cut-off, and leave more to which applicants the background holds.
@@ -31,10 +32,10 @@ class Assessor:
     ) -> None:
         self._examiner, self._adverse, model = examiner, adverse, examiner.model
         self._protection, decider = Protection(examiner), examiner.decider
-        self._side = 1 if adverse == decider.positive else -1  # of the weights that are adverse
+        side = 1 if adverse == decider.positive else -1  # of the weights that are adverse
         everyone = _everyone(examiner)
-        rows = everyone if reference == "all" else _just_approved(examiner, adverse, self._side)
-        self._background = background = examiner.background.narrowed(rows, STARTS)
+        rows = everyone if reference == "all" else _just_approved(examiner, adverse, side)
+        background = examiner.background.narrowed(rows, STARTS)
         average = decider.average(background.mean, decider.positive)
         self._reference = Reference(name=reference, rows=len(rows), average=average)
         sampled = SettledShapley(model, background, _sums(examiner, adverse), MOST_REASONS)
@@ -42,6 +43,7 @@ class Assessor:
             attribute = additive_or(sampled, model, background)
         approval = Goal(label=examiner.labels[1 - adverse])
         self._inquiry = Inquiry(examiner, background, attribute, approval)
+        self._levels = Levels(examiner, background, side)
 
     def __call__(
         self, rows: pd.DataFrame, select: Callable[[Evidence], Evidence]
@@ -54,10 +56,10 @@ class Assessor:
         if not len(declined):
             return declined, []
         rows = rows.iloc[declined].reset_index(drop=True)
-        own: dict[str, Any] = {"reference": self._reference, "kind": "notice"}
-        own["adverse"] = examiner.labels[self._adverse]
-        found = self._inquiry(rows, lambda evidence: select(replace(evidence, **own)))
-        return declined, with_levels(found, rows, examiner, self._background, self._side)
+        adverse = examiner.labels[self._adverse]
+        notice = partial(replace, kind="notice", reference=self._reference, adverse=adverse)
+        found = self._inquiry(rows, lambda evidence: select(notice(evidence)))
+        return declined, self._levels(found, rows)
 
 
 def adverse_class(examiner: Examiner, adverse: Any) -> int:
@@ -71,9 +73,10 @@ def adverse_class(examiner: Examiner, adverse: Any) -> int:
     decider, position = examiner.decider, examiner.position(adverse)
     threshold, other = decider.threshold or 0.5, examiner.labels[decider.positive]
     if decider.is_threshold_loose and position != decider.positive and threshold < 0.5:
-        warn(
-            f"The threshold is on the chance of {other!r}, so only those under {threshold:g} are "
-            f"declined. If it is on that of {adverse!r}, pass that as 'positive'."
+        raise SettingError(
+            f"The threshold of {threshold:g} may be on either class. Give 'positive' as "
+            f"{examiner.labels[position]!r} to decline those whose chance of that reaches it, or "
+            f"as {other!r} to decline only those whose chance of that is under it."
         )
     return position
 

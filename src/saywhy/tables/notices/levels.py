@@ -2,6 +2,8 @@
 reference's values on the other side would have helped. A date is set beside the typical one.
 """
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,49 +14,81 @@ from saywhy.data.evidence import Comparison, Evidence, Factor
 from saywhy.tables.background.sample import Background, evenly
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.mixtures import swapped
+from saywhy.tables.mixtures import swapped, with_each
 
+Level = tuple[Comparison, float | None]  # what a value is set beside, and the mean if it is that
+
+_NO_LEVEL: Level = "none", None
 DONORS = 15
+MOST_CODES = 30
+JAGGED = 2  # times its range, that the score travels along a column: more than one hill or dip
+
+_NAMES_A_CODE = re.compile(r"((?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:code|id|type|category|zip)$")
 
 
-def with_levels(
-    found: Sequence[Evidence],
-    rows: pd.DataFrame,
-    examiner: Examiner,
-    reference: Background,
-    side: int,
-) -> list[Evidence]:
-    """`side` is 1 if a higher score is adverse."""
-    before, tested = examiner.decider.score(examiner.scores(rows)), dict[object, Factor]()
-    told = [(row, f) for row, one in enumerate(found) for f in one.factors if f.told]
-    for name, (cells, profile) in reference.columns.items():
-        own = [(row, f) for row, f in told if f.name == name and _has_level(f, examiner)]
-        if not own or not np.isfinite(places := profile.order(cells)).any():
-            continue
-        is_date, known = profile.kind == "date", np.sort(places[np.isfinite(places)])
-        centre = known[(len(known) - 1) // 2] if is_date else known.mean()
-        row = np.array([row for row, _ in own])
-        values = profile.order(rows[cells.name].iloc[row])
+class Levels:
+    def __init__(self, examiner: Examiner, reference: Background, side: int) -> None:
+        """`side` is 1 if a higher score is adverse."""
+        self._examiner, self._reference, self._side = examiner, reference, side
+        self._holds_codes = {name: self._are_codes(name) for name in examiner.names}
+
+    def __call__(self, found: Sequence[Evidence], rows: pd.DataFrame) -> list[Evidence]:
+        told: dict[str, dict[int, Factor]] = defaultdict(dict)
+        for row, evidence in enumerate(found):
+            for factor in evidence.factors:
+                if factor.told and self._has_level(factor):
+                    told[factor.name][row] = factor
+        before = self._examiner.decider.score(self._examiner.scores(rows))
+        tested = {}
+        for name, own in told.items():
+            levels = self._tested(name, rows.iloc[list(own)], before[list(own)])
+            for (row, factor), (beside, mean) in zip(own.items(), levels, strict=True):
+                tested[row, name] = replace(factor, comparison=beside, mean=mean)
+        return [
+            replace(one, factors=tuple(tested.get((row, f.name), f) for f in one.factors))
+            for row, one in enumerate(found)
+        ]
+
+    def _tested(self, name: str, rows: pd.DataFrame, before: Floats) -> list[Level]:
+        cells, profile = self._reference.columns[name]
+        places, values = profile.order(cells), profile.order(rows[cells.name])
+        known = np.sort(places[np.isfinite(places)])
+        if self._holds_codes[name] or not len(known):
+            return [_NO_LEVEL] * len(rows)
+        centre = known[(len(known) - 1) // 2] if profile.kind == "date" else known.mean()
+        level: Level = ("typical", None) if profile.kind == "date" else ("mean", float(centre))
         donor = np.concatenate([_beyond(value, centre, places) for value in values])
-        scores = swapped(examiner.model.scores, rows, row.repeat(DONORS), cells.to_frame(), donor)
-        after = examiner.decider.score(scores).reshape(-1, DONORS).mean(axis=1)
-        helps = (side * (before[row] - after) > 1e-9 * np.abs(after)) & (values != centre)
-        for (at, factor), is_so in zip(own, helps, strict=True):
-            beside: Comparison = "none" if not is_so else "typical" if is_date else "mean"
-            mean = float(centre) if beside == "mean" else None
-            tested[at, name] = replace(factor, comparison=beside, mean=mean)
-    return [
-        replace(one, factors=tuple(tested.get((row, f.name), f) for f in one.factors))
-        for row, one in enumerate(found)
-    ]
+        row = np.arange(len(rows)).repeat(DONORS)
+        scores = swapped(self._examiner.model.scores, rows, row, cells.to_frame(), donor)
+        after = self._examiner.decider.score(scores).reshape(-1, DONORS).mean(axis=1)
+        helps = (self._side * (before - after) > 1e-9 * np.abs(after)) & (values != centre)
+        return [level if is_so else _NO_LEVEL for is_so in helps]
 
+    def _has_level(self, factor: Factor) -> bool:
+        """A few whole numbers, such as of late payments, are an amount unless they are codes."""
+        if factor.kind != "category":
+            return factor.percentile is not None
+        has_name = self._examiner.glossary.feature(factor.name).phrase_of(factor.value)
+        return type(factor.value) in (int, float) and not (
+            has_name or self._holds_codes[factor.name]
+        )
 
-def _has_level(factor: Factor, examiner: Examiner) -> bool:
-    """A few whole numbers, such as of late payments, are an amount unless they have names."""
-    if factor.kind != "category":
-        return factor.percentile is not None
-    has_names = examiner.glossary.feature(factor.name).phrase_of(factor.value)
-    return type(factor.value) in (int, float) and not has_names
+    def _are_codes(self, name: str) -> bool:
+        """As the model's encoders show, or the column's name, or a score that zigzags along it."""
+        model, background = self._examiner.model, self._examiner.background
+        cells, profile = background.columns[name]
+        is_encoded = profile.kind == "category" and name in model.categories
+        if is_encoded or _NAMES_A_CODE.search(name):
+            return True
+        distinct = np.unique(profile.positions[np.isfinite(profile.positions)])
+        if profile.kind != "number" or (distinct % 1).any() or not 3 < len(distinct) <= MOST_CODES:
+            return False
+        donors = cells.iloc[(profile.places(cells) == distinct[:, None]).argmax(axis=1)].to_frame()
+        scores = with_each(model.scores, background.reference, donors)
+        means = self._examiner.decider.score(scores).mean(axis=0)
+        return bool(
+            np.abs(np.diff(means)).sum() > JAGGED * np.ptp(means) + 1e-9 * np.abs(means).max()
+        )
 
 
 def _beyond(value: float, centre: float, places: Floats) -> Indices:
