@@ -37,7 +37,9 @@ def _both_ways(
 ) -> Iterator[_Found]:
     background = probe.background
     corners = np.array(list(product(*map(contrasts.__getitem__, pair))))
-    scored = probe.given(taken(background.table.iloc[:, list(pair)], corners), every=2)
+    is_second = np.arange(len(background.names)) == pair[1]
+    givers = taken(background.table, np.where(is_second, corners[:, 1:], corners[:, :1]))
+    scored = probe.given(list(pair), givers, every=2)
     scored = scored.reshape(len(scored), 2, 2, -1)
     crossed = scored[:, 1, 1] - scored[:, 1, 0] - scored[:, 0, 1] + scored[:, 0, 0]
     which = int(np.abs(crossed.mean(axis=0)).round(9).argmax())

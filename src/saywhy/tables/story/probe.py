@@ -9,12 +9,11 @@ from saywhy.data.values import Value
 from saywhy.tables.background.sample import evenly
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.mixtures import changed, with_each
+from saywhy.tables.mixtures import Mixer, with_each
 
 MOST_ROWS, FEWEST_ROWS = 500, 30
 _CELLS = 20_000_000  # for one value of every column, which bounds the rows of a wide table
 _MOST_CATEGORIES = 30
-_MOST_MADE = 200_000  # cells of transformed rows, which are held once for each value
 
 
 class Grid(NamedTuple):
@@ -26,10 +25,9 @@ class Grid(NamedTuple):
 
 class Probe:
     def __init__(self, examiner: Examiner) -> None:
-        self.background, self._model = examiner.background, examiner.model
-        self.glossary = examiner.glossary
+        self.background, self.glossary = examiner.background, examiner.glossary
         self._decider = decider = examiner.decider
-        self.is_chance = self._model.output == "probability"
+        self.is_chance = examiner.model.output == "probability"
         self.labels: list[Value] = list(examiner.labels) or [None]  # of the outputs
         if len(self.labels) == 2:
             self.labels = [decider.focus if self.is_chance else self.labels[decider.positive]]
@@ -38,11 +36,9 @@ class Probe:
         self._by_score = np.lexsort([scores.max(axis=1).round(9), scores.argmax(axis=1)])
         count = min(max(_CELLS // width**2, FEWEST_ROWS), MOST_ROWS, len(scores))
         chosen = evenly(self._by_score, count)
-        self.rows = self.background.table.iloc[chosen].reset_index(drop=True)
-        self.outputs, self._lineage = self.of(scores[chosen]), examiner.lineage
-        # The transformers cost more than most models, and need not see each mixture.
-        made = self._lineage.transform(self.rows) if self._lineage.is_certain else None
-        self._made = made if type(made) is np.ndarray and made.size <= _MOST_MADE else None
+        self.outputs = self.of(scores[chosen])
+        self._model, self._cases = examiner.model, self.background.table.iloc[chosen]
+        self._mixer = Mixer(self._model, self._cases.reset_index(drop=True), examiner.lineage)
 
     def of(self, scores: Floats) -> Floats:
         """Along the last axis, the numbers that the story tells."""
@@ -52,22 +48,18 @@ class Probe:
             return scores[..., [self._decider.labels.index(self._decider.focus)]]
         return self._decider.score(scores)[..., None]
 
-    def given(self, donors: pd.DataFrame, every: int = 1) -> Floats:
-        """(rows, donors, outputs)"""
-        if self._made is None:
-            return self.of(with_each(self._model.scores, self.rows[::every], donors))
-        columns = self.rows.columns.get_indexer(donors.columns)
-        picks = np.arange(len(donors))
-        changes = {at: (donors.iloc[:, nth], picks) for nth, at in enumerate(columns.tolist())}
-        given = self._lineage.transform(changed(self.rows, 0 * picks, changes))
-        mixed = np.where(
-            np.isin(np.asarray(self._lineage.origins), columns), given, self._made[::every, None]
-        )
-        scores = self._model.scores(mixed.reshape(-1, mixed.shape[2]))
-        return self.of(scores.reshape(*mixed.shape[:2], -1))
+    def given(self, columns: list[int], givers: pd.DataFrame, every: int = 1) -> Floats:
+        """(cases, givers, outputs): when each case has each giver's values in these columns."""
+        if not self._model.source.steps:  # no transformer to spare, and whole rows copy quicker
+            own = givers.iloc[:, columns]
+            return self.of(with_each(self._model.scores, self._cases.iloc[::every], own))
+        cases = np.arange(0, len(self._cases), every)
+        keeps = ~np.isin(np.arange(givers.shape[1]), columns)
+        mix = self._mixer.of(givers.reset_index(drop=True))
+        return self.of(mix(np.arange(len(givers))[None], cases[:, None], keeps[None, None]))
 
-    def along(self, columns: Any, rows: Any) -> Floats:
-        return self.given(self.background.table.iloc[rows, columns])
+    def along(self, columns: list[int], rows: Any) -> Floats:
+        return self.given(columns, self.background.table.iloc[rows])
 
     def grid(self, columns: list[int], size: int) -> Grid:
         if len(columns) > 1:

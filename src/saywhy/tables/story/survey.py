@@ -55,7 +55,7 @@ def survey(examiner: Examiner) -> Evidence:
     spare = [name for name in map(str, examiner.layout) if name not in taken]
     story = Story(
         rows=len(background.table),
-        tested=len(probe.rows),
+        tested=len(probe.outputs),
         curves=tuple(curves),
         interaction=strongest(probe, contrasts, top),
         ignored=(*unused, *spare),
