@@ -123,3 +123,12 @@ def test_the_page_states_each_limit():
     stated = {name: value for name, value in vars(limits).items() if name.isupper()}
     assert len(stated) > 10
     assert [name for name, value in stated.items() if f"| {value:,} " not in page] == []
+
+
+@pytest.mark.slow
+def test_a_formats_library_is_imported_only_for_a_file_of_that_format():
+    program = "import sys, saywhy.cli.tables; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"chardet", "clevercsv", "openpyxl", "pyreadstat", "xlrd", "xlsxwriter"} & {
+        *imported
+    }

@@ -172,6 +172,7 @@ MARCH_25 = pd.Timestamp("2024-03-25 13:05")
         ('a, w\n1, "x, y"\n', Expected(), ["x, y"]),
         ('a,w\n1,"two\nlines"\n', Expected(), ["two\nlines"]),
         ('a,w\n1,"$(1,200.50)"\n2,$-\n', Expected(), [-1200.5, "gap"]),
+        ("a;w\n1;1.200,50-\n", Expected(), [-1200.5]),
         ("a,w\n1,3/25/2024 1:05 PM\n", Expected(), [MARCH_25]),
         ("a,w\n1,25-MAR-24 13:05\n", Expected(), [MARCH_25]),
         ("a,w\n1,25MAR2024:13:05:00\n", Expected(), [MARCH_25]),

@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import lru_cache
 from math import nan
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import pandas as pd
 from dateutil.parser import parse
@@ -63,7 +64,7 @@ def read(
     moments = moments or _from_numbers(name, pd.Series(texts, dtype=object))
     for cell, moment in moments.items():
         if zone and moment.tz:
-            local = moment.tz_convert(zone)
+            local = moment.tz_convert(ZoneInfo(zone))
             moments[cell] = local.tz_localize(None) if known.is_naive else local
     zones = {moment.tz for moment in moments.values()}
     if known.layout and any((own is None) != known.is_naive for own in zones):
@@ -131,7 +132,7 @@ def _laid_out(cell: str, moment: pd.Timestamp, layout: str) -> str:
     with suppress(ValueError):
         if datetime.strptime(cell.strip(), layout) == moment:
             return cell.strip()
-    return moment.strftime(layout)
+    return moment.strftime(layout.replace("%Y", f"{moment.year:04}"))  # C writes the year 1 as "1"
 
 
 def _from_numbers(name: str, texts: "pd.Series[Any]") -> dict[str, pd.Timestamp]:

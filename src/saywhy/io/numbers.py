@@ -20,7 +20,7 @@ _PATTERNS = {".": _number(".", ","), ",": _number(",", ".")}
 _INTEGER = re.compile("[-+]?[0-9]{1,19}")
 _UNSURE = re.compile(r"[-+]?[1-9]\d?\d?[.,]\d{3}")
 _DECORATION = re.compile(r"^([-(]?)[$€£¥₹]\s*|\s?[$€£¥₹%](?=\)?$)|(?<=\d)['’\s](?=\d{3}\b)")
-_BRACKETED = re.compile(r"^\((.*)\)$")
+_NEGATIVE = re.compile(r"^\((.*)\)$|^([\d.,]+)-$")  # as in accounts
 
 
 class Stored(str):
@@ -73,6 +73,6 @@ def read(cell: str, mark: str, in_points: bool = False) -> int | float | str:
 
 def _bare(cell: str) -> str:
     plain = cell.strip().replace("−", "-")
-    if plain.strip("0123456789.,-"):
-        plain = _BRACKETED.sub(r"-\1", _DECORATION.sub(r"\1", plain))
+    if plain.lstrip("-").strip("0123456789.,"):
+        plain = _NEGATIVE.sub(r"-\1\2", _DECORATION.sub(r"\1", plain))
     return plain

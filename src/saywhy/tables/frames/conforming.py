@@ -64,18 +64,25 @@ def conformed(rows: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
     rows.attrs = {}
     kinds = zip(like.columns.tolist(), rows.dtypes.tolist(), like.dtypes.tolist(), strict=True)
     for name, own, wanted in kinds:
-        if not _is_same_type(own, wanted):
-            try:
-                rows[name] = _conformed(rows[name], like[name], origin)
-            except OverflowError:
-                message = f"Column {name!r} holds too large a number. Correct it."
-                raise DataError(message, column=str(name)) from None
-            except (TypeError, ValueError) as error:
-                raise DataError(
-                    f"Column {name!r} cannot be read as {wanted}, which the background has "
-                    f"({summary(error)}). Correct its values.",
-                    column=str(name),
-                ) from error
+        if own == wanted and isinstance(own, pd.CategoricalDtype):
+            is_alike = own.categories.equals(wanted.categories)  # also in their order
+        elif own == wanted and isinstance(own, np.dtypes.ObjectDType):
+            is_alike = _are_usual_texts(rows[name], like[name])
+        else:
+            is_alike = own == wanted
+        if is_alike:
+            continue
+        try:
+            rows[name] = _conformed(rows[name], like[name], origin)
+        except OverflowError:
+            message = f"Column {name!r} holds too large a number. Correct it."
+            raise DataError(message, column=str(name)) from None
+        except (TypeError, ValueError) as error:
+            raise DataError(
+                f"Column {name!r} cannot be read as {wanted}, which the background has "
+                f"({summary(error)}). Correct its values.",
+                column=str(name),
+            ) from error
     return rows
 
 
@@ -92,11 +99,10 @@ def with_known_gaps(table: pd.DataFrame, categories: Mapping[str, Sequence[Any]]
     return table
 
 
-def _is_same_type(own: Any, wanted: Any) -> bool:
-    """Objects may be of any type, and pandas takes categories in two orders for the same."""
-    if isinstance(own, pd.CategoricalDtype) and own == wanted:
-        return own.categories.equals(wanted.categories)
-    return own == wanted and not isinstance(own, np.dtypes.ObjectDType)
+def _are_usual_texts(cells: "pd.Series[Any]", like: "pd.Series[Any]") -> bool:
+    """Which spares a look at all of the background's objects."""
+    texts = {cell for cell in like.to_numpy()[:200] if isinstance(cell, str)}
+    return all(isinstance(cell, str) and cell in texts for cell in cells.to_numpy())
 
 
 def _conformed(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "pd.Series[Any]":
