@@ -228,6 +228,8 @@ def test_every_slice_is_followed_row_by_row(forests, wholes, task, change, kept)
         (lambda e: e[:, :, 1:], "keeps 2 of 3 classes"),
         (lambda e: e[:, :, [0, 0, 1]], "keeps 3 of 3 classes"),
         (lambda e: e[:, np.array([True, False, True, True])], "a mask on the features"),
+        (lambda e: e[0, :3][::-1], "the rows last"),
+        (lambda e: e[:, np.array([True, False, True, False])][1:], "a mask on the features"),
         (lambda e: e[[0, 1], [1, 2]], "one axis at a time"),
         (lambda e: e[:, :, ["Output 1"]], "by numbers"),
         (lambda e: e[:, [0, 0, 1, 2]], "same name"),

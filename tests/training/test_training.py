@@ -18,7 +18,7 @@ from saywhy.data.explanation import Explanation
 from saywhy.io.glossaries import as_glossary
 from saywhy.training import checkpoints
 from saywhy.training.narrator import corpus, loop, references
-from saywhy.training.narrator.alignment import aligned
+from saywhy.training.narrator.alignment import Alignment
 from saywhy.training.narrator.examples import examples
 from saywhy.training.narrator.pretraining import pretrain
 from saywhy.writing.transformer import folder
@@ -263,7 +263,7 @@ def test_every_text_of_the_phrasebook_is_its_template_filled_in(has_hints):
                 checker.read(text, plan.evidence),
                 Cells(plan, wording, has_hints=has_hints),
             )
-            assert fill(split(text, aligned(text, read, cells).found)) == text
+            assert fill(split(text, Alignment(text, read, cells).found)) == text
 
 
 def test_no_held_out_shape_is_trained_on():

@@ -6,7 +6,6 @@ those is matched with the message of the plan that says the same.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec.structs import asdict
 
@@ -24,28 +23,19 @@ class Unaligned(Exception):
     """The text states a particular that the narrator could only learn by heart."""
 
 
-class Alignment(NamedTuple):
-    found: dict[Span, str | Slot]  # what takes the place of the words in each span
-    told: list[tuple[int, Item]]  # with where the text tells it
+class Alignment:
+    def __init__(self, text: str, read: Sequence[Message], cells: Cells) -> None:
+        self.text, self.cells = text, cells
+        self.found: dict[Span, str | Slot] = {}  # what takes the place of the words in each span
+        self.told: list[tuple[int, Item]] = []  # with where the text tells it
+        for message in read:
+            self._align(message)
+        self._finish([one.span for m in read for one in m.walk() if isinstance(one, Mention)])
+        self.told.sort(key=lambda told: told[0])
 
-
-def aligned(text: str, read: Sequence[Message], cells: Cells) -> Alignment:
-    aligner = _Aligner(text, cells)
-    for message in read:
-        aligner.align(message)
-    aligner.finish([one.span for m in read for one in m.walk() if isinstance(one, Mention)])
-    return Alignment(aligner.found, sorted(aligner.told, key=lambda told: told[0]))
-
-
-class _Aligner:
-    def __init__(self, text: str, cells: Cells) -> None:
-        self._text, self._cells = text, cells
-        self.found: dict[Span, str | Slot] = {}
-        self.told: list[tuple[int, Item]] = []
-
-    def align(self, read: Message) -> None:
+    def _align(self, read: Message) -> None:
         if isinstance(read, Fixed):  # learned as one word, and so always written exactly
-            self.found[read.span] = self._text[slice(*read.span)]
+            self.found[read.span] = self.text[slice(*read.span)]
         parents = []
         for one in listed_in(read):
             items = self._alike(one, read)
@@ -57,14 +47,14 @@ class _Aligner:
             parents += [item.parent for item in items[:1] if item.parent]
         self._fields(read, parents if listed_in(read) else self._alike(read, None))
 
-    def finish(self, mentions: Sequence[Span]) -> None:
+    def _finish(self, mentions: Sequence[Span]) -> None:
         """The classes, the subject and the target may stand anywhere but in a factor."""
-        names = self._cells.names
+        names = self.cells.names
         for name in sorted(names.slots, key=lambda name: -len(names.slots[name])):
-            for start, end in self._free(names.slots[name], 0, len(self._text)):
+            for start, end in self._free(names.slots[name], 0, len(self.text)):
                 if not any(left <= start < right for left, right in mentions):
                     self.found[start, end] = names.slot(name)
-        for figure in re.finditer(r"\d(?:[\d,.]*\d)?%?", self._text):
+        for figure in re.finditer(r"\d(?:[\d,.]*\d)?%?", self.text):
             if self._is_free(*figure.span()):
                 raise self._unaligned(figure.span())
 
@@ -79,7 +69,7 @@ class _Aligner:
             is_in_kind |= is_factor and str(item.topic).startswith("{factor")
             return is_in_kind, sum(planned[key] == said[key] for key in said), item not in used
 
-        items = (item for item in self._cells.items if type(item.message) is type(read))
+        items = (item for item in self.cells.items if type(item.message) is type(read))
         same = [i for i in items if getattr(i.message, "feature", None) == said.get("feature")]
         return sorted(same, key=likeness, reverse=True)
 
@@ -105,7 +95,7 @@ class _Aligner:
         def distance(item: Item) -> tuple[bool, float]:
             planned = asdict(item.message)[name]
             are_figures = isinstance(planned, Figure) and isinstance(value, Figure)
-            is_other = self._text[slice(*span)] != item.slots[name]
+            is_other = self.text[slice(*span)] != item.slots[name]
             return is_other, abs(planned.value - asdict(value)["value"]) if are_figures else 0
 
         if not self._is_free(*span):  # it is said of several factors at once
@@ -126,7 +116,7 @@ class _Aligner:
         if span is None or span[0] == span[1] or not self._is_free(*span):
             return
         if names:
-            article = _DETERMINER.match(self._text, *span) if field == "feature" else None
+            article = _DETERMINER.match(self.text, *span) if field == "feature" else None
             self.found[article.end() if article else span[0], span[1]] = item.slot(names[0])
         elif field != "count":
             raise self._unaligned(span)
@@ -139,7 +129,7 @@ class _Aligner:
 
     def _free(self, words: str, start: int, end: int) -> Iterator[Span]:
         """Where the words stand whole, and not as part of a longer word or number."""
-        text = self._text
+        text = self.text
         for written in dict.fromkeys([words, capitalized(words)]):
             first = start
             while (first := text.find(written, first, end)) >= 0:
@@ -153,4 +143,4 @@ class _Aligner:
         return all(end <= left or right <= start for left, right in self.found)
 
     def _unaligned(self, span: Span) -> Unaligned:
-        return Unaligned(f"a narrator has no slot for {self._text[slice(*span)]!r}")
+        return Unaligned(f"a narrator has no slot for {self.text[slice(*span)]!r}")

@@ -8,7 +8,7 @@ from saywhy.checking.checker import Checker
 from saywhy.language.wording import Wording
 from saywhy.planning.plan import Plan
 from saywhy.training.narrator import invented, invented_imports, invented_sequences
-from saywhy.training.narrator.alignment import aligned
+from saywhy.training.narrator.alignment import Alignment
 from saywhy.training.narrator.pairs import Pair, pairs
 from saywhy.writing.transformer.cells import Cells, listed_in
 from saywhy.writing.writer import Writer
@@ -62,5 +62,4 @@ def phrasebook_pairs(plan: Plan, checker: Checker, *, has_hints: bool) -> list[P
     read = checker.read(text, plan.evidence)
     if list(map(type, read)) != list(map(type, plan.messages)):
         return []
-    cells = Cells(plan, checker.wording, has_hints=has_hints)
-    return pairs(text, aligned(text, read, cells), cells)
+    return pairs(Alignment(text, read, Cells(plan, checker.wording, has_hints=has_hints)))

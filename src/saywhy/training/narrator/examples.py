@@ -18,7 +18,7 @@ from saywhy.data.values import Value
 from saywhy.language.wording import Wording
 from saywhy.language.words import quoted
 from saywhy.planning.plan import Plan, plan
-from saywhy.training.narrator.alignment import Unaligned, aligned
+from saywhy.training.narrator.alignment import Alignment, Unaligned
 from saywhy.training.narrator.pairs import Pair, pairs
 from saywhy.writing.transformer.cells import Cells
 from saywhy.writing.transformer.decoding import LONGEST_PASSAGE
@@ -89,11 +89,10 @@ def _example(record: Explanation, evidence: Evidence, checker: Checker) -> Examp
 
 
 def _pairs(text: str, read: Sequence[Message], planned: Plan, checker: Checker) -> list[Pair]:
-    cells = Cells(planned, checker.wording, has_hints=True)
-    alignment = aligned(text, read, cells)
+    alignment = Alignment(text, read, Cells(planned, checker.wording, has_hints=True))
     if not checker.passes(fill(split(text, alignment.found)), planned.evidence):
         raise Unaligned("with names and values written as saywhy writes them, it fails the check")
-    found = pairs(text, alignment, cells)
+    found = pairs(alignment)
     if any(len(pair.target) >= LONGEST_PASSAGE for pair in found):
         raise Unaligned(f"it has a passage of more than {LONGEST_PASSAGE} words")
     return found

@@ -3,6 +3,8 @@
 Shapes: N sequences, S source tokens, T tokens written, D width, H heads, V vocabulary.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -26,12 +28,10 @@ class CopyTransformer(Writer):
         width = architecture.width
         self.embedding = nn.Embedding(len(vocabulary.tokens), width)
         nn.init.normal_(self.embedding.weight, std=width**-0.5)
-        self.encoder = nn.ModuleList(
-            _EncoderLayer(architecture, dropout) for _ in range(architecture.encoder_layers)
-        )
-        self.decoder = nn.ModuleList(
-            _DecoderLayer(architecture, dropout) for _ in range(architecture.decoder_layers)
-        )
+        parts = {"own": _Attention, "feed": _FeedForward}
+        self.encoder = _stack(architecture.encoder_layers, parts, architecture, dropout)
+        parts |= {"source": _Attention}
+        self.decoder = _stack(architecture.decoder_layers, parts, architecture, dropout)
         self.encoder_norm, self.decoder_norm = _norm(architecture), _norm(architecture)
         if architecture.copies:
             self.pointer = nn.Linear(width, width, bias=False)
@@ -43,7 +43,7 @@ class CopyTransformer(Writer):
         memory = self._encode(tokens, cells, places, present)
         states = embedded = self._embed(written) + self._sinusoids(written)
         for layer in self.decoder:
-            states = layer(states, memory, present)
+            states = layer.feed(layer.source(layer.own(states), memory, present))
         states = self.decoder_norm(states)
         marks = len(self.vocabulary.marks)
         generated = functional.linear(states, self.embedding.weight[marks:]).softmax(-1)
@@ -76,7 +76,7 @@ class CopyTransformer(Writer):
         elif self.architecture.positions == "sequence":
             states = states + self._sinusoids(tokens)
         for number, layer in enumerate(self.encoder):
-            states = layer(states, present if number else first_mask)
+            states = layer.feed(layer.own(states, mask=present if number else first_mask))
         memory: Tensor = self.encoder_norm(states)
         return memory
 
@@ -86,27 +86,6 @@ class CopyTransformer(Writer):
 
     def _sinusoids(self, tokens: Tensor) -> Tensor:
         return torch.from_numpy(self.architecture.sinusoids(tokens.shape[1])).to(tokens.device)
-
-
-class _EncoderLayer(nn.Module):
-    def __init__(self, architecture: Architecture, dropout: float) -> None:
-        super().__init__()
-        self.own, self.feed = _Attention(architecture, dropout), _FeedForward(architecture, dropout)
-
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        output: Tensor = self.feed(self.own(states, mask=mask))
-        return output
-
-
-class _DecoderLayer(nn.Module):
-    def __init__(self, architecture: Architecture, dropout: float) -> None:
-        super().__init__()
-        self.own, self.feed = _Attention(architecture, dropout), _FeedForward(architecture, dropout)
-        self.source = _Attention(architecture, dropout)
-
-    def forward(self, states: Tensor, memory: Tensor, present: Tensor) -> Tensor:
-        output: Tensor = self.feed(self.source(self.own(states), memory, present))
-        return output
 
 
 class _Sublayer(nn.Module):
@@ -158,6 +137,13 @@ class _FeedForward(_Sublayer):
     def forward(self, states: Tensor) -> Tensor:
         hidden = functional.leaky_relu(self.up(self.before(states)), self.architecture.leak)
         return self.after(states, self.down(hidden))
+
+
+def _stack(depth: int, parts: dict[str, Any], architecture: Architecture, dropout: float) -> Any:
+    return nn.ModuleList(
+        nn.ModuleDict({name: kind(architecture, dropout) for name, kind in parts.items()})
+        for _ in range(depth)
+    )
 
 
 def _norm(architecture: Architecture) -> nn.RMSNorm | nn.LayerNorm:

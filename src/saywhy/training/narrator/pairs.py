@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from saywhy.training.narrator.alignment import Alignment, Unaligned
 from saywhy.writing.transformer import outlines
-from saywhy.writing.transformer.cells import Cells
 from saywhy.writing.transformer.linearization import Tokens
 from saywhy.writing.transformer.outlines import PREDICTION
 from saywhy.writing.transformer.templates import Slot, split
@@ -19,8 +18,8 @@ class Pair(NamedTuple):
     target: Tokens
 
 
-def pairs(text: str, alignment: Alignment, cells: Cells) -> list[Pair]:
-    edges = _passage_edges(text, alignment)
+def pairs(alignment: Alignment) -> list[Pair]:
+    text, cells, edges = alignment.text, alignment.cells, _passage_edges(alignment)
     outline = [_topics(alignment, start, end) for start, end in pairwise(edges)]
     found = [Pair(cells.overview(), outlines.as_tokens(outline))]
     for passage, (start, end) in zip(cells.passages(outline), pairwise(edges), strict=True):
@@ -36,12 +35,13 @@ def pairs(text: str, alignment: Alignment, cells: Cells) -> list[Pair]:
     return found
 
 
-def _passage_edges(text: str, alignment: Alignment) -> list[int]:
+def _passage_edges(alignment: Alignment) -> list[int]:
     """A passage begins with a sentence that has new topics, and holds all that is said of them.
 
     The opening is one passage, even where its last sentence goes on to factors. So is a closing
     after the last factor.
     """
+    text = alignment.text
     ends = [
         stop.end()
         for stop in _SENTENCE_END.finditer(text)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, softmax
 
 from saywhy.writing.transformer.architecture import EPSILON, Architecture, Floats
 from saywhy.writing.transformer.linearization import Ids, Sources
@@ -114,16 +115,14 @@ class Decoding:
         network, memory = self._network, self._cache["memory"]
         embeddings = network.weights["embedding.weight"]
         chances = np.zeros((len(states), len(embeddings)), dtype=np.float32)
-        chances[:, network.marks :] = _softmax(states[:, 0] @ embeddings[network.marks :].T)
+        chances[:, network.marks :] = softmax(states[:, 0] @ embeddings[network.marks :].T, axis=-1)
         if not network.architecture.copies:
             return chances
         # Equation 4 of the paper.
         queries = network.linear("pointer", states) / states.shape[-1] ** 0.5
         pointed = attention(queries, memory, self._cache["mask"])
         signals = np.concatenate([pointed @ memory, states, embedded], axis=-1)[:, 0]
-        gate = (
-            1 + np.tanh((network.linear("gate", signals) + network.weights["gate.bias"]) / 2)
-        ) / 2
+        gate = expit(network.linear("gate", signals) + network.weights["gate.bias"])
         chances *= gate
         places = self._cache["tokens"] + len(embeddings) * np.arange(len(states))[:, None]
         np.add.at(chances.ravel(), places.ravel(), ((1 - gate) * pointed[:, 0]).ravel())
@@ -138,9 +137,7 @@ def padding(tokens: Ids) -> Array:
 
 def attention(queries: Array, keys: Array, mask: Array | None) -> Array:
     scores = queries @ keys.swapaxes(-1, -2)
-    if mask is not None:
-        scores += mask
-    return _softmax(scores)
+    return np.asarray(softmax(scores if mask is None else scores + mask, axis=-1))
 
 
 def _fused(name: str, weights: Mapping[str, Floats], sizes: Architecture) -> dict[str, Floats]:
@@ -160,17 +157,3 @@ def _fused(name: str, weights: Mapping[str, Floats], sizes: Architecture) -> dic
         f"{name}.seek.weight": seek.reshape(-1, sizes.width),
         f"{name}.take.weight": take.reshape(-1, sizes.width).T,
     }
-
-
-def _softmax(scores: Array) -> Array:
-    """numpy is slow along short rows, so each row's highest score is sought only where needed."""
-    ones = np.ones(scores.shape[-1], dtype=scores.dtype)
-    rows = scores.reshape(-1, len(ones))
-    with np.errstate(over="ignore", invalid="ignore"):
-        powers: Array = np.exp(rows)
-        sums = powers @ ones
-    if (unsafe := ~((sums > 1e-20) & (sums < 1e30))).any():
-        powers[unsafe] = np.exp(rows[unsafe] - rows[unsafe].max(axis=1, keepdims=True))
-        sums[unsafe] = powers[unsafe] @ ones
-    powers /= sums[:, None]
-    return powers.reshape(scores.shape)

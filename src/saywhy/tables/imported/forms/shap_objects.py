@@ -97,7 +97,7 @@ def _origins(explanation: Any) -> tuple[Shape, Indices, Indices]:
             places = np.indices(whole, sparse=True)
             grids = [np.broadcast_to(axis, whole).reshape(shape) for axis in places]
             for step in explanation.op_history:
-                key = _without_names(step.args[0], grids[2])
+                key = _key(step.args[0], *grids[1:])
                 grids = [grid[key] for grid in grids]
             for kept in _layouts(explanation.shape) if grids[0].shape == explanation.shape else ():
                 rows, features, outputs = (grid.reshape(kept) for grid in grids)
@@ -107,7 +107,7 @@ def _origins(explanation: Any) -> tuple[Shape, Indices, Indices]:
     raise AttributionError(
         "The explanation has no weight, value and name for each feature, as after hstack, a mask "
         "on the features, or an index of one feature alone. Pass it whole, or index one axis at a "
-        "time, by numbers."
+        "time, by numbers, and the rows last."
     )
 
 
@@ -140,15 +140,19 @@ def _layouts(shape: Shape) -> list[Shape]:
     return {1: [(1, *shape, 1)], 2: [(*shape, 1), (1, *shape)], 3: [shape]}.get(len(shape), [])
 
 
-def _without_names(key: tuple[Any, ...], outputs: Indices) -> tuple[Any, ...]:
-    """The whole's names are lost, so a name stands for place 0, where the class is the same."""
+def _key(key: tuple[Any, ...], features: Indices, outputs: Indices) -> tuple[Any, ...]:
+    """As numpy takes it. An IndexError says that what it kept cannot be known."""
+    # Where a row has as many classes as features, shap indexes the names along the classes.
+    if features.shape == (len(features),) * 2 and np.ptp(features, axis=0).any():
+        raise IndexError
     parts = [part for part in key if part is not None]  # shap adds no axis
     for place, part in enumerate(parts):
-        if np.asarray(part).dtype.kind == "U":
-            is_from_end = any(earlier is Ellipsis for earlier in parts[:place])
-            if np.ptp(outputs, axis=place - len(parts) * is_from_end).any():
-                raise IndexError
-            parts[place] = np.zeros(np.shape(part), dtype=int)
+        kind = np.asarray(part).dtype.kind
+        axis = place - len(parts) * any(earlier is Ellipsis for earlier in parts[:place])
+        # shap misnames the features that a mask keeps, and the whole's names for classes are lost.
+        if kind in "bU" and np.ptp(features if kind == "b" else outputs, axis=axis).any():
+            raise IndexError
+        parts[place] = np.zeros(np.shape(part), dtype=int) if kind == "U" else part
     return tuple(parts)
 
 
