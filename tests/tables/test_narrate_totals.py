@@ -93,6 +93,18 @@ def test_a_feature_that_equals_the_sum_by_chance_is_kept():
     assert [weights(one) for one in found] == [own] * 5
 
 
+@pytest.mark.parametrize(
+    "wide",
+    [
+        {"age": 0.5, "dose": -0.2, "zz": 0.3},
+        {"zz": [0.4, 0.1], "age": [0.5, 0.3], "dose": [-0.2, -0.1]},
+    ],
+)
+def test_a_sum_that_comes_last_or_recurs_is_not_told_as_a_feature(wide):
+    with pytest.raises(saywhy.SaywhyError, match=r"'zz' equals the sum.*remove it.*'rows'"):
+        saywhy.narrate(wide, scale="value")
+
+
 def test_features_that_are_alike_or_weigh_nothing_are_kept():
     wide = pd.DataFrame({"age": WEIGHTS["speed"], "years": WEIGHTS["speed"], "dose": 0.0})
     assert set(weights(narrated(long(wide), scale="value")[0])) == set(wide)

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from saywhy.data.evidence import Evidence, Factor, strongest_first
+from saywhy.data.evidence import Comparison, Evidence, Factor, strongest_first
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
 from saywhy.errors import AttributionError, SaywhyError
 from saywhy.tables.background.profiles import Profile
+from saywhy.tables.frames import Floats
 from saywhy.tables.groups import Groups
 from saywhy.tables.imported.outcomes import Outcomes
 from saywhy.tables.imported.values import Values
@@ -29,7 +30,7 @@ class Importer:
     def __init__(self, outcomes: Outcomes, values: Values, glossary: Glossary, target: str | None):
         self._outcomes, self._values, self._target = outcomes, values, target
         self._groups = Groups(outcomes.given.names, values.background, glossary)
-        self._comparisons: dict[str, pd.Series[str]] = {}
+        self._comparisons: dict[str, dict[int, Comparison]] = {}
 
     def evidence(self, row: int, select: Callable[[Evidence], Evidence]) -> Evidence:
         """With the factors that `select` marks to tell, and the comparisons that they may have."""
@@ -64,10 +65,12 @@ class Importer:
             return factor
         name, usual = factor.name, self._values.background[factor.name][1]
         if name not in self._comparisons:
-            cells = self._values.cells[name]
+            cells, found = self._values.cells[name], dict[int, Comparison]()
             places = pd.Series(usual.places(cells), cells.index)
-            each = (_comparisons(places, batch[name], usual) for batch in self._batches)
-            self._comparisons[name] = pd.concat(each)
+            for batch in self._batches:
+                own = places.reindex(batch.index).to_numpy(), batch[name].to_numpy(dtype=float)
+                found.update(zip(batch.index, _comparisons(*own, usual), strict=True))
+            self._comparisons[name] = found
         kind = self._comparisons[name][row]
         return replace(factor, comparison=kind, mean=usual.mean if kind == "mean" else None)
 
@@ -83,21 +86,19 @@ class Importer:
         return [pd.DataFrame(list(own.values()), list(own), names) for own in found.values()]
 
 
-def _comparisons(
-    places: "pd.Series[float]", weights: "pd.Series[float]", usual: Profile
-) -> "pd.Series[str]":
+def _comparisons(places: Floats, weights: Floats, usual: Profile) -> list[Comparison]:
     """With no model to try, a row's weight must lie beyond those of the rows near a usual value."""
-    places, found = places.reindex(weights.index), pd.Series("none", weights.index)
-    known = pd.DataFrame({"place": places, "weight": weights})[np.isfinite(places + weights)]
+    found = np.full(len(places), "none", dtype=object)
+    known = np.flatnonzero(np.isfinite(places + weights))
     median = usual.positions[(len(usual.positions) - 1) // 2]
     for kind, value in ("mean", usual.mean), ("typical", median):  # the last that holds is told
         if value is None or len(known) < FEWEST:
             continue
-        shares = usual.shares(np.append(known["place"], value))
-        near = known.assign(distance=np.abs(shares[:-1] - shares[-1]))
-        near = near.nsmallest(np.clip(len(known) // 10, FEWEST, MOST), "distance")
-        if near["distance"].max() <= NEAR:
-            low, high = np.percentile(near["weight"], [10, 90])
-            is_near = places.between(min(*near["place"], value), max(*near["place"], value))
-            found[~is_near & ~weights.between(min(low, 0), max(high, 0))] = kind
-    return found
+        distances = np.abs(usual.shares(places) - usual.shares(np.array([value])))
+        near = known[distances[known].argsort(kind="stable")]
+        near = near[: np.clip(len(known) // 10, FEWEST, MOST)]
+        if distances[near].max() <= NEAR:
+            low, high = np.percentile(weights[near], [10, 90])
+            is_apart = (places < min(*places[near], value)) | (places > max(*places[near], value))
+            found[is_apart & ((weights < min(low, 0)) | (weights > max(high, 0)))] = kind
+    return list(found)

@@ -99,7 +99,9 @@ def _total(
         warn(f"{said} and the base, so it is taken as the total. If it is a feature, pass 'rows'.")
         return one
     doubt = f"{said}. If it is their total, remove it, and if it is a feature, pass 'rows'."
-    if not given.is_ordered and (one.chance < _UNLIKELY or one.name == lines.columns[-1]):
+    # In a lone row of short numbers, some weight often comes within rounding of the sum.
+    is_close = not given.is_ordered and one.chance < _UNLIKELY
+    if is_close or len(lines) > 1 or one.name == lines.columns[-1]:
         raise AttributionError(doubt)
     warn(doubt)
     return None
