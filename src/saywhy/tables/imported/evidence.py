@@ -68,8 +68,8 @@ class Importer:
             cells, found = self._values.cells[name], dict[int, Comparison]()
             places = pd.Series(usual.places(cells), cells.index)
             for batch in self._batches:
-                own = places.reindex(batch.index).to_numpy(), batch[name].to_numpy(dtype=float)
-                found.update(zip(batch.index, _comparisons(*own, usual), strict=True))
+                own = np.array([places.reindex(batch.index), batch[name]], dtype=float)
+                found.update(zip(batch.index, _comparisons(own[0], own[1], usual), strict=True))
             self._comparisons[name] = found
         kind = self._comparisons[name][row]
         return replace(factor, comparison=kind, mean=usual.mean if kind == "mean" else None)
