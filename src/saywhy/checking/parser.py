@@ -31,6 +31,7 @@ MOST_LISTED, MOST_CLAUSES, MOST_STOPS, MOST_CHARACTERS = 12, 4, 200, 10_000
 _STOP = re.compile(r"\.(?: |(\n\n?)|\Z)")
 _END = re.compile(r"(?<=\.)\s|\n")  # of any sentence
 _MOST_INSIDE = 5  # stops in one of the phrasebook's, among other sentences
+_SEPARATOR = re.compile("|".join(SEPARATORS))
 _HOLDERS = Message, tuple
 _QUOTED = '"[^"]*"|“[^”]*”'
 _QUOTE = re.compile(f'"([^"]{{0,{LONGEST_EXCERPT}}})"|“([^”]{{0,{LONGEST_EXCERPT}}})”')
@@ -171,9 +172,8 @@ class Parser:
         for length, one in self._found[kinds, words, self._wording.score]:
             listed = *before, replace(one, span=(start, end := start + length))
             found.append((end, listed))
-            separator = next((s for s in SEPARATORS if text.startswith(s, end)), None)
-            if separator and len(before) < MOST_LISTED:
-                found += self._list(kinds, text, end + len(separator), listed)
+            if (separator := _SEPARATOR.match(text, end)) and len(before) < MOST_LISTED:
+                found += self._list(kinds, text, separator.end(), listed)
         return found
 
 

@@ -57,7 +57,21 @@ def tree(page: str, kinds: Kinds) -> Node:
             slots = (part.field for part in parts if isinstance(part, Slot))
             if required <= {*fixed, *slots, "feature", "code"}:  # these come with other words
                 node.endings.append((entry.kind, fixed))
-    return root
+    return _shortened(root)
+
+
+def _shortened(node: Node) -> Node:
+    """Words that can go on in one way only are read at once."""
+    for edges in node.words.values():
+        for words in list(edges):
+            after = _shortened(edges.pop(words))
+            ways = [way for some in after.words.values() for way in some.items()]
+            if len(ways) == 1 and not (after.slots or after.endings):
+                words, after = words + ways[0][0], ways[0][1]
+            edges[words] = after
+    for after in node.slots.values():
+        _shortened(after)
+    return node
 
 
 def _wordings(parts: Sequence[Part]) -> Iterator[tuple[Fields, list[str | Slot]]]:

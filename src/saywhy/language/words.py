@@ -68,6 +68,7 @@ def head_of(phrase: str) -> str:
     return words[-1] if words else ""
 
 
+@_remembered
 def starts_with_gerund(phrase: str) -> bool:
     first = phrase.removeprefix("not ").split()[0].lower()
     return first.endswith("ing") and first not in _NOT_GERUNDS
@@ -156,8 +157,8 @@ def joined(parts: Sequence[str], *, ends_sentence: bool = False) -> str:
 
 
 def capitalized(sentence: str) -> str:
-    first = sentence.split()[0]
-    keeps_its_case = any(letter.isupper() for letter in first[1:])  # pH, eGFR
+    first = sentence.split(maxsplit=1)[0]
+    keeps_its_case = first[1:] != first[1:].lower()  # pH, eGFR
     capital = sentence[0].upper()
     return sentence if keeps_its_case or capital.lower() != sentence[0] else capital + sentence[1:]
 
