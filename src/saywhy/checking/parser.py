@@ -59,7 +59,8 @@ class Parser:
         self._meant = {"1", *re.findall(figures.DIGITS, " ".join(own))}
         self._numeral = re.compile(rf"{_QUOTED}|(?<![\w.,])({figures.DIGITS})")
         bracketed = sorted((words for words in own if ")" in words), key=len, reverse=True)
-        skipped = "|".join([*map(re.escape, bracketed), _QUOTED, "[^)]"])
+        plain = [] if bracketed else ['[^)"“]+']  # which is quicker
+        skipped = "|".join([*map(re.escape, bracketed), _QUOTED, *plain, "[^)]"])
         self._to_bracket = re.compile(rf"(?:{skipped})*+\)?")
 
     def parse(self, text: str, start: int = 0) -> list[Message] | None:
@@ -140,6 +141,8 @@ class Parser:
             feature, rest = fields.get("feature"), text[position:]
             own = term if feature is None else self._wording.terms[feature]
             for (slot, inner, is_list), after in node.slots.items():
+                if after.clue and not after.clue.search(rest):
+                    continue
                 for length, said in self._slot(slot, inner, is_list, rest, own):
                     # Another feature's phrase, such as "(yes)", is none of this one's.
                     if feature is None or said.get("feature", feature) == feature:

@@ -22,6 +22,7 @@ class Node(Struct):
     words: dict[str, dict[str, "Node"]] = {}  # by their first character
     slots: dict[tuple[Slot, Kinds, bool], "Node"] = {}  # with what each holds, and if as a list
     endings: list[tuple[type[Message], Fields]] = []
+    clue: re.Pattern[str] | None = None  # after a list: without these words, it need not be read
 
 
 @cache
@@ -69,8 +70,10 @@ def _shortened(node: Node) -> Node:
             if len(ways) == 1 and not (after.slots or after.endings):
                 words, after = words + ways[0][0], ways[0][1]
             edges[words] = after
-    for after in node.slots.values():
-        _shortened(after)
+    for (_, _, is_list), after in node.slots.items():
+        ways = [words for some in _shortened(after).words.values() for words in some]
+        if is_list and not (after.slots or after.endings):
+            after.clue = re.compile("|".join(map(re.escape, ways)))
     return node
 
 

@@ -4,11 +4,12 @@ With the background's values, that tests the weight; exact methods have found th
 With the typical value or the mean, it tests the direction that a comparison would imply.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from msgspec.structs import replace
 
 from saywhy.data.evidence import Comparison, Evidence, Factor, ModelCheck
@@ -26,7 +27,20 @@ NO_EFFECT = 0.01  # of the factor's weight
 _REFERENCE, _TYPICAL, *_BESIDE_MEAN = range(-1, 3)  # all its rows, or one of the usual rows
 
 Sides = tuple[int, int | None]
-Place = tuple[int, int]  # a factor's row, and its place among that row's
+
+
+class _Told(Struct, gc=False):
+    """A factor, and what its trials have shown so far."""
+
+    row: int
+    place: int  # among its row's
+    factor: Factor
+    effect: float | None
+    comparison: Comparison | None = None
+    mean: float | None = None
+
+    def agrees(self, effect: float) -> bool:
+        return judged(self.factor.weight, effect) == "agrees"
 
 
 class _Donors(NamedTuple):
@@ -47,7 +61,7 @@ class Batch(NamedTuple):
 class ModelChecker:
     def __init__(self, model: Model, background: Background, lineage: Lineage) -> None:
         self._model, self._background = model, background
-        self._column_of = {name: column for column, name in enumerate(background.names)}
+        self._means = {name: profile.mean for name, (_, profile) in background.columns.items()}
         self._owner_of = dict(zip(background.names, background.groups.owners.tolist(), strict=True))
         self._donors = Memo(self._donors_for)
         # The model only ever gets values that occur, so two neighbours stand in for the mean.
@@ -58,44 +72,41 @@ class ModelChecker:
 
     def __call__(self, found: Sequence[Evidence], batch: Batch) -> list[Evidence]:
         factors = [list(one.factors) for one in found]
-        told = {
-            (row, at): f for row, own in enumerate(factors) for at, f in enumerate(own) if f.told
-        }
-        effects = {place: self._known(f, place[0], batch) for place, f in told.items()}
-        asked = [(place, _REFERENCE) for place, effect in effects.items() if effect is None]
-        ordered = [place for place, factor in told.items() if factor.percentile is not None]
-        tried = self._effects([*asked, *((place, _TYPICAL) for place in ordered)], told, batch)
-
-        def agrees(place: Place, usual: int) -> bool:
-            return judged(told[place].weight, tried[place, usual]) == "agrees"
-
-        typical = {place for place in ordered if agrees(place, _TYPICAL) and not told[place].reads}
-        means = {place: self._mean(told[place]) for place in ordered if place not in typical}
-        asked = [(p, one) for p, mean in means.items() if mean is not None for one in _BESIDE_MEAN]
-        tried |= self._effects(asked, told, batch)
-        for place, factor in told.items():
-            effect = effects[place]
-            check = judged(factor.weight, tried[place, _REFERENCE] if effect is None else effect)
-            comparison: Comparison | None = "typical" if place in typical else None
-            mean = means.get(place)
-            if place in means:
-                is_borne_out = mean is not None and all(agrees(place, n) for n in _BESIDE_MEAN)
-                comparison, mean = ("mean", mean) if is_borne_out else ("none", None)
-            checked = replace(factor, model_check=check, comparison=comparison, mean=mean)
-            factors[place[0]][place[1]] = checked
+        told = [
+            _Told(row, at, factor, self._known(factor, row, batch))
+            for row, own in enumerate(factors)
+            for at, factor in enumerate(own)
+            if factor.told
+        ]
+        unknown = [(one, _REFERENCE) for one in told if one.effect is None]
+        ordered = [one for one in told if one.factor.percentile is not None]
+        effects = iter(self._effects([*unknown, *((one, _TYPICAL) for one in ordered)], batch))
+        for one, _ in unknown:
+            one.effect = next(effects)
+        for one, effect in zip(ordered, effects, strict=True):
+            one.comparison = "typical" if one.agrees(effect) and not one.factor.reads else "none"
+        self._try_means([one for one in ordered if one.comparison == "none"], batch)
+        for one in told:
+            check = judged(one.factor.weight, one.effect or 0.0)
+            factors[one.row][one.place] = replace(
+                one.factor, model_check=check, comparison=one.comparison, mean=one.mean
+            )
         return [replace(one, factors=tuple(own)) for one, own in zip(found, factors, strict=True)]
 
-    def _mean(self, factor: Factor) -> float | None:
-        return self._background.profiles[self._column_of[factor.name]].mean
+    def _try_means(self, told: Sequence[_Told], batch: Batch) -> None:
+        told = [one for one in told if self._means[one.factor.name] is not None]
+        effects = self._effects([(one, usual) for one in told for usual in _BESIDE_MEAN], batch)
+        for one, below, above in zip(told, effects[::2], effects[1::2], strict=True):
+            if one.agrees(below) and one.agrees(above):
+                one.comparison, one.mean = "mean", self._means[one.factor.name]
 
     def _known(self, factor: Factor, row: int, batch: Batch) -> float | None:
         """Not for a sum of factors, whose effects need not add up."""
         effects, (toward, away) = batch.attributions[row].effects, batch.sides[row]
-        owners = {self._owner_of[name] for name in factor.members or (factor.name,)}
-        if effects is None or len(owners) > 1:
+        owner, *others = map(self._owner_of.__getitem__, factor.members or (factor.name,))
+        if effects is None or (others and {*others} != {owner}):
             return None
-        own: list[float] = effects[owners.pop()].tolist()
-        return own[toward] - (0 if away is None else own[away])
+        return effects.item(owner, toward) - (0 if away is None else effects.item(owner, away))
 
     def _donors_for(self, key: tuple[tuple[str, ...], int]) -> _Donors:
         names, usual = key
@@ -108,21 +119,18 @@ class ModelChecker:
         _, first, counts = np.unique(codes, axis=0, return_index=True, return_counts=True)
         return _Donors(takes, first, counts / len(reference))
 
-    def _effects(
-        self, asked: Sequence[tuple[Place, int]], told: Mapping[Place, Factor], batch: Batch
-    ) -> dict[tuple[Place, int], float]:
+    def _effects(self, asked: Sequence[tuple[_Told, int]], batch: Batch) -> list[float]:
         """Each is the row's own output, less its mean output with the donors' values."""
         if not asked:
-            return {}
-        named = ((told[place], usual) for place, usual in asked)
+            return []
+        named = ((one.factor, usual) for one, usual in asked)
         donors = [self._donors[(*(f.members or (f.name,)),), usual] for f, usual in named]
         takes, donor, shares = zip(*donors, strict=True)
         ask = np.arange(len(asked)).repeat(list(map(len, donor)))
-        row = np.array([row for (row, _), _ in asked])[ask]
+        row = np.array([one.row for one, _ in asked])[ask]
         scores = self._mixer.of(batch.rows)(row, np.concatenate(donor), np.array(takes)[ask])
         effects = self._outputs(batch.scores[row], row, batch) - self._outputs(scores, row, batch)
-        means = np.bincount(ask, effects * np.concatenate(shares))
-        return dict(zip(asked, means.tolist(), strict=True))
+        return list(np.bincount(ask, effects * np.concatenate(shares)).tolist())
 
     def _outputs(self, scores: Floats, row: Indices, batch: Batch) -> Floats:
         """What the weights of each one's row explain."""
