@@ -28,6 +28,7 @@ from saywhy.tables.models.decisions import require_list
 from saywhy.tables.notices.assessor import Assessor, adverse_class
 from saywhy.tables.questions import Changes, WhyNot, differences, goal_of
 from saywhy.tables.story.survey import survey
+from saywhy.tables.unknown_values import warn_of_unknown_values
 
 BATCH = 256
 _QUICK_CELLS = 50_000
@@ -212,4 +213,6 @@ class Explainer:
         def examine(own: pd.DataFrame, _: list[str]) -> Iterable[Evidence]:
             return (selection.without_minor_doubts(f, length) for f in self._inquiry(own, select))
 
-        return self._answer(rows, examine, on_error, "table", is_quiet)
+        found = self._answer(rows, examine, on_error, "table", is_quiet)
+        warn_of_unknown_values(self._examiner, [one._evidence for one in found if one._evidence])
+        return found

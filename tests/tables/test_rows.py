@@ -94,6 +94,14 @@ def test_an_unseen_category_is_explained_if_the_model_takes_it(explainer, custom
     assert factor(found.to_dict(), "region")["value"] == "Moon"
 
 
+def test_a_warning_names_the_nearest_known_category(explainer, customers):
+    with pytest.warns(UserWarning) as caught:
+        found = explainer.explain(customers.head(3).assign(contract=["one year", "Weekly", "?"]))
+    assert all("may be guessing" in one.text for one in found)
+    [message] = (str(one.message) for one in caught if "does not know" in str(one.message))
+    assert "'one year' for 'contract'" in message and message.endswith("is 'One year'.")
+
+
 def test_ids_are_strings_from_the_column_or_the_index(customers, churn_model, numbers):
     assert record(churn_model, customers, customers.iloc[[7]])["id"] == "7"
     table = numbers.assign(key=range(100, 400))

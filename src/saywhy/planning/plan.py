@@ -75,7 +75,7 @@ def _unseen(evidence: Evidence, mentions: Mentions) -> list[Message]:
     """An unknown category leaves the model guessing however little it weighs."""
     if not (unseen := [factor for factor in evidence.factors if factor.unseen]):
         return []
-    others = [f for f in unseen if not f.told and f.kind == "category" and f.weight]
+    others = [f for f in unseen if not f.told and f.kind in ("category", "yes_no") and f.weight]
     named = [bare(factor) for factor in unseen if factor.told]
     named += map(mentions.alone, others[:_MOST_UNSEEN])
     return [Unseen(mention=one, link="also" if at else None) for at, one in enumerate(named)]

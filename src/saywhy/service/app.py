@@ -24,7 +24,7 @@ from saywhy.service.batcher import BATCH, Batcher
 from saywhy.service.forms import Rows, SequenceForm, TableForm
 from saywhy.service.routes import Explain, Route, questions
 from saywhy.service.schemas import MOST_BYTES, MOST_ROWS, openapi
-from saywhy.service.unknown_values import unknown_values
+from saywhy.tables.unknown_values import unknown_values
 
 PATIENCE = 10  # seconds, for a client to send or to read
 

@@ -1,10 +1,11 @@
 """Categories that the model does not know, each with the nearest that it does."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from difflib import SequenceMatcher
 
 from saywhy.data.evidence import Evidence
 from saywhy.data.values import Value
+from saywhy.errors import warn
 from saywhy.tables.background.profiles import plain
 from saywhy.tables.examiner import Examiner
 
@@ -13,10 +14,21 @@ _TRUTHS |= dict.fromkeys(["false", "no", "f", "n", "0"], "no")
 _MOST_COMPARED, _LONGEST = 1_000, 60  # values, and their characters
 
 
-def unknown_values(examiner: Examiner, evidence: Evidence) -> Iterator[tuple[str, str]]:
+def warn_of_unknown_values(examiner: Examiner, found: Iterable[Evidence]) -> None:
+    """Of each column's first."""
+    warned: set[str] = set()
+    for evidence in found:
+        for name, message in unknown_values(examiner, evidence, warned):
+            warned.add(name)
+            warn(message)
+
+
+def unknown_values(
+    examiner: Examiner, evidence: Evidence, skipped: Collection[str] = ()
+) -> Iterator[tuple[str, str]]:
     """Each one's column, and a sentence about it."""
     for factor in evidence.factors:
-        if factor.unseen and factor.kind in ("category", "yes_no"):
+        if factor.unseen and factor.kind in ("category", "yes_no") and factor.name not in skipped:
             profile = examiner.background.profiles[examiner.names.index(factor.name)]
             known = [*profile.categories, *examiner.model.categories.get(factor.name, ())]
             nearest = _nearest(factor.value, [one for one in map(plain, known) if one is not None])
