@@ -97,7 +97,7 @@ def score(evidence: Evidence, wording: Wording, told: Told) -> tuple[float | Non
     if (exact := evidence.output_of(label)) is None:
         return None, "", ""
     figure = _as_told(exact, told[None])
-    words = figure and Writer(wording).say(figure).words
+    words = figure and Writer(wording).say(figure.meaning).words
     if evidence.prediction.value is not None:
         [short] = figures([exact], Feature(prefix=wording.measure.prefix), coarse=True)
         return exact, words or wording.measure.written(short.value), ""
