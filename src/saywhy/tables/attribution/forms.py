@@ -1,7 +1,7 @@
 """The two forms that a surrogate may take.
 
-Each is fitted to weighted samples, and is given walks: where each starts, and its order of the
-columns. `paths` is (steps + 1, walks, rows): the output at the start, and after each step.
+Each is fitted to SAMPLES mixtures of PARENTS rows each, and is given walks: their starts, and their
+orders. `paths` is (steps + 1, walks, rows): the output at the start, and after each step.
 """
 
 from functools import cache
@@ -15,7 +15,8 @@ from saywhy.tables.frames import Floats, Indices
 
 
 class Quadratic:
-    SAMPLES, RIDGE, ITERATIONS = 12_000, 2.0, 30
+    SAMPLES, PARENTS = 16_000, 16  # the columns of mixtures of two would be hard to tell apart
+    RIDGE, ITERATIONS = 2.0, 14
 
     def __init__(
         self, samples: Floats, outputs: Floats, weights: Floats, starts: Floats, orders: Indices
@@ -70,7 +71,8 @@ def _with_ones(numbers: Floats) -> Floats:
 class Bumps:
     """Gaussians around some of the samples. Each is a product of one term for each column."""
 
-    SAMPLES, CENTRES, RIDGE = 6_000, 512, 1e-6
+    SAMPLES, PARENTS = 6_000, 2
+    CENTRES, RIDGE = 512, 1e-6
 
     def __init__(
         self, samples: Floats, outputs: Floats, weights: Floats, starts: Floats, orders: Indices

@@ -71,7 +71,7 @@ class SampledShapley:
         moving = groups.by_name[sizes[groups.by_name] > NOTHING * sizes.max()]
         if len(moving) not in SURROGATE_WIDTHS or np.abs(noise).max() < NOTHING * sizes.max():
             return None
-        surrogate = Surrogate(self._model, self._mixer, background, moving, self._seed)
+        surrogate = Surrogate(self._model, background, moving, self._seed)
         variance = (noise**2).sum(axis=2).mean()
         leverage = Leverage(surrogate, self._mixer, background, self._seed, variance)
         calls = leverage.calls_needed(rows, background.scores[chosen])

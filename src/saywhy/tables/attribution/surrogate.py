@@ -8,48 +8,43 @@ from saywhy.tables.attribution.forms import Bumps, Quadratic
 from saywhy.tables.attribution.walks import rounds
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.mixtures import Mixer, Takes
+from saywhy.tables.mixtures import Takes, taken
 from saywhy.tables.models.model import Model
 
 ROUNDS = 4
 MOST_NARROW = 10  # columns, that bumps can cover
-_SOURCES = 1_000  # rows of the background, whose mixtures it is fitted to
 _ROWS_AT_ONCE = 32
 
 
 class Surrogate:
     """Each of the `columns` is one number, and the model's log-odds or value a form of those."""
 
-    def __init__(
-        self, model: Model, mixer: Mixer, background: Background, columns: Indices, seed: int
-    ) -> None:
+    def __init__(self, model: Model, background: Background, columns: Indices, seed: int) -> None:
         self._background, self.columns = background, columns
         self._is_chance, width = model.output == "probability", len(columns)
         form = Bumps if width <= MOST_NARROW else Quadratic
-        random, size = np.random.default_rng(seed), form.SAMPLES
-        rows = background.table.sample(min(_SOURCES, len(background.table)), random_state=random)
-        row, donor = (random.integers(len(one), size=size) for one in (rows, mixer.donors))
-        takes = np.zeros((size, len(background.names)), dtype=bool)
-        takes[:, columns] = random.random((size, width)) < random.random((size, 1))
-        outputs = mixer.of(rows)(row, donor, takes)[:, -1]
-        weights = np.ones(size)
+        random, table = np.random.default_rng(seed), background.table
+        parents = random.integers(len(table), size=(form.SAMPLES, form.PARENTS))
+        chosen = np.zeros((form.SAMPLES, table.shape[1]), dtype=np.intp)
+        chosen[:, columns] = random.integers(form.PARENTS, size=(form.SAMPLES, width))
+        sources = np.take_along_axis(parents, chosen, axis=1)
+        outputs, weights = model.scores(taken(table, sources))[:, -1], np.ones(form.SAMPLES)
         if self._is_chance:
             weights = np.sqrt(outputs * (1 - outputs) + 0.02)  # errors matter most near one half
             outputs = special.logit(outputs.clip(1e-9, 1 - 1e-9))
         self._mean = float(np.average(outputs, weights=weights**2))
         outputs = outputs - self._mean
         # A category stands for the mean output of the samples that have it.
-        bins = np.where(takes, background.bins(mixer.donors)[donor], background.bins(rows)[row])
         self._effects = {
-            at: pd.Series(outputs).groupby(bins[:, at]).mean()
-            for at in columns
-            if not len(background.profiles[at].positions)
+            at: pd.Series(outputs).groupby(profile.bins(table.iloc[:, at])[sources[:, at]]).mean()
+            for at, profile in enumerate(background.profiles)
+            if not len(profile.positions)
         }
-        raw = self._raw(background.table)
+        raw = self._raw(table)
         self._low, self._high = raw.min(axis=0), raw.max(axis=0)
         self._centre, self._spread = raw.mean(axis=0), np.maximum(raw.std(axis=0), 1e-12)
-        self.donors = self.numbers(mixer.donors)
-        samples = np.where(takes[:, columns], self.donors[donor], self.numbers(rows)[row])
+        self.donors = self.numbers(background.reference)
+        samples = np.take_along_axis(self.numbers(table), sources[:, columns], axis=0)
 
         routes = rounds(background, np.arange(width), seed, ROUNDS)
         starts, orders = (np.concatenate(parts) for parts in zip(*routes, strict=True))
@@ -95,11 +90,12 @@ class Surrogate:
         return outputs
 
     def _raw(self, rows: pd.DataFrame) -> Floats:
-        found = []
-        for at in self.columns:
-            profile, cells = self._background.profiles[at], rows.iloc[:, at]
-            if at in self._effects:
-                found.append(self._effects[at].reindex(profile.bins(cells), fill_value=0))
-            else:
-                found.append(profile.amounts(cells).clip(-1e100, 1e100))
-        return np.column_stack(found)
+        profiles, cells = self._background.profiles, [own for _, own in rows.items()]
+        return np.column_stack(
+            [
+                self._effects[at].reindex(profiles[at].bins(cells[at]), fill_value=0)
+                if at in self._effects
+                else profiles[at].amounts(cells[at]).clip(-1e100, 1e100)
+                for at in self.columns
+            ]
+        )
