@@ -48,13 +48,13 @@ def narrow(folder):
     background = shap.utils.sample(rows, 100)
     exact = _shap(shap.Explainer(model.predict_proba, background), rows)
     truth, ours = exact(), partial(_weights, model, background, rows, "shapley")
-    own, peers = _error(ours(), truth), {"shap's default": exact}
-    for orders in 1, 2, 4, 8:
+    own = _error(ours(), truth)
+    for orders in 1, 2, 4, 8:  # 16 would cost more than its default
         explainer = shap.PermutationExplainer(model.predict_proba, background, seed=0)
         peer = _shap(explainer, rows, max_evals=orders * (2 * rows.shape[1] + 1))
-        peers[f"shap's permutation, {orders} orders"] = peer
         if _error(peer(), truth) <= own:
             break
+    peers = {"shap's default": exact, f"shap's permutation, {orders} orders": peer}
     _compare("Shapley, PIMA, SVM", ours, peers, truth)
 
 
@@ -69,7 +69,7 @@ def wide(_):
 
 
 def calibrated(folder):
-    """The same pipeline bare, and with scikit-learn's default calibration, which has five copies."""
+    """The same pipeline bare and calibrated. By default, calibration keeps five copies."""
     bare, table = workloads.telco(folder)
     churn, rows = pd.read_csv(folder / "telco.csv")["Churn"], workloads.like(table, EXPLAINED)
     models = {

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +41,7 @@ start = time.process_time()
 from saywhy.tables.trees import patterns, tables
 
 for tables.ENTRIES, patterns.PATTERNS in ((999, 0), (0, 999), (0, 0)):
-    tables.LeafTables(forest, np.arange(3), rows, rows)(rows)
+    tables.LeafTables(forest, np.arange(3), rows, None)(rows)
     print(time.process_time() - start)
 """
 
@@ -49,7 +50,7 @@ class Ours:
     def __init__(self, read, model, background):
         self.forest = read(model)
         owners, numbers = np.arange(background.shape[1]), self.forest.numbers(background)
-        reference = self.forest.numbers(_sample(background, REFERENCE))
+        reference = partial(self.forest.numbers, _sample(background, REFERENCE))
         self.tables = LeafTables(self.forest, owners, numbers, reference)
 
     def __call__(self, rows):

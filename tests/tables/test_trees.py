@@ -188,10 +188,10 @@ def tables_by(monkeypatch):
     monkeypatch.setattr(lookup, "ROWS_AT_ONCE", 65)
     monkeypatch.setattr(patterns, "PAIRS_AT_ONCE", 1000)
 
-    def tables_by(way, *arguments):
+    def tables_by(way, forest, owners, background):
         monkeypatch.setattr(tables, "ENTRIES", ROOMS[way][0])
         monkeypatch.setattr(patterns, "PATTERNS", ROOMS[way][1])
-        return LeafTables(*arguments)
+        return LeafTables(forest, owners, background, lambda: background[:50])
 
     return tables_by
 
@@ -225,7 +225,7 @@ def test_weights_and_effects_equal_brute_force(name, tables_by):
         expected = brute_force(lambda x: raw_output(model, as_input(x)), rows, background, owners)
         assert np.abs(expected[0]).max() > 0.01
         for way in ROOMS:
-            found = tables_by(way, forest, owners, known, known[:3])(numbers)
+            found = tables_by(way, forest, owners, known)(numbers)
             for ours, theirs in zip(found, expected, strict=True):
                 assert ours.shape == theirs.shape
                 error = ours - theirs
@@ -247,7 +247,7 @@ def deep():
 def test_weights_and_base_equal_shap(way, deep, tables_by):
     model, table = deep
     background, rows = table[:BACKGROUND], table[-ROWS:]
-    ours = tables_by(way, of_sklearn(model), np.arange(12), background, background)
+    ours = tables_by(way, of_sklearn(model), np.arange(12), background)
     theirs = shap.TreeExplainer(model, background).shap_values(rows)
     assert ours(rows)[0] == pytest.approx(theirs, abs=1e-6)
     assert ours.base == pytest.approx(model.predict_proba(background).mean(axis=0), abs=1e-12)
@@ -256,7 +256,7 @@ def test_weights_and_base_equal_shap(way, deep, tables_by):
 @pytest.mark.parametrize("way", ROOMS)
 def test_a_row_gets_the_same_alone_in_a_batch_and_after_pickling(way, deep, tables_by):
     model, table = deep
-    ours = tables_by(way, of_sklearn(model), np.arange(12), table[:128], table[:128])
+    ours = tables_by(way, of_sklearn(model), np.arange(12), table[:128])
     together, copy = np.array(ours(table[-37:])), pickle.loads(pickle.dumps(ours))
     assert np.array_equal(np.concatenate([copy(row[None]) for row in table[-37:]], 1), together)
 
@@ -265,7 +265,7 @@ def test_a_row_gets_the_same_alone_in_a_batch_and_after_pickling(way, deep, tabl
 def test_a_column_that_the_row_shares_with_all_the_background_gets_zero(way, deep, tables_by):
     model, table = deep
     table = np.where(np.arange(12) == 6, 4.0, table)
-    found = np.array(tables_by(way, of_sklearn(model), np.arange(12), table, table)(table[:20]))
+    found = np.array(tables_by(way, of_sklearn(model), np.arange(12), table)(table[:20]))
     assert found.any(axis=(1, 3)).tolist() == [[player != 6 for player in range(12)]] * 2
 
 
@@ -276,7 +276,7 @@ def test_a_path_may_hold_many_players(players):
     model = DecisionTreeRegressor().fit(table, table.any(axis=1))
     assert model.get_depth() == players
     rows = np.tri(players)
-    ours = LeafTables(of_sklearn(model), np.arange(players), table[-1:], table[-1:])
+    ours = LeafTables(of_sklearn(model), np.arange(players), table[-1:], None)
     assert ours(rows)[0][:, :, 0] == pytest.approx(rows / rows.sum(axis=1, keepdims=True))
 
 
@@ -287,7 +287,7 @@ def test_a_path_may_hold_many_players(players):
 def test_the_reference_stands_in_only_for_a_long_walk(way, size, used, deep, tables_by):
     model, table = deep
     background = np.tile(table, (3, 1))[:size]
-    ours = tables_by(way, of_sklearn(model), np.arange(12), background, background[:50])
+    ours = tables_by(way, of_sklearn(model), np.arange(12), background)
     assert ours.rows == used
     assert ours.base == pytest.approx(model.predict_proba(background[:used]).mean(axis=0))
 
@@ -304,7 +304,7 @@ def test_the_reference_stands_in_only_for_a_long_walk(way, size, used, deep, tab
 def test_trees_without_splits_give_no_weights(model):
     forest = forest_of(model.fit(PLAIN, VALUE))
     numbers = forest.numbers(PLAIN)
-    found = LeafTables(forest, np.arange(5), numbers, numbers)(numbers[:2])
+    found = LeafTables(forest, np.arange(5), numbers, None)(numbers[:2])
     assert np.array_equal(found, np.zeros((2, 2, 5, 1)))
     assert forest.spans() == {}
 

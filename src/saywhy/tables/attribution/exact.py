@@ -5,6 +5,7 @@ the background and then on every row. A row for which they do not is sampled.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -62,13 +63,14 @@ class Exact:
         if model.output == "probability" and model.source.core.link == "logit":
             self._scale = "log-odds" if model.width == 2 else "margin"
         self._size = np.abs(background.scores).max()
-        everyone, reference = map(self._numbers, (background.table, background.reference))
+        everyone = self._numbers(background.table)
         self._weigh: Weigher
         if isinstance(terms, Linear):
             self._weigh = _Slopes(terms, owners, everyone)
         else:
             from saywhy.tables.trees.tables import LeafTables  # numba is slow to import
 
+            reference = partial(self._numbers, background.reference)
             self._weigh = LeafTables(terms, owners, everyone, reference)
         # Through all the scores, since a model's own class may treat the extremes in another way.
         by_score = background.scores[:, -1].argsort(kind="stable")

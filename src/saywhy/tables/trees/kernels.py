@@ -1,12 +1,12 @@
 """The compiled loops. They share a file because numba's cache notices changes to one file only.
 
 A set of background rows is a bitset, in words of 64. A player's slot is its place among the
-distinct players on the path from the root. Callers supply all arrays, since
-making them here is slow to compile.
+distinct players on the path from the root. Callers supply all arrays, since making them here is
+slow to compile.
 """
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -20,6 +20,21 @@ Splits = NDArray[Any]
 
 FREE, ROW, BACKGROUND = -1, 0, 1  # where a player takes its values from
 FEW_CODES = 32  # that are quicker to try in turn than to search
+
+
+class Trees(NamedTuple):
+    """A `Forest`'s arrays, and what its paths hold of the players."""
+
+    splits: Splits
+    codes: Floats
+    values: Floats
+    roots: Ints
+    first_outputs: Ints
+    players: Ints  # of each split
+    parents: Ints  # of each split, or -1
+    slots: Ints  # of each split's player
+    sizes: Ints  # the count of players down to each split
+    leaf_parents: Ints  # -1 for a leaf that pruning has cut off
 
 
 def compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
@@ -79,12 +94,11 @@ def _send(split: Any, codes: Floats, numbers: Floats, lefts: Ints) -> None:
 
 
 @compiled
-def find_slots(splits: Splits, players: Ints, parents: Ints, slots: Ints, sizes: Ints) -> None:
-    """For each split, its player's slot, and the count of players down to it."""
-    for at in range(len(splits)):
-        player, above = players[splits[at].number], parents[at]
+def find_slots(players: Ints, parents: Ints, slots: Ints, sizes: Ints) -> None:
+    for at in range(len(players)):
+        above = parents[at]
         size = sizes[above] if above >= 0 else 0
-        while above >= 0 and players[splits[above].number] != player:
+        while above >= 0 and players[above] != players[at]:
             above = parents[above]
         slots[at] = slots[above] if above >= 0 else size
         sizes[at] = size + (above < 0)
@@ -104,28 +118,25 @@ def ask(splits: Splits, codes: Floats, numbers: Floats, is_left: Ints, lefts: In
 
 @compiled
 def count_subsets(
-    splits: Splits,
-    parents: Ints,
-    slots: Ints,
+    trees: Trees,
     questions: Ints,
     lefts: Ints,
     everyone: Ints,
     leaves: Ints,
-    leaf_parents: Ints,
     size: int,
     meeting: Ints,  # room for the rows that meet each slot's conditions
     common: Ints,  # and for those common to a subset of each size
     counts: Floats,  # (leaves, subsets of the slots)
 ) -> None:
     """Adds the rows that meet all of a path's conditions on each subset of its players."""
-    words = len(everyone)
+    splits, parents, slots, words = trees.splits, trees.parents, trees.slots, len(everyone)
     for word in range(words):
         common[0, word] = everyone[word]
     for place in range(len(leaves)):
         for slot in range(size):
             for word in range(words):
                 meeting[slot, word] = -1
-        child, at = ~leaves[place], leaf_parents[leaves[place]]
+        child, at = ~leaves[place], trees.leaf_parents[leaves[place]]
         while at >= 0:
             slot, question, flip = slots[at], questions[at], 0 if splits[at].left == child else -1
             for word in range(words):
@@ -143,13 +154,7 @@ def count_subsets(
 
 @compiled
 def look_up(
-    splits: Splits,
-    codes: Floats,
-    roots: Ints,
-    first_outputs: Ints,
-    values: Floats,
-    slots: Ints,
-    sizes: Ints,
+    trees: Trees,
     largest: int,  # the most players of a leaf that has a table
     starts: Ints,  # (leaves, 2): where its table starts, and its players and their shares
     tables: Floats,
@@ -162,6 +167,7 @@ def look_up(
     weights: Floats,  # (players, outputs, rows)
     effects: Floats,
 ) -> None:
+    splits, codes, values, roots, first_outputs, _, _, slots, sizes, _ = trees
     rows = numbers.shape[1]
     for tree in range(len(first_outputs)):
         shift = 2 - roots[tree]
@@ -197,10 +203,8 @@ def look_up(
                     for column in range(values.shape[1]):
                         value, output = values[leaf, column], first_outputs[tree] + column
                         for row in range(rows):
-                            fails, weight = (
-                                failed[side, row],
-                                entries[size, row] - entries[slot, row],
-                            )
+                            fails = failed[side, row]
+                            weight = entries[size, row] - entries[slot, row]
                             gain = (0.0 if fails & own else 1.0) - share
                             # Rounding must not give a weight to a player that changes nothing.
                             weights[player, output, row] += value * (weight if gain else 0.0)
@@ -209,50 +213,25 @@ def look_up(
 
 @compiled
 def find_failures(
-    splits: Splits,
-    codes: Floats,
-    parents: Ints,
-    slots: Ints,
+    trees: Trees,
     leaves: Ints,
-    leaf_parents: Ints,
+    of_leaves: Ints,  # (leaves, 2): a line of `failed`, and a bit
+    of_splits: Ints,  # (splits, 2): what each adds to those
     numbers: Floats,  # (n, rows)
     is_left: Ints,  # room for each row's way
-    failed: Ints,  # (leaves, rows)
+    failed: Ints,  # (lines, rows)
 ) -> None:
-    """The slots whose conditions each row fails, on the way to each leaf."""
+    """Sets a bit wherever a row fails a condition on the way to one of these leaves."""
+    splits, codes, parents = trees.splits, trees.codes, trees.parents
     for place in range(len(leaves)):
-        child, at = ~leaves[place], leaf_parents[leaves[place]]
+        child, at = ~leaves[place], trees.leaf_parents[leaves[place]]
         while at >= 0:
-            split, bit = splits[at], 1 << slots[at]
-            if_left = 0 if split.left == child else bit
-            _send(split, codes, numbers, is_left)
+            line = of_leaves[place, 0] + of_splits[at, 0]
+            bit = 1 << of_leaves[place, 1] + of_splits[at, 1]
+            if_left = 0 if splits[at].left == child else bit
+            _send(splits[at], codes, numbers, is_left)
             for row in range(numbers.shape[1]):
-                failed[place, row] |= if_left if is_left[row] else bit - if_left
-            child, at = at, parents[at]
-
-
-@compiled
-def rule_out(
-    splits: Splits,
-    codes: Floats,
-    parents: Ints,
-    players: Ints,  # of each number
-    leaf_parents: Ints,
-    leaves: Ints,
-    places: Ints,  # of their bits
-    numbers: Floats,  # (n, rows)
-    is_left: Ints,  # room for each row's way
-    masks: Ints,  # (players, words, rows)
-) -> None:
-    """Clears the bit of each leaf that a player's values keep a row from."""
-    for place in range(len(leaves)):
-        word, bit = places[place] >> 5, np.uint32(1 << (places[place] & 31))
-        child, at = ~leaves[place], leaf_parents[leaves[place]]
-        while at >= 0:
-            split, player = splits[at], players[splits[at].number]
-            _send(split, codes, numbers, is_left)
-            for row in range(numbers.shape[1]):
-                masks[player, word, row] &= ~(bit * (is_left[row] != (split.left == child)))
+                failed[line, row] |= if_left if is_left[row] else bit - if_left
             child, at = at, parents[at]
 
 
@@ -331,12 +310,7 @@ def scan(
 
 @compiled
 def walk(
-    splits: Splits,
-    codes: Floats,
-    roots: Ints,
-    first_outputs: Ints,
-    values: Floats,
-    players: Ints,  # of each number
+    trees: Trees,
     questions: Ints,
     lefts: Ints,  # (words, questions)
     everyone: Ints,
@@ -354,6 +328,7 @@ def walk(
 
     Where a row and the background part ways, the player is bound to one and then to the other.
     """
+    splits, codes, values, roots, first_outputs, players, _, _, _, _ = trees
     width = values.shape[1]
     for tree in range(len(first_outputs)):
         first = first_outputs[tree]
@@ -363,8 +338,7 @@ def walk(
                 at, alive, count, own, top = roots[tree], everyone[word], 0, 0, 0
                 while True:
                     while at >= 0 and alive:
-                        split = splits[at]
-                        player = players[split.number]
+                        split, player = splits[at], players[at]
                         is_left = _goes_left(numbers[row, split.number], split, codes)
                         parting = alive & (lefts[word, questions[at]] ^ -np.int64(is_left))
                         at = split.left if is_left else split.right
@@ -399,9 +373,8 @@ def walk(
                     while count > (pending[top, 2] if top >= 0 else 0):
                         player = bound[count]
                         for column in range(width):
-                            weights[row, player, first + column] += owed[
-                                count, sources[player], column
-                            ]
+                            due = owed[count, sources[player], column]
+                            weights[row, player, first + column] += due
                             for source in (ROW, BACKGROUND):
                                 owed[count - 1, source, column] += owed[count, source, column]
                                 owed[count, source, column] = 0.0

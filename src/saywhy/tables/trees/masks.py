@@ -12,35 +12,35 @@ from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.trees import kernels
 from saywhy.tables.trees.forest import Forest
 from saywhy.tables.trees.kernels import Ints
-from saywhy.tables.trees.paths import paths_of
+from saywhy.tables.trees.paths import tree_of, trees_of
 
 
 class LeafMasks:
     """`owners` gives the player of each of the estimator's columns. Only the last output counts."""
 
     def __init__(self, forest: Forest, owners: Indices, players: int) -> None:
-        self._forest, self._paths = forest, paths_of(forest, owners)
+        self._numbers, self._players, self._trees = (
+            forest.numbers,
+            players,
+            trees_of(forest, owners),
+        )
+        self._leaves = np.flatnonzero(self._trees.leaf_parents >= 0)
         # Each tree has words of its own, so that a word holds at most one leaf that is reached.
-        parents = self._paths.leaf_parents
-        self._leaves = np.flatnonzero(parents >= 0)  # pruning may have cut off others
-        counts = np.bincount(np.searchsorted(forest.roots, parents[self._leaves], side="right"))
+        counts = np.bincount(tree_of(self._trees, self._leaves))
         spare = -counts % 32
-        self._places = np.arange(counts.sum()) + (spare.cumsum() - spare).repeat(counts)
+        word, bit = np.divmod(np.arange(counts.sum()) + (spare.cumsum() - spare).repeat(counts), 32)
+        self._places = np.column_stack([word, bit])
         self._values = np.zeros(((counts + spare).sum() // 32, 33))
-        self._values[self._places // 32, self._places % 32] = forest.values[self._leaves, -1]
-        is_leaf = np.isin(np.arange(32 * len(self._values)), self._places)
-        self._all = np.tile(np.packbits(is_leaf, bitorder="little").view(np.uint32), (players, 1))
+        self._values[word, bit] = forest.values[self._leaves, -1]
 
     def __call__(self, inputs: Any) -> Ints:
-        """(rows, players, words)"""
-        forest, paths = self._forest, self._paths
-        numbers = np.array(forest.numbers(inputs).T, dtype=float, order="C")
-        masks = self._all[..., None].repeat(numbers.shape[1], axis=2)
-        kernels.rule_out(
-            *(forest.splits, forest.codes, paths.parents, paths.players, paths.leaf_parents),
-            *(self._leaves, self._places, numbers, np.empty(numbers.shape[1], dtype=bool), masks),
-        )
-        return np.ascontiguousarray(masks.transpose(2, 0, 1))
+        """(rows, players, words). A word's spare bits stay set, but come last and add 0."""
+        columns, words = self._numbers(inputs).T.copy(), len(self._values)
+        failed = np.zeros((self._players * words, columns.shape[1]), dtype=np.uint32)
+        lines = self._trees.players[:, None] * np.array([words, 0], dtype=np.int32)
+        room = np.empty(columns.shape[1], dtype=bool)
+        kernels.find_failures(self._trees, self._leaves, self._places, lines, columns, room, failed)
+        return (~failed).T.copy().reshape(-1, self._players, words)
 
     def sums(self, own: Ints, others: Ints, row: Indices, donor: Indices, takes: Ints) -> Floats:
         """Of the leaves that each mixture reaches."""

@@ -4,13 +4,15 @@ Short paths get a table for each leaf, and longer ones a list. If those do not f
 walked for each row.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.trees.forest import Forest
-from saywhy.tables.trees.kernels import Ints
+from saywhy.tables.trees.kernels import Ints, Trees
 from saywhy.tables.trees.lookup import Lookup
-from saywhy.tables.trees.paths import Paths, paths_of
+from saywhy.tables.trees.paths import leaf_sizes, trees_of
 from saywhy.tables.trees.patterns import Patterns, TooMany
 from saywhy.tables.trees.walk import Walk
 
@@ -19,19 +21,19 @@ FEW_ROWS = 1_000  # a background of this size is always used whole
 
 
 class LeafTables:
-    """`owners` gives the player of each of the estimator's columns. `reference` stands in for the
-    background where the whole would be slow. Both are as `forest.numbers` gives them."""
+    """`owners` gives the player of each of the estimator's columns. `reference` gives rows that
+    stand in for the background where the whole would be slow. Both are as from `forest.numbers`."""
 
     def __init__(
-        self, forest: Forest, owners: Indices, background: Floats, reference: Floats
+        self, forest: Forest, owners: Indices, background: Floats, reference: Callable[[], Floats]
     ) -> None:
         self._shape, self._width = (int(np.max(owners)) + 1, forest.outputs), len(forest.columns)
-        paths, background = paths_of(forest, owners), self._checked(background)
+        trees, background = trees_of(forest, owners), self._checked(background)
         try:
-            self._parts = _tabulated(forest, paths, background)
+            self._parts = _tabulated(trees, background, forest.outputs)
         except TooMany:
-            background = background if len(background) <= FEW_ROWS else self._checked(reference)
-            self._parts = [Walk(forest, paths, background)]
+            background = background if len(background) <= FEW_ROWS else self._checked(reference())
+            self._parts = [Walk(trees, background, forest.outputs)]
         self.rows = len(background)
         self.base: Floats = sum((part.base for part in self._parts), np.zeros(forest.outputs))
 
@@ -49,13 +51,13 @@ class LeafTables:
         return np.require(numbers, float, ["C", "W", "A"]).reshape(len(numbers), self._width)
 
 
-def _tabulated(forest: Forest, paths: Paths, background: Floats) -> list[Lookup | Patterns | Walk]:
+def _tabulated(trees: Trees, background: Floats, outputs: int) -> list[Lookup | Patterns | Walk]:
     parts: list[Lookup | Patterns | Walk] = []
-    largest = _largest_with_table(paths.leaf_sizes)
-    if len(deeper := np.flatnonzero(paths.leaf_sizes > largest)):
-        parts.append(Patterns(forest, paths, deeper, background))
+    largest = _largest_with_table(sizes := leaf_sizes(trees))
+    if len(deeper := np.flatnonzero(sizes > largest)):
+        parts.append(Patterns(trees, deeper, background, outputs))
     if largest:
-        parts.append(Lookup(forest, paths, largest, background))
+        parts.append(Lookup(trees, largest, background, outputs))
     return parts
 
 
