@@ -136,7 +136,7 @@ def speed(data: Path) -> None:
     for case, either in product(two_tables(data), (False, True)):
         toward = None if either else WANTED[case.name]
         rows, whole = case.table[decisions(case, case.table) != toward], explainer(case, toward)
-        search_alone = _timed(whole._examiner, "_what_ifs")
+        search_alone = _timed(whole._inquiry, "_what_ifs")
         start = time.perf_counter()
         whole.explain(rows)
         ours = [seconds / len(rows) for seconds in (sum(search_alone), time.perf_counter() - start)]

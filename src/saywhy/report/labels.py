@@ -157,7 +157,7 @@ def _value(name: str, value: Value, factor: Factor, wording: Wording, told: Told
         return replace(term, is_code=True).written(value)
     beside = [factor.typical] if isinstance(factor.typical, int | float) else []
     figure = _as_told(value, told[name]) or figures([value, *beside], entry)[0]
-    return Writer(wording).say(figure, Scope(term)).words
+    return Writer(wording).say(figure.meaning, Scope(term)).words
 
 
 def ends(spread: Spread, factor: Factor, wording: Wording) -> list[str]:

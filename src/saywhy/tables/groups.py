@@ -110,7 +110,7 @@ def _alike(background: Columns, glossary: Glossary) -> Iterator[dict[str, Value]
     for name, (cells, profile) in sorted(background.items()):
         reason = glossary.code_of(Factor(name=name, weight=0.0))  # two codes stay two reasons
         if 1 < len(profile.categories) <= MOST_CATEGORIES:
-            codes = profile.categories.get_indexer(pd.Index(profile.recorded(cells), dtype=object))
+            codes = profile.bins(cells) - 2
             for code, category in enumerate(profile.categories):
                 if FEWEST_ROWS <= (codes == code).sum() <= len(codes) - FEWEST_ROWS:
                     marking[np.packbits(codes == code).tobytes(), reason][name] = plain(category)

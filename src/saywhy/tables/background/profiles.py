@@ -161,14 +161,16 @@ class Profile:
 
     def bins(self, cells: "pd.Series[Any]") -> Indices:
         """Each value's quartile or category, from 2. A gap is 0 and an unseen category 1."""
-        recorded = self.recorded(cells)
-        if len(self.positions):
-            finite = np.nan_to_num(self.positions, posinf=1e300, neginf=-1e300)
-            quartiles = np.unique(np.percentile(finite, [25, 50, 75]))
-            bins = np.searchsorted(quartiles, _positions(recorded, self.kind))
-        else:
-            bins = self.categories.get_indexer(pd.Index(recorded, dtype=object))
-        return np.where(recorded.isna(), 0, bins + 2)
+        if not len(self.positions):
+            codes, distinct = self.recorded(cells).factorize()
+            bins = self.categories.get_indexer(pd.Index(distinct, dtype=object)) + 2
+            return np.append(bins, 0)[codes]
+        finite, places = (
+            np.nan_to_num(self.positions, posinf=1e300, neginf=-1e300),
+            self.places(cells),
+        )
+        quartiles = np.unique(np.percentile(finite, [25, 50, 75]))
+        return np.where(np.isnan(places), 0, np.searchsorted(quartiles, places) + 2)
 
 
 Columns = dict[str, tuple["pd.Series[Any]", Profile]]  # of a background, by name
@@ -246,6 +248,9 @@ def _kind(cells: "pd.Series[Any]") -> Kind:
 def _recorded(cells: "pd.Series[Any]", kind: Kind, missing: Sequence[str]) -> "pd.Series[Any]":
     """The cells as their kind, with NaN for all that was not recorded."""
     if not missing and cells.dtype in (np.int64, np.float64):
+        return cells
+    is_text = kind == "category" and isinstance(cells.dtype, pd.StringDtype)
+    if not missing and is_text and all(map(plain, cells.unique().tolist())):
         return cells
     gaps = is_blank(cells)
     if missing:
