@@ -112,8 +112,13 @@ def save(
 
 
 def _digest(_: Job, rows: pd.DataFrame) -> tuple[int, bytes]:
-    content = rows.to_csv(lineterminator="\n").encode(errors="replace")
-    return len(rows), hashlib.sha256(content).digest()
+    digest = hashlib.sha256(ascii(rows.index.tolist()).encode())
+    for name, cells in rows.items():
+        digest.update(ascii((name, str(cells.dtype))).encode())
+        if cells.dtype.kind == "O" and not isinstance(cells.dtype, pd.StringDtype):
+            cells = cells.astype(object).map(ascii)  # pandas cannot hash a list
+        digest.update(pd.util.hash_pandas_object(cells, index=False).to_numpy().tobytes())
+    return len(rows), digest.digest()
 
 
 def _write(part: Path, job: Job, rows: pd.DataFrame) -> int:
