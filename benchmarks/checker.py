@@ -1,48 +1,64 @@
-"""Score the checker on published narratives: python benchmarks/checker.py FOLDER [scores] [speed]
+"""Score the checker on narratives: python benchmarks/checker.py [FOLDER] [scores] [own] [speed]
 
-FOLDER holds shapnarrative.jsonl and explingo.jsonl, as docs/checking-texts.md describes them.
+`scores` and `speed` need FOLDER, with shapnarrative.jsonl and explingo.jsonl as
+docs/checking-texts.md describes them. `own` reads the texts in benchmarks/narratives.
 """
 
 import json
+import re
 import sys
 import time
+import tomllib
 from collections import Counter
+from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
 import saywhy
 
-DEVELOPED_ON, HELD_OUT = "credit", "fifa"
+HALVES = "credit", "fifa"
+OWN = Path(__file__).with_name("narratives")
+PLANTED = re.compile(r"\{(sign|value|rank):([^|]*)\|([^}]*)\}")
+
+Claims = tuple[saywhy.Claim, ...]
 
 
 def read(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
-def claims_of(record: dict) -> tuple[saywhy.Claim, ...]:
+def planted(path: Path) -> Iterator[dict]:
+    """Each text as it is true, and then once with each of its planted errors."""
+    for case in tomllib.loads(path.read_text("utf-8"))["case"]:
+        keys = "name", "description", "value", "typical", "weight"
+        case["factors"] = [dict(zip(keys, cells, strict=True)) for cells in case["factors"]]
+        for text in case.pop("texts"):
+            yield case | {"text": PLANTED.sub(r"\2", text), "truth": {"errors": []}}
+            for error in PLANTED.finditer(text):
+                wrong = PLANTED.sub(r"\2", text[: error.start()] + error[3] + text[error.end() :])
+                yield case | {"text": wrong, "truth": {"errors": [error[1]]}}
+
+
+def claims_of(record: dict) -> Claims:
     return saywhy.check(record["text"], {k: v for k, v in record.items() if k != "truth"}).claims
 
 
-def is_wrong(record: dict) -> bool:
-    return bool({"sign", "value"} & set(record["truth"]["errors"]))
+def has_error(record: dict, *kinds: str) -> bool:
+    return not set(kinds).isdisjoint(record["truth"]["errors"])
 
 
 def is_clean(record: dict) -> bool:
     return not record["truth"]["errors"] and not record["truth"].get("falsified")
 
 
-def is_caught(record: dict) -> bool:
-    kinds = {claim.kind for claim in claims_of(record) if claim.status == "contradicted"}
-    return bool(kinds & {"direction", "value"})
+def contradicts(claims: Claims, *kinds: str) -> bool:
+    """A claim of one of these kinds, or of any."""
+    return any(c.status == "contradicted" and (c.kind in kinds or not kinds) for c in claims)
 
 
-def is_flagged(record: dict) -> bool:
-    return any(claim.status == "contradicted" for claim in claims_of(record))
-
-
-def directions(record: dict) -> list[str]:
+def directions(record: dict, claims: Claims) -> list[str]:
     """The status of each of the four strongest factors' directions."""
-    claims = [claim for claim in claims_of(record) if claim.kind == "direction"]
+    claims = tuple(claim for claim in claims if claim.kind == "direction")
     strongest = sorted(record["factors"], key=lambda factor: -abs(factor["weight"]))[:4]
     found = ({c.status for c in claims if c.feature == factor["name"]} for factor in strongest)
     order = "contradicted", "supported"
@@ -55,47 +71,53 @@ def turned(record: dict) -> dict:
 
 
 def measures(records: list[dict]) -> dict[str, list[bool]]:
-    wrong, clean = list(filter(is_wrong, records)), list(filter(is_clean, records))
-    caught = [(is_caught(record), record["truth"]["falsified"]) for record in wrong]
-    false = [status for record in clean for status in directions(turned(record))]
+    checked = [(record, claims_of(record)) for record in records]
+    clean = [(record, claims) for record, claims in checked if is_clean(record)]
+    caught = [
+        (contradicts(claims, "direction", "value"), record["truth"].get("falsified", True))
+        for record, claims in checked
+        if has_error(record, "sign", "value")
+    ]
+    true = [status for record, claims in clean for status in directions(record, claims)]
+    false = [s for record, _ in clean for s in directions(record, claims_of(turned(record)))]
     return {
         "wrong texts caught": [hit for hit, _ in caught],
-        "of those with a planted error": [hit for hit, planted in caught if planted],
-        "of those whose error was not planted": [hit for hit, planted in caught if not planted],
-        "false alarms on clean texts": list(map(is_flagged, clean)),
-        "their four strongest factors with a supported direction": [
-            status == "supported" for record in clean for status in directions(record)
+        "of those with a planted error": [hit for hit, is_planted in caught if is_planted],
+        "false alarms on clean texts": [contradicts(claims) for _, claims in clean],
+        "texts with a rank error that have a contradicted rank": [
+            contradicts(claims, "rank") for record, claims in checked if has_error(record, "rank")
         ],
-        "with the weights negated, those directions contradicted": [
-            status == "contradicted" for status in false
-        ],
+        "clean texts that have one": [contradicts(claims, "rank") for _, claims in clean],
+        "their four strongest factors with a supported direction": [s == "supported" for s in true],
+        "with the weights negated, those contradicted": [s == "contradicted" for s in false],
         "with the weights negated, those still supported": [s == "supported" for s in false],
     }
 
 
-def share(hits: list[bool]) -> str:
-    return f"{sum(hits)} of {len(hits)} ({sum(hits) / len(hits):.1%})"
+def tabulate(title: str, sets: dict[str, list[dict]]) -> None:
+    columns = [measures(records) for records in sets.values()]
+    print(f"| {title} | {' | '.join(sets)} |\n|---|{'--:|' * len(sets)}")
+    for name in columns[0]:
+        cells = (f"{sum(hits := one[name])} of {len(hits)}" for one in columns)
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 def scores(folder: Path) -> None:
     records = read(folder / "shapnarrative.jsonl")
-    own, other = (
-        measures([record for record in records if record["id"].startswith(domain)])
-        for domain in (DEVELOPED_ON, HELD_OUT)
-    )
-    print(f"| SHAPnarrative | {DEVELOPED_ON}, developed on | {HELD_OUT}, held out | both |")
-    print("|---|--:|--:|--:|")
-    for name in own:
-        cells = own[name], other[name], own[name] + other[name]
-        print(f"| {name} | {' | '.join(map(share, cells))} |")
-    judged = Counter(
-        (is_wrong(record), is_caught(record) if is_wrong(record) else not is_flagged(record))
-        for record in read(folder / "explingo.jsonl")
-    )
+    halves = {half: [one for one in records if one["id"].startswith(half)] for half in HALVES}
+    tabulate("SHAPnarrative", halves)
+    judged = Counter[tuple[bool, bool]]()
+    for record in read(folder / "explingo.jsonl"):
+        is_wrong = has_error(record, "sign", "value")
+        judged[is_wrong, contradicts(claims_of(record), *("direction", "value") * is_wrong)] += 1
     print(
-        f"Explingo: {judged[True, True] + judged[False, True]} of {judged.total()} as labelled; "
-        f"{judged[True, False]} missed, and {judged[False, False]} false alarms"
+        f"Explingo: {judged[True, True] + judged[False, False]} of {judged.total()} as labelled; "
+        f"{judged[True, False]} missed, and {judged[False, True]} false alarms"
     )
+
+
+def own(_: Path | None) -> None:
+    tabulate("own texts", {path.stem: list(planted(path)) for path in sorted(OWN.glob("*.toml"))})
 
 
 def speed(folder: Path) -> None:
@@ -121,5 +143,7 @@ def _seconds(records: list[dict]) -> float:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[2:] or ["scores", "speed"]:
-        globals()[part](Path(sys.argv[1]))
+    parts = {part.__name__: part for part in (scores, own, speed)}
+    folder = next((Path(word) for word in sys.argv[1:] if word not in parts), None)
+    for name in [word for word in sys.argv[1:] if word in parts] or (parts if folder else ["own"]):
+        parts[name](folder)

@@ -14,6 +14,9 @@ from saywhy.checking.english.tokens import Match, Token, is_read_in_passing
 from saywhy.checking.judge.facts import way
 
 _ABOUT = 1.25  # a stated fraction may be this many times too large or too small
+_THESE = "this", "these", "those"
+# Backwards, what may stand between "not" and its noun: "did not turn into a positive effect".
+_TAKES_A_NOUN = ["IN", "WORD"], ["TO", "WORD"], ["WORD"], ["HAVE"], ["LEADS"]
 _OF_A_CUE = "role", "place", "yields", "looks_ahead", "is_noun", "is_joint"
 
 
@@ -50,8 +53,8 @@ class Cues:
         if not cues:
             return [*match.tokens, *taken]
         token = match.as_token("CUE")
-        denial = [one for one in match.before[-2:] if one.kind == "NOT" and cues[0].is_denied]
-        parts = [*denial, token, *filter(is_read_in_passing, taken), *taken[-1:]]
+        denial = [one for one in match.before[-3:] if one.kind == "NOT" and cues[0].is_denied]
+        parts = [*denial[-1:], token, *filter(is_read_in_passing, taken), *taken[-1:]]
         if match.follows("MENTION") and cues[0].basis == "weights":
             name = match.before[-1].meaning
             if not (name.feature or name.rest) and cues[0].side:  # all the factors together
@@ -97,12 +100,19 @@ class Cues:
             return []  # "not a sign of stability"
         if first.role == "rank" and first.place is None:
             return []  # "one of the largest"
-        if nearest == "NOT" and "NOT" in kinds[:2]:
+        between = kinds[: kinds.index("NOT")] if nearest == "NOT" else None
+        verb = [kind for kind in between or () if kind != "DEGREE"]
+        is_object = first.is_noun and first.basis == "weights" and verb in _TAKES_A_NOUN
+        if between is not None and (len(between) < 2 or is_object):
             # "Did not greatly raise it" may still mean that it raised it.
-            most = Force.STATED if kinds[0] in ("NOT", "BE") else Force.IMPLIED
+            is_clear = between in ([], ["BE"]) or (is_object and verb == between)
+            is_clear &= match.before[-1].meaning != "rather"
+            most = Force.STATED if is_clear else Force.IMPLIED
             cues = [replace(cue.at_most(most), is_denied=True) for cue in cues]
+        if kinds[:1] == ["WORD"] and self.sentence.word_before(match.tokens[0]) in _THESE:
+            cues = [cue.at_most(Force.IMPLIED) for cue in cues]  # "it undid this negative effect"
         before = kinds[1:2] if kinds[:1] == ["DEGREE"] else kinds[:1]
-        if before in (["TO"], ["FOR"]) and "EQUAL" not in kinds[:3]:
+        if before in (["TO"], ["FOR"], ["NO"]) and "EQUAL" not in kinds[:3]:
             # "Too few to raise it" and "vital for raising it" do not say that it was raised.
             cues = [cue.at_most(Force.IMPLIED) for cue in cues]
         if match.tokens[0].kind == "LEADS" and kinds[:1] == ["COMMA"]:

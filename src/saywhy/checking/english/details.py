@@ -1,12 +1,13 @@
 """Reads what is said of a feature's value: a number, a category, a level, or what is typical."""
 
+import re
 from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
-from saywhy.checking.english.names import Name
+from saywhy.checking.english.names import SUBJECTS, Name
 from saywhy.checking.english.numbers import fits
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
@@ -15,6 +16,7 @@ from saywhy.checking.english.tokens import Match
 from saywhy.checking.english.vocabulary import read_data
 from saywhy.checking.english.words import stems_of
 from saywhy.checking.judge.facts import way
+from saywhy.checking.judge.values import side_of
 from saywhy.data.messages import Answer, Category, Figure, Mention
 from saywhy.data.values import Value
 from saywhy.language.words import unbracketed
@@ -23,6 +25,9 @@ Fields = dict[str, Any]  # of a Mention
 
 _STATED = "value", "typical", "mean", "former", "distance"
 _MOST_COMPARED = 8  # factors
+_ASSERTS = re.compile(
+    rf"\b(?:he|she|they|you|the (?:{'|'.join(SUBJECTS)})) (?:\w+ ){{1,4}}\w+$", re.IGNORECASE
+)
 _OPPOSITES = {
     word: " ".join(other for other in sides if other is not side).split()
     for sides in read_data("measures.toml")["opposites"]
@@ -56,11 +61,23 @@ class Details:
         if name.phrase:
             fields: Fields = column.phrase(unbracketed(name.phrase))
             return [replace(name.mention(**fields), spans=dict.fromkeys(fields, name.span))]
-        if self._is_plain or not name.is_sure or not isinstance(value := column.factor.value, str):
+        if self._is_plain or not name.is_sure:
+            return []
+        if column.is_unset and self._is_asserted(name):
+            return [name.mention(value=Answer(is_yes=True), spans={"value": name.span})]
+        if not isinstance(value := column.factor.value, str):
             return []
         said = stems_of(self._reading.text[slice(*name.span)]) - stems_of(name.feature)
         is_told = stems_of(value) and stems_of(value) <= said
         return [name.mention(value=Category(name=value))] if is_told else []
+
+    def _is_asserted(self, name: Name) -> bool:
+        """Whether it is said outright to be so, as in "they live in a rented flat"."""
+        sentence, text = self._sentence, self._reading.text
+        said = _ASSERTS.search(text, max(sentence.start, name.span[1] - 60), name.span[1])
+        own = stems_of(re.split("[_ ]", name.feature)[-1])  # of a one-hot column, its category
+        is_named = said is not None and own <= stems_of(said[0])
+        return is_named and not sentence.has("NO", "NOT", "MAY", "AVOIDS", "THAN", "NUMBER")
 
     def _folded(self, rule: Rule, match: Match) -> Replaced:
         names = match.meanings("feature", "MENTION")
@@ -71,6 +88,7 @@ class Details:
             return None
         for name, mentions in zip(names, found, strict=True):
             name.details += [(mention, match.as_token("DETAIL")) for mention in mentions or ()]
+            name.is_unlike |= not self._is_plain and self._is_unlike(name, match)
             name.has_verb |= "BE" in kinds and kinds.isdisjoint(("WHICH", "OPEN"))
         if not any(found):
             self._reading.idle.update(token for token in match.tokens if token.kind != "MENTION")
@@ -79,13 +97,19 @@ class Details:
         kept = *match["feature"], *match["keep"]
         return [t for t in match.tokens if t in kept or t.kind in marks], len(match.tokens)
 
+    def _is_unlike(self, name: Name, match: Match) -> bool:
+        factor = self._column(name.feature).factor
+        is_attribute = match["level"] and match.tokens[-1].kind == "MENTION"
+        side = side_of(factor.value, factor.typical)
+        return bool(is_attribute and side and side != way(match.meaning("level")))
+
     def of(self, name: Name, match: Match, says: str = "") -> list[Mention] | None:
         """What the words say, if anything; None if they are not about its value after all."""
         column = self._column(name.feature)
         if says == "having":
             fields = self._having(name, match, column)
         elif says == "code":
-            fields = {"value": code} if (code := column.code(match.tokens)) else None
+            fields = {"value": code} if (code := column.code(match["code"])) else None
         elif fields := self._fields(match, column):
             fields["is_denied"] = bool(match["is_denied"])
             fields = self._with_doubts(fields, match, column)
@@ -143,7 +167,7 @@ class Details:
             is_far = degree > 0 or any(token.kind == "MOST" for token in match["base"])
             level += way(level) * (is_far and abs(level) < 3)
             return fields | {"level": level, "is_slight": degree < 0}
-        if match["base"] or percentile is None:
+        if match["base"] or percentile is None or abs(level) == 1:
             # With no percentile, "high" may be meant by another standard than the typical value.
             return fields | {"level": way(level), "is_sure": bool(match["base"])}
         return fields | {"level": level}
@@ -159,6 +183,7 @@ class Details:
                 return None
             if not self._is_plain:
                 is_elsewhere = not match["own"] and self._is_told(factor.value)
+                is_elsewhere |= match.follows("TYPICAL", within=3)  # "the average loan size of 9"
                 if is_elsewhere or not isinstance(factor.value, int | float):
                     return None
                 is_sure &= column.is_plainly_a_value(match["value"][-1])

@@ -1,6 +1,6 @@
 """From subjects and their cues to messages: which way each factor counts."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -12,8 +12,11 @@ from saywhy.checking.english.ranks import Group, Ranks, factors_of, span_of
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sides import Cue, Force
 from saywhy.checking.english.tokens import Token
+from saywhy.checking.english.walk import Subject
 from saywhy.checking.judge.facts import way
 from saywhy.data.messages import Balance, Effect, Message
+
+_SLIGHT = 0.2  # of the strongest weight
 
 
 class _Told(NamedTuple):
@@ -31,7 +34,6 @@ class Directions:
         self._welcome = _welcome_side(subjects, reading.discourse)
         self._last = self._outright = 0  # the side told last, and the last not told by another
         self._stated: dict[str, int] = {}
-        self._crowds = Counter(subject.sentence for subject in subjects)
 
     def say(self) -> None:
         """Every sure direction of a feature is a message. Failing those, its plainest hint is."""
@@ -74,17 +76,22 @@ class Directions:
         for token in plainest:
             cue, side = token.meaning, sides[token]
             # Once a direction is stated, a writer goes on to muse on the feature in general.
-            is_musing = feature in self._stated and sentence.has("MAY", "USUALLY", "SUGGESTS")
-            # A summary that seems to turn one feature of many has more likely been misread.
-            is_musing |= self._stated.get(feature, side) != side and self._crowds[sentence] > 2
+            is_musing = self._stated.get(feature, side) != side
             is_sure = all(subject.is_sure for subject in group) and cue.force == Force.STATED
             is_sure &= sentence.is_plain or not is_musing
+            is_sure &= bool(side) or not any(map(self._is_slight, group))
             for subject in group if is_sure else ():
                 self._stated.setdefault(subject.name.feature, side)
             if side and not cue.is_denied:
                 self._last = side
                 self._outright = side if cue.basis in ("weights", "welcome") else self._outright
             yield _Told(group, token, side, is_sure)
+
+    def _is_slight(self, subject: Subject) -> bool:
+        """Neither nothing nor much, so that writers differ on whether it has "no effect"."""
+        facts = self._reading.facts
+        weight = abs(one.weight) if (one := facts.factors.get(subject.name.feature)) else 0
+        return not facts.counts(weight, 0) and weight < _SLIGHT * facts.strongest
 
     def _say(self, told: _Told, others: Sequence[Token] = ()) -> None:
         group, token, side, is_sure = told

@@ -91,7 +91,8 @@ def pattern(prefixes: Iterable[str], units: Iterable[str]) -> str:
     return rf"""(?<![\w.,]) (?P<sign>(?<![%)])[-−+])?
         (?:(?P<prefix>{any_of([*map(str.strip, prefixes), *"$€£¥"])})\ ?)?
         (?P<digits>{figures.DIGITS} | \.\d{{1,30}}) (?!\d | (?:st|nd|rd|th)\b)
-        (?:\ ?(?P<scale>{"|".join(_SCALES)})\b)? (?:\ ?(?P<unit>{any_of(units)})(?!\w))?
+        (?:(?:\ (?!k))? (?P<scale>{"|".join(_SCALES)})\b)?  # "297 K" is no thousands
+        (?:\ ?(?P<unit>{any_of(units)})(?!\w))?
         (?:(?<=\ minutes)\ (?P<seconds>[1-5]?\d)\ seconds?\b)?"""
 
 

@@ -19,6 +19,7 @@ _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
 _CLEARLY_BETTER = 1.2
 _WIDEST_GAP, _MOST_WORDS = 4, 8
 _VERBS = word_set("ADDS HELPS BACKS COUNTERS PUSH")
+_KEPT = word_set("LEVEL TYPICAL")  # a description may hold these, and they still mean what they say
 _BEFORE_A_NOUN = word_set("the its his her their your 's of")  # no "this": "this costs"
 _BREAKS = word_set("COMMA SEMICOLON AND BUT WHILE SINCE BECAUSE MOVES CONTRIBUTES")
 
@@ -53,7 +54,7 @@ class Finder:
         for name, chain in candidates:
             for hit in chain:
                 rivals[hit.place].append((name, chain))
-        found: dict[int, Name] = {}
+        found, kept = dict[int, Name](), set[int]()
         for name, chain in candidates:
             free = self._trimmed(name, [hit for hit in chain if hit.place not in found])
             if self._score(name, free) < (_ENOUGH if name in self._strong else _ENOUGH_IF_FAINT):
@@ -68,10 +69,16 @@ class Finder:
                 (self._words[free[0].place].start, self._words[free[-1].place].end),
                 is_sure=is_sure,
                 is_literal=all(self._is_literal(name, hit) for hit in free),
+                is_whole=self._share(name, free) == 1,
                 is_light=not any(hit.is_telling for hit in free),
             )
             found |= {hit.place: named for hit in free}
-        return found
+            own = self._profiles.of[name].name
+            kept |= {hit.place for hit in free if hit.kind in _KEPT and hit.key not in own}
+        sure = {name.feature for name in found.values() if name.is_sure}
+        for named in found.values():  # "its purpose, which was a new car"
+            named.is_sure = named.feature in sure
+        return {place: name for place, name in found.items() if place not in kept}
 
     def _hits(self) -> dict[str, list[_Hit]]:
         hits: dict[str, list[_Hit]] = defaultdict(list)
@@ -118,14 +125,17 @@ class Finder:
     def _score(self, name: str, chain: Sequence[_Hit]) -> float:
         """The words' weights, and more for covering a whole name."""
         weights = {hit.key: hit.weight for hit in sorted(chain, key=lambda hit: hit.weight)}
-        profile = self._profiles.of[name]
-        names = profile.name, profile.label, profile.description, profile.value
-        share = max((len(one & weights.keys()) / len(one) for one in names if one), default=0)
+        profile, share = self._profiles.of[name], self._share(name, chain)
         if share < 1 and len(weights) < 2 and not any(hit.is_telling for hit in chain):
             return 0.0
         if weights.keys() <= profile.owner:
             return 0.0
         return sum(weights.values()) + 0.6 * share
+
+    def _share(self, name: str, chain: Sequence[_Hit]) -> float:
+        profile, keys = self._profiles.of[name], {hit.key for hit in chain}
+        names = profile.name, profile.label, profile.description, profile.value
+        return max((len(one & keys) / len(one) for one in names if one), default=0)
 
     def _fit(self, name: str, chain: Sequence[_Hit]) -> float:
         """The score, and more if the feature's value stands near."""
@@ -145,10 +155,14 @@ class Finder:
         place, weight = chain[0].place, chain[0].weight
         if len(chain) == 1 and weight < 1 and place and self._words[place - 1].kind == "NUMBER":
             return False  # one word of a description may here be a unit that others share
+        if {hit.key for hit in chain} <= self._profiles.of[name].setting:
+            return False
         return self._score(name, chain) >= (_SURE if name in self._strong else _SURE_IF_FAINT)
 
     def _is_clearer(self, name: str, own: Sequence[_Hit], rival: str, its: Sequence[_Hit]) -> bool:
         """Between two strong factors, only the words can decide."""
+        if self._share(name, own) == 1 > self._share(rival, its) and len(own) > len(its):
+            return True
         measure = self._fit if rival in self._strong else self._merit
         return measure(name, own) >= _CLEARLY_BETTER * measure(rival, its)
 

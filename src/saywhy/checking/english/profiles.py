@@ -21,6 +21,7 @@ _COMMON_FROM = 4  # descriptions
 _LIGHT = frozenset(map(stem, read_data("measures.toml")["light"].split()))
 _GROUPS = [set(map(stem, line.split())) for line in read_data("measures.toml")["alike"]]
 _ALIKE = {key: sorted(group) for group in _GROUPS for key in group}
+_SETTING = re.compile(r" (?:in|per|during|by|at) .*")
 _POSSESSOR = re.compile(r"^\w+['’]s\b")
 
 
@@ -32,6 +33,7 @@ class Profile(Struct, frozen=True):
     description: frozenset[str]  # up to its first bracket or comma
     value: frozenset[str]
     owner: frozenset[str]  # as in "Driver's age", which alone does not name the age
+    setting: frozenset[str]  # nor does the end of "Rainfall in the growing season" surely name it
     weights: dict[str, float]
 
 
@@ -99,4 +101,5 @@ def _from_words(name: str, label: str, description: str, value: str, phrases: st
     # A text may write as one word what the column writes as two: "overtime" for "OverTime".
     weights[stem("".join(word.key for word in kinds_of(name) if word.key.isalnum()))] = _OF_NAME
     owner = stems_of("".join(_POSSESSOR.findall(head))) - stems_of(name)
-    return Profile(stems_of(name), stems_of(label), stems_of(head), stems_of(value), owner, weights)
+    setting = stems_of("".join(_SETTING.findall(head))) - stems_of(f"{name} {label}")
+    return Profile(*map(stems_of, (name, label, head, value)), owner, setting, weights)

@@ -28,6 +28,7 @@ from saywhy.checking.english.cues import Cues
 from saywhy.checking.english.details import Details
 from saywhy.checking.english.directions import Directions
 from saywhy.checking.english.grammar import Replaced, Rule, rules, scan
+from saywhy.checking.english.loose_ranks import LooseRanks
 from saywhy.checking.english.names import Names
 from saywhy.checking.english.phrases import Phrases
 from saywhy.checking.english.reading import GLUE, Reading
@@ -113,17 +114,21 @@ class _Steps:
         self._phrases.join("naming", sentence)
         if "supposed" in sentence.setting:
             return read_what_if(statements, names)
+        uncued = sentence.tokens
         if not self._scan(sentence, statements):
             return False
         walk = Walk(sentence, self._carried)
-        subjects, is_actual = {subject.name for subject in walk.found}, sentence.is_of_the_case
+        subjects = {subject.name for subject in walk.found}
         for name, mention, token in ((n, *detail) for n in names for detail in n.details):
             # Elsewhere than in a subject, "high incomes" are those of people in general.
             if sentence.is_plain or name in subjects or "value" in mention.spans:
+                is_actual = sentence.is_actual(token)
                 is_sure = mention.is_sure and is_actual
                 is_read = is_actual and name not in walk.passed_over
                 reading.say(replace(mention, is_sure=is_sure), *[token] * is_read)
         Remarks(sentence, details, reading).read(walk)
+        if not sentence.is_plain:
+            LooseRanks(sentence, walk, self._subjects, reading).read(uncued)
         self._carry(sentence, walk)
         return True
 

@@ -1,6 +1,4 @@
-"""Reads what a sentence goes on to say of its subjects: a weight, a typical value, a rank."""
-
-from collections.abc import Sequence
+"""Reads what a sentence goes on to say of its subjects: a weight, or a typical value."""
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -15,7 +13,7 @@ from saywhy.checking.english.sides import Force
 from saywhy.checking.english.tokens import Match, Token, spelled
 from saywhy.checking.english.walk import Subject, Walk
 from saywhy.checking.judge.facts import way
-from saywhy.data.messages import Effect, Figure, Rank, Weight
+from saywhy.data.messages import Effect, Figure, Weight
 
 
 class Remarks(Struct):
@@ -28,20 +26,18 @@ class Remarks(Struct):
         tokens, letters = self.sentence.tokens, spelled(self.sentence.tokens)
         for rule in rules("remark", self.sentence.setting):
             for _, match in rule.pattern.everywhere(tokens, letters):
-                group = walk.spoken_of[(match["feature"] or match["numbers"] or match.tokens)[-1]]
+                group = walk.spoken_of((match["feature"] or match["numbers"] or match.tokens)[-1])
                 name = match.meaning("feature")
                 named = [one for one in group if not name or one.name.feature == name.feature]
                 if named and self._taken.isdisjoint(match.tokens):
-                    self._remark(rule.says, match, named, len(group))
+                    self._remark(rule.says, match, named)
 
-    def _remark(self, says: str, match: Match, named: Group, listed: int) -> None:
+    def _remark(self, says: str, match: Match, named: Group) -> None:
         numbers = [token for token in match["numbers"] if token.kind == "NUMBER"]
         if says == "Weight":
             self._weights(match, numbers, named)
         elif not all(subject.name.feature for subject in named):
             return
-        elif says == "Rank":
-            self._rank(match, named[-1], listed)
         elif says != "values":
             self._detail(named[-1], match, says)
         elif len(numbers) == len(named):
@@ -55,7 +51,8 @@ class Remarks(Struct):
             nearest = [token.meaning.feature for token in match.before if token.kind == "MENTION"]
             is_its_own = not mention.level or nearest[-1:] in ([], [name.feature])
             is_sure = mention.is_sure and name.is_sure and is_its_own
-            is_sure &= self.sentence.is_of_the_case and (is_here or mention.typical is not None)
+            is_sure &= is_here or mention.typical is not None
+            is_sure &= self.sentence.is_actual(match.tokens[0])
             read = [match.as_token("DETAIL"), *match["base"], subject.token] * is_sure
             self.reading.say(replace(mention, is_sure=is_sure), *read)
 
@@ -82,7 +79,7 @@ class Remarks(Struct):
         name, number, facts = subject.name, token.meaning, self.reading.facts
         factor, told = facts.factors.get(name.feature), name.rest or name.mention()
         amount, span = self._amount(match, token, abs(factor.weight) if factor else 0), token.span
-        is_sure = subject.is_sure and not number.is_spelled and self.sentence.is_of_the_case
+        is_sure = subject.is_sure and not number.is_spelled and self.sentence.is_actual(token)
         is_sure &= bool(number.sign) or not match["feature"]
         read = token, subject.token, *(one for one in match["numbers"] if one.kind != "NUMBER")
         # A change in percent cannot be had from other weights than probabilities.
@@ -109,26 +106,3 @@ class Remarks(Struct):
         is_rough = is_hedged or not self.sentence.is_plain
         found = [number.figure(scale, is_hedged=is_hedged, is_rough=is_rough) for scale in scales]
         return next((figure for figure in found if fits(figure, size)), found[0])
-
-    def _rank(self, match: Match, subject: Subject, listed: int) -> None:
-        [rank], sentence, facts = match["rank"], self.sentence, self.reading.facts
-        nouns: Sequence[Token] = match["noun"]
-        is_plural = any(self.reading.text[slice(*t.span)].split()[0].endswith("s") for t in nouns)
-        if rank.meaning == 0 or listed > 1 or is_plural:
-            return
-        # "The largest negative effect" names a side, and "the main factor" may mean the outcome's.
-        cues = [token.meaning for token in (*nouns, *match["between"]) if token.kind == "CUE"]
-        is_for_it = way(facts.factors[subject.name.feature].weight) == facts.outcome_side
-        is_a_reason = is_for_it and (rank.kind == "MAIN" or bool(cues))
-        # "After A, the strongest is B" and "among the rest".
-        is_narrowed = sentence.has("EXCEPT", "DURING") or sentence.opening == "after"
-        message = Rank(
-            factors=(subject.name.mention(),),
-            place=rank.meaning or 1,
-            is_within_side=is_a_reason or any(cue.force > Force.HINTED for cue in cues),
-            is_rough=True,
-            span=span_of([subject], rank),
-            is_sure=subject.name.is_sure and sentence.is_of_the_case and not is_narrowed,
-        )
-        read = rank, subject.token, *(token for token in nouns if token.kind != "CUE")
-        self.reading.say(message, *read * message.is_sure)

@@ -1,21 +1,28 @@
 """Splits a text into sentences, and knows its headings and the items of its lists."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
 
-from saywhy.checking.english.tokens import Token
+from saywhy.checking.english.tokens import Pattern, Token, spelled
 from saywhy.checking.english.words import Word, words_of
 from saywhy.language.words import word_set
 
 Layout = Literal["heading", "item", "paragraph"] | None  # what a sentence is the start of
 Mood = Literal["general", "supposed"] | None
 
+SUPPOSING = "USUALLY", "IF", "WOULD"
 POINTS_BACK = word_set("this these such it that those both together")
 DEFINITE = POINTS_BACK | word_set(
     "the their his her its your they he she with at having being despite"
+)
+_OPENS_A_CLAUSE = Pattern(
+    "( [WHICH SINCE SEMICOLON BUT SUGGESTS] | COMMA [AND AS] ) [^ COMMA ]{0,30} $"
 )
 
 # A line that stands by itself. Any other line break may only be where the text was wrapped.
@@ -52,10 +59,21 @@ class Sentence(Struct, eq=False, dict=True):
     def tokens(self, tokens: Sequence[Token]) -> None:
         self._tokens, self._kinds = tokens, {token.kind for token in tokens}
 
-    @property
-    def is_of_the_case(self) -> bool:
-        """And not of cases in general, or of one that did not happen."""
-        return not (self.mood or self.has("USUALLY", "IF", "WOULD"))
+    def is_actual(self, token: Token) -> bool:
+        """Whether it comes before any clause on cases in general, or on one that did not happen."""
+        return not self.mood and token.start < self._actual_until
+
+    @cached_property
+    def _actual_until(self) -> int:
+        if not self.has(*SUPPOSING):
+            return self.end
+        before = list(takewhile(lambda token: token.kind not in SUPPOSING, self.tokens))
+        clauses = [match for _, match in _OPENS_A_CLAUSE.everywhere(before, spelled(before))]
+        return clauses[0].span[0] if clauses else self.start
+
+    def word_before(self, token: Token) -> str:
+        place = bisect_left(self.words, token.start, key=lambda word: word.start)
+        return self.words[place - 1].key if place else ""
 
     def has(self, *kinds: str) -> bool:
         return not self._kinds.isdisjoint(kinds)

@@ -129,13 +129,15 @@ class Sides:
             return self.moving(side, aim) if aim.head == "CHANCE" else UNKNOWN
         is_of_another = not aim and any(token.kind == "ON" for token in after)
         discourse.has_signs |= bool(match["sum"] or (aim and aim.head != "WELCOME"))
-        if discourse.welcome < 0 and not (match["sum"] or aim):
+        if (discourse.welcome or -discourse.feared) < 0 and not (match["sum"] or aim):
             return UNKNOWN  # a "positive sign" may be a welcome one
         is_of_a_weight = (discourse.has_signs or last == "EFFECT") and not is_of_another
         is_clear = discourse.welcome > 0 or is_of_a_weight
-        is_clear &= not (aim and aim.is_made and discourse.outcome < 0)
+        is_clear &= not (aim and (aim.is_made or aim.head == "IT") and discourse.outcome < 0)
         force = Force.STATED if is_clear else Force.IMPLIED
-        return Cue(side, "weights", force, is_noun=last in ("EFFECT", "SHARE", "FACTOR"))
+        return Cue(
+            side, "weights", force, is_noun=last in ("EFFECT", "SHARE", "FACTOR", "CONTRIBUTES")
+        )
 
     def helping(self, side: int, aim: Aim | None, *, is_passive: bool) -> Cue:
         """Of an unwelcome topic, "improves her chances" and "worsens the risk" only judge."""

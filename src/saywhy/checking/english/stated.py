@@ -11,7 +11,7 @@ from saywhy.checking.english.profiles import legend
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.tokens import Token
-from saywhy.checking.english.words import Word, kinds_of, stem, stems_of
+from saywhy.checking.english.words import kinds_of, stem, stems_of
 from saywhy.checking.judge.facts import way
 from saywhy.data.evidence import Factor
 from saywhy.data.messages import Answer, Category, Figure, Gap, Infinite, Range, Stated
@@ -20,6 +20,7 @@ from saywhy.language.words import shown, unbracketed
 
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 _PERIOD = re.compile(rf"\b({'|'.join(_DAYS)})s?\b")
+_FLAG = re.compile(r"one.hot|binary|indicator|whether|\b0 ?[:=] ?no\b")
 _WORDLESS: dict[str, Stated] = {"MISSING": Gap(), "UNRECORDED": Gap(), "INFINITE": Infinite()}
 
 
@@ -34,6 +35,12 @@ class Column:
         self._entry = reading.wording.glossary.feature(name)
         self._about = f"{self._term.unit} {name} {self.factor.description or ''}".lower()
         self._about = self._about.replace("_", " ")
+
+    @property
+    def is_unset(self) -> bool:
+        """Whether it is a yes-or-no column that holds a no."""
+        is_flag = self.factor.kind == "yes_no" or _FLAG.search(self._about)
+        return self.factor.value is False or (self.factor.value == 0 and bool(is_flag))
 
     def stated(self, tokens: Sequence[Token], truth: Value) -> Stated | None:
         """`truth` only settles whether "5%" is 5 or 0.05."""
@@ -63,9 +70,10 @@ class Column:
 
     def code(self, tokens: Sequence[Token]) -> Figure | None:
         """A coded value told by its meaning, where the description says what each code means."""
-        by_mark = {_mark(kinds_of(words)): code for code, words in self.codes.items()}
-        is_known = _mark(tokens) in by_mark and self.factor.value in self.codes
-        return Number(str(by_mark[_mark(tokens)])).figure() if is_known else None
+        by_mark = {_mark(words): code for code, words in self.codes.items()}
+        said = _mark(self._text[tokens[0].start : tokens[-1].end])
+        is_known = said in by_mark and self.factor.value in self.codes
+        return Number(str(by_mark[said])).figure() if is_known else None
 
     def is_plainly_a_value(self, token: Token) -> bool:
         """And not an article, a number of the description, a share, or in a unit of its own."""
@@ -109,8 +117,9 @@ def _range(tokens: Sequence[Token], *, is_strict: bool) -> Range:
     return Range(low=ends.get(1), high=ends.get(-1))
 
 
-def _mark(tokens: Sequence[Token | Word]) -> tuple[object, ...]:
+def _mark(phrase: str) -> tuple[object, ...]:
     """What tells one code from another: "no ...", "negative ...", "under 5", "between 1 and 4"."""
+    tokens = kinds_of(phrase)
     if not (numbers := [token.meaning.value for token in tokens if token.kind == "NUMBER"]):
         return tuple((token.kind, token.meaning) for token in tokens[:1])
     sides = [way(token.meaning) for token in tokens if token.kind in ("COMPARE", "LIMIT", "LEVEL")]

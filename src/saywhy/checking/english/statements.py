@@ -10,14 +10,13 @@ from saywhy.checking.english.grammar import Replaced, Rule
 from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit
 from saywhy.checking.english.phrases import whole
 from saywhy.checking.english.reading import Reading
-from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.sentences import SUPPOSING, Sentence
 from saywhy.checking.english.tokens import Match, Token
 from saywhy.checking.judge.facts import way
 from saywhy.data import messages
 from saywhy.data.messages import CutOff, Figure, Likelihood, Message, Outcome, Score, Trial
 
 _FIGURES = "figure", "average", "goal", "distance"
-_SUPPOSING = "IF", "WOULD", "USUALLY"
 _HEDGES = "NOT", "TO", "MAY"
 _NEAR = 12  # tokens
 _ABOUT = 0.05  # how far a rough chance may be from the score
@@ -101,7 +100,7 @@ class Statements:
     def _is_sure(self, kind: type[Message], match: Match) -> bool:
         """Not of what did not happen, nor where the words around it may change its meaning."""
         clause = takewhile(lambda token: token.kind != "SEMICOLON", reversed(match.before[-_NEAR:]))
-        if self.sentence.mood == "supposed" or any(token.kind in _SUPPOSING for token in clause):
+        if self.sentence.mood == "supposed" or any(token.kind in SUPPOSING for token in clause):
             return False
         if self.sentence.is_plain:
             return not (match.follows("WORD", "UNKNOWN", "NOT") or match.precedes("WORD"))

@@ -22,15 +22,15 @@ _LOOSE = word_set("WORD UNKNOWN WELCOME SUGGESTS CONFIDENCE AVOIDS POINTS POLAR 
 
 _RIVALS = word_set("opponent opposition rival competitor")
 _OPENERS = word_set("FILLER COMMA BUT AND STILL")
-_KEPT = word_set("LEVEL TYPICAL")  # a name may hold these, and they still mean what they say
 _THIS_CASE = re.compile(
     r"[^.]{0,200}?\b(?:(?:that|expects|gives|for) th(?:is|e)"
     r"|this(?= \w+ (?:is|was|has|had|will) )) (\w+)",
     re.IGNORECASE,
 )
 _VALUE_PLACE = Pattern("( MENTION ( OPEN | BE+ EACH? NOT? | FROM | TO ) | RATHER ) $")
-_ADVICE = Pattern("( [MOVES HELPS] | [CHANGES CHANGE_IN] TO? ) [WORD NUMBER ON]{0,3} MENTION")
-_OF_OTHERS = Pattern("level:(LEVEL) MENTION | people:(WORD) [WITH NO WHICH]")
+_HAS_A_NUMBER = Pattern("name:(MENTION) [OF BE OPEN COLON] [ONLY JUST ABOUT]? NUMBER $")
+_ADVICE = Pattern("( [MOVES HELPS ADDS] | [CHANGES CHANGE_IN] TO? ) [WORD NUMBER ON]{0,3} MENTION")
+_OF_OTHERS = Pattern("level:(LEVEL) MENTION | people:(WORD) [WITH NO WHICH THAT]")
 _SUPPOSES = Pattern("(?! .* [REASON BECAUSE SINCE] ) (?= .* MENTION ) .* WOULD (?! BE TYPICAL )")
 
 
@@ -71,7 +71,7 @@ class Tagger:
             "estimate" if self._facts.is_regression else "class",
             "sequence" if self._wording.unit else "table",
         )
-        mood = _mood(opening, tokens, letters, is_plain)
+        mood = _mood(opening, bare.words[0].key, tokens, is_plain)
         return replace(bare, tagged=tokens, setting=frozenset(setting), opening=opening, mood=mood)
 
     def _resolved(self, phrases: Sequence[Token]) -> list[Token]:
@@ -140,7 +140,9 @@ class Tagger:
     def _paraphrased(self, words: Sequence[Word], phrases: Sequence[Token]) -> list[Token]:
         names, tokens = Finder(words, phrases, self._profiles, self._facts).find(), list[Token]()
         for place, (word, token) in enumerate(zip(words, phrases, strict=True)):
-            if place in names and token.kind not in _KEPT:
+            if place in names and _is_its_unit(names[place], tokens):
+                continue
+            if place in names:
                 is_continued = tokens and tokens[-1].meaning is names[place]
                 first = tokens.pop() if is_continued else word
                 tokens.append(Token("MENTION", first.start, word.end, names[place]))
@@ -175,18 +177,27 @@ class Tagger:
         return token
 
 
+def _is_its_unit(name: Name, before: Sequence[Token]) -> bool:
+    """As "days" is in "a stay of 9 days"."""
+    last = [token for token in before[-8:] if token.kind != "FILLER"]
+    found = _HAS_A_NUMBER.everywhere(last, spelled(last))
+    return any(match.meaning("name").feature == name.feature for _, match in found)
+
+
 def _is_whose(word: Word, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
     """In "the pump's chances", the owner can only be the case."""
     is_owner = len(words) == 2 and words[0].key == "'s" and word.key not in _RIVALS
     return is_owner and tokens[1].kind in ("CHANCE", "RISK")
 
 
-def _mood(opening: str, tokens: Sequence[Token], letters: str, is_plain: bool) -> Mood:
+def _mood(opening: str, first: str, tokens: Sequence[Token], is_plain: bool) -> Mood:
     """Openings such as "Lowering the rate", "A lower rate" and "People with" leave this case."""
+    letters = spelled(tokens)
     if opening.endswith("ing") and _ADVICE.at(tokens, letters, 0):
         return "supposed"
     if not is_plain and opening not in DEFINITE and (match := _OF_OTHERS.at(tokens, letters, 0)):
-        is_general = opening.endswith("s") if match["people"] else abs(match.meaning("level")) == 1
+        is_anyone = opening.endswith("s") or first in ("a", "an")
+        is_general = is_anyone if match["people"] else abs(match.meaning("level")) == 1
         return "general" if is_general else None
     return None
 

@@ -1,5 +1,6 @@
 """One pass over a sentence, which gives each cue to the features that it is about."""
 
+from bisect import bisect_right
 from typing import Literal
 
 from msgspec import Struct, field
@@ -12,7 +13,7 @@ from saywhy.checking.english.tokens import Match, Pattern, Token, spelled
 
 MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear
 _OF_AN_ASIDE = 2  # the `yields` of "in addition" and "by contrast"
-_VERBS = ("BE", "HAVE", "CONTRIBUTES", "PUSH", "MAKE", "MOVES", "ADDS", "BACKS", "MAY")
+_VERBS = ("BE", "HAVE", "CONTRIBUTES", "PUSH", "MAKE", "MOVES", "ADDS", "BACKS", "MAY", "MATTERS")
 
 _INTRODUCES = Pattern(
     "CUE ( OF | FROM | COMES_FROM | AS | LIKEWISE | COLON ) [^ NUMBER COMMA ]{0,6}? MENTION"
@@ -30,6 +31,7 @@ _ASIDE = Pattern(
     """clause:(cause:(SINCE | (?<= COMMA ) AS (?! IT )) | AS IT | SUGGESTS THAT)
     | SUGGESTS | VERSUS"""
 )
+_INTERRUPTS = Pattern("(?<= MENTION COMMA ) WHILE")  # "A, though smaller than B, lowers it"
 _EXCLUDES = Pattern("(?<= COMMA ) NOT MENTION")
 _OPENING_CUE = Pattern("( BUT | COMMA ){0,2} CUE")
 _UNIT = Pattern("(?<= NUMBER ) MENTION")
@@ -48,7 +50,7 @@ class Subject(Struct, eq=False):
 
     @property
     def is_sure(self) -> bool:
-        return self.name.is_sure and not self.is_rivalled
+        return self.name.is_sure and not (self.is_rivalled or self.name.is_unlike)
 
 
 class _Clause(Struct):
@@ -61,6 +63,7 @@ class _Clause(Struct):
     is_fact: bool = False  # "the fact that A is high" is a subject, though it has a verb
     has_subject: bool = False
     has_stranger: bool = False  # a word that may be a subject that is no feature
+    has_pronoun: bool = False  # its subject is "it", so a feature in it may be an object
     is_listing: bool = False  # a feature named now joins the group
     may_name: bool = True  # a feature named now is a subject, and not an object
     joined_by: list[str] = field(default_factory=list)
@@ -86,10 +89,15 @@ class Walk:
         self._adjectives: list[Token] = []  # cues for the next feature alone
         self._has_verb = self._has_cue = self._has_may = False  # since the last subject
         self._letters, self._is_plain = spelled(sentence.tokens), sentence.is_plain
-        self.spoken_of: dict[Token, list[Subject]] = {}  # at each token
+        self._groups: list[list[Subject]] = []  # at each token
         for place, token in enumerate(sentence.tokens):
             self._step(place, token)
-            self.spoken_of[token] = [] if self._is_elsewhere else list(self.group)
+            self._groups.append([] if self._is_elsewhere else list(self.group))
+
+    def spoken_of(self, token: Token) -> list[Subject]:
+        """At the place of a token, which may since have become part of another."""
+        place = bisect_right(self._sentence.tokens, token.start, key=lambda one: one.start)
+        return self._groups[max(0, place - 1)]
 
     @property
     def _is_elsewhere(self) -> bool:
@@ -104,6 +112,10 @@ class Walk:
             self._cue(place, token)
         elif kind == "WORD":
             self._word(place, token.meaning)
+        elif self._at(_INTERRUPTS, place) and not (self._has_verb or self._has_cue or clause.ahead):
+            clause.aside = "phrase"
+        elif kind == "IT":
+            clause.has_pronoun |= bool(self.found and self._at(_AFTER_COMMA, place))
         elif kind in ("BUT", "WHILE", "SEMICOLON") and not self._at(_BETWEEN_ADJECTIVES, place):
             self._clause = _Clause(is_conceded=kind == "WHILE" and not self.found)
         elif kind in ("COMMA", "AND", "COLON", "LIKEWISE"):
@@ -117,6 +129,7 @@ class Walk:
         elif kind in _VERBS:
             self._has_verb |= token.meaning != "lone" and not clause.is_relative
             self._has_may |= kind == "MAY"
+            clause.is_musing |= token.meaning == "able" and not self._is_plain
         elif kind == "FACT":
             clause.is_fact = True
         elif kind in ("USUALLY", "IF", "WOULD"):
@@ -152,6 +165,9 @@ class Walk:
         is_stray = self.group and is_inside and not (name.is_sure or clause.is_waiting)
         if same and (self.found or clause.aside) and not clause.is_waiting:
             _give(same, adjectives)
+            self.group = (
+                same if self._has_verb else self.group
+            )  # "A and B count, with A raising it"
             clause.may_name, clause.has_subject = False, True
         elif clause.aside or not clause.may_name or is_stray:
             self.passed_over.add(name)
@@ -192,6 +208,7 @@ class Walk:
             subject.is_rivalled = is_joined and not self._has_cue
             self._previous, self.group = self.group if clause.is_listing else [], [subject]
             self.main = self.group if len(self.found) == 1 or not clause.ahead else self.main
+        subject.is_rivalled |= clause.has_pronoun and not self._is_plain
         clause.is_listing, clause.may_name, clause.has_subject = True, False, True
         self._has_verb = self._has_cue = self._has_may = False
 
@@ -199,12 +216,20 @@ class Walk:
         """In "the amount of late fees", the first word that looked like a feature was none."""
         clause = self._clause
         is_apart = clause.aside or clause.is_relative or self._has_cue
-        if clause.is_listing and name.is_sure and not is_apart:
+        if clause.is_listing and clause.aside and self._is_gloss(name):
+            last = self.group[-1]
+            last.name, last.token, last.is_rivalled = name, token, True
+        elif clause.is_listing and name.is_sure and not is_apart:
             last = self.group[-1]
             if not last.name.is_sure or (last.name.is_light and not self._has_verb):
                 last.name, last.token = name, token
-            elif not (self._has_verb or last.cues):
+            elif not (self._has_verb or last.cues or _has_value(last.name)):
                 last.is_rivalled = True
+
+    def _is_gloss(self, name: Name) -> bool:
+        """As "logins" is in "heavy activity, meaning many logins", beside an activity fee."""
+        is_bare = not (self._has_cue or self._has_verb or self.group[-1].name.is_whole)
+        return is_bare and name.is_sure and name.is_whole
 
     def _join(self, kind: str) -> None:
         clause = self._clause
@@ -214,6 +239,7 @@ class Walk:
             clause.aside = None if clause.aside == "phrase" else clause.aside
             clause.mood = None if clause.is_relative or clause.ahead else clause.mood
             clause.is_relative = clause.has_stranger = clause.is_conceded = False
+            clause.has_pronoun = False
         if is_over:
             clause.is_listing, clause.ahead = False, []
         if kind == "LIKEWISE" and not clause.ahead:
@@ -223,7 +249,7 @@ class Walk:
     def _is_opening_over(self) -> bool:
         """In "While it had A, B raised it" and "Despite A, B raised it", a comma ends the list."""
         clause, opening = self._clause, self._at(_OPENING_CUE, 0)
-        if opening and clause.is_listing and clause.ahead[:1] == opening.tokens[-1:]:
+        if opening and clause.ahead[:1] == opening.tokens[-1:]:
             return bool(clause.ahead[0].meaning.force == Force.HINTED)
         return clause.is_conceded
 
@@ -241,7 +267,7 @@ class Walk:
         elif not (clause.is_waiting or self._looks_ahead(place, cue)):
             self._look_back(place, _denied(token) if clause.is_denied else token)
         elif cue.force == Force.HINTED and is_guess:
-            clause.aside = clause.aside or "clause"
+            clause.aside, clause.is_musing = clause.aside or "clause", True
         else:
             kept = _MOST_CUES if self._is_plain else 1
             clause.ahead = [*clause.ahead[-kept:], token] if clause.is_waiting else [token]
@@ -269,6 +295,10 @@ class Walk:
         self._has_cue = True
         if token.meaning.force == Force.STATED or token.meaning.basis in ("last", "turn"):
             clause.is_listing, clause.may_name, clause.ahead = False, False, []
+
+
+def _has_value(name: Name) -> bool:
+    return any(mention.value for mention, _ in name.details)
 
 
 def _denied(token: Token) -> Token:
