@@ -187,7 +187,7 @@ def test_a_direction_is_said_of_every_feature_in_a_long_list():
 def test_a_number_rounded_to_nothing_is_false():
     record = RECORD | {"factors": [{"name": "rate", "value": 0.0015, "weight": 0.44}]}
     assert saywhy.check("The rate is 0.00.", record).status == "contradicted"
-    assert saywhy.check("The rate is 0.0015.", record).status == "supported"
+    assert saywhy.check("The main reason is the rate of 0.0015.", record).status == "supported"
 
 
 def free_texts(side):

@@ -263,6 +263,137 @@ def test_true_statements_in_saywhys_vocabulary_but_not_its_grammar_are_not_calle
     assert saywhy.check(text, SEEDLING, glossary).status != "contradicted"
 
 
+def record_of(*factors, labels=("wilts", "thrives"), label="thrives"):
+    factors = [factor(*cells) for cells in factors]
+    return {
+        "labels": labels,
+        "toward": labels[1],
+        "prediction": {"label": label},
+        "factors": factors,
+    }
+
+
+def test_a_gloss_names_the_feature_that_a_vaguer_phrase_only_seemed_to():
+    record = record_of(
+        ("logins", "Number of logins", 41, 12, -0.13),
+        ("activity_fee", "Fee for account activity", 9, 4, 0.06),
+    )
+    text = "Heavy account activity, meaning many logins, lowered the chance of thriving."
+    assert found(text, record) == {"logins": "supported"}
+
+
+def test_an_everyday_word_names_a_column_only_where_it_is_used_as_a_name():
+    record = record_of(
+        ("frost", None, 12, 3, -0.2),
+        ("higher", "Grown at a higher altitude", 0, 1, -0.1),
+        ("weight", None, 2, 6, -0.05),
+    )
+    text = "The frost lowered the chance, and a higher one would have helped."
+    assert found(text, record) == {"frost": "supported"}
+    assert found("The weight of the evidence raises the chance of thriving.", record) == {}
+    assert found("Alas its weight raises the chance.", record) == {"weight": "contradicted"}
+    assert found("Alas the higher altitude lowers the chance.", record, kind="level") == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Its sunlight was neither weak nor harsh, either of which could have reduced the chance.",
+        "Less frost might have raised the chance of thriving.",
+        "Harsh sunlight can reduce the chance of thriving.",
+        "A bed that gets frost increases its odds of thriving.",
+        "The rule is simple: less sunlight reduces the chance of thriving.",
+        "You might expect that the frost raises the chance.",
+        "The sunlight, far from hurting the chance of thriving, was welcome.",
+        "The sunlight boosted the odds. Too often sunlight reduces the odds, gardeners say.",
+        "Slugs spoiled the sunlight and reduced the chance of thriving.",
+        "The frost, though milder than the sunlight, reduced the chance.",
+        "The sunlight and frost both counted, with the frost reducing the chance.",
+        "Despite these positive effects, the frost mattered.",
+        "The sunlight undid this negative effect.",
+        "The frost never grew into a large positive effect.",
+        "A positive effect came from the sunlight, and a negative one from the frost.",
+        "The sunlight helped, beating its below-average showing in other respects.",
+        "The bitter frost lowered the chance, and so increased the chance of sulking.",
+        "The time since sowing has little effect.",
+        "We see a 72% chance of thriving. Under glass the chance of thriving is 90%.",
+    ],
+)
+def test_true_words_that_look_like_a_false_claim_raise_no_alarm(text):
+    assert saywhy.check(text, SEEDLING).status != "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("The frost never grew into a negative effect.", "direction"),
+        ("The bitter frost was a neutral factor.", "direction"),
+        ("The frost did not significantly sway the prediction.", "direction"),
+        ("Sadly the time since sowing of 29 days boosted the odds.", "value"),
+        ("Sadly 15 frost nights hurt, and more would have killed it.", "value"),
+        ("Sadly it had a below-average tally of frost nights.", "level"),
+    ],
+)
+def test_false_words_in_a_loose_sentence_are_contradicted(text, kind):
+    assert list(found(text, kind=kind).values()) == ["contradicted"]
+
+
+def test_a_flag_or_a_code_that_is_told_in_words_is_checked():
+    record = record_of(
+        ("bed_raised", "One-hot variable for the bed -- raised planter", 0, 0.5, -0.2),
+        ("watering", "Watering (1: scant, 2: ample)", 1, 2, -0.1),
+        ("pot_glazed", "Whether the pot is glazed", 0, 0.5, -0.05),
+    )
+    assert found("You chose a glazed pot.", record, kind="value") == {"pot_glazed": "contradicted"}
+    assert found("You never chose a glazed pot.", record, kind="value") == {}
+    assert found("Sadly the watering is scant.", record, kind="value") == {"watering": "supported"}
+    assert found("The watering is ample.", record, kind="value") == {"watering": "contradicted"}
+
+
+def test_positive_is_unsure_where_the_text_may_take_the_other_classs_side():
+    record = record_of(("frost", None, 1, 3, -0.2), labels=("keeps", "rots"), label="keeps")
+    text = "The mild frost had a positive effect on the prediction."
+    assert found(text, record) == {"frost": "unverified"}
+
+
+def test_a_capital_k_after_a_space_is_no_thousand():
+    record = record_of(("heat", "Heat in K", 297, 300, 0.2))
+    assert found("Oddly the heat of 297 K helped.", record, kind="value") == {"heat": "supported"}
+
+
+@pytest.mark.parametrize(
+    ("template", "true", "false"),
+    [
+        ("The main reason is surely the {}.", "sunlight", "loam"),
+        ("The outlook was primarily driven by the plant's {}.", "sunlight", "loam"),
+        ("Oddly the {} played the most significant role.", "sunlight", "frost"),
+        ("Oddly the {} boosted the odds more than anything else.", "sunlight", "loam"),
+        ("The bitter frost ranks {}.", "second", "third"),
+        ("The largest negative effect came from the nasty {}.", "frost", "stem width"),
+        ("The two most important factors are surely sunlight and {}.", "frost", "loam"),
+        ("Sunlight has the largest effect, followed closely by ample {}.", "frost", "fertiliser"),
+        ("Oddly the frost mattered {} than the sunlight.", "less", "more"),
+        ("Oddly the frost had a {} impact on the prediction than the loam.", "larger", "smaller"),
+        ("Oddly the loam is {} influential than the frost.", "less", "more"),
+        ("Oddly the frost {} the sunlight.", "was outweighed by", "outweighed"),
+        ("Alas the frost hurt. Oddly the {} had the smallest effect.", "loam", "sunlight"),
+    ],
+)
+def test_a_rank_is_held_against_the_weights(template, true, false):
+    assert set(found(template.format(true), kind="rank").values()) == {"supported"}
+    assert "contradicted" in found(template.format(false), kind="rank").values()
+
+
+def test_a_text_that_leaves_out_the_strongest_factor_of_anyones_record_is_unverified():
+    text = "The frostnights lower the chance of thriving."
+    verdict = saywhy.check(text, SEEDLING)
+    assert (verdict.status, verdict.claims[-1].reason) == (
+        "unverified",
+        "the text leaves out sun_hrs",
+    )
+    assert saywhy.check(f"{text} The sun hrs raise it.", SEEDLING).status == "supported"
+
+
 def test_listed_values_go_to_their_features_in_order():
     text = "Sadly the sunlight and frost were {}, respectively."
     assert set(found(text.format("7 and 12"), kind="value").values()) == {"supported"}

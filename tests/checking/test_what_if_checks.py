@@ -66,5 +66,5 @@ NONE_FOUND = "Among the allowed changes, none was found that would change the pr
 )  # fmt: skip
 def test_the_checker_holds_a_what_if_against_the_record(found, text, status):
     what_ifs = None if found is None else [{"changes": found, "prediction": THEN}] * bool(found)
-    text = f"The model expects this customer to leave. {text}"
+    text = f"The model expects this customer to leave. The main reason is the contract. {text}"
     assert saywhy.check(text, RECORD | {"what_if": what_ifs}, GLOSSARY).status == status

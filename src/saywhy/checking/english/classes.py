@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from saywhy.checking.english.words import are_akin, kinds_of, stem, stems_of
+from saywhy.checking.english.words import are_akin, kinds_of, stems_of
 from saywhy.checking.judge.facts import Facts, way
 from saywhy.data.values import Value, as_answer
 from saywhy.language.wording import Wording
@@ -21,9 +21,6 @@ class Classes:
         self._labels = {
             key: label for label, name in names.items() for key in stems_of(name) if uses[key] == 1
         }
-        self._initials = {
-            "".join(word.key[0] for word in kinds_of(name)): label for label, name in names.items()
-        }
         self.sizes = Counter(self._labels.values())  # how many words each class has of its own
         self.shared = {key for key, count in uses.items() if count > 1}
         self.target = stems_of(target) - self._labels.keys()
@@ -31,18 +28,15 @@ class Classes:
         judged = {label: way(sum(_meanings(name, "WELCOME"))) for label, name in names.items()}
         self.welcome = way(sum(facts.side_of(label) * side for label, side in judged.items()))
 
-    def named_by(self, word: str) -> Value:
-        if (key := stem(word.casefold())) in self._labels:
+    def named_by(self, key: str) -> Value:
+        if key in self._labels:
             return self._labels[key]
-        if word.isupper() and len(word) > 2:
-            fitting = (one for short, one in self._initials.items() if short.startswith(key))
-        else:
-            # Looser than for features, since classes are few: "readmit" and "readmiss".
-            fitting = (
-                label
-                for known, label in self._labels.items()
-                if key[:4] == known[:4] and (key[:6] == known[:6] or are_akin(key, known))
-            )
+        # Looser than for features, since classes are few: "readmit" and "readmiss".
+        fitting = (
+            label
+            for known, label in self._labels.items()
+            if key[:4] == known[:4] and (key[:6] == known[:6] or are_akin(key, known))
+        )
         return next(fitting, None)
 
 

@@ -21,6 +21,7 @@ _ENDS = word_set(
     "COMMA SEMICOLON COLON STOP OPEN SHUT AND BUT WHILE BY FROM SINCE SUGGESTS BECAUSE DESPITE "
     "VERSUS MOVES COMES_FROM"
 )
+_OF_THE_CASE = _LINKS | _NOUNS | word_set("IT ABOUT NUMBER POINTS DEGREE PREDICT TOO WAY AT")
 _DENIALS = word_set("NOT NO AVOIDS")
 _FARTHEST_HEAD = 4  # tokens
 
@@ -58,6 +59,8 @@ class Discourse:
     last: str = ""  # the kind of the last statement
     is_scored: bool = False  # the text has given a class's score
     has_signs: bool = False  # it has used "positive" or "negative" of a weight
+    has_own_signs: bool = False  # "positive" may be for the other class, unlike in a SHAP plot
+    moved: Aim | None = None  # what "it" is in a loose sentence
     has_tried: bool = False  # it has told a trial, so that a chance may be the trial's
     feared: int = 0  # counts the signs that the positive class is unwelcome: "the risk of" it
 
@@ -134,7 +137,7 @@ class Discourse:
             if token.kind == "CLASS":
                 label = self.facts.other_than(token.meaning) if is_denied else token.meaning
                 return replace(found, label=label, is_unknown=label is None)
-        has_words = any(token.kind in ("WORD", "MENTION", "NOT") for token in rest)
+        has_words = any(token.kind not in _OF_THE_CASE for token in rest)
         is_of_them = rest[0].kind not in ("FOR", "IN", "AS", "ABOUT")
         return replace(aim, is_unknown=has_words and is_of_them)
 

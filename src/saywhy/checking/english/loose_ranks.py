@@ -27,7 +27,7 @@ class LooseRanks(Struct):
     walk: Walk
     earlier: Group  # the subjects of the sentences before
     reading: Reading
-    _leader: int = 0  # the side of the factor that was last given a place
+    _leader: int = 0  # the side of the factor that was put first
 
     def read(self, tokens: Sequence[Token]) -> None:
         """From the tokens as they were before cues took their words."""
@@ -76,8 +76,8 @@ class LooseRanks(Struct):
         is_for_it = side == facts.outcome_side
         is_a_reason = rank.kind == "MAIN" and (is_for_it or not match["noun"])
         has_side = not kinds.isdisjoint(_SIDED) or (is_for_it and not kinds.isdisjoint(_FOR_IT))
-        self._leader = side
         place = rank.meaning or 1
+        self._leader = side * (place == 1)
         message = Rank(factors=told, place=place, is_within_side=is_a_reason or has_side)
         return None if rank.meaning == 0 else replace(message, is_rough=True)
 

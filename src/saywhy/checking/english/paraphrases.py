@@ -152,9 +152,6 @@ class Finder:
         return self._fit(name, chain) * (1 + 0.5 * sqrt(strength) + 0.1 * (factor.value == 1))
 
     def _is_clear(self, name: str, chain: Sequence[_Hit]) -> bool:
-        place, weight = chain[0].place, chain[0].weight
-        if len(chain) == 1 and weight < 1 and place and self._words[place - 1].kind == "NUMBER":
-            return False  # one word of a description may here be a unit that others share
         if {hit.key for hit in chain} <= self._profiles.of[name].setting:
             return False
         return self._score(name, chain) >= (_SURE if name in self._strong else _SURE_IF_FAINT)

@@ -21,7 +21,7 @@ _COMMON_FROM = 4  # descriptions
 _LIGHT = frozenset(map(stem, read_data("measures.toml")["light"].split()))
 _GROUPS = [set(map(stem, line.split())) for line in read_data("measures.toml")["alike"]]
 _ALIKE = {key: sorted(group) for group in _GROUPS for key in group}
-_SETTING = re.compile(r" (?:in|per|during|by|at) .*")
+_SETTING = re.compile(r" (?:in|per|during|by|at) .*| the \w+")
 _POSSESSOR = re.compile(r"^\w+['’]s\b")
 
 
@@ -33,7 +33,7 @@ class Profile(Struct, frozen=True):
     description: frozenset[str]  # up to its first bracket or comma
     value: frozenset[str]
     owner: frozenset[str]  # as in "Driver's age", which alone does not name the age
-    setting: frozenset[str]  # nor does the end of "Rainfall in the growing season" surely name it
+    setting: frozenset[str]  # nor, surely, does the end of "Rainfall in the growing season"
     weights: dict[str, float]
 
 

@@ -32,6 +32,9 @@ class Reading:
         self.text, self.facts, self.wording = text, Facts(evidence), wording
         self.classes = Classes(self.facts, wording)
         self.discourse = Discourse(self.facts, self.classes.welcome)
+        # A text that has a name for the other class, and predicts it, may take its side.
+        is_its_own = self.classes.sizes[self.facts.away] and self.classes.welcome <= 0
+        self.discourse.has_own_signs = bool(is_its_own) and self.discourse.outcome < 0
         self.messages: list[Message] = []
         self.idle: set[Token] = set()  # these say nothing where they stand
         self._read: set[object] = set()

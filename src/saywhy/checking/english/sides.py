@@ -18,6 +18,8 @@ Role = Literal[
     "rank", "strongest", "by far", "outweighs", "tie", "size", "count", "doubt", "matters"
 ]
 
+_NOUNS = "EFFECT", "SHARE", "FACTOR", "CONTRIBUTES"
+
 
 class Force(IntEnum):
     HINTED = 0  # "driven by", which may only mean that the feature matters
@@ -79,6 +81,10 @@ class Sides:
     def moving(self, side: int, aim: Aim) -> Cue:
         """For raising or lowering something."""
         discourse, facts = self._discourse, self._discourse.facts
+        if aim.head == "IT" and not self._is_plain:
+            is_clear = facts.is_regression or discourse.outcome >= 0
+            aim = discourse.moved or replace(aim, is_sure=aim.is_sure and is_clear)
+        discourse.moved = aim
         force = Force.STATED if aim.is_sure else Force.IMPLIED
         if aim.is_unknown and aim.head == "CHANCE":
             return UNKNOWN
@@ -125,24 +131,30 @@ class Sides:
         """A positive contribution is a positive weight, unless it is one to the other class."""
         discourse, last = self._discourse, match.tokens[-1].kind
         if aim and aim.label is not None and discourse.facts.side_of(aim.label) <= 0:
+            discourse.has_own_signs = True
             # "A negative effect, toward failing" and "on the chance of failing" are opposites.
             return self.moving(side, aim) if aim.head == "CHANCE" else UNKNOWN
-        is_of_another = not aim and any(token.kind == "ON" for token in after)
         discourse.has_signs |= bool(match["sum"] or (aim and aim.head != "WELCOME"))
-        if (discourse.welcome or -discourse.feared) < 0 and not (match["sum"] or aim):
+        is_unwelcome = (discourse.welcome or -discourse.feared) < 0
+        if is_unwelcome and not (match["sum"] or aim):
             return UNKNOWN  # a "positive sign" may be a welcome one
+        is_of_another = not aim and any(token.kind == "ON" for token in after)
         is_of_a_weight = (discourse.has_signs or last == "EFFECT") and not is_of_another
         is_clear = discourse.welcome > 0 or is_of_a_weight
-        is_clear &= not (aim and (aim.is_made or aim.head == "IT") and discourse.outcome < 0)
+        if aim and (aim.is_made or aim.head == "IT") and discourse.outcome < 0:
+            is_clear = False
+        elif not (aim and (aim.has_side or aim.head == "CHANCE")) and last != "SHARE":
+            is_clear &= not (is_unwelcome or discourse.has_own_signs)
         force = Force.STATED if is_clear else Force.IMPLIED
-        return Cue(
-            side, "weights", force, is_noun=last in ("EFFECT", "SHARE", "FACTOR", "CONTRIBUTES")
-        )
+        return Cue(side, "weights", force, is_noun=last in _NOUNS)
 
     def helping(self, side: int, aim: Aim | None, *, is_passive: bool) -> Cue:
-        """Of an unwelcome topic, "improves her chances" and "worsens the risk" only judge."""
-        welcome = self._discourse.welcome
-        is_judged = aim and aim.label is None and (aim.head in ("RISK", "DECISION") or welcome < 0)
-        if aim is None or is_judged or is_passive:
-            return Cue(side, "welcome", Force.STATED if is_judged and welcome else Force.IMPLIED)
-        return self.moving(side, aim)
+        """With no class named, "improves her chances" and "worsens the estimate" only judge."""
+        is_topic = aim and aim.head == "IT" and self._is_followed and self._discourse.welcome >= 0
+        if aim and (aim.label is not None or is_topic) and not is_passive:
+            return self.moving(side, aim)
+        is_of_it = aim and (
+            aim.head in ("RISK", "DECISION") or (aim.is_sure and not aim.is_unknown)
+        )
+        is_clear = is_of_it and self._discourse.welcome
+        return Cue(side, "welcome", Force.STATED if is_clear else Force.IMPLIED)

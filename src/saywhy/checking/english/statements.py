@@ -125,18 +125,20 @@ class Statements:
         fitting = [one for one in facts.labels if fits(score.figure, facts.output(one))]
         is_bare = not (aim.has_side or aim.is_unknown) and fitting == [facts.predicted]
         is_named = label is not None
+        is_again = discourse.is_scored  # a second figure may be of another case
         label = label if is_named else next(iter(fitting), discourse.label)
         if is_named or (len(fitting) == 1 and aim.head != "CONFIDENCE"):
             discourse.topic, discourse.is_scored = label, True
         others = facts.average(label, as_base=True), facts.record.prediction.threshold
         is_another = label not in fitting and any(fits(score.figure, one) for one in others)
-        is_sure = score.is_sure and not is_another and (is_named or is_bare or not fitting)
+        is_sure = score.is_sure and not (is_another or is_again)
+        is_sure &= is_named or is_bare or not fitting
         match = replace(match, tokens=[*match.tokens, *match.after[:size]])
         return replace(score, label=label, span=match.span, is_sure=is_sure), match
 
     def _follow(self, message: Message) -> None:
         discourse, facts = self.discourse, self.discourse.facts
-        discourse.last = type(message).__name__
+        discourse.last, discourse.moved = type(message).__name__, None
         discourse.has_tried |= isinstance(message, Trial)
         if isinstance(message, Outcome):
             if self.sentence.is_plain or not discourse.is_scored:

@@ -1,6 +1,5 @@
 """From a sentence's words to its tokens: features, classes, numbers and general English."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -22,11 +21,6 @@ _LOOSE = word_set("WORD UNKNOWN WELCOME SUGGESTS CONFIDENCE AVOIDS POINTS POLAR 
 
 _RIVALS = word_set("opponent opposition rival competitor")
 _OPENERS = word_set("FILLER COMMA BUT AND STILL")
-_THIS_CASE = re.compile(
-    r"[^.]{0,200}?\b(?:(?:that|expects|gives|for) th(?:is|e)"
-    r"|this(?= \w+ (?:is|was|has|had|will) )) (\w+)",
-    re.IGNORECASE,
-)
 _VALUE_PLACE = Pattern("( MENTION ( OPEN | BE+ EACH? NOT? | FROM | TO ) | RATHER ) $")
 _HAS_A_NUMBER = Pattern("name:(MENTION) [OF BE OPEN COLON] [ONLY JUST ABOUT]? NUMBER $")
 _ADVICE = Pattern("( [MOVES HELPS ADDS] | [CHANGES CHANGE_IN] TO? ) [WORD NUMBER ON]{0,3} MENTION")
@@ -131,10 +125,7 @@ class Tagger:
 
     @cached_property
     def _profiles(self) -> Profiles:
-        # "The model predicts that this pump ..." shows what the case is.
-        opening = _THIS_CASE.match(self._text)
-        case = {*self._subjects, *([opening[1].casefold()] if opening else [])}
-        context = self._classes.stems | set(map(stem, case))
+        context = self._classes.stems | set(map(stem, self._subjects))
         return Profiles(self._facts.record.factors, self._wording, context)
 
     def _paraphrased(self, words: Sequence[Word], phrases: Sequence[Token]) -> list[Token]:
@@ -159,11 +150,11 @@ class Tagger:
         key, classes = stem(word.key), self._classes
         if key in classes.shared:
             return replace(token, kind="SHARED", meaning=token)
-        label = classes.named_by(self._text[word.start : word.end])
+        label = classes.named_by(key)
         # One word of a long name is not enough if the features use it too, nor is "good" alone.
         is_vague = classes.sizes[label] > 1 and self._profiles.uses[key] > 1
         is_bare = classes.shared and classes.shared.isdisjoint(stem(one.key) for one in after)
-        if label is not None and not is_vague and not (token.kind != "WORD" and is_bare):
+        if label is not None and not is_vague and not (token.kind == "WELCOME" and is_bare):
             return replace(token, kind="CLASS", meaning=label)
         if token.kind != "WORD":
             return token

@@ -25,6 +25,7 @@ _IS_NOT = Pattern("(?<= BE ) NOT THAT? MENTION")
 _ADJECTIVE = Pattern("CUE ( WORD | LEVEL )? MENTION")
 _SPECULATES = Pattern("(?<= BE | MAY ) CUE")  # "which may be due to"
 _AFTER_COMMA = Pattern("(?<= COMMA ) .")
+_AFTER_AND = Pattern("(?<= MENTION AND ) .")
 _AFTER_NAME = Pattern("(?<= MENTION | NUMBER | DEGREE ) WORD (?! COMMA | AND )")
 _BETWEEN_ADJECTIVES = Pattern("(?<= DEGREE | LEVEL ) BUT ( DEGREE | LEVEL | CUE )")
 _ASIDE = Pattern(
@@ -130,6 +131,8 @@ class Walk:
             self._has_verb |= token.meaning != "lone" and not clause.is_relative
             self._has_may |= kind == "MAY"
             clause.is_musing |= token.meaning == "able" and not self._is_plain
+        elif kind == "POLAR" and clause.is_listing:
+            clause.is_listing, clause.ahead = False, []  # "from A, and a negative one from B"
         elif kind == "FACT":
             clause.is_fact = True
         elif kind in ("USUALLY", "IF", "WOULD"):
@@ -259,6 +262,8 @@ class Walk:
             return
         if clause.mood or clause.is_musing or (cue.is_joint and len(self.group) > 1):
             cue = cue.at_most(Force.IMPLIED)
+        if self._at(_AFTER_AND, place) and not (self._has_verb or self._has_cue or self._is_plain):
+            cue = cue.at_most(Force.IMPLIED)  # in "it undid A and lowered the chance", A did not
         is_aside = not self._is_plain and bool(clause.is_conceded or clause.aside or self._has_may)
         token.meaning = replace(cue, is_hedged=self._has_may, is_aside=is_aside)
         is_guess = clause.aside or (self._has_cue and self._at(_SPECULATES, place))

@@ -35,6 +35,9 @@ def _factors_owed(hearing: Hearing) -> list[Factor]:
     if record.kind in ("notice", "what_if"):
         return []
     if not hearing.is_whole:
+        if not told and record.kind == "table":  # a record by someone else has no such marks
+            counted = (f for f in record.factors if abs(f.weight) > record.negligible)
+            told = [factor for factor in counted if not facts.is_in_doubt(factor)]
         # The strongest factor, and the strongest on the side that they lead to.
         side = facts.outcome_side if record.sequence else way(facts.net) or facts.outcome_side
         return told[:1] + [factor for factor in told if way(factor.weight) == side][:1]
