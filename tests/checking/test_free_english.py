@@ -384,6 +384,14 @@ def test_a_rank_is_held_against_the_weights(template, true, false):
     assert "contradicted" in found(template.format(false), kind="rank").values()
 
 
+def test_a_near_tie_may_be_told_in_either_order():
+    record = record_of(
+        ("sun", None, 7, 4, 0.3), ("rain", None, 9, 4, 0.2), ("loam", None, 1, 0, 0.197)
+    )
+    for text in "Oddly the sun matters most, followed by loam.", "Oddly the loam ranks second.":
+        assert found(text, record, kind="rank")["loam"] == "unverified"
+
+
 def test_a_text_that_leaves_out_the_strongest_factor_of_anyones_record_is_unverified():
     text = "The frostnights lower the chance of thriving."
     verdict = saywhy.check(text, SEEDLING)

@@ -101,7 +101,7 @@ class Cues:
         if first.role == "rank" and first.place is None:
             return []  # "one of the largest"
         between = kinds[: kinds.index("NOT")] if nearest == "NOT" else None
-        verb = [kind for kind in between or () if kind != "DEGREE"]
+        verb = [kind for kind in between or () if kind not in ("DEGREE", "LEVEL")]
         is_object = first.is_noun and first.basis == "weights" and verb in _TAKES_A_NOUN
         if between is not None and (len(between) < 2 or is_object):
             # "Did not greatly raise it" may still mean that it raised it.

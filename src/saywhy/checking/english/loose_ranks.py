@@ -70,7 +70,7 @@ class LooseRanks(Struct):
             return None if match["side"] else self._least(group)
         if rank.kind == "FOLLOWED_BY":
             next_one = Rank(factors=told, place=0, is_within_side=side == self._leader)
-            return next_one if self._leader else None
+            return replace(next_one, is_rough=True) if self._leader else None
         # "The largest negative effect" names a side, and "the main factor" may mean the outcome's.
         kinds = {token.kind for name in ("side", "noun", "between") for token in match[name]}
         is_for_it = side == facts.outcome_side

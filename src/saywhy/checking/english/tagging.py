@@ -24,7 +24,9 @@ _OPENERS = word_set("FILLER COMMA BUT AND STILL")
 _VALUE_PLACE = Pattern("( MENTION ( OPEN | BE+ EACH? NOT? | FROM | TO ) | RATHER ) $")
 _HAS_A_NUMBER = Pattern("name:(MENTION) [OF BE OPEN COLON] [ONLY JUST ABOUT]? NUMBER $")
 _ADVICE = Pattern("( [MOVES HELPS ADDS] | [CHANGES CHANGE_IN] TO? ) [WORD NUMBER ON]{0,3} MENTION")
-_OF_OTHERS = Pattern("level:(LEVEL) MENTION | people:(WORD) [WITH NO WHICH THAT]")
+_OF_OTHERS = Pattern(
+    "level:(LEVEL) MENTION | people:(WORD) NO | people:([WORD MENTION]) [WITH WHICH THAT]"
+)
 _SUPPOSES = Pattern("(?! .* [REASON BECAUSE SINCE] ) (?= .* MENTION ) .* WOULD (?! BE TYPICAL )")
 
 

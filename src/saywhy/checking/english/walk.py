@@ -26,7 +26,7 @@ _ADJECTIVE = Pattern("CUE ( WORD | LEVEL )? MENTION")
 _SPECULATES = Pattern("(?<= BE | MAY ) CUE")  # "which may be due to"
 _AFTER_COMMA = Pattern("(?<= COMMA ) .")
 _AFTER_AND = Pattern("(?<= MENTION AND ) .")
-_AFTER_NAME = Pattern("(?<= MENTION | NUMBER | DEGREE ) WORD (?! COMMA | AND )")
+_AFTER_NAME = Pattern("(?<= [MENTION NUMBER DEGREE] ) WORD (?! COMMA | AND )")
 _BETWEEN_ADJECTIVES = Pattern("(?<= DEGREE | LEVEL ) BUT ( DEGREE | LEVEL | CUE )")
 _ASIDE = Pattern(
     """clause:(cause:(SINCE | (?<= COMMA ) AS (?! IT )) | AS IT | SUGGESTS THAT)
@@ -168,9 +168,8 @@ class Walk:
         is_stray = self.group and is_inside and not (name.is_sure or clause.is_waiting)
         if same and (self.found or clause.aside) and not clause.is_waiting:
             _give(same, adjectives)
-            self.group = (
-                same if self._has_verb else self.group
-            )  # "A and B count, with A raising it"
+            if self._has_verb or clause.may_name:  # "A and B count, with A raising it"
+                self.group = same
             clause.may_name, clause.has_subject = False, True
         elif clause.aside or not clause.may_name or is_stray:
             self.passed_over.add(name)

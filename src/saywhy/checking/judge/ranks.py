@@ -81,6 +81,9 @@ def hold_rank(message: m.Message, rank: m.Rank, hearing: Hearing) -> None:
         passed = (f.name in hearing.explained or facts.is_in_doubt(f) for f in stronger)
         leaders = (f for f in rivals if f.name not in told)
         holds = any(abs(f.weight) >= weakest * (1 - 1e-6) for f in leaders) and all(passed)
+        if not holds and rank.is_rough:
+            skipped = (abs(f.weight) for f in stronger if f.name not in hearing.explained)
+            holds = None if weakest >= _NEARLY_TIED * max(skipped, default=0) else False
 
     def reason() -> str:
         return f"by strength, the factors are {', '.join(list(facts.factors)[:6])}"
