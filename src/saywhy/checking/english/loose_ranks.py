@@ -87,7 +87,7 @@ class LooseRanks(Struct):
         names = (subject.name for subject in self.earlier[-MOST_LISTED:] if subject.is_sure)
         others = [one for one in names if one.feature in factors and one.feature != own.feature]
         weakest = min(others, key=lambda one: abs(factors[one.feature].weight), default=None)
-        high = 1 / _NEARLY_TIED if weakest else _NEARLY_TIED
-        return Size(
-            factors=(own.mention(),), low=0, high=high, beside=weakest and weakest.mention()
-        )
+        if weakest is None:
+            return Size(factors=(own.mention(),), low=0, high=_NEARLY_TIED)
+        high = 1 / _NEARLY_TIED
+        return Size(factors=(own.mention(),), low=0, high=high, beside=weakest.mention())

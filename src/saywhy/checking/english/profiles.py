@@ -102,4 +102,6 @@ def _from_words(name: str, label: str, description: str, value: str, phrases: st
     weights[stem("".join(word.key for word in kinds_of(name) if word.key.isalnum()))] = _OF_NAME
     owner = stems_of("".join(_POSSESSOR.findall(head))) - stems_of(name)
     setting = stems_of("".join(_SETTING.findall(head))) - stems_of(f"{name} {label}")
-    return Profile(*map(stems_of, (name, label, head, value)), owner, setting, weights)
+    return Profile(
+        stems_of(name), stems_of(label), stems_of(head), stems_of(value), owner, setting, weights
+    )
