@@ -193,6 +193,18 @@ def test_mixtures_get_the_models_own_scores_with_no_transformer_run_on_them(
     assert mix(*mixtures) == pytest.approx(expected, abs=1e-4)
 
 
+def test_a_calibrated_boosters_weights_are_near_the_exact_values(numbers):
+    data = numbers.to_numpy()
+    model = calibrated(LGBMClassifier(**FEW, verbose=-1)).fit(data, additive(numbers) > 1)
+    found = records(model, data[:100], data[100:120])
+    exact = enumerated(lambda x: model.predict_proba(x)[:, 1], data[:100], data[100:120])
+    ours = matrix(found, ["x0", "x1", "x2", "x3"])
+    assert np.linalg.norm(ours - exact) < 0.05 * np.linalg.norm(exact)
+    assert (found[7]["method"], found[7]["scale"]) == ("shapley", "probability")
+    assert list(map(total, found)) == pytest.approx(model.predict_proba(data[100:120])[:, 1])
+    assert weights(record(model, data[:100], data[107])) == pytest.approx(weights(found[7]))
+
+
 def test_a_surrogate_takes_categories_gaps_and_infinities(wide):
     def price(table):
         known = table[names].fillna(0).clip(-3, 3)

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from saywhy.errors import ModelError
-from saywhy.tables.attribution.calibrated import Calibrated, calibrated
+from saywhy.tables.attribution import calibrated
 from saywhy.tables.attribution.weights import CELLS_PER_CALL
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.models.lineage import Lineage, like
@@ -23,6 +24,7 @@ Mix = Callable[[Indices, Indices, Takes], Floats]  # the scores, from a row, a d
 
 _CELLS_AT_ONCE = 250_000  # a cheap model is quickest on what fits in the processor's cache
 _MOST_DENSE = 2_000  # inputs, of a sparse matrix that is worth filling in
+_MOST_MEMBERS = 10
 _TAKE_ARRAYS = "sklearn.", "lightgbm.", "xgboost.", "catboost."
 
 
@@ -41,22 +43,28 @@ class Mixer:
 
         So `mix(row[:, None], donor[None], takes[None, None])` is (rows, donors, outputs).
         """
-        if self._calibrated:
-            return self._calibrated.of(rows)
-        if self._encoded is not None and self._lineage:
-            arrays = _dense(self._lineage.transform(rows)), self._encoded
-            size = _CELLS_AT_ONCE // self._encoded.shape[1]
-            return partial(
-                _in_parts,
-                partial(self._of_arrays, *arrays, np.asarray(self._lineage.origins)),
-                size,
-            )
-        table = pd.concat([rows, like(self.donors, rows)], ignore_index=True)
-        return partial(_in_parts, partial(self._of_cells, table), CELLS_PER_CALL // rows.shape[1])
+        if self._folds:
+            score = calibrated.scorer(self._folds, rows)
+        elif self._encoded is not None and self._lineage:
+            own, origins = _dense(self._lineage.transform(rows)), np.asarray(self._lineage.origins)
+            mix = partial(self._of_arrays, own, self._encoded, origins)
+            return partial(_in_parts, mix, _CELLS_AT_ONCE // len(origins))
+        else:
+            table = pd.concat([rows, like(self.donors, rows)], ignore_index=True)
+            score = partial(self._of_cells, table)
+        mix = partial(_by_sources, score, len(rows))
+        return partial(_in_parts, mix, CELLS_PER_CALL // rows.shape[1])
+
+    def members(self) -> list[Self]:
+        """Mixers that each do a share of the work, and whose mean score is this one's."""
+        members = [copy(self) for _ in self._folds]
+        for member, fold in zip(members, self._folds, strict=True):
+            member._folds = [fold]
+        return members if 1 < len(members) <= _MOST_MEMBERS else [self]
 
     @cached_property
-    def _calibrated(self) -> Calibrated | None:
-        return calibrated(self._model, self._lineage, self.donors) if self._lineage else None
+    def _folds(self) -> list[calibrated.Fold]:
+        return calibrated.folds_of(self._model, self._lineage, self.donors) if self._lineage else []
 
     @cached_property
     def _encoded(self) -> Floats | None:
@@ -84,10 +92,15 @@ class Mixer:
         mixed = _where(takes.take(origins, axis=-1), others[donor], own[row])
         return self._model.scores(mixed.reshape(-1, len(origins)))
 
-    def _of_cells(self, table: pd.DataFrame, row: Indices, donor: Indices, takes: Takes) -> Floats:
-        donor = donor + len(table) - len(self.donors)
-        sources = np.where(takes, donor[..., None], row[..., None])
-        return self._model.scores(taken(table, sources.reshape(-1, table.shape[1])))
+    def _of_cells(self, table: pd.DataFrame, sources: Indices) -> Floats:
+        return self._model.scores(taken(table, sources))
+
+
+def _by_sources(
+    score: Callable[[Indices], Floats], first_donor: int, row: Indices, donor: Indices, takes: Takes
+) -> Floats:
+    sources = row[..., None] + takes * (first_donor + donor - row)[..., None]
+    return score(sources.reshape(-1, takes.shape[-1]))
 
 
 def _in_parts(mix: Mix, at_once: int, row: Indices, donor: Indices, takes: Takes) -> Floats:

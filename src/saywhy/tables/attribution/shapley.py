@@ -45,8 +45,14 @@ class SampledShapley:
     def _walked(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
         background, groups = self._background, self._background.groups
         [routes] = rounds(background, groups.by_name, self._seed, 1)
-        weights = Walker(self._mixer, rows, groups.owners).means(routes)
-        return sampled(self._model.output, weights, scores, background.mean)
+        # The copies in a calibrated model are much alike, so they take the starts in turn.
+        members = self._mixer.members()
+        turns = np.arange(len(routes.starts)) // 2 % len(members)
+        weights = [
+            Walker(member, rows, groups.owners).means(routes.part(np.flatnonzero(turns == turn)))
+            for turn, member in enumerate(members)
+        ]
+        return sampled(self._model.output, np.mean(weights, axis=0), scores, background.mean)
 
     @cached_property
     def _leverage(self) -> Leverage | None:

@@ -237,26 +237,24 @@ def find_failures(
 
 @compiled
 def add_leaves(
-    own: Ints,  # (rows, players, words)
-    others: Ints,  # (donors, players, words)
+    masks: Ints,  # (rows, players, pairs of words)
     values: Floats,  # (words, 33): of each bit's leaf, and 0 for none
-    row: Ints,
-    donor: Ints,
-    takes: Ints,  # (mixtures, players): which are the donor's
-    reached: Ints,  # room for a mixture's words
+    sources: Ints,  # (mixtures, players): which row
+    reached: Ints,  # room for a mixture's mask
     sums: Floats,
 ) -> None:
     for at in range(len(sums)):
-        for word in range(len(reached)):
-            reached[word] = -1
-        for player in range(takes.shape[1]):
-            masks, source = (others, donor[at]) if takes[at, player] else (own, row[at])
-            for word in range(len(reached)):
-                reached[word] &= masks[source, player, word]
-        total = 0.0
-        for word in range(len(reached)):
-            total += values[word, np.uint64(_lowest(reached[word] | 1 << 32))]
-        sums[at] = total
+        for pair in range(len(reached)):
+            reached[pair] = -1
+        for player in range(sources.shape[1]):
+            row = sources[at, player]
+            for pair in range(len(reached)):
+                reached[pair] &= masks[row, player, pair]
+        even = odd = 0.0
+        for pair in range(len(reached)):
+            even += values[2 * pair, np.uint64(_lowest(reached[pair] | 1 << 32))]
+            odd += values[2 * pair + 1, np.uint64(_lowest(reached[pair] >> 32 | 1 << 32))]
+        sums[at] = even + odd
 
 
 @compiled
