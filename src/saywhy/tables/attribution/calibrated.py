@@ -76,4 +76,4 @@ def folds_of(model: Model, lineage: Lineage, donors: pd.DataFrame) -> list[Fold]
 
 
 def _unmixed(rows: pd.DataFrame) -> Indices:
-    return np.indices(rows.shape)[0]
+    return np.arange(len(rows))[:, None].repeat(rows.shape[1], axis=1)

@@ -47,7 +47,9 @@ def tree_of(trees: Trees, leaves: Indices) -> Indices:
 def mean_output(trees: Trees, leaves: Indices, shares: Floats, outputs: int) -> Floats:
     """What these leaves add to the base, given the share of the background that reaches each."""
     own = trees.first_outputs[tree_of(trees, leaves), None] + np.arange(trees.values.shape[1])
-    return np.bincount(own.ravel(), (shares[:, None] * trees.values[leaves]).ravel(), outputs) + 0.0
+    total = np.zeros(outputs)
+    np.add.at(total, own, shares[:, None] * trees.values[leaves])
+    return total
 
 
 def orders(trees: Trees) -> Floats:
@@ -62,9 +64,12 @@ def questions_of(
     """Splits that part the background alike ask one question. Each one's, and a split for each."""
     asked, questions = trees.splits[wanted], np.full(len(wanted), -1, dtype=np.int32)
     ways = ~(asked["first_code"].astype(np.int64) * (len(trees.codes) + 1) + asked["last_code"])
-    for number, at in pd.Series(ways).groupby(asked["number"]).indices.items():
-        at = at[~np.isnan(asked["threshold"][at])]
-        ways[at] = np.sort(background[:, number]).searchsorted(asked["threshold"][at], "right")
+    # A set of categories is known by its place, and a threshold by its rank in the background.
+    ordered = np.flatnonzero(~np.isnan(asked["threshold"]))
+    for _, group in pd.Series(ordered).groupby(asked["number"][ordered]):
+        at = group.to_numpy()
+        numbers = np.sort(background[:, asked["number"][at[0]]])
+        ways[at] = numbers.searchsorted(asked["threshold"][at], "right")
     keys = (2 * pd.factorize(ways)[0] + asked["gap_left"]) * background.shape[1] + asked["number"]
     _, first, questions[wanted] = np.unique(keys, return_index=True, return_inverse=True)
     return questions, asked[first]
