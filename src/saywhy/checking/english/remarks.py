@@ -100,7 +100,7 @@ class Remarks(Struct):
         facts, scales = self.reading.facts, [1.0]
         if number.unit == "%" and not facts.is_regression:
             scales = [0.01]
-        elif self.sentence.has("POINTS") or facts.record.scale in ("probability", None):
+        elif self.sentence.has("POINTS") or facts.record.scale == "probability":
             scales.append(0.01)
         is_hedged = any(token.kind == "ABOUT" for token in match["numbers"])
         is_rough = is_hedged or not self.sentence.is_plain
