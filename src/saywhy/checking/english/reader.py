@@ -8,6 +8,7 @@
     cues        what is said to count which way, or how much            discourse, sides
     walk        which features each cue is about
     remarks     weights, and what else is said of those features
+    loose_ranks which comes first, in a loose sentence
     directions  these wait for the whole text                           ranks
 
 Each step rewrites a sentence's `tokens` by its rules in `grammar`, and gives its messages to the
