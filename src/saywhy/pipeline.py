@@ -30,6 +30,12 @@ class Pipeline:
         self._writers = Memo(Writer, MOST_WORDINGS)
 
     def __call__(self, ids: Sequence[str], found: Sequence[Evidence]) -> list[Explanation]:
+        """A few rows at a time, whose objects then stay in the processor's cache."""
+        size = self._settings.narrator.batch
+        parts = (slice(first, first + size) for first in range(0, len(found), size))
+        return [one for part in parts for one in self._told(ids[part], found[part])]
+
+    def _told(self, ids: Sequence[str], found: Sequence[Evidence]) -> list[Explanation]:
         settings, checkers = self._settings, list(map(self._checkers, found))
         wordings = [checker.wording for checker in checkers]
         given = settings.glossary, settings.length, settings.seed, self._values

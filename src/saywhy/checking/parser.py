@@ -15,7 +15,7 @@ from saywhy.checking.figures import BLANK, Blank
 from saywhy.checking.lexicon import Fields, Lexicon
 from saywhy.checking.wordings import Kinds, sentence_kinds, tree
 from saywhy.data.memo import Memo
-from saywhy.data.messages import Figure, Ground, Line, Mention, Message, Paragraph
+from saywhy.data.messages import Figure, Line, Mention, Message, Paragraph
 from saywhy.language.nouns import Term
 from saywhy.language.numbers import MONTHS, WEEKDAYS
 from saywhy.language.phrasebook import Slot
@@ -127,12 +127,13 @@ class Parser:
 
     def _messages(self, key: tuple[Kinds, str, Term]) -> Readings:
         kinds, text, term = key
-        found: Readings = []
+        found: dict[int, Message] = {}  # what follows a message depends only on where it ends
         waiting = [(tree(self._wording.page, kinds), 0, Fields(), Fields())]
         while waiting:
             node, position, fields, spans = waiting.pop()
             for kind, fixed in node.endings:
-                found.append((position, _made(kind, fixed | fields, position, spans)))
+                if position not in found or _gives_way(found[position], kinds):
+                    found[position] = _made(kind, fixed | fields, position, spans)
             for words, after in node.words.get(text[position : position + 1], {}).items():
                 if text.startswith(words, position):
                     waiting.append((after, position + len(words), fields, spans))
@@ -148,9 +149,7 @@ class Parser:
                     if feature is None or said.get("feature", feature) == feature:
                         place = {slot.field: (position, position + length)} if said else {}
                         waiting.append((after, position + length, fields | said, spans | place))
-        # A code's meaning may look like a value, as "(yes)" and "(2)" do.
-        meant = {end for end, one in found if _is_aside(one)}
-        return [pair for pair in found if pair[0] not in meant or _is_aside(pair[1])]
+        return list(found.items())
 
     def _slot(self, slot: Slot, kinds: Kinds, is_list: bool, text: str, term: Term) -> Readings:
         name, form = slot
@@ -205,10 +204,9 @@ def _made(kind: type[Message], fields: Fields, end: int, spans: Fields) -> Messa
     return figures.qualified(one) if isinstance(one, Figure) else one
 
 
-def _is_aside(message: Message) -> bool:
-    if isinstance(message, Ground) or not isinstance(message, Mention):
-        return False
-    return (message.phrase or "").startswith("(")
+def _gives_way(read: Message, kinds: Kinds) -> bool:
+    """To a later reading of its words, as a value does to a glossary's phrase that looks alike."""
+    return issubclass(kinds[0], Mention) and (getattr(read, "phrase", None) or "")[:1] != "("
 
 
 def _moved(held: Any, by: int) -> Any:

@@ -71,9 +71,9 @@ def _shortened(node: Node) -> Node:
                 words, after = words + ways[0][0], ways[0][1]
             edges[words] = after
     for (_, _, is_list), after in node.slots.items():
-        ways = [words for some in _shortened(after).words.values() for words in some]
+        clues = [words for some in _shortened(after).words.values() for words in some]
         if is_list and not (after.slots or after.endings):
-            after.clue = re.compile("|".join(map(re.escape, ways)))
+            after.clue = re.compile("|".join(map(re.escape, clues)))
     return node
 
 

@@ -127,9 +127,20 @@ def _from_torch(path: Path, trust: bool, *, is_script: bool) -> Any:
     return model
 
 
-def _from_skops(path: Path, trust: bool) -> Any:
-    from skops import io
+def _skops() -> Any:
+    """It imports all of scikit-learn, whose shims would bring in torch and Dask: 2 s and 200 MB."""
+    shims = [f"sklearn.externals.array_api_compat.{name}" for name in ("torch", "dask")]
+    barred = [name for name in shims if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(barred))  # type: ignore[arg-type]
+    try:
+        return importlib.import_module("skops.io")
+    finally:
+        for name in barred:
+            del sys.modules[name]
 
+
+def _from_skops(path: Path, trust: bool) -> Any:
+    io = _skops()
     types = io.get_untrusted_types(file=path)
     unknown = [name for name in types if name not in STOCK_PARTS]
     if unknown and not trust:

@@ -27,6 +27,7 @@ class Narrator:
     """This one offers nothing, which leaves every text to the phrasebook."""
 
     name, fingerprint, glossary = GRAMMAR, "", Glossary()
+    batch = 32  # rows that it is given at once
     repairs = 0  # how often it may try again
 
     def repaired(self, record: Record, failed: Sequence[object]) -> Iterable[str]:
@@ -43,7 +44,7 @@ class Narrator:
 
 
 class _Transformer(Narrator):
-    name = "transformer"
+    name, batch = "transformer", 256
 
     def __init__(self, trained: folder.Trained) -> None:
         self._transformer = Transformer(trained)

@@ -164,7 +164,7 @@ class Profile:
         if not len(self.positions):
             codes, distinct = self.recorded(cells).factorize()
             bins = self.categories.get_indexer(pd.Index(distinct, dtype=object)) + 2
-            return np.append(bins, 0)[codes]
+            return np.append(bins, 0).take(codes)
         finite, places = (
             np.nan_to_num(self.positions, posinf=1e300, neginf=-1e300),
             self.places(cells),
