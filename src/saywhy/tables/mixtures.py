@@ -24,7 +24,7 @@ Mix = Callable[[Indices, Indices, Takes], Floats]  # the scores, from a row, a d
 
 _CELLS_AT_ONCE = 250_000  # a cheap model is quickest on what fits in the processor's cache
 _MOST_DENSE = 2_000  # inputs, of a sparse matrix that is worth filling in
-_MOST_MEMBERS = 10
+_MOST_MEMBERS = 10  # more would each get too few of the donors
 _TAKE_ARRAYS = "sklearn.", "lightgbm.", "xgboost.", "catboost."
 
 

@@ -1,7 +1,7 @@
 """A surrogate's Shapley values, plus those of what it misses, by Leverage SHAP.
 
 That is a regression on pairs of opposite mixtures, with each size of coalition equally likely
-(Musco and Witter, 2025). On the model itself it is seldom better than walks. On a surrogate's
+(Musco and Witter, 2025). On the model itself it is about as good as walks. On a surrogate's
 misses, which are interactions of many columns, it has about half their variance.
 """
 
@@ -41,9 +41,8 @@ class Leverage:
         # Halton's sequence spreads every stage evenly over the sizes and the donors' scores.
         draws = stats.qmc.Halton(2, seed=seed).random(self._stages[-1])
         starts = background.reference_scores[:, -1]
-        self._donor = starts.round(9).argsort(kind="stable")[
-            (draws[:, 0] * len(starts)).astype(int)
-        ]
+        by_score = starts.round(9).argsort(kind="stable")
+        self._donor = by_score[(draws[:, 0] * len(starts)).astype(int)]
         sizes = 1 + (draws[:, 1:] * (width - 1)).astype(int)
         ranks = np.random.default_rng(seed).random((len(draws), width)).argsort()
         self._takes = np.zeros((len(draws), 2, len(self._is_idle)), dtype=bool)
@@ -90,9 +89,8 @@ class Leverage:
             known = self._shares[new] * (end_misses[row, None] - self._start_misses[donor])
             gains = np.hstack([gains, (misses[..., 0] - misses[..., 1]) / 2 - known])
             fitted = gains @ solver
-            variances = (
-                (gains - fitted @ self._terms[:size].T) ** 2 @ solver**2 / (1 - width / size)
-            )
+            misfits = gains - fitted @ self._terms[:size].T
+            variances = misfits**2 @ solver**2 / (1 - width / size)
             fitted += (end_misses[row, None] - self._start_misses.mean()) / width
             # As by James and Stein, the part of the correction that is mere noise is left out.
             kept = 1 - variances.sum(axis=1) / np.maximum((fitted**2).sum(axis=1), 1e-300)

@@ -37,9 +37,8 @@ class SampledShapley:
         weights, poor = self._leverage(rows, scores)
         # The first of two probabilities mirrors the second, and of two margins it is zero.
         signs = [-(self._model.output == "probability"), 1][-scores.shape[1] :]
-        found = sampled(
-            self._model.output, weights[..., None] * signs, scores, self._background.mean
-        )
+        scale, mean = self._model.output, self._background.mean
+        found = sampled(scale, weights[..., None] * signs, scores, mean)
         return amended(found, poor, self._walked, rows, scores)
 
     def _walked(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
