@@ -8,7 +8,8 @@ from saywhy.data.segments import Part, parts, support
 from saywhy.data.values import sign
 from saywhy.planning.shapes import leading_side, shape_of
 
-FAINT = {"brief": 0.35, "standard": 0.2, "full": 0.05}  # of the strongest weight
+HAIR = 1e-9  # off a round ratio, so that the last bits of arithmetic never decide a wording
+FAINT = {"brief": 0.35 - HAIR, "standard": 0.2 - HAIR, "full": 0.05 - HAIR}  # of the strongest
 _MOST_IN_BRIEF = 3
 _FAINT_PART = 0.1  # of the strongest on its side
 

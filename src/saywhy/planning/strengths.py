@@ -6,10 +6,10 @@ from typing import Literal
 from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.messages import Figure, Rest
 from saywhy.data.values import sign
-from saywhy.planning.selection import FAINT
+from saywhy.planning.selection import FAINT, HAIR
 from saywhy.planning.shapes import Outline
 
-TIED, BY_FAR, SLIGHT = 0.85, 3, 1 / 3  # ratios of weights
+TIED, BY_FAR, SLIGHT = 0.85 - HAIR, 3 - HAIR, 1 / 3 - HAIR  # ratios of weights
 
 
 class Strengths:
