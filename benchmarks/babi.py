@@ -1,6 +1,6 @@
 """Measures the sealed network on bAbI: python benchmarks/babi.py FOLDER [TASK ...]
 
-FOLDER holds babi/, as docs/memory.md describes. Every network is trained with the default settings,
+FOLDER holds babi/, as docs/figures.md describes. Every network is trained with default settings,
 and never sees which facts support an answer.
 """
 

@@ -1,7 +1,7 @@
 """Score the checker on narratives: python benchmarks/checker.py [FOLDER] [scores] [own] [speed]
 
 `scores` and `speed` need FOLDER, with shapnarrative.jsonl and explingo.jsonl as
-docs/checking-texts.md describes them. `own` reads the texts in benchmarks/narratives.
+docs/figures.md describes them. `own` reads the texts in benchmarks/narratives.
 """
 
 import json

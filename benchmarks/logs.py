@@ -1,6 +1,6 @@
 """Measures the sealed network on real logs: python benchmarks/logs.py FOLDER
 
-FOLDER holds hdfs/, as docs/memory.md describes. Every network is trained with the default settings.
+FOLDER holds hdfs/, as docs/figures.md describes. Every network is trained with default settings.
 """
 
 import sys

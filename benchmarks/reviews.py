@@ -1,6 +1,6 @@
 """Measures the sealed network on film reviews: python benchmarks/reviews.py FOLDER [ENCODER]
 
-FOLDER holds movies/, as docs/memory.md describes. The network is trained with the default settings,
+FOLDER holds movies/, as docs/figures.md describes. The network is trained with default settings,
 and never sees which sentences people marked.
 """
 

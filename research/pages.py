@@ -43,7 +43,7 @@ def refresh(work: Path, docs: Path = DOCS) -> None:
     for name in (name for name in TABLES if name != "ratings"):
         newest = next(p for p in (work / f"{name}.json", kept / f"{name}.json") if p.exists())
         tables |= publish(name, json.loads(newest.read_bytes()), kept)
-    for page in docs.glob("*-paper.md"):
+    for page in kept.glob("*.md"):
         text = page.read_text(encoding="utf-8")
         with replacing(page) as file:
             file.write(

@@ -27,7 +27,7 @@ def test_the_readmes_sample_is_the_demos_output():
 
 
 def test_every_link_leads_somewhere():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*/*.md")]:
         for path, section in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page, path)
@@ -42,8 +42,35 @@ def test_the_example_glossary_is_accepted(customers, churn_model):
     )
 
 
+def test_the_sample_of_a_sequence_is_the_examples_output(capsys):
+    exec(example("docs/sequences.md", "python"), {})
+    assert capsys.readouterr().out.split() == example("docs/sequences.md", "text").split()
+
+
+def test_the_example_dictionary_is_read(customers, churn_model, tmp_path):
+    dictionary = tmp_path / "dictionary.csv"
+    dictionary.write_text(example("docs/glossary.md", "csv"))
+    found = record(churn_model, customers, customers[:1].assign(tenure=70), glossary=dictionary)
+    assert "time as a customer (70 months" in found["text"]
+
+
+@pytest.mark.parametrize("page", ["notices", "sequences"])
+def test_an_example_glossary_is_well_formed(page):
+    assert saywhy.Glossary(**tomllib.loads(example(f"docs/{page}.md", "toml"))) != saywhy.Glossary()
+
+
+def test_the_example_letter_gives_the_reasons(customers, churn_model, tmp_path):
+    (tmp_path / "letter.html").write_text(example("docs/notices.md", "html"))
+    glossary = {"features": {"age": {"protected": "permitted"}}}
+    explainer = saywhy.Explainer(churn_model, customers, glossary=glossary)
+    notices = explainer.notices(customers[:20].assign(name="Ada"), adverse="Yes")
+    notices.save(tmp_path / "letters.html", template=tmp_path / "letter.html")
+    letters = (tmp_path / "letters.html").read_text()
+    assert "Dear Ada," in letters and notices[0].to_dict()["reasons"][0]["statement"] in letters
+
+
 def test_the_example_what_if_is_sought(customers, churn_model):
-    glossary = tomllib.loads(example("docs/what-ifs.md", "toml"))
+    glossary = tomllib.loads(example("docs/questions.md", "toml"))
     leaver = customers[churn_model.predict(customers) == "Yes"][:1]
     assert record(churn_model, customers, leaver, glossary=glossary)["what_if"]
 
@@ -57,7 +84,7 @@ def test_the_example_record_has_a_real_records_keys(customers, churn_model):
 
 def test_the_example_style_reads_its_phrases(customers, churn_model):
     glossary = tomllib.loads(example("docs/glossary.md", "toml"))
-    glossary |= tomllib.loads(example("docs/training.md", "toml"))
+    glossary |= tomllib.loads(example("docs/narrators.md", "toml"))
     found = record(churn_model, customers, customers[:1].assign(tenure=70), glossary=glossary)
     verdict = saywhy.check("Dear customer, your tenure worries us.", found, glossary)
     assert verdict.status == "contradicted"

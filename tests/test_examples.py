@@ -23,11 +23,11 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"```(python|sh)\n(.*?)```", re.DOTALL)
-# The papers' commands need outside data; test_research_*.py run them on generated data.
+# The benchmarks and the papers need outside data; tests/research runs the papers on generated data.
 PAGES = [
     page
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if BLOCK.search(page.read_text()) and not re.search("paper|performance", page.name)
+    if BLOCK.search(page.read_text()) and page.name != "performance.md"
 ]
 SMALLER = {
     r"train narrator .*": r"\g<0> --steps 2",
@@ -65,16 +65,14 @@ def files(tmp_path_factory, quick_epochs):
     weights = pd.DataFrame({"tenure": (30 - table["tenure"]) / 20, "Contract": -0.2})
     weights.assign(base_value=0.1).to_csv(folder / "shap.csv", index=False)
     explanations = saywhy.Explainer(model, table).explain(table)
-    for name in "stories", "texts", "rewritten", "mine":
+    for name in "stories", "texts", "mine":
         explanations.save(folder / f"{name}.jsonl")
     for name in "tickets", "new":
         (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, TICKETS)))
     log = table.assign(account=table.index // 2, at=table.index, status=table.index // 2 % 2)
     log.rename(columns={"Contract": "action"}).to_csv(folder / "events.csv", index=False)
-    saywhy.train_memory(TICKETS, folder / "network", epochs=1)
-    first = explanations[0]
-    given = {"model": model, "background": table, "rows": table, "record": first.to_dict()}
-    return folder, given | {"text": first.text, "explainer": saywhy.Explainer(model, table)}
+    given = {"model": model, "background": table, "rows": table}
+    return folder, given | {"explainer": saywhy.Explainer(model, table)}
 
 
 @pytest.fixture
@@ -105,6 +103,21 @@ def served(command, request):
             server.terminate()
 
 
+def greeted(command):
+    """What an MCP server answers to a client's first message."""
+    client = {"name": "test", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+    arguments = [sys.executable, "-m", "saywhy", *shlex.split(command)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(arguments, text=True, **pipes) as server:
+        try:
+            print(json.dumps(message), file=server.stdin, flush=True)
+            return json.loads(server.stdout.readline())["result"]["serverInfo"]["name"]
+        finally:
+            server.terminate()
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, files, run, request):
     folder, given = files
@@ -112,8 +125,6 @@ def test_the_examples_run(page, files, run, request):
     shutil.copytree(folder, ".", dirs_exist_ok=True)
     if "--out glossary.toml" not in text:
         Path("glossary.toml").write_text("format = 1")
-    if "train_memory" in text:
-        variables["rows"] = TICKETS
     if "--scheduler" in text:
         variables["address"] = request.getfixturevalue("scheduler")
         request.addfinalizer(lambda: variables["client"].close())
@@ -124,9 +135,10 @@ def test_the_examples_run(page, files, run, request):
             continue
         for command in re.findall(r"^saywhy ([^#\n]*)", code.replace("\\\n", ""), re.MULTILINE):
             if command.startswith("serve"):
-                curl = re.search(r"^curl .*", code, re.MULTILINE)
-                answer = served(command, curl[0] if curl else "curl localhost:8000/health")
-                assert ("supported" if curl else "ok") in answer
+                assert "supported" in served(command, re.search(r"curl .*", code)[0])
+                continue
+            if command.startswith("mcp"):
+                assert "saywhy" in greeted(command)
                 continue
             for pattern, smaller in SMALLER.items():
                 command = re.sub(pattern, smaller, command)

@@ -106,7 +106,7 @@ class Explainer:
     def explain(self, rows: Any, on_error: OnError = "raise") -> Explanations:
         """One explanation for each row. With "record", a row that fails gives one with an error.
 
-        A Dask frame is explained only when the result is saved or read, as docs/clusters.md tells.
+        A Dask frame is explained only when the result is saved or read, as docs/production.md says.
         """
         if hasattr(rows, "npartitions"):
             from saywhy.execution.cluster import Partitioned
@@ -175,7 +175,7 @@ class Explainer:
         return self._answer(row, examine, on_error, "comparison")
 
     def describe(self) -> Explanations:
-        """How the model behaves as a whole, in one record; see docs/story.md."""
+        """How the model behaves as a whole, in one record; see docs/questions.md."""
         return Explanations(self._pipeline(["model"], [survey(self._examiner)]))
 
     def _select(self, evidence: Evidence) -> Evidence:

@@ -1,4 +1,4 @@
-"""The most that saywhy takes. Each is far above real use, and docs/limits.md states it."""
+"""The most that saywhy takes. docs/production.md lists these limits."""
 
 from collections.abc import Mapping
 from typing import Any

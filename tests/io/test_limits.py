@@ -119,7 +119,7 @@ def test_a_number_too_large_for_any_model(numbers):
 
 
 def test_the_page_states_each_limit():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "production.md").read_text()
     stated = {name: value for name, value in vars(limits).items() if name.isupper()}
     assert len(stated) > 10
     assert [name for name, value in stated.items() if f"| {value:,} " not in page] == []

@@ -74,10 +74,10 @@ def test_an_interval_is_students():
 
 def test_the_papers_pages_show_the_saved_figures(tmp_path):
     docs = shutil.copytree(pages.DOCS, tmp_path / "docs")
-    papers = sorted(docs.glob("*-paper.md"))
+    papers = sorted(docs.glob("papers/*.md"))
     for page in papers:
         page.write_text(page.read_text().replace("|--:|", "| stale |"))
     pages.refresh(tmp_path, docs)
     assert len(papers) == 2
     for page in papers:
-        assert page.read_text() == (pages.DOCS / page.name).read_text()
+        assert page.read_text() == (pages.DOCS / "papers" / page.name).read_text()

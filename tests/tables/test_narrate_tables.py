@@ -326,7 +326,7 @@ def test_the_manuals_examples(run, capsys):
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1])
     assert "cultivar" in capsys.readouterr().out
     for table, words in zip(
-        re.findall(r"```csv\n(.*?)```", page, re.S), ["30 months", "above 140", "45%"], strict=True
+        re.findall(r"```csv\n(.*?)```", page, re.S), ["above 140", "45%", "30 months"], strict=True
     ):
         Path("example.csv").write_text(table)
         assert words in run("narrate example.csv" + " --scale value" * ("month" in words))[1]

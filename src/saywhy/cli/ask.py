@@ -15,10 +15,17 @@ from saywhy.errors import DataError, ModelError, SettingError, naming, require_e
 def ask(
     model: options.Model,
     data: options.Data,
-    case: Annotated[str, typer.Option(metavar="ID", help="The row to ask about.")],
+    case: Annotated[
+        str,
+        typer.Option(
+            metavar="ID", help="The id of the row to ask about, or its number without --id."
+        ),
+    ],
     what_if: Annotated[
         list[str] | None,
-        typer.Option(metavar="COLUMN=VALUE", help="What if it had this value? Once for each."),
+        typer.Option(
+            metavar="COLUMN=VALUE", help="What if it had this value? Repeat for each column."
+        ),
     ] = None,
     why_not: Annotated[
         str | None,
@@ -31,7 +38,7 @@ def ask(
     out: options.Out = None,
     **flags: Any,
 ) -> None:
-    """Answer one question about one case."""
+    """Answer a what-if, why-not or comparison about one row."""
     if sum(one is not None for one in (what_if or None, why_not, compare)) != 1:
         raise SettingError("Ask one question: --what-if, --why-not or --compare.")
     from saywhy.cli import jobs
@@ -53,7 +60,7 @@ def ask(
 def describe(
     model: options.Model, data: options.Data, out: options.Out = None, **flags: Any
 ) -> None:
-    """Tell how the model behaves as a whole."""
+    """Describe how the model behaves as a whole."""
     from saywhy.cli import jobs
 
     explainer, _ = jobs.asked_about(model, data, None, flags, out)
@@ -66,7 +73,7 @@ def describe(
 def mcp(
     model: options.Model, data: options.Data, background: options.Background = None, **flags: Any
 ) -> None:
-    """Offer an assistant checked answers as tools, over standard input and output."""
+    """Offer checked answers to an AI assistant, as an MCP server."""
     require_extra("An MCP server", "mcp", "mcp")
     from saywhy.cli import jobs
     from saywhy.service.cases import Cases

@@ -32,7 +32,7 @@ def check(
         Path | None, typer.Option(help="Write the verdicts to .jsonl, or to an .html page.")
     ] = None,
 ) -> None:
-    """Check texts against their attributions, whoever wrote them."""
+    """Check an LLM's or a person's texts against attributions."""
     from saywhy.cli.marks import show_marked
     from saywhy.io.disk import replacing
     from saywhy.io.results import PAGES

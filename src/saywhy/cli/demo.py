@@ -22,7 +22,10 @@ def demo(
     out: options.Out = None,
     **flags: Any,
 ) -> None:
-    """Fit a stock model and explain it: five rows, or all of them with --out."""
+    """Fit a quick model to a table, and explain it.
+
+    Shows five rows, or saves all of them with --out.
+    """
     from saywhy.cli import jobs, loans, stock
     from saywhy.cli.reading import Reader
     from saywhy.explainer import Explainer

@@ -25,17 +25,15 @@ def explain(
     time: options.Time = None,
     on_error: options.OnError = "raise",
     workers: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Start a local cluster of N processes.")
+        int | None, typer.Option(min=1, metavar="N", help="Use N local processes.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Join a running Dask cluster.")
     ] = None,
-    resume: Annotated[
-        bool, typer.Option("--resume", help="Go on with a run that was interrupted.")
-    ] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue an interrupted run.")] = False,
     **flags: Any,
 ) -> None:
-    """Explain a model's prediction for each row of a table, or each sequence."""
+    """Explain a model's prediction for each row or sequence."""
     from saywhy.cli import jobs
     from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import explain_sequences, holds_sequences, sequence_explainer

@@ -22,7 +22,7 @@ def glossary(
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Draft only what its texts use, the most used first."),
+        typer.Option(metavar="FILE", help="Draft only what this model's texts mention."),
     ] = None,
     target: options.Target = None,
     id: options.Id = None,
@@ -35,7 +35,7 @@ def glossary(
     day_first: options.DayFirst = None,
     zone: options.Zone = None,
 ) -> None:
-    """Draft a glossary to edit."""
+    """Draft a glossary: your own words for columns and values."""
     from saywhy.cli.reading import Reader
     from saywhy.io.dictionaries import is_dictionary
     from saywhy.io.disk import replacing

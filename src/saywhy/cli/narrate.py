@@ -23,14 +23,14 @@ def narrate(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Of the weights: probability, log-odds, margin, value, or share if unsigned.",
+            help="The weights' scale: probability, log-odds, margin, value, or share if unsigned.",
         ),
     ] = None,
     groups: Annotated[
         str | None,
         typer.Option(
             metavar="FILE",
-            help="The saved preprocessor, or a TOML file that lists each column's encoded ones.",
+            help="The saved preprocessor, or a TOML file that maps columns to their encodings.",
         ),
     ] = None,
     out: options.Out = None,
@@ -46,7 +46,7 @@ def narrate(
         str | None,
         typer.Option(
             metavar="CLASS|predicted",
-            help="The class that the weights and the threshold are about.",
+            help="The class that the weights and the threshold refer to.",
         ),
     ] = None,
     threshold: options.Threshold = None,
@@ -59,7 +59,7 @@ def narrate(
     day_first: options.DayFirst = None,
     zone: options.Zone = None,
 ) -> None:
-    """Put attributions that were made elsewhere into words."""
+    """Put your own SHAP or LIME attributions into words."""
     from saywhy.cli import imports, jobs
     from saywhy.cli.reading import Reader
 

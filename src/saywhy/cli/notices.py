@@ -16,19 +16,18 @@ _ROWS_AT_ONCE = 10_000
 def notices(
     model: options.Model,
     data: options.Data,
-    adverse: Annotated[
-        str, typer.Option(metavar="LABEL", help="The class that declines an application.")
-    ],
+    adverse: Annotated[str, typer.Option(metavar="LABEL", help="The class that means declined.")],
     reference: Annotated[
         str,
         typer.Option(
-            metavar="cutoff|all", help="Compare with those just approved, or with all applicants."
+            metavar="cutoff|all",
+            help="Compare with applicants just above the cut-off, or with all.",
         ),
     ] = "cutoff",
     background: options.Background = None,
     out: options.Out = None,
     template: Annotated[
-        Path | None, typer.Option(help="Your own letter, for an --out of .html.")
+        Path | None, typer.Option(help="Your own Jinja letter, for an --out of .html.")
     ] = None,
     summary: Annotated[
         Path | None, typer.Option(help="Write how often each reason is given to a .csv file.")

@@ -20,77 +20,90 @@ Model = Annotated[
 ]
 Data = Annotated[Path, typer.Argument(help="A table: CSV, Excel, Parquet, SPSS, Stata or .jsonl.")]
 Background = Annotated[
-    Path | None, typer.Option(help="The table to compare rows with. By default, DATA.")
+    Path | None,
+    typer.Option(help="The table to compare with, usually the training data. By default, DATA."),
 ]
 Method = Annotated[
     str,
     typer.Option(
         metavar="NAME",
-        help="How factors are weighed: shapley or lime for a table; reads, counts, occlusion "
+        help="The attribution method: shapley or lime for a table; reads, counts, occlusion "
         "or ablation for sequences.",
     ),
 ]
 Top = Annotated[
     int | None,
-    typer.Option(metavar="X", help="For counts: the cells that each read counts.  [default: 10]"),
+    typer.Option(metavar="N", help="For --method counts: cells counted per read.  [default: 10]"),
 ]
 Narrator = Annotated[
-    str, typer.Option(metavar="auto|transformer|grammar|DIR", help="Who writes the text.")
+    str,
+    typer.Option(
+        metavar="auto|transformer|grammar|DIR",
+        help="What writes the text: built-in templates, by default.",
+    ),
 ]
-Reasons = Annotated[int, typer.Option(help="The most factors to tell.")]
+Reasons = Annotated[int, typer.Option(help="The most factors that a text mentions.")]
 Labels = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="Class names, in the model's order.")
 ]
 Positive = Annotated[
-    str | None, typer.Option(metavar="CLASS", help="The class that the threshold is about.")
+    str | None,
+    typer.Option(metavar="CLASS", help="The class that the threshold and percentages refer to."),
 ]
 Threshold = Annotated[
-    float | None, typer.Option(help="The score from which that class is predicted.")
+    float | None, typer.Option(help="The score from which the positive class is predicted.")
 ]
 Seed = Annotated[int, typer.Option(help="Seeds the sampling and the wording.")]
 OnError = Annotated[
-    str, typer.Option(metavar="raise|record", help="Stop at a row that fails, or go on.")
+    str,
+    typer.Option(
+        metavar="raise|record", help="Stop at a row that fails, or record its error and continue."
+    ),
 ]
-Trust = Annotated[bool, typer.Option("--trust", help="Open a model file that can run code.")]
+Trust = Annotated[
+    bool, typer.Option("--trust", help="Allow a model file that can run code, such as a pickle.")
+]
 Out = Annotated[Path | None, typer.Option(help="Write to .jsonl, .csv, .parquet, .xlsx or .html.")]
 Glossary = Annotated[
     Path | None, typer.Option(help="Your own wording: a TOML file, or a data dictionary.")
 ]
 Subject = Annotated[
-    str | None, typer.Option(metavar="NOUN", help="Whom a row is about, such as customer.")
+    str | None, typer.Option(metavar="NOUN", help="What a row is, such as customer.")
 ]
 Outcome = Annotated[
     list[str] | None,
-    typer.Option(metavar="CLASS=VERB", help="What a class means, as in Yes=leave. Once for each."),
+    typer.Option(
+        metavar="CLASS=VERB", help="What a class means, as in Yes=leave. Repeat for each class."
+    ),
 ]
 Group = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAME=A,B", help="Columns to weigh and tell as one. Once for each group."),
+    typer.Option(metavar="NAME=A,B", help="Columns to treat as one factor. Repeat for each group."),
 ]
 Length = Annotated[str, typer.Option(metavar="brief|standard|full", help="How much to say.")]
-Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names rows.")]
-Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="What is predicted.")]
+Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that identifies rows.")]
+Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that is predicted.")]
 Case = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="In an event log: whose event a row is.")
+    str | None, typer.Option(metavar="COLUMN", help="In an event log: the column of case ids.")
 ]
 Event = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="In an event log: what happened.")
+    str | None, typer.Option(metavar="COLUMN", help="In an event log: the column of events.")
 ]
 Time = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="In an event log: what orders the events.")
+    str | None, typer.Option(metavar="COLUMN", help="In an event log: the column of times.")
 ]
 Restart = Annotated[
-    bool, typer.Option("--restart/--resume", help="What to do with an unfinished run in DIR.")
+    bool, typer.Option("--restart/--resume", help="Discard or continue an unfinished run in DIR.")
 ]
 TrainingSeed = Annotated[int, typer.Option(min=0, max=2**31, help="Seeds the training.")]
 Columns = Annotated[
     str | None, typer.Option(metavar="A,B,C", help="Column names, for a file with no header.")
 ]
 Sheet = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The sheet, if a workbook leaves it open.")
+    str | None, typer.Option(metavar="NAME", help="The sheet to read, if several would fit.")
 ]
 Decimal = Annotated[
-    str | None, typer.Option(metavar=".|,", help="The decimal mark, if the file leaves it open.")
+    str | None, typer.Option(metavar=".|,", help="The decimal mark, if the file is ambiguous.")
 ]
 DayFirst = Annotated[
     bool | None,

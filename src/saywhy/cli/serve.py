@@ -14,12 +14,14 @@ from saywhy.errors import SettingError, require_extra
 def serve(
     model: options.Model,
     background: Annotated[
-        Path | None, typer.Option(help="The table to compare rows with. Sequences have none.")
+        Path | None, typer.Option(help="The table to compare rows with. Not used for sequences.")
     ] = None,
     host: Annotated[
-        str, typer.Option(help="Any but loopback needs a token in SAYWHY_TOKEN.")
+        str, typer.Option(help="The address to listen on. Set SAYWHY_TOKEN unless it is loopback.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port to listen on. 0 picks a free one.")
+    ] = 8000,
     top: options.Top = None,
     **flags: Any,
 ) -> None:

@@ -39,11 +39,11 @@ def narrator(
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the narrator.")],
     glossary: options.Glossary = None,
-    steps: Annotated[int, typer.Option(min=1, help="How long to train.")] = 1000,
+    steps: Annotated[int, typer.Option(min=1, help="The number of training batches.")] = 1000,
     seed: options.TrainingSeed = 0,
     restart: options.Restart = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only check the examples, and list unread wording.")
+        bool, typer.Option("--dry-run", help="Only check the examples, and list unknown wording.")
     ] = False,
     target: options.Target = None,
     id: options.Id = None,
@@ -98,20 +98,22 @@ def memory(
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the network.")],
     network: Annotated[
-        str, typer.Option(metavar="sealed|sdnc", help="Which memory network.")
+        str, typer.Option(metavar="sealed|sdnc", help="The kind of memory network.")
     ] = "sealed",
     validation: Annotated[
         Path | None, typer.Option(help="Sequences to validate on. By default, a tenth of DATA.")
     ] = None,
     embeddings: Annotated[
         str | None,
-        typer.Option(metavar="NAME|DIR", help="A Hugging Face model whose words to start from."),
+        typer.Option(metavar="NAME|DIR", help="A Hugging Face model to take word embeddings from."),
     ] = None,
     encoder: Annotated[
         str | None,
         typer.Option(metavar="NAME|DIR", help="A Hugging Face sentence encoder, for prose."),
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1, help="The most epochs of each start.")] = 40,
+    epochs: Annotated[
+        int, typer.Option(min=1, help="The most epochs in each of up to 3 attempts.")
+    ] = 40,
     seed: options.TrainingSeed = 0,
     restart: options.Restart = False,
     target: options.Target = None,
@@ -123,8 +125,8 @@ def memory(
         list[str] | None,
         typer.Option(
             metavar="COLUMN",
-            help="In an event log: another column to learn from; repeat it. The column of --time "
-            "gives the time since the event before.",
+            help="In an event log: another column to learn from. Repeat for each. Naming the "
+            "--time column gives the wait since the event before.",
         ),
     ] = None,
     columns: options.Columns = None,

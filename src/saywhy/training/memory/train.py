@@ -35,7 +35,7 @@ def train_memory(
 ) -> MemoryNetwork:
     """Train a network, and save it in the folder `out`. An interrupted run resumes.
 
-    docs/memory.md describes the arguments.
+    docs/sequences.md describes the arguments.
     """
     require_choice("network", network, KINDS)
     require_whole("epochs", epochs, least=1)
