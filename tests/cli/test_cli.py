@@ -5,8 +5,10 @@ import pickle
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import pandas as pd
+import pyreadstat
 import pytest
 import skops.io
 from lightgbm import LGBMClassifier
@@ -23,6 +25,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
+
+import saywhy
 
 pytestmark = pytest.mark.slow
 
@@ -203,3 +207,22 @@ def test_a_long_run_shows_progress_on_a_terminal(run, monkeypatch):
 def test_help_imports_no_heavy_library():
     code = "import sys, saywhy.cli; print({'pandas', 'sklearn', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "fee", "estimate"),
+    [
+        ("plans.csv", '5.0 * (rows["plan"] == "None")', 5),
+        ("plans.csv", '7.0 * rows["plan"].isna()', 7),
+        ("plans.sav", '5.0 * (rows["plan"] == "None")', 5),
+        ("plans.sav", '3.0 * (rows["plan"] == 1)', 3),
+    ],
+)
+def test_a_function_gets_a_category_as_it_knows_it(run, file, fee, estimate):
+    module = f"fees_{file[-3:]}_{estimate}"
+    Path(f"{module}.py").write_text(f"def fee(rows):\n    return {fee}")
+    plans, names = pd.DataFrame({"plan": [1, 2] * 20}), {1: "None", 2: "Pro"}
+    plans.replace(names).to_csv("plans.csv", index=False)
+    pyreadstat.write_sav(plans, "plans.sav", variable_value_labels={"plan": names})
+    assert run(f"explain {module}:fee {file} --out out.jsonl")[0] == 0
+    assert saywhy.load("out.jsonl")[0].to_dict()["prediction"]["value"] == estimate

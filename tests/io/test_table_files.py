@@ -306,7 +306,6 @@ def test_a_column_with_both_orders_of_day_and_month_is_not_guessed(tmp_path):
         ("a,b,w\n1,x,2\nSubtotal,,2\n2,y,3\n", Expected(), "Line 3 looks like a row of totals"),
         ("a,w\n1,12%\n2,7.5%\n", Expected(), "'w' holds amounts with a unit, such as '12%'"),
         ("a,w\n1,1200 EUR\n", Expected(), "'w' holds amounts with a unit"),
-        ("a,w\n1,Pro\n2,None\n", Expected(), "'None' is read as a gap"),
         ("a,w\n1,Prro\n", Expected(["w"], {"w": Known(categories=["Pro"])}), "stands for 'Pro'"),
         ("a,w\n1,Łódź\n".encode("cp1250"), Expected(), "is read as Windows-1252"),
     ],

@@ -5,11 +5,13 @@ Each case is a wording, a text, and the messages that the text means.
 
 import pytest
 
+from saywhy.checking.judge.hearing import hold
 from saywhy.checking.parser import Parser
+from saywhy.checking.wordings import sentence_kinds
 from saywhy.data import messages as m
 from saywhy.data.evidence import Trials
 from saywhy.data.glossary import Glossary
-from saywhy.language.phrasebook import phrasebook
+from saywhy.language.phrasebook import OTHER_PAGES, phrasebook
 from saywhy.language.wording import Wording
 from saywhy.writing.writer import Writer
 
@@ -281,6 +283,12 @@ def test_a_gerund_never_seems_to_take_in_the_next_factor():
         "Heat and being older than most raise it.",
         "This is because of being older than most, and heat.",
     ]
+
+
+@pytest.mark.parametrize("page", ["prediction", *OTHER_PAGES])
+def test_every_kind_of_sentence_has_a_judge(page):
+    unjudged = hold.dispatch(m.Message)
+    assert [kind for kind in sentence_kinds(page) if hold.dispatch(kind) is unjudged] == []
 
 
 def test_every_entry_has_a_case(monkeypatch):

@@ -95,6 +95,10 @@ def test_a_new_kind_of_message_needs_no_new_code():
     cells = Cells(Plan(SURVIVAL, "standard", told), WORDING, has_hints=False)
     tags, words = said(cells.passages(OUTLINE[:1])[0])
     assert {"<Waiting>", "<is_urgent:True>"} < tags and words["{Waiting.chance 1}"] == "25%"
+    planned = plan(SURVIVAL, WORDING.glossary, "standard", 0)
+    plans = [planned, replace(planned, messages=(*planned.messages, *told))]
+    known, new = Transformer(folder.shipped()).narrate(plans, [WORDING] * 2, 0)
+    assert next(known) and not list(new)
 
 
 def test_a_change_of_wording_leaves_its_input_as_it_is(monkeypatch):

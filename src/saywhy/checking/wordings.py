@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
-from typing import Any, get_args, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import fields as fields_of
@@ -51,7 +51,7 @@ def tree(page: str, kinds: Kinds) -> Node:
                     for words in re.findall(r"\W?\w+|\W", part):
                         node = node.words.setdefault(words[0], {}).setdefault(words, Node())
                 else:
-                    is_list = "tuple" in str(_hints(entry.kind).get(part.field))
+                    is_list = get_origin(_hints(entry.kind).get(part.field)) is tuple
                     key = part, _inside(entry.kind, part.field), is_list
                     node = node.slots.setdefault(key, Node())
             fixed = {key: values[0] for key, values in listed.items()} | when

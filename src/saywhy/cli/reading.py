@@ -9,9 +9,10 @@ from typing import Any, Self
 from zoneinfo import available_timezones
 
 import pandas as pd
+from pandas.api.types import is_string_dtype
 
 from saywhy.cli import options
-from saywhy.errors import DataError, SettingError, nearest, require_whole, warn
+from saywhy.errors import DataError, SettingError, nearest, require_whole
 from saywhy.io import numbers
 from saywhy.io.categories import TRUTHS
 from saywhy.io.cells import known_of
@@ -57,26 +58,22 @@ class Reader:
         require_whole("seed", seed, least=0)
         known = known_to(source.categories)
         expected = Expected(source.names or (), known, labels, keeps_zeros=False)
-        has_codes = any(own["values"] for own in (labels_of(path) or {}).values())
-        if has_codes and not source.width:
-            warn(
-                f"The model gets the codes in {path}, and their labels only if it fails on those. "
-                "If it takes the labels, pass a --background that has them."
-            )
+        coded = [name for name, own in (labels_of(path) or {}).items() if own["values"]]
         read = partial(_background, path, source, seed)
         first = read(expected, self._notation)
-        if unlisted := _unlisted(source, expected, first):
-            # Its scores show whether the model knows "007" or 7, and a label or its code.
+        if unlisted := _unlisted(source, expected, first, coded):
+            # Its scores show whether the model knows "007" or 7, a label or its code, and "None".
             as_written = replace(expected, columns=(), labels=list(first.columns))
             written = read(as_written, replace(self._notation, reads_labels=True))[unlisted]
+            inputs = first[[name for name in first if expected.is_typed(str(name))]]
             known = known | {
                 name: Known(categories=list(filter(None, written[name].unique())))
                 for name in unlisted
-                if source.is_as_written(written, first, name)
+                if source.is_as_written(written, inputs, name)
             }
             first = read(expected := replace(expected, known=known), self._notation)
         has_dates = not first.select_dtypes(["datetime", "datetimetz"]).empty
-        for as_text, reads_labels in product({False, has_dates}, {False, has_codes}):
+        for as_text, reads_labels in product({False, has_dates}, {False, bool(coded)}):
             notation = replace(self._notation, dates_as_text=as_text, reads_labels=reads_labels)
             table = first if notation == self._notation else read(expected, notation)
             yield table
@@ -84,14 +81,20 @@ class Reader:
         _refuse_percentages(first.drop(columns=list(known), errors="ignore"), expected, path)
 
 
-def _unlisted(source: Source, expected: Expected, table: pd.DataFrame) -> list[str]:
-    """The columns that the model takes as categories, which it cannot list."""
-    return [
+def _unlisted(
+    source: Source, expected: Expected, table: pd.DataFrame, coded: list[str]
+) -> list[str]:
+    """The columns that the model may take as categories, which it cannot list."""
+    taken = [
         part.columns[at]
         for part in source.parts(expected.columns)
         for at, own in part.adapter.categories().items()
         if not own and part.columns.get(at) in table
     ]
+    texts = [str(name) for name, cells in table.items() if is_string_dtype(cells.dropna())]
+    doubtful = [name for name in texts if table[name].hasnans] + ([] if source.width else coded)
+    taken += [name for name in doubtful if expected.is_typed(name) and name not in expected.known]
+    return list(dict.fromkeys(taken))
 
 
 def _background(

@@ -20,7 +20,8 @@ Span = tuple[int, int]
 # How a message goes on from the one before, which claims nothing.
 Link = Literal["with", "then", "also", "too", "but", "so"] | None
 
-Noun = Literal["count", "number", "date", "category"] | None  # for the choice of words alone
+# A message that names a `feature` has a `kind` too, which chooses its noun and claims nothing.
+NounKind = Literal["count", "number", "date", "category"] | None
 # Of a value. "present" is no gap, no 0 and no "no", and "none" is one of these.
 Assertion = Literal["low", "high", "missing", "none", "present"] | None
 
@@ -163,7 +164,7 @@ class Mention(Message, frozen=True, kw_only=True):
     columns: tuple["Mention", ...] = ()  # of a group
     is_denied: bool = False
     is_change: bool = False
-    kind: Noun = None
+    kind: NounKind = None
 
 
 class Rest(Message, frozen=True, kw_only=True):
@@ -345,7 +346,7 @@ class Rare(Message, frozen=True, kw_only=True):
 
     feature: str
     side: int
-    kind: Noun = None
+    kind: NounKind = None
 
 
 # Sequences
@@ -472,7 +473,7 @@ class Beyond(Message, frozen=True, kw_only=True):
 
     feature: str
     side: int
-    kind: Noun = None
+    kind: NounKind = None
 
 
 class Peers(Message, frozen=True, kw_only=True):
@@ -550,7 +551,7 @@ class Trend(Message, frozen=True, kw_only=True):
     is_step: bool = False
     is_uneven: bool = False  # it has ups and downs on the way
     share: Figure | None = None  # of the cases that it holds for, unless that is nearly all
-    kind: Noun = None
+    kind: NounKind = None
 
 
 class Flat(Message, frozen=True, kw_only=True):
@@ -566,7 +567,7 @@ class Irregular(Message, frozen=True, kw_only=True):
     feature: str
     output: Output
     is_by_case: bool
-    kind: Noun = None
+    kind: NounKind = None
 
 
 class Faint(Message, frozen=True, kw_only=True):
@@ -574,7 +575,7 @@ class Faint(Message, frozen=True, kw_only=True):
 
     feature: str
     output: Output
-    kind: Noun = None
+    kind: NounKind = None
 
 
 class Option(Message, frozen=True, kw_only=True):
@@ -594,7 +595,7 @@ class Tilt(Message, frozen=True, kw_only=True):
     direction: Direction
     feature: str | None = None
     share: Figure | None = None
-    kind: Noun = None
+    kind: NounKind = None
 
 
 class Condition(Mention, frozen=True, kw_only=True):

@@ -90,11 +90,6 @@ def _gaps(name: str, texts: Sequence[str]) -> frozenset[str]:
             "leave those cells empty."
         )
         return _GAPS - {"NA"}
-    if "None" in texts and not _GAPS.issuperset(texts):
-        warn(
-            f"In column {name!r}, 'None' is read as a gap, as in pandas. If it is a category, "
-            "save the table as Parquet."
-        )
     return _GAPS
 
 

@@ -22,7 +22,7 @@ from saywhy.data.messages import (
     Mention,
     Message,
     Moment,
-    Noun,
+    NounKind,
     Passage,
     Range,
     Stated,
@@ -72,7 +72,8 @@ class Values:
             bin = Range(low=factor.bin[0], high=factor.bin[1])
             return replace(named, value=bin), entry.band_around(factor.bin)
         if not factor.is_value_known:
-            columns *= self._length != "brief" and 1 < len(columns) <= _MOST_NAMED
+            if self._length == "brief" or not 1 < len(columns) <= _MOST_NAMED:
+                return named, None
             return replace(named, columns=tuple(Mention(feature=name) for name in columns)), None
         if factor.passage is not None:
             passage = Passage(quote=factor.passage) if factor.passage else None
@@ -196,7 +197,7 @@ def pair(factor: Factor, former: Value, entry: Feature) -> Mention:
     )
 
 
-def kind_of(factor: Factor) -> Noun:
+def kind_of(factor: Factor) -> NounKind:
     numbers = [value for value in (factor.value, factor.typical) if value is not None]
     is_count = all(type(n) in (int, float) and float(n).is_integer() for n in numbers)
     if factor.kind in ("number", "category") and numbers and is_count:

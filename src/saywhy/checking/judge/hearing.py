@@ -10,7 +10,7 @@ from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
 
-Reason = str | Callable[[], str]  # worded only for a claim that is listed
+Why = str | Callable[[], str]  # worded only for a claim that is listed
 
 _NAMING = m.Effect, m.Reason, m.Rank
 
@@ -63,7 +63,7 @@ class Hearing:
         kind: ClaimKind,
         message: m.Message,
         holds: bool | None,
-        reason: Reason,
+        reason: Why,
         feature: str | None = None,
     ) -> None:
         """`holds` is None when the record cannot settle it."""
@@ -80,7 +80,7 @@ class Hearing:
 @singledispatch
 def hold(message: m.Message, hearing: Hearing) -> None:
     """Make a claim of each thing that the message says."""
-    raise NotImplementedError(type(message))
+    raise NotImplementedError(f"{type(message).__name__} needs a function under @hold.register.")
 
 
 holder = cache(hold.dispatch)  # quicker than calling `hold`

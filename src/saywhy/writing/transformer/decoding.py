@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
+from saywhy.data.messages import Paragraph
 from saywhy.language.wording import Wording
 from saywhy.planning.plan import Plan
 from saywhy.writing.transformer import beam, outlines
@@ -51,7 +52,15 @@ class Transformer:
             read = (outlines.from_tokens(draft.tokens, overview) for draft in drafts)
             passages.append(cells.passages(next(filter(None, read), ())))
         written = iter(self._decode(one.source for one in chain(*passages)))
-        return [_texts(parts, [next(written) for _ in parts]) for parts in passages]
+        texts = [_texts(parts, [next(written) for _ in parts]) for parts in passages]
+        return [
+            own if self._knows(plan) else iter(()) for plan, own in zip(plans, texts, strict=True)
+        ]
+
+    def _knows(self, plan: Plan) -> bool:
+        """It would pass over a kind of message that it never learned."""
+        kinds = (type(one).__name__ for one in plan.messages if not isinstance(one, Paragraph))
+        return self._format == 1 or all(f"<{kind}>" in self._vocabulary.ids for kind in kinds)
 
     def _cells(self, plan: Plan, wording: Wording, seed: int) -> Cells | MigratedCells:
         if self._format == 1:
