@@ -16,11 +16,13 @@ from lightgbm import LGBMClassifier
 from workloads import invented, like, telco
 
 # A process that is started straight from this one would inherit its peak.
-WATCH = """import resource, subprocess, sys
+WATCH = """import resource, subprocess, sys, time
+start = time.monotonic()
 subprocess.run(sys.argv[1:], check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 seconds = used.ru_utime + used.ru_stime
 print(f"{used.ru_maxrss / 1024:,.0f} MB at most, and {seconds:,.0f} processor seconds")
+print(f"{time.monotonic() - start:,.0f} seconds by the clock")
 """
 
 

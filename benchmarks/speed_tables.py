@@ -27,7 +27,9 @@ def telco(folder):
     ours = measured(explain, len(rows), repeats=5)
     own = f"{sum(one.verdict == 'supported' for one in ours.result):,} supported"
     lime = measured(_lime_of(model, rows, made), SAMPLE)
-    line("Telco, set-up and all rows to checked text", "lime's weights", lime, ours, 200, own)
+    line("Telco, set-up and all rows to checked text", "lime at its best", lime, ours, 200, own)
+    lime = measured(_lime_of_pipeline(model, rows), SAMPLE)
+    line("the same", "lime, through the pipeline", lime, ours, "")
     bare = measured(lambda: model[-1].booster_.predict(made, pred_contrib=True), len(rows))
     line("the same", "LightGBM's contributions", bare, ours, 2)
 
@@ -85,4 +87,20 @@ def _lime_of(model, rows, made):
 
     assert np.allclose(scores(coded), model.predict_proba(rows))
     explainer = LimeTabularExplainer(coded, categorical_features=range(numbers, coded.shape[1]))
+    return lambda: [explainer.explain_instance(row, scores) for row in coded[:SAMPLE]]
+
+
+def _lime_of_pipeline(model, rows):
+    """As its users run it: categories go to it as codes, and back to the model as text."""
+    known = {name: cells.unique() for name, cells in rows.select_dtypes("str").items()}
+    codes = {name: pd.Index(own).get_indexer(rows[name]) for name, own in known.items()}
+    coded = rows.assign(**codes).fillna(0).to_numpy(dtype=float)
+
+    def scores(samples):
+        table = pd.DataFrame(samples, columns=rows.columns)
+        texts = {name: own.take(table[name].to_numpy(dtype=int)) for name, own in known.items()}
+        return model.predict_proba(table.assign(**texts))
+
+    categorical = rows.columns.get_indexer(list(known)).tolist()
+    explainer = LimeTabularExplainer(coded, categorical_features=categorical)
     return lambda: [explainer.explain_instance(row, scores) for row in coded[:SAMPLE]]

@@ -3,8 +3,11 @@
 import csv
 import json
 import re
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from pipelines import record
@@ -212,3 +215,11 @@ def test_a_record_holds_nobody_elses_name_or_note(customers):
     explainer = saywhy.Explainer(model, table, glossary=glossary)
     rows = [{"tenure": 3, "note": "mine"}, {"tenure": 9, "note": "secret 1"}]
     assert "secret" not in json.dumps(explainer.explain(rows)[0].to_dict())
+
+
+@pytest.mark.parametrize("number", [Decimal, Fraction, np.float32, np.longdouble, np.array])
+def test_a_record_by_hand_may_hold_any_kind_of_number_or_list(number):
+    fee = {"name": "fee", "value": number(12.5), "typical": number(5), "weight": "+0.2"}
+    given = {"factors": {"fee": fee}.values(), "prediction": {"at": pd.Timestamp("2024-01-01")}}
+    assert saywhy.check("A fee above the typical 5 raises it.", given).status == "supported"
+    assert saywhy.check("A fee of 99 raises it.", given).status == "contradicted"

@@ -237,11 +237,10 @@ def ten_numbers_and(cell):
 
 
 @pytest.mark.parametrize("slip", ["twelve", "#DIV/0!", ">100", "12,5"])
-def test_one_slip_does_not_turn_numbers_into_categories(tmp_path, slip):
-    with pytest.raises(SaywhyError, match=f"'{slip}' on line 12 .* as Parquet"):
-        read(tmp_path, ten_numbers_and(slip), Expected())
-    cells = pd.read_csv(tmp_path / "table.csv", sep=";", dtype=str)
-    assert read(tmp_path, cells.to_parquet(), Expected())["w"].tolist() == cells["w"].tolist()
+def test_a_slip_among_numbers_makes_them_text_as_in_pandas_and_is_named(tmp_path, slip):
+    with pytest.warns(UserWarning, match=f"read as text, because '{slip}' on line 12"):
+        table = read(tmp_path, ten_numbers_and(slip), Expected())
+    assert table["w"].tolist() == pd.read_csv(tmp_path / "table.csv", sep=";")["w"].tolist()
 
 
 @pytest.mark.filterwarnings("error")
@@ -285,10 +284,10 @@ def test_only_some_dates_need_have_a_time(tmp_path, cells, step, expected):
     ("slip", "date"),
     [("31/02/2024", "25/03/2024"), ("2024-02-31", "2024-03-25"), ("1/2/2024 25:61", "3/25/2024")],
 )
-def test_an_impossible_date_spoils_only_its_own_cell_or_is_refused(tmp_path, slip, date):
+def test_an_impossible_date_spoils_only_its_own_cell_or_is_named(tmp_path, slip, date):
     content = f"a,w\n1,{slip}\n" + "".join(f"1,{date} {hour:02}:00\n" for hour in range(10))
     assert read(tmp_path, content, DATED)["w"][:2].tolist() == [slip, pd.Timestamp("2024-03-25")]
-    with pytest.raises(SaywhyError, match=f"'{slip}' on line 2 is no date"):
+    with pytest.warns(UserWarning, match=f"'{slip}' on line 2 is no date"):
         read(tmp_path, content, Expected())
 
 
@@ -304,8 +303,8 @@ def test_a_column_with_both_orders_of_day_and_month_is_not_guessed(tmp_path):
     [
         ("a,b,w\n1,x,2\n2,y,3\n,,5\n", Expected(), "Line 4 looks like a row of totals"),
         ("a,b,w\n1,x,2\nSubtotal,,2\n2,y,3\n", Expected(), "Line 3 looks like a row of totals"),
-        ("a,w\n1,12%\n2,7.5%\n", Expected(), "'w' holds amounts with a unit, such as '12%'"),
-        ("a,w\n1,1200 EUR\n", Expected(), "'w' holds amounts with a unit"),
+        ("a,w\n1,12%\n2,7.5%\n", Expected(), "it holds amounts with a unit, such as '12%'"),
+        ("a,w\n1,1200 EUR\n", Expected(), "it holds amounts with a unit"),
         ("a,w\n1,Prro\n", Expected(["w"], {"w": Known(categories=["Pro"])}), "stands for 'Pro'"),
         ("a,w\n1,Łódź\n".encode("cp1250"), Expected(), "is read as Windows-1252"),
     ],

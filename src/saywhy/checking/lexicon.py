@@ -23,7 +23,7 @@ Fields = dict[str, Any]
 
 _KINDS = "count", "date", "number", None  # of a Mention, as far as they change its noun
 _ADDED = frozenset(("a", "an", "the", "this", "to", "of", "be", "being", "having", "number"))
-_ADDED |= {"column", "class", "option", "no", "not", "you", "your", "do", "have", "are"}
+_ADDED |= {"column", "class", "option", "no", "not", "you", "your", "do", "have", "are", "in"}
 _WORD = re.compile(r"[^\W_]+")
 
 

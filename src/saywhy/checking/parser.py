@@ -115,7 +115,7 @@ class Parser:
         if (text[start : start + 1] in ", ") != (nth > 1) or nth > MOST_CLAUSES:
             return
         page = self._wording.page
-        found = self._found[sentence_kinds(page), text[start:], self._wording.score]
+        found = self._messages((sentence_kinds(page), text[start:], self._wording.score))
         if page == "notice":  # a reason's last "(2)" is its own value, and no score
             found = sorted(found, key=lambda pair: -pair[0])
         for length, message in found:

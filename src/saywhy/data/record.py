@@ -1,11 +1,15 @@
 """Evidence as the JSON object that docs/record.md describes, and back."""
 
 import re
-from collections.abc import Mapping, Sized
+from collections.abc import Iterable, Mapping, Sized
+from contextlib import suppress
+from decimal import Decimal
+from numbers import Real
 from operator import attrgetter
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec.structs import asdict, replace
 
 from saywhy import limits
@@ -19,7 +23,6 @@ _OPTIONAL = "versus", "focus", "average", "stand_ins", "wording"
 _OF_SOME_KINDS = "reference", "adverse", "reasons", "other", "goal", "story"
 _OPTIONAL_OF_FACTORS = "description", "passage", "unit", "bin", "comparison", "mean", "reads"
 _OPTIONAL_OF, _UNSET = attrgetter(*_OPTIONAL_OF_FACTORS), (None,) * len(_OPTIONAL_OF_FACTORS)
-_KEYS_OF_FACTORS = {*Factor.__struct_fields__, "columns", "category"}
 
 
 def require_known_format(record: Mapping[str, Any]) -> None:
@@ -27,7 +30,7 @@ def require_known_format(record: Mapping[str, Any]) -> None:
 
 
 def as_record(evidence: Evidence) -> dict[str, Any]:
-    record: dict[str, Any] = _as_json(replace(evidence, factors=()))
+    record: dict[str, Any] = _plain(replace(evidence, factors=()))
     record["factors"] = [_of_factor(factor, evidence.sequence) for factor in evidence.factors]
     if evidence.sequence is None:
         del record["sequence"]
@@ -61,7 +64,7 @@ def _of_factor(factor: Factor, sequence: Trials | None) -> dict[str, Any]:
         own["position"] = factor.position
     if (optional := _OPTIONAL_OF(factor)) != _UNSET:
         pairs = zip(_OPTIONAL_OF_FACTORS, optional, strict=True)
-        own |= {key: _as_json(held) for key, held in pairs if held is not None}
+        own |= {key: _plain(held) for key, held in pairs if held is not None}
     if factor.unseen:
         own["unseen"] = True
     if flags := factor.flags:
@@ -73,29 +76,17 @@ def _of_factor(factor: Factor, sequence: Trials | None) -> dict[str, Any]:
     return own
 
 
-def _as_json(held: Any) -> Any:
-    if held is None or type(held) in (str, float, int, bool):
-        return held
-    if isinstance(held, tuple | list):
-        return list(map(_as_json, held))
-    if isinstance(held, dict | msgspec.Struct):
-        fields = held if isinstance(held, dict) else asdict(held)
-        return {key: _as_json(own) for key, own in fields.items()}
-    return held.item()  # one of numpy's
-
-
 def read_evidence(record: Mapping[str, Any]) -> Evidence:
     require_known_format(record)
     if isinstance(given := record.get("factors"), Sized):
         remedy = "Keep the strongest."
         limits.require_within("The record", len(given), "factors", limits.MOST_COLUMNS, remedy)
-    if isinstance(given, list | tuple):
-        record = {**record, "factors": list(map(_as_fields, given))}
+    known = {key: _plain(record[key]) for key in Evidence.__struct_fields__ if key in record}
+    if isinstance(known.get("factors"), list):
+        known["factors"] = list(map(_as_fields, known["factors"]))
     try:
-        known = {key: record[key] for key in Evidence.__struct_fields__ if key in record}
-        plain = msgspec.to_builtins(known, enc_hook=_as_python)
-        evidence = msgspec.convert(plain, Evidence, strict=False)
-    except (msgspec.ValidationError, TypeError) as error:
+        evidence = msgspec.convert(known, Evidence, strict=False)
+    except msgspec.ValidationError as error:
         raise _explained(error) from None
     trials = evidence.trials
     predictions = [evidence.prediction, *(one.prediction for one in evidence.what_if or ())]
@@ -119,7 +110,9 @@ def _as_fields(factor: Any) -> Any:
     if not isinstance(factor, Mapping):
         return factor  # for the schema to refuse
     value, name = factor.get("value"), str(factor.get("name"))
-    factor = {key: own for key, own in factor.items() if key in _KEYS_OF_FACTORS}
+    if isinstance(weight := factor.get("weight"), str):
+        with suppress(ValueError):  # "+0.21" is a number, though not in JSON
+            factor = {**factor, "weight": float(weight)}
     if isinstance(value, Mapping) and "category" in factor:
         return {**factor, "flags": value, "value": factor["category"]}
     if isinstance(value, Mapping) and "columns" in factor:
@@ -136,12 +129,25 @@ def _drop_nulls(holder: dict[str, Any], *keys: str) -> None:
             del holder[key]
 
 
-def _as_python(held: Any) -> Any:
+def _plain(held: Any) -> Any:
+    """In JSON's types, as far as it has one. A record that is built by hand may hold any."""
+    if held is None or type(held) in (str, float, int, bool):
+        return held
+    if isinstance(held, str):
+        return str(held)
+    if isinstance(held, msgspec.Struct):
+        return {key: _plain(own) for key, own in asdict(held).items()}
+    if isinstance(held, tuple | list):
+        return list(map(_plain, held))
     if isinstance(held, Mapping):
-        return dict(held)
-    if hasattr(held, "tolist"):  # numpy's and pandas's
-        return held.tolist()
-    raise TypeError(f"it cannot hold {held!r:.60}")
+        return {key: _plain(own) for key, own in held.items()}
+    if isinstance(held, np.bool_ | np.integer):
+        return held.item()
+    if isinstance(held, Real | Decimal):
+        return int(held) if isinstance(held, int) else float(held)
+    if isinstance(held, np.ndarray):
+        return _plain(held.tolist())
+    return _plain(list(held)) if isinstance(held, Iterable) and type(held) is not bytes else held
 
 
 def _explained(error: Exception) -> DataError:

@@ -71,7 +71,7 @@ class Column:
         cells, kind = raw.tolist(), self.kind
         value: Callable[[str], Any]
         if kind is None:
-            self._require_text()
+            self._warn_of_text()
             value = categories.read(self.name, cells, self.known.categories).get
         elif kind == "date":
             self._require_century()
@@ -158,24 +158,24 @@ class Column:
         if self.known.year is None and (example := self._shown.get("either century")):
             raise self._refusal(example, "may be in either century. Give years four digits.")
 
-    def _require_text(self) -> None:
-        """A few slips must not turn amounts or dates into categories."""
-        shown, remedy = self._shown, "If the column is meant as text, save the table as Parquet."
+    def _warn_of_text(self) -> None:
+        """Pandas would read it as text too. A model that takes numbers then fails, as it should."""
+        shown, cause = self._shown, None
         kinds = sorted(shown.keys() & _KINDS, key=self._counts.__getitem__, reverse=True)
         if "unit" in shown and kinds == ["number"]:
-            warn(
-                f"Column {self.name!r} holds amounts with a unit, such as {shown['unit'].cell!r}, "
-                "so the model gets their text. If it takes numbers, save them as plain ones."
-            )
+            cause = f"it holds amounts with a unit, such as {shown['unit'].cell!r}"
         elif kinds == ["number"] and shown.keys() >= {".", ","}:
-            problem = f"has another decimal mark than {shown['.']}. Give all the same. {remedy}"
-            raise self._refusal(shown[","], problem)
+            cause = f"{shown[',']} has another decimal mark than {shown['.']}"
         elif len(kinds) > 1 and not self.known.only_orders:
             usual, *others = kinds
             is_amount = usual == "date" or (usual == "number" and "code" not in shown)
             if is_amount and self._counts[usual] >= 9 * sum(map(self._counts.__getitem__, others)):
-                problem = f"is no {usual}, as the others are. Correct it, or leave it empty."
-                raise self._refusal(min(shown[kind] for kind in others), f"{problem} {remedy}")
+                cause = f"{min(shown[kind] for kind in others)} is no {usual}, as the others are"
+        if cause:
+            warn(
+                f"Column {self.name!r} is read as text, because {cause}. If the model takes no "
+                "text there, correct that."
+            )
 
 
 def common_mark(columns: Iterable[Column]) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import pandas as pd
 
 from saywhy.data.explanation import Explanation
@@ -37,7 +38,7 @@ def write(
     require_format(path)
     suffix, names = path.suffix.lower(), summaries.columns(kind)
     if suffix == ".parquet":
-        rows = [summary(one) | {"record": json.dumps(one.to_dict())} for one in explanations]
+        rows = [summary(one) | {"record": _quick_json(one.to_dict())} for one in explanations]
         parquet.write(rows, names, outcomes or [row.get("prediction") for row in rows], path)
     elif suffix == ".xlsx":
         spreadsheets.require_room(path, len(explanations))
@@ -93,6 +94,13 @@ def read(path: Path) -> Iterator[Explanation]:
             yield Explanation._from_record(record)
         except DataError as error:
             raise DataError(f"{path}, line {number}: {error}") from None
+
+
+def _quick_json(record: dict[str, Any]) -> str:
+    try:
+        return msgspec.json.encode(record).decode()
+    except UnicodeEncodeError:  # half of a surrogate pair, which only an escape can hold
+        return json.dumps(record)
 
 
 def _as_text(cell: Any) -> Any:

@@ -65,6 +65,8 @@ def humanized(name: str) -> tuple[str, str] | None:
     parts = re.findall(r"[^\W_]+|%", split)
     words = [_cased(part, shouted=plain.isupper(), alone=len(parts) == 1) for part in parts]
     words, unit = _without_unit(words)
+    if plain != name.strip() and not unit and not re.search(r" in (\d{4}|[A-Z]{3})$", plain):
+        return None  # a year or a currency follows "in", but the "raw" of "score (raw)" does not
     if len(words) > 1 and words[0] in ("is", "has"):
         words = words[1:]
     if len(words) > 1 and words[0].lower() in ("n", "nb", "nr", "num") and words[1] != "of":

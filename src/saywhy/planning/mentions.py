@@ -62,9 +62,9 @@ class Values:
         whole, band = self._whole(factor, columns)
         whole = replace(whole, band=band.phrases[0]) if band else whole
         valued = replace(whole, typical=None, mean=None)
-        is_number = valued.value is not None and numbers_in(valued.value)
-        mentions = replace(valued, value=None) if is_number else valued, valued, whole
-        return Ways(mentions, tuple(map(numbers_in, mentions)), band)
+        own = numbers_in(whole.value) if whole.value else 0
+        mentions = replace(valued, value=None) if own else valued, valued, whole
+        return Ways(mentions, (0, own, own + bool(whole.typical or whole.mean)), band)
 
     def _whole(self, factor: Factor, columns: list[str]) -> tuple[Mention, Band | None]:
         named, entry, value = bare(factor), self._glossary.feature(factor.name), factor.value
@@ -238,8 +238,10 @@ def figures(numbers: Sequence[float], entry: Feature, *, coarse: bool = False) -
     decimals -= exponent < 0 or (bool(entry.prefix) and decimals == 1)
 
     def is_true(exact: float, short: float) -> bool:
+        if short == exact:
+            return True
         slack = min(abs(exact) / 20, distance / 10 if distance else math.inf)
-        return abs(short - exact) <= slack and entry.band_of(short) == entry.band_of(exact)
+        return abs(short - exact) <= slack and entry.band_of(short) is entry.band_of(exact)
 
     for places in range(decimals, decimals + 14):
         places += bool(entry.prefix) and places == 1  # money shows both places of its cents

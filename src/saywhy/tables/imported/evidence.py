@@ -95,7 +95,7 @@ def _comparisons(places: Floats, weights: Floats, usual: Profile) -> list[Compar
         if value is None or len(known) < FEWEST:
             continue
         distances = np.abs(usual.shares(places) - usual.shares(np.array([value])))
-        near = known[distances[known].argsort(kind="stable")]
+        near = known[np.lexsort([weights[known], places[known], distances[known]])]  # in any order
         near = near[: np.clip(len(known) // 10, FEWEST, MOST)]
         if distances[near].max() <= NEAR:
             low, high = np.percentile(weights[near], [10, 90])
