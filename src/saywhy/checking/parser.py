@@ -100,10 +100,10 @@ class Parser:
 
         if BLANK in words:
             return self._sentences[words]
-        pattern = self._sentences[self._numeral.sub(blank, words)]
-        if pattern and numerals:
-            return tuple(_filled(pattern, iter(numerals)))
-        return pattern or self._sentences[words]  # a date or a count fits no blank
+        pattern, left = self._sentences[self._numeral.sub(blank, words)], iter(numerals)
+        found: Sentence = _filled(pattern, left) if numerals else pattern
+        # A date or a count fits no blank, and a stray quote may hide one.
+        return found if found and next(left, None) is None else self._sentences[words]
 
     def _sentence(self, words: str) -> Sentence:
         # Its capital may be the sentence's, or the first word's own.

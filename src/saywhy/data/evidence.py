@@ -72,7 +72,7 @@ def strongest_first(factors: Iterable[Factor]) -> tuple[Factor, ...]:
     return tuple([by_name[at] for at in sorted(range(len(keys)), key=keys.__getitem__)])
 
 
-class Prediction(Struct, frozen=True, kw_only=True):
+class Prediction(Struct, frozen=True, kw_only=True, gc=False):
     label: Value = None
     scores: tuple[float, ...] | None = None
     threshold: float | None = None
