@@ -273,13 +273,13 @@ def record_of(*factors, labels=("wilts", "thrives"), label="thrives"):
     }
 
 
-def test_a_gloss_names_the_feature_that_a_vaguer_phrase_only_seemed_to():
+def test_a_gloss_casts_doubt_on_the_feature_that_a_vaguer_phrase_seemed_to_name():
     record = record_of(
         ("logins", "Number of logins", 41, 12, -0.13),
         ("activity_fee", "Fee for account activity", 9, 4, 0.06),
     )
     text = "Heavy account activity, meaning many logins, lowered the chance of thriving."
-    assert found(text, record) == {"logins": "supported"}
+    assert found(text, record) == {"activity_fee": "unverified"}
 
 
 def test_an_everyday_word_names_a_column_only_where_it_is_used_as_a_name():

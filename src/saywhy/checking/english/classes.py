@@ -31,11 +31,12 @@ class Classes:
     def named_by(self, key: str) -> Value:
         if key in self._labels:
             return self._labels[key]
-        # Looser than for features, since classes are few: "readmit" and "readmiss".
+        # Looser than for features: "readmit" and "readmiss", "closur" and "close".
         fitting = (
             label
             for known, label in self._labels.items()
-            if key[:4] == known[:4] and (key[:6] == known[:6] or are_akin(key, known))
+            if key[:4] == known[:4]
+            and (key[:6] == known[:6] or f"{key[:-2]}e" == known or are_akin(key, known))
         )
         return next(fitting, None)
 

@@ -90,6 +90,8 @@ class Cues:
         if (force := "stated" if aim.has_side else fields.get("vague", "stated")) == "none":
             return None
         cue = sides.backing(side, aim) if says == "back" else sides.moving(side, aim)
+        if cue.is_of_risk and force == "stated" and "force" not in fields:
+            self.discourse.hints |= {-1}  # "the risk", of nothing named, is the positive class's
         return cue.at_most(Force[force.upper()])
 
     def _in_context(self, cues: list[Cue], match: Match) -> list[Cue]:
@@ -101,22 +103,20 @@ class Cues:
         if first.role == "rank" and first.place is None:
             return []  # "one of the largest"
         between = kinds[: kinds.index("NOT")] if nearest == "NOT" else None
-        verb = [kind for kind in between or () if kind not in ("DEGREE", "LEVEL")]
-        is_object = first.is_noun and first.basis == "weights" and verb in _TAKES_A_NOUN
-        if between is not None and (len(between) < 2 or is_object):
+        if between is not None and (len(between) < 2 or first.is_noun):
             # "Did not greatly raise it" may still mean that it raised it.
-            is_clear = between in ([], ["BE"]) or (is_object and verb == between)
+            is_object = first.is_noun and first.basis == "weights" and between in _TAKES_A_NOUN
+            is_clear = between in ([], ["BE"]) or is_object
             is_clear &= match.before[-1].meaning != "rather"
             most = Force.STATED if is_clear else Force.IMPLIED
             cues = [replace(cue.at_most(most), is_denied=True) for cue in cues]
         if kinds[:1] == ["WORD"] and self.sentence.word_before(match.tokens[0]) in _THESE:
             cues = [cue.at_most(Force.IMPLIED) for cue in cues]  # "it undid this negative effect"
         before = kinds[1:2] if kinds[:1] == ["DEGREE"] else kinds[:1]
-        if before in (["TO"], ["FOR"], ["NO"]) and "EQUAL" not in kinds[:3]:
+        is_result = match.tokens[0].kind == "LEADS" and kinds[:1] == ["COMMA"]  # of all before it
+        if is_result or (before in (["TO"], ["FOR"], ["NO"]) and "EQUAL" not in kinds[:3]):
             # "Too few to raise it" and "vital for raising it" do not say that it was raised.
             cues = [cue.at_most(Force.IMPLIED) for cue in cues]
-        if match.tokens[0].kind == "LEADS" and kinds[:1] == ["COMMA"]:
-            cues = [replace(cue.at_most(Force.IMPLIED), is_result=True) for cue in cues]
         return cues
 
 

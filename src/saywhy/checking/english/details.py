@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
 from saywhy.checking.english.names import SUBJECTS, Name
-from saywhy.checking.english.numbers import fits
+from saywhy.checking.english.numbers import Number, fits
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.stated import Column
@@ -133,7 +133,8 @@ class Details:
         # Not of a code, where 1 may well stand for "none".
         factor = column.factor
         is_answer = isinstance(factor.value, str | bool) or factor.value == 0 or factor.kind
-        is_clear = self._is_plain or (is_answer and not column.codes)
+        is_exact = "lack" not in self._reading.text[slice(*match.span)]  # which may be too few
+        is_clear = (self._is_plain and is_exact) or (is_answer and not column.codes)
         return {"value": Answer(is_yes=not is_denied)} if is_clear else None
 
     def _fields(self, match: Match, column: Column) -> Fields | None:
@@ -175,7 +176,7 @@ class Details:
     def _with_doubts(self, fields: Fields, match: Match, column: Column) -> Fields | None:
         """A number beside a name that is not its value may be something else."""
         figure, typical, factor = fields.get("value"), fields.get("typical"), column.factor
-        is_sure = not (match.follows("NOT", "NO", within=2) or match["unit"])
+        is_sure = not match.follows("NOT", "NO", within=2)
         if isinstance(figure, Figure) and not fits(figure, factor.value):
             sign = match.meaning("value").sign
             is_a_weight = sign == "+" or fits(figure, factor.weight) or fits(figure, -factor.weight)
@@ -184,6 +185,7 @@ class Details:
             if not self._is_plain:
                 is_elsewhere = not match["own"] and self._is_told(factor.value)
                 is_elsewhere |= match.follows("TYPICAL", within=3)  # "the average loan size of 9"
+                is_elsewhere |= bool(match["stray"]) and self._is_another(match.meaning("value"))
                 if is_elsewhere or not isinstance(factor.value, int | float):
                     return None
                 is_sure &= column.is_plainly_a_value(match["value"][-1])
@@ -197,6 +199,13 @@ class Details:
         is_a_bare_answer = any(token.kind in ("YES", "NO") for token in match["value"])
         is_sure &= self._is_plain or not is_a_bare_answer
         return fields | {"is_sure": is_sure and fields.get("is_sure", True)}
+
+    def _is_another(self, number: Number) -> bool:
+        """Whether it may be a count of factors, a class, or another figure of the record."""
+        factors = self._reading.facts.record.factors[:_MOST_COMPARED]
+        known = (one for f in factors for one in (f.value, f.typical, abs(f.weight)))
+        figure = number.figure(is_rough=True)
+        return number.is_spelled or any(fits(figure, one) for one in (0, 1, *known))
 
     def _has_number(self, value: Value) -> bool:
         numbers = (token.meaning for token in self._sentence.tagged if token.kind == "NUMBER")

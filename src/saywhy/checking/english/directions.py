@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from saywhy.checking.english.discourse import Discourse
 from saywhy.checking.english.ranks import Group, Ranks, factors_of, span_of
 from saywhy.checking.english.reading import Reading
+from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.sides import Cue, Force
 from saywhy.checking.english.tokens import Token
 from saywhy.checking.english.walk import Subject
-from saywhy.checking.judge.facts import way
 from saywhy.data.messages import Balance, Effect, Message
 
 _SLIGHT = 0.2  # of the strongest weight
@@ -31,7 +30,6 @@ class Directions:
 
     def __init__(self, subjects: Group, reading: Reading) -> None:
         self._subjects, self._reading = subjects, reading
-        self._welcome = _welcome_side(subjects, reading.discourse)
         self._last = self._outright = 0  # the side told last, and the last not told by another
         self._stated: dict[str, int] = {}
 
@@ -54,7 +52,7 @@ class Directions:
     def _side(self, cue: Cue) -> int | None:
         anchors = {
             "weights": 1,
-            "welcome": self._welcome,
+            "welcome": self._reading.discourse.welcomed,
             "last": self._last or cue.reasons,
             "turn": self._outright or cue.reasons,  # said twice, "the other way" stays there
             "next": self._last,
@@ -65,13 +63,11 @@ class Directions:
         sides = {t: side for t in tokens if (side := self._side(t.meaning)) is not None}
         if not sides or any(token.meaning.role and token.meaning.is_denied for token in tokens):
             return  # "not the main reason" denies only the rank
-        best = max(_plainness(token.meaning) for token in sides)
-        plainest = [token for token in sides if _plainness(token.meaning) == best]
         sentence, feature = group[0].sentence, group[0].name.feature
-        is_disputed = any(
-            sides[t] != sides[plainest[0]] and not t.meaning.is_denied for t in plainest
-        )
+        best = max(_plainness(token, sentence) for token in sides)
+        plainest = [token for token in sides if _plainness(token, sentence) == best]
         if not sentence.is_plain:
+            is_disputed = len({sides[t] for t in plainest if not t.meaning.is_denied}) > 1
             plainest = [] if is_disputed else plainest[:1]
         for token in plainest:
             cue, side = token.meaning, sides[token]
@@ -116,8 +112,9 @@ class Directions:
         self._reading.say(replace(message, span=span_of(group, token), is_sure=is_sure), *read)
 
 
-def _plainness(cue: Cue) -> tuple[int, Force, bool]:
-    return -cue.yields, cue.force, not cue.is_aside
+def _plainness(token: Token, sentence: Sentence) -> tuple[int, Force, bool, bool]:
+    cue, is_own = token.meaning, sentence.is_plain or sentence.start <= token.start < sentence.end
+    return -cue.yields, cue.force, not cue.is_aside, is_own
 
 
 def _groups(subjects: Group) -> Iterator[tuple[Group, list[Token]]]:
@@ -132,18 +129,3 @@ def _groups(subjects: Group) -> Iterator[tuple[Group, list[Token]]]:
             yield group, cues
         else:
             yield from (([subject], cues) for subject in group)
-
-
-def _welcome_side(subjects: Group, discourse: Discourse) -> int:
-    """Where the classes' names do not say, the text may: "raises the chance, a concern"."""
-    votes = risks = 0
-    for subject in subjects:
-        cues: list[Cue] = [token.meaning for token in subject.cues if not token.meaning.is_denied]
-        stated = [cue.side for cue in cues if cue.basis == "weights" and cue.force == Force.STATED]
-        judged = [cue for cue in cues if cue.basis == "welcome"]
-        votes += sum(stated[:1]) * way(sum(cue.side for cue in judged))
-        risks += any(cue.is_of_risk for cue in judged)
-    if discourse.facts.is_regression:
-        return way(votes)
-    # "The risk", of nothing in particular, is that of the positive class.
-    return discourse.welcome or -way(discourse.feared) or way(votes) or -way(risks)

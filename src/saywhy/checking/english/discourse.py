@@ -57,12 +57,11 @@ class Discourse:
     is_followed: bool = True  # all that could have changed the topic since was read plainly
     is_net: bool = False  # the reasons are now those for a side of the average
     last: str = ""  # the kind of the last statement
-    is_scored: bool = False  # the text has given a class's score
-    has_signs: bool = False  # it has used "positive" or "negative" of a weight
+    scored: Value = None  # the class whose score a loose sentence gave
     has_own_signs: bool = False  # "positive" may be for the other class, unlike in a SHAP plot
     moved: Aim | None = None  # what "it" is in a loose sentence
     has_tried: bool = False  # it has told a trial, so that a chance may be the trial's
-    feared: int = 0  # counts the signs that the positive class is unwelcome: "the risk of" it
+    hints: frozenset[int] = frozenset()  # the sides that its words have treated as welcome
 
     def __post_init__(self) -> None:
         prediction = self.facts.record.prediction
@@ -75,6 +74,11 @@ class Discourse:
         """The class that "the chance" is of."""
         first = self.facts.predicted if self.is_followed else None
         return next((one for one in (self.topic, first) if one is not None), self.facts.toward)
+
+    @property
+    def welcomed(self) -> int:
+        """By the classes' names; or by the text, if it has only "the risk" or "her chances"."""
+        return self.welcome or (0 if self.facts.is_regression else sum(self.hints))
 
     @property
     def feared_class(self) -> Value:
@@ -112,7 +116,7 @@ class Discourse:
         kinds = [head.kind, *nouns]
         kind = "DECISION" if "DECISION" in nouns else "RISK" if "RISK" in kinds else kinds[-1]
         rest = list(takewhile(lambda token: token.kind not in _ENDS, tokens[end : end + 12]))
-        is_linked = head.kind != "IT" and bool(rest) and _is_link(rest[0], kind)
+        is_linked = head.kind != "IT" and bool(rest) and _is_link(rest, kind)
         if head.kind == "CLASS":
             aim = Aim(kind, end, head.meaning)
         elif head.kind == "WELCOME":
@@ -121,8 +125,9 @@ class Discourse:
             aim = Aim(kind, end, is_own=head.meaning == "own", is_made=head.meaning == "made")
             aim = self._of(aim, rest) if is_linked else aim
         if kind == "RISK" and aim.label is not None:
-            self.feared += self.facts.side_of(aim.label)
-        self.feared -= aim.is_own and not is_linked
+            self.hints |= {-self.facts.side_of(aim.label)}
+        elif aim.is_own and (aim.welcome > 0 or not is_linked) and self.scored == self.facts.toward:
+            self.hints |= {1}
         return aim
 
     def _of(self, aim: Aim, rest: Sequence[Token]) -> Aim:
@@ -137,14 +142,16 @@ class Discourse:
             if token.kind == "CLASS":
                 label = self.facts.other_than(token.meaning) if is_denied else token.meaning
                 return replace(found, label=label, is_unknown=label is None)
-        has_words = any(token.kind not in _OF_THE_CASE for token in rest)
+        has_words = rest[-1].kind == "OF" or any(one.kind not in _OF_THE_CASE for one in rest)
         is_of_them = rest[0].kind not in ("FOR", "IN", "AS", "ABOUT")
         return replace(aim, is_unknown=has_words and is_of_them)
 
 
-def _is_link(token: Token, head: str) -> bool:
-    """After a chance, "that" may be left out: "the odds she stays"."""
+def _is_link(rest: Sequence[Token], head: str) -> bool:
+    """After a chance, "that" may be left out: "the odds she stays". But "again" is no clause."""
+    token = rest[0]
     is_word = token.kind == "WORD" and not token.meaning.endswith("ly")
+    is_word = is_word and (len(rest) > 1 or token.meaning.endswith("s"))
     is_bare = head == "CHANCE" and (is_word or token.kind in ("CLASS", "NOT", "IT"))
     return token.kind in _LINKS or is_bare
 

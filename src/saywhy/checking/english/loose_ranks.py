@@ -39,7 +39,7 @@ class LooseRanks(Struct):
                 [word] = match["rank"] or match.tokens[:1]
                 if (group := self._group(match)) and (message := self._message(match, group)):
                     is_sure = message.is_sure and sentence.is_actual(word) and not is_narrowed
-                    is_sure &= all(subject.name.is_sure for subject in group)
+                    is_sure &= all(one.name.is_sure and not one.is_rivalled for one in group)
                     read = word, *match["noun"], *(subject.token for subject in group)
                     message = replace(message, span=span_of(group, word), is_sure=is_sure)
                     self.reading.say(message, *read * is_sure)

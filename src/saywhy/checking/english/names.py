@@ -47,11 +47,14 @@ class Name(Struct, eq=False):
     is_sure: bool = True
     is_literal: bool = True  # in the record's own words. "Elderly" says more than "age" does
     is_whole: bool = True  # it has every word of the name, the label or the description
-    is_light: bool = False  # a word such as "amount", which may be the amount of something else
     is_implied: bool = False  # no words are the name: "being older"
     is_unlike: bool = False  # "high pressure", where this case's is low, speaks of other cases
     has_verb: bool = False  # as in "tenure is low"
     details: list[tuple[Mention, Token]] = field(default_factory=list)  # with their words
+
+    @property
+    def has_value(self) -> bool:
+        return any(mention.value for mention, _ in self.details)
 
     def mention(self, **fields: Any) -> Mention:
         spans = ({} if self.is_implied else {"feature": self.span}) | fields.pop("spans", {})

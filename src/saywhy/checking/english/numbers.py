@@ -14,7 +14,7 @@ from saywhy.checking.english.vocabulary import read_data
 from saywhy.data.messages import Figure, Moment
 from saywhy.language.numbers import MAGNITUDES, MONTHS, WEEKDAYS
 
-_SCALES = MAGNITUDES | {"hundred": 100, "thousand": 1000, "k": 1000}
+SCALES = MAGNITUDES | {"hundred": 100, "thousand": 1000, "k": 1000}
 _MONTH = "|".join(MONTHS)
 _DAY = rf"""\d{{4}}-\d\d-\d\d | \d\d?\ (?:{_MONTH})\ \d{{4}} | (?:{_MONTH})\ \d\d?,\ \d{{4}}
     | (?:{"|".join(WEEKDAYS)})\b | (?<=\bin\ )(?:{_MONTH})\b"""
@@ -91,7 +91,7 @@ def pattern(prefixes: Iterable[str], units: Iterable[str]) -> str:
     return rf"""(?<![\w.,]) (?P<sign>(?<![%)])[-−+])?
         (?:(?P<prefix>{any_of([*map(str.strip, prefixes), *"$€£¥"])})\ ?)?
         (?P<digits>{figures.DIGITS} | \.\d{{1,30}}) (?!\d | (?:st|nd|rd|th)\b)
-        (?:(?:\ (?!k))? (?P<scale>{"|".join(_SCALES)})\b)?  # "297 K" is no thousands
+        (?:(?:\ (?!k))? (?P<scale>{"|".join(SCALES)})\b)?  # "297 K" is no thousands
         (?:\ ?(?P<unit>{any_of(units)})(?!\w))?
         (?:(?<=\ minutes)\ (?P<seconds>[1-5]?\d)\ seconds?\b)?"""
 
@@ -108,7 +108,7 @@ def number_of(found: re.Match[str]) -> Number:
     digits = digits.replace(",", "")
     if found["seconds"] and not scale:
         digits, unit = str(60 * Decimal(digits) + int(found["seconds"])), "seconds"
-    return Number(digits, _SCALES.get(scale, 1), sign, prefix, unit)
+    return Number(digits, SCALES.get(scale, 1), sign, prefix, unit)
 
 
 def spelled(word: str) -> Number | None:

@@ -19,8 +19,8 @@ _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
 _CLEARLY_BETTER = 1.2
 _WIDEST_GAP, _MOST_WORDS = 4, 8
 _VERBS = word_set("ADDS HELPS BACKS COUNTERS PUSH")
+_MEASURES = "LEVEL", "NUMBER"  # after these a setting is the thing itself: "the short stay"
 _KEPT = word_set("LEVEL TYPICAL")  # a description may hold these, and they still mean what they say
-_BEFORE_A_NOUN = word_set("the its his her their your 's of")  # no "this": "this costs"
 _BREAKS = word_set("COMMA SEMICOLON AND BUT WHILE SINCE BECAUSE MOVES CONTRIBUTES")
 
 
@@ -70,7 +70,6 @@ class Finder:
                 is_sure=is_sure,
                 is_literal=all(self._is_literal(name, hit) for hit in free),
                 is_whole=self._share(name, free) == 1,
-                is_light=not any(hit.is_telling for hit in free),
             )
             found |= {hit.place: named for hit in free}
             own = self._profiles.of[name].name
@@ -88,7 +87,7 @@ class Finder:
                 continue
             key = stem(word.key)
             for name, (known, weight) in profiles.matches(key).items():
-                is_noun = profiles.of[name].name == {key} and _is_noun(place, words, tokens)
+                is_noun = token.kind in _VERBS and word.key == name.casefold()  # as "cost" may be
                 kind = "WORD" if is_noun else token.kind
                 is_telling = kind == "WORD" and all(map(profiles.is_telling, (key, known)))
                 hits[name].append(_Hit(place, known, weight, is_telling, kind))
@@ -128,7 +127,9 @@ class Finder:
         profile, share = self._profiles.of[name], self._share(name, chain)
         if share < 1 and len(weights) < 2 and not any(hit.is_telling for hit in chain):
             return 0.0
-        if weights.keys() <= profile.owner:
+        # "The track" does not name "Energy of the track", but "the stay" may "Length of the stay".
+        is_aside = weights.keys() <= profile.setting and not self._follows(chain, *_MEASURES)
+        if is_aside and any(map(self._profiles.is_telling, profile.description - profile.setting)):
             return 0.0
         return sum(weights.values()) + 0.6 * share
 
@@ -152,14 +153,18 @@ class Finder:
         return self._fit(name, chain) * (1 + 0.5 * sqrt(strength) + 0.1 * (factor.value == 1))
 
     def _is_clear(self, name: str, chain: Sequence[_Hit]) -> bool:
-        if {hit.key for hit in chain} <= self._profiles.of[name].setting:
+        profiles = self._profiles
+        if all(hit.key in profiles.settings for hit in chain) and self._share(name, chain) < 1:
+            return self._follows(chain, *_MEASURES) and profiles.uses[chain[0].key] == 1
+        if len(chain) == 1 and self._follows(chain, "TO"):  # "hard to review"
             return False
-        return self._score(name, chain) >= (_SURE if name in self._strong else _SURE_IF_FAINT)
+        return self._fit(name, chain) >= (_SURE if name in self._strong else _SURE_IF_FAINT)
+
+    def _follows(self, chain: Sequence[_Hit], *kinds: str) -> bool:
+        return chain[0].place > 0 and self._tokens[chain[0].place - 1].kind in kinds
 
     def _is_clearer(self, name: str, own: Sequence[_Hit], rival: str, its: Sequence[_Hit]) -> bool:
         """Between two strong factors, only the words can decide."""
-        if self._share(name, own) == 1 > self._share(rival, its) and len(own) > len(its):
-            return True
         measure = self._fit if rival in self._strong else self._merit
         return measure(name, own) >= _CLEARLY_BETTER * measure(rival, its)
 
@@ -168,13 +173,6 @@ class Finder:
         own = self._profiles.of[name]
         is_own = hit.key in own.name | own.label | own.description | own.value or hit.weight == 1
         return is_own and stem(self._words[hit.place].key) in hit.key
-
-
-def _is_noun(place: int, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
-    """As "cost" is in "the cost", "a high cost" and "Cost raises it"."""
-    if tokens[place].kind not in _VERBS or words[place].key.endswith(("ing", "ed")):
-        return False
-    return not place or words[place - 1].key in _BEFORE_A_NOUN or tokens[place - 1].kind == "LEVEL"
 
 
 def _runs(hits: Sequence[_Hit], tokens: Sequence[Token]) -> Iterator[list[_Hit]]:

@@ -16,13 +16,13 @@ from saywhy.language.wording import Wording
 
 _OF_NAME, _OF_DESCRIPTION, _OF_VALUE, _OF_ASIDE = 1.0, 0.8, 0.7, 0.3  # a word's weight, by source
 _IF_AKIN, _IF_LIGHT = 0.8, 0.3
-_COMMON_FROM = 4  # descriptions
+_COMMON_FROM = 4  # descriptions, or two that have it in their setting
 
 _LIGHT = frozenset(map(stem, read_data("measures.toml")["light"].split()))
 _GROUPS = [set(map(stem, line.split())) for line in read_data("measures.toml")["alike"]]
 _ALIKE = {key: sorted(group) for group in _GROUPS for key in group}
-_SETTING = re.compile(r" (?:in|per|during|by|at) .*| the \w+")
 _POSSESSOR = re.compile(r"^\w+['’]s\b")
+_SETTING = re.compile(rf"{_POSSESSOR.pattern}| (?:in|per|during|by|at) .*| the \w+")
 
 
 class Profile(Struct, frozen=True):
@@ -32,8 +32,7 @@ class Profile(Struct, frozen=True):
     label: frozenset[str]
     description: frozenset[str]  # up to its first bracket or comma
     value: frozenset[str]
-    owner: frozenset[str]  # as in "Driver's age", which alone does not name the age
-    setting: frozenset[str]  # nor, surely, does the end of "Rainfall in the growing season"
+    setting: frozenset[str]  # whose, where or when: "Age of the dog", "Rainfall in the season"
     weights: dict[str, float]
 
 
@@ -49,9 +48,12 @@ class Profiles:
             for key in profile.weights:
                 self._by_start[key[:4]].append((name, key))
         self.uses = Counter(key for profile in self.of.values() for key in profile.weights)
+        whole = {key for one in self.of.values() if len(one.name) == 1 for key in one.name}
+        self.settings = Counter(key for one in self.of.values() for key in one.setting - whole)
         # A word of many descriptions, such as "patient", is about the case as a whole.
-        many = (key for key, count in self.uses.items() if count >= _COMMON_FROM)
-        self.common = {*context, *(key for key in many if key not in self.named)}
+        many = {key for key, count in self.uses.items() if count >= _COMMON_FROM}
+        shared = (key for key, count in self.settings.items() if count > 1)
+        self.common = {*context, *(many - self.named.keys()), *shared}
         self.matches = cache(self._matches)
 
     def is_telling(self, key: str) -> bool:
@@ -82,9 +84,9 @@ def legend(description: str | None) -> dict[Value, str]:
 def _profile(factor: Factor, wording: Wording) -> Profile:
     value = factor.value if isinstance(factor.value, str) else ""
     code = legend(factor.description).get(factor.value, "")
-    phrases = " ".join((code, *wording.glossary.feature(factor.name).phrases))
+    phrases = " ".join(wording.glossary.feature(factor.name).phrases)
     label = label_of(factor.name, wording)
-    return _from_words(factor.name, label, factor.description or "", value, phrases)
+    return _from_words(factor.name, label, factor.description or "", value or code, phrases)
 
 
 @lru_cache(maxsize=10_000)
@@ -100,8 +102,7 @@ def _from_words(name: str, label: str, description: str, value: str, phrases: st
     weights = {key: weight for weight, words in sources for key in stems_of(words)}
     # A text may write as one word what the column writes as two: "overtime" for "OverTime".
     weights[stem("".join(word.key for word in kinds_of(name) if word.key.isalnum()))] = _OF_NAME
-    owner = stems_of("".join(_POSSESSOR.findall(head))) - stems_of(name)
     setting = stems_of("".join(_SETTING.findall(head))) - stems_of(f"{name} {label}")
     return Profile(
-        stems_of(name), stems_of(label), stems_of(head), stems_of(value), owner, setting, weights
+        stems_of(name), stems_of(label), stems_of(head), stems_of(value), setting, weights
     )

@@ -34,7 +34,7 @@ from saywhy.checking.english.names import Names
 from saywhy.checking.english.phrases import Phrases
 from saywhy.checking.english.reading import GLUE, Reading
 from saywhy.checking.english.remarks import Remarks
-from saywhy.checking.english.sentences import POINTS_BACK, Sentence, sentences
+from saywhy.checking.english.sentences import Sentence, sentences
 from saywhy.checking.english.statements import Statements
 from saywhy.checking.english.style import HouseStyle
 from saywhy.checking.english.tagging import Tagger
@@ -43,7 +43,7 @@ from saywhy.checking.english.walk import Subject, Walk
 from saywhy.checking.english.what_ifs import read_what_if
 from saywhy.checking.parser import Parser
 from saywhy.data.evidence import Evidence
-from saywhy.data.messages import Fixed, Loose, Message
+from saywhy.data.messages import Closeness, Fixed, Loose, Message, NoStandout, Rank, Tie
 from saywhy.language.wording import Wording
 
 # All that may be left of a plain sentence once its statements and cues are read.
@@ -66,7 +66,9 @@ class Reader:
         reading = Reading(text, evidence, self._wording)
         read = _Steps(reading, self._names).run()
         said, ends = [list[Message]() for _ in read], [sentence.end for sentence in read]
+        is_free = not all(sentence.is_plain for sentence in read)
         for message in sorted(reading.messages, key=lambda message: message.span[1]):
+            message = _as_anyones(message) if is_free else message
             said[bisect_left(ends, message.span[1])].append(message)
         messages, is_lost = list[Message](Fixed(span=span) for span in fixed), False
         for sentence, own in zip(read, said, strict=True):
@@ -80,6 +82,14 @@ class Reader:
                 messages += [*own, *unread] if unread else [*own, Loose(span=(start, end))]
                 is_lost |= bool(unread)
         return messages
+
+
+def _as_anyones(message: Message) -> Message:
+    """Other writers have their own idea of "a close call" and of what "matters"."""
+    is_vague = isinstance(message, Rank) and message.place is None
+    if is_vague or isinstance(message, Closeness | NoStandout | Tie):
+        return replace(message, is_sure=False)
+    return message
 
 
 class _Steps:
@@ -160,5 +170,5 @@ class _Steps:
             self._heading = cues[:3] if is_heading else []
         if walk.found:
             self._carried = walk.main
-        elif not (sentence.opening in POINTS_BACK or sentence.has("USUALLY", "MAY", "MENTION")):
+        elif not (walk.main or sentence.has("USUALLY", "MAY", "MENTION")):
             self._carried = []

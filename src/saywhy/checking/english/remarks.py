@@ -27,6 +27,10 @@ class Remarks(Struct):
         for rule in rules("remark", self.sentence.setting):
             for _, match in rule.pattern.everywhere(tokens, letters):
                 group = walk.spoken_of((match["feature"] or match["numbers"] or match.tokens)[-1])
+                if match["stray"]:  # "At 60 months, the dog is old"
+                    is_ahead = len(match.before) < 2 and walk.found and not group
+                    group = walk.found[:1] if is_ahead else group
+                    group = group if len(group) == 1 and not group[0].name.has_value else []
                 name = match.meaning("feature")
                 named = [one for one in group if not name or one.name.feature == name.feature]
                 if named and self._taken.isdisjoint(match.tokens):
@@ -51,14 +55,14 @@ class Remarks(Struct):
             nearest = [token.meaning.feature for token in match.before if token.kind == "MENTION"]
             is_its_own = not mention.level or nearest[-1:] in ([], [name.feature])
             is_sure = mention.is_sure and name.is_sure and is_its_own
-            is_sure &= is_here or mention.typical is not None
+            is_sure &= is_here or bool(match["typical"] or match["stray"])
             is_sure &= self.sentence.is_actual(match.tokens[0])
             read = [match.as_token("DETAIL"), *match["base"], subject.token] * is_sure
             self.reading.say(replace(mention, is_sure=is_sure), *read)
 
     def _weights(self, match: Match, numbers: list[Token], group: Group) -> None:
         cue, first, known = match.meaning("cue"), numbers[0], self.reading.facts.factors
-        if cue and (cue.force < Force.STATED or cue.is_result or not cue.basis):
+        if cue and (cue.force < Force.STATED or not cue.basis):
             return
         factors = [known[one.name.feature] for one in group if one.name.feature in known]
         weights = [abs(factor.weight) for factor in factors[:1]]
@@ -81,6 +85,7 @@ class Remarks(Struct):
         amount, span = self._amount(match, token, abs(factor.weight) if factor else 0), token.span
         is_sure = subject.is_sure and not number.is_spelled and self.sentence.is_actual(token)
         is_sure &= bool(number.sign) or not match["feature"]
+        is_sure &= bool(number.prefix or number.unit) or not match.precedes("WORD")  # "40 cents"
         read = token, subject.token, *(one for one in match["numbers"] if one.kind != "NUMBER")
         # A change in percent cannot be had from other weights than probabilities.
         is_percent = number.unit == "%" or self.sentence.has("POINTS")

@@ -47,7 +47,6 @@ class Cue(Struct, frozen=True):
     is_aside: bool = False  # "while it raises"
     is_joint: bool = False  # "led to", which a list may do as a whole
     is_of_risk: bool = False
-    is_result: bool = False  # ", leading to", which may follow from all that came before
 
     def at_most(self, force: Force) -> Self:
         return replace(self, force=min(self.force, force))
@@ -92,12 +91,13 @@ class Sides:
             # Its chance is the other class's, but "raises this prediction" may mean either.
             return Cue(-side, "weights", force) if aim.head == "CHANCE" else UNKNOWN
         if aim.label is not None:
-            discourse.topic = aim.label
+            if self._is_plain or aim.head == "CHANCE":
+                discourse.topic = aim.label
             discourse.is_followed |= self._is_plain
             side *= facts.side_of(aim.label)
             return Cue(side, "weights", force) if side else UNKNOWN
         if aim.welcome:
-            return Cue(side * aim.welcome, "welcome", force if discourse.welcome else Force.IMPLIED)
+            return Cue(side * aim.welcome, "welcome", force)
         if aim.head == "RISK":
             if self._is_plain:
                 discourse.topic = discourse.feared_class
@@ -112,10 +112,7 @@ class Sides:
         topic = facts.side_of(discourse.label)
         if aim.head == "CHANCE" and topic < 0 and (aim.is_own or not self._is_followed):
             # "The chance" may now be of either class.
-            if not aim.is_own or discourse.welcome < 0:
-                return UNKNOWN
-            discourse.topic, topic = facts.toward, 1
-            force = Force.STATED if discourse.welcome else Force.IMPLIED
+            return Cue(side, "welcome", force) if aim.is_own else UNKNOWN
         return Cue(side * topic, "weights", force) if topic else UNKNOWN
 
     def backing(self, side: int, aim: Aim) -> Cue:
@@ -134,12 +131,14 @@ class Sides:
             discourse.has_own_signs = True
             # "A negative effect, toward failing" and "on the chance of failing" are opposites.
             return self.moving(side, aim) if aim.head == "CHANCE" else UNKNOWN
-        discourse.has_signs |= bool(match["sum"] or (aim and aim.head != "WELCOME"))
-        is_unwelcome = (discourse.welcome or -discourse.feared) < 0
+        if aim and aim.head == "WELCOME":  # "a positive effect on its reliability"
+            return Cue(side, "welcome", is_noun=last in _NOUNS) if aim.welcome > 0 else UNKNOWN
+        is_unwelcome = discourse.welcomed < 0
         if is_unwelcome and not (match["sum"] or aim):
             return UNKNOWN  # a "positive sign" may be a welcome one
-        is_of_another = not aim and any(token.kind == "ON" for token in after)
-        is_of_a_weight = (discourse.has_signs or last == "EFFECT") and not is_of_another
+        objects = ("ON", "WORD", "MENTION") if last == "CONTRIBUTES" else ("ON",)
+        is_of_another = not aim and any(token.kind in objects for token in after)
+        is_of_a_weight = bool(match["sum"] or aim or last == "EFFECT") and not is_of_another
         is_clear = discourse.welcome > 0 or is_of_a_weight
         if aim and (aim.is_made or aim.head == "IT") and discourse.outcome < 0:
             is_clear = False
@@ -156,5 +155,4 @@ class Sides:
         is_of_it = aim and (
             aim.head in ("RISK", "DECISION") or (aim.is_sure and not aim.is_unknown)
         )
-        is_clear = is_of_it and self._discourse.welcome
-        return Cue(side, "welcome", Force.STATED if is_clear else Force.IMPLIED)
+        return Cue(side, "welcome", Force.STATED if is_of_it else Force.IMPLIED)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit
+from saywhy.checking.english.numbers import SCALES, Number, figure_of, fits, in_unit
 from saywhy.checking.english.profiles import legend
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
@@ -20,6 +20,7 @@ from saywhy.language.words import shown, unbracketed
 
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
 _PERIOD = re.compile(rf"\b({'|'.join(_DAYS)})s?\b")
+_WINDOW = re.compile(r"\b(?:last|past|next|first) (?:\w+ )?\w+")  # which is no unit
 _FLAG = re.compile(r"one.hot|binary|indicator|whether|\b0 ?[:=] ?no\b")
 _WORDLESS: dict[str, Stated] = {"MISSING": Gap(), "UNRECORDED": Gap(), "INFINITE": Infinite()}
 
@@ -35,6 +36,7 @@ class Column:
         self._entry = reading.wording.glossary.feature(name)
         self._about = f"{self._term.unit} {name} {self.factor.description or ''}".lower()
         self._about = self._about.replace("_", " ")
+        self._period = _PERIOD.search(_WINDOW.sub("", self._about))
 
     @property
     def is_unset(self) -> bool:
@@ -52,6 +54,8 @@ class Column:
             stated = None if self.codes else _range(tokens, is_strict=self._sentence.is_plain)
         elif last.kind == "NUMBER":
             stated = self._figure(tokens, truth)
+        elif last.kind == "MISSING" and self.is_unset:  # "the missing report"
+            stated = Answer(is_yes=False)
         elif last.kind == "DATE" or last.kind in _WORDLESS:
             stated = _WORDLESS.get(last.kind, last.meaning)
         else:
@@ -78,7 +82,7 @@ class Column:
     def is_plainly_a_value(self, token: Token) -> bool:
         """And not an article, a number of the description, a share, or in a unit of its own."""
         number, unit = token.meaning, self._word_after(token)
-        is_a_period = _PERIOD.search(unit) and _PERIOD.search(self._about)
+        is_a_period = _PERIOD.search(unit) and self._period
         has_own_unit = not unit or is_a_period or stem(unit) in stems_of(self._about)
         is_a_share = number.unit == "%" and not re.search("%|percent|pct|rate", self._about)
         described = kinds_of(re.sub(r"\d+ ?[:=]", "", self._about))
@@ -91,8 +95,9 @@ class Column:
         number, term = tokens[-1].meaning, self._term
         scales = [1, 0.01] if number.unit == "%" and term.unit != "%" else [1.0]
         said = _PERIOD.search(number.unit or self._word_after(tokens[-1]))
-        if said and (own := _PERIOD.search(self._about)) and said[1] != own[1]:
+        if said and (own := self._period) and said[1] != own[1]:
             scales = [_DAYS[said[1]] / _DAYS[own[1]]]
+        scales += [1 / size for word, size in SCALES.items() if f" {word}s" in self._about]
         found = [figure_of(tokens, scale, is_rough=self._sentence.is_rough) for scale in scales]
         if number.is_in(term.prefix, term.unit) or scales != [1]:
             return next((figure for figure in found if fits(figure, truth)), found[0])

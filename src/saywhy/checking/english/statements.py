@@ -125,10 +125,10 @@ class Statements:
         fitting = [one for one in facts.labels if fits(score.figure, facts.output(one))]
         is_bare = not (aim.has_side or aim.is_unknown) and fitting == [facts.predicted]
         is_named = label is not None
-        is_again = discourse.is_scored  # a second figure may be of another case
+        is_again = discourse.scored is not None  # a second figure may be of another case
         label = label if is_named else next(iter(fitting), discourse.label)
         if is_named or (len(fitting) == 1 and aim.head != "CONFIDENCE"):
-            discourse.topic, discourse.is_scored = label, True
+            discourse.topic = discourse.scored = label
         others = facts.average(label, as_base=True), facts.record.prediction.threshold
         is_another = label not in fitting and any(fits(score.figure, one) for one in others)
         is_sure = score.is_sure and not (is_another or is_again)
@@ -141,7 +141,7 @@ class Statements:
         discourse.last, discourse.moved = type(message).__name__, None
         discourse.has_tried |= isinstance(message, Trial)
         if isinstance(message, Outcome):
-            if self.sentence.is_plain or not discourse.is_scored:
+            if self.sentence.is_plain or discourse.scored is None:
                 is_own = self.sentence.is_plain and not message.is_denied
                 discourse.topic = message.label if is_own else facts.predicted
             discourse.reasons, discourse.is_net = facts.outcome_side, False

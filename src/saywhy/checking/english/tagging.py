@@ -22,7 +22,6 @@ _LOOSE = word_set("WORD UNKNOWN WELCOME SUGGESTS CONFIDENCE AVOIDS POINTS POLAR 
 _RIVALS = word_set("opponent opposition rival competitor")
 _OPENERS = word_set("FILLER COMMA BUT AND STILL")
 _VALUE_PLACE = Pattern("( MENTION ( OPEN | BE+ EACH? NOT? | FROM | TO ) | RATHER ) $")
-_HAS_A_NUMBER = Pattern("name:(MENTION) [OF BE OPEN COLON] [ONLY JUST ABOUT]? NUMBER $")
 _ADVICE = Pattern("( [MOVES HELPS ADDS] | [CHANGES CHANGE_IN] TO? ) [WORD NUMBER ON]{0,3} MENTION")
 _OF_OTHERS = Pattern(
     "level:(LEVEL) MENTION | people:(WORD) NO | people:([WORD MENTION]) [WITH WHICH THAT]"
@@ -133,15 +132,13 @@ class Tagger:
     def _paraphrased(self, words: Sequence[Word], phrases: Sequence[Token]) -> list[Token]:
         names, tokens = Finder(words, phrases, self._profiles, self._facts).find(), list[Token]()
         for place, (word, token) in enumerate(zip(words, phrases, strict=True)):
-            if place in names and _is_its_unit(names[place], tokens):
-                continue
             if place in names:
                 is_continued = tokens and tokens[-1].meaning is names[place]
                 first = tokens.pop() if is_continued else word
                 tokens.append(Token("MENTION", first.start, word.end, names[place]))
             elif token.start == word.start:
                 after = slice(place + 1, place + 3)
-                if not _is_whose(word, words[after], phrases[after]):
+                if not self._is_whose(word, words[after], phrases[after]):
                     tokens.append(self._of_the_case(word, token, words[after]))
         return [token for token in tokens if token.kind != "FILLER"]
 
@@ -153,34 +150,23 @@ class Tagger:
         if key in classes.shared:
             return replace(token, kind="SHARED", meaning=token)
         label = classes.named_by(key)
-        # One word of a long name is not enough if the features use it too, nor is "good" alone.
-        is_vague = classes.sizes[label] > 1 and self._profiles.uses[key] > 1
+        # One word of a long name is not enough if the features use it too, or in "the hive will".
+        is_subject = any(one.key in ("'s", "will", "would") for one in after[:1])
+        is_vague = classes.sizes[label] > 1 and (is_subject or self._profiles.uses[key] > 1)
+        # Nor is "good" alone.
         is_bare = classes.shared and classes.shared.isdisjoint(stem(one.key) for one in after)
         if label is not None and not is_vague and not (token.kind == "WELCOME" and is_bare):
             return replace(token, kind="CLASS", meaning=label)
-        if token.kind != "WORD":
-            return token
-        is_owner = key in self._profiles.common and [one.key for one in after[:1]] == ["'s"]
-        if is_owner or word.key in self._subjects:
-            return replace(token, kind="FILLER")
-        if key in classes.target:
+        if key in classes.target and token.kind in ("WORD", "PUSH", "HELPS"):  # a tip, a cost
             return replace(token, kind="PREDICTION")
-        if word.key.endswith("worthiness"):
-            return replace(token, kind="WELCOME", meaning=1)
-        return token
+        is_the_case = token.kind == "WORD" and word.key in self._subjects
+        return replace(token, kind="FILLER") if is_the_case else token
 
-
-def _is_its_unit(name: Name, before: Sequence[Token]) -> bool:
-    """As "days" is in "a stay of 9 days"."""
-    last = [token for token in before[-8:] if token.kind != "FILLER"]
-    found = _HAS_A_NUMBER.everywhere(last, spelled(last))
-    return any(match.meaning("name").feature == name.feature for _, match in found)
-
-
-def _is_whose(word: Word, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
-    """In "the pump's chances", the owner can only be the case."""
-    is_owner = len(words) == 2 and words[0].key == "'s" and word.key not in _RIVALS
-    return is_owner and tokens[1].kind in ("CHANCE", "RISK")
+    def _is_whose(self, word: Word, words: Sequence[Word], tokens: Sequence[Token]) -> bool:
+        """In "the pump's chances", or if the features are all its own, the owner is the case."""
+        if len(words) < 2 or words[0].key != "'s" or word.key in _RIVALS:
+            return False
+        return tokens[1].kind in ("CHANCE", "RISK") or stem(word.key) in self._profiles.common
 
 
 def _mood(opening: str, first: str, tokens: Sequence[Token], is_plain: bool) -> Mood:

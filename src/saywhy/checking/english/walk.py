@@ -7,35 +7,35 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from saywhy.checking.english.names import Name
-from saywhy.checking.english.sentences import DEFINITE, POINTS_BACK, Mood, Sentence
+from saywhy.checking.english.sentences import POINTS_BACK, Mood, Sentence
 from saywhy.checking.english.sides import Cue, Force
 from saywhy.checking.english.tokens import Match, Pattern, Token, spelled
+from saywhy.language.words import word_set
 
 MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear
 _OF_AN_ASIDE = 2  # the `yields` of "in addition" and "by contrast"
 _VERBS = ("BE", "HAVE", "CONTRIBUTES", "PUSH", "MAKE", "MOVES", "ADDS", "BACKS", "MAY", "MATTERS")
 
+_BEFORE_A_VERB = word_set("this it which model may might")
+
 _INTRODUCES = Pattern(
     "CUE ( OF | FROM | COMES_FROM | AS | LIKEWISE | COLON ) [^ NUMBER COMMA ]{0,6}? MENTION"
 )
 _NAMES_LATER = Pattern("CUE ( COMMA | WORD | MAY ){0,2} ( BE | SINCE | CUE | COMES_FROM )")
-_NAMES_NEXT = Pattern("CUE [^ AND BUT WHILE SEMICOLON MENTION ]{0,12} MENTION")
+_NAMES_NEXT = Pattern("CUE [^ AND BUT WHILE SEMICOLON MENTION ]{0,12} (?<! COMMA CUE ) MENTION")
 _HAS_OWN_CUE = Pattern("MENTION [MAY NOT HAVE BE]{0,3} CUE")
 _IS_NOT = Pattern("(?<= BE ) NOT THAT? MENTION")
-_ADJECTIVE = Pattern("CUE ( WORD | LEVEL )? MENTION")
-_SPECULATES = Pattern("(?<= BE | MAY ) CUE")  # "which may be due to"
+_ECHOES = Pattern("(?<! [WORD NOT TO FACTOR] ) LIKEWISE")  # but not "factors like"
 _AFTER_COMMA = Pattern("(?<= COMMA ) .")
 _AFTER_AND = Pattern("(?<= MENTION AND ) .")
-_AFTER_NAME = Pattern("(?<= [MENTION NUMBER DEGREE] ) WORD (?! COMMA | AND )")
-_BETWEEN_ADJECTIVES = Pattern("(?<= DEGREE | LEVEL ) BUT ( DEGREE | LEVEL | CUE )")
 _ASIDE = Pattern(
     """clause:(cause:(SINCE | (?<= COMMA ) AS (?! IT )) | AS IT | SUGGESTS THAT)
     | SUGGESTS | VERSUS"""
 )
-_INTERRUPTS = Pattern("(?<= MENTION COMMA ) WHILE")  # "A, though smaller than B, lowers it"
+_INTERRUPTS = Pattern("(?<= MENTION COMMA ) [WHILE USUALLY]")  # "A, though small, lowers it"
 _EXCLUDES = Pattern("(?<= COMMA ) NOT MENTION")
 _OPENING_CUE = Pattern("( BUT | COMMA ){0,2} CUE")
-_UNIT = Pattern("(?<= NUMBER ) MENTION")
+_COMPARED = Pattern("(?<= [COMPARE THAN TIMES] ) .")
 # The cue goes without saying: "and B by 1", "and B did too", "but B did not".
 _ELIDED = Pattern("MENTION ( WORD? BY ABOUT? NUMBER | ( TOO | not:(NOT) ) ( STOP | COMMA | $ ) )")
 
@@ -64,7 +64,6 @@ class _Clause(Struct):
     is_fact: bool = False  # "the fact that A is high" is a subject, though it has a verb
     has_subject: bool = False
     has_stranger: bool = False  # a word that may be a subject that is no feature
-    has_pronoun: bool = False  # its subject is "it", so a feature in it may be an object
     is_listing: bool = False  # a feature named now joins the group
     may_name: bool = True  # a feature named now is a subject, and not an object
     joined_by: list[str] = field(default_factory=list)
@@ -83,11 +82,9 @@ class Walk:
         self._clause = _Clause(sentence.mood, is_conceded=sentence.opening == "with")
         self.found: list[Subject] = []
         self.passed_over: set[Name] = set()  # those named in an aside, or as an object
-        points_back = sentence.opening in POINTS_BACK and sentence.layout != "heading"
-        self.group = before if points_back else []  # what a cue would now be about
+        self.group = before if _goes_on(sentence, before) else []  # what a cue would be about
         self.main = self.group
         self._previous: list[Subject] = []  # the group before a verb ended its list
-        self._adjectives: list[Token] = []  # cues for the next feature alone
         self._has_verb = self._has_cue = self._has_may = False  # since the last subject
         self._letters, self._is_plain = spelled(sentence.tokens), sentence.is_plain
         self._groups: list[list[Subject]] = []  # at each token
@@ -103,7 +100,8 @@ class Walk:
     @property
     def _is_elsewhere(self) -> bool:
         """Whether a later clause is about something that names no feature."""
-        return bool(self.found) and self._clause.has_stranger and not self._clause.has_subject
+        is_first = not self.found and self._sentence.opening in POINTS_BACK
+        return self._clause.has_stranger and not (is_first or self._clause.has_subject)
 
     def _step(self, place: int, token: Token) -> None:
         kind, clause = token.kind, self._clause
@@ -115,12 +113,12 @@ class Walk:
             self._word(place, token.meaning)
         elif self._at(_INTERRUPTS, place) and not (self._has_verb or self._has_cue or clause.ahead):
             clause.aside = "phrase"
-        elif kind == "IT":
-            clause.has_pronoun |= bool(self.found and self._at(_AFTER_COMMA, place))
-        elif kind in ("BUT", "WHILE", "SEMICOLON") and not self._at(_BETWEEN_ADJECTIVES, place):
+        elif kind in ("BUT", "WHILE", "SEMICOLON"):
             self._clause = _Clause(is_conceded=kind == "WHILE" and not self.found)
         elif kind in ("COMMA", "AND", "COLON", "LIKEWISE"):
             self._join(kind)
+            if not clause.ahead and self._at(_ECHOES, place):
+                clause.is_listing, clause.ahead = False, self._echo()
         elif kind == "EXCEPT" or (self.found and self._at(_EXCLUDES, place)):
             clause.aside = "phrase"
         elif (aside := self._at(_ASIDE, place)) and self.group and not clause.is_waiting:
@@ -151,35 +149,32 @@ class Walk:
 
     def _word(self, place: int, word: str) -> None:
         clause = self._clause
-        clause.has_stranger = True
+        is_a_verb = self._sentence.word_before(self._sentence.tokens[place]) in _BEFORE_A_VERB
+        clause.has_stranger |= not (is_a_verb or word.endswith("ly"))
         if word.endswith("ing") and self.found and self._at(_AFTER_COMMA, place):
             clause.aside = clause.aside or "phrase"  # ", leaving room for"
-        if word.endswith("ed") and self._at(_AFTER_NAME, place) and not clause.is_relative:
-            self._has_verb = True
 
     def _mention(self, place: int, token: Token) -> None:
-        name: Name = token.meaning
-        clause, adjectives, self._adjectives = self._clause, self._adjectives, []
-        # "Its age was 3. Age raises the price" goes on about age in general.
-        is_again = not self._is_plain and any(s.name.feature == name.feature for s in self._before)
-        clause.is_musing |= is_again and not (self.found or self._sentence.opening in DEFINITE)
+        clause, name = self._clause, token.meaning
         same = [one for one in self.group if name.feature and one.name.feature == name.feature]
-        is_inside = not self.found or clause.is_relative or self._at(_UNIT, place)
-        is_stray = self.group and is_inside and not (name.is_sure or clause.is_waiting)
+        same = [one for one in same if one.is_sure or clause.has_subject]
+        is_inside = self.group and (clause.is_relative or not self.found)
+        is_stray = is_inside and not (name.is_sure or clause.is_waiting)
+        is_stray = is_stray or (self.found and self._at(_COMPARED, place))
         if same and (self.found or clause.aside) and not clause.is_waiting:
-            _give(same, adjectives)
             if self._has_verb or clause.may_name:  # "A and B count, with A raising it"
                 self.group = same
             clause.may_name, clause.has_subject = False, True
         elif clause.aside or not clause.may_name or is_stray:
             self.passed_over.add(name)
+            clause.is_musing |= not (self.found or clause.aside)  # "it" may now mean this one
             self._correct(name, token)
         else:
             if self._is_plain:
                 self._has_verb = self._starts_a_clause(place)
             elided = self._at(_ELIDED, place)
             echo = self._echo(is_denied=bool(elided["not"])) if elided else []
-            self._add(Subject(name, token, self._sentence, [*clause.ahead, *adjectives, *echo]))
+            self._add(Subject(name, token, self._sentence, [*clause.ahead, *echo]))
         self._has_verb |= name.has_verb
 
     def _starts_a_clause(self, place: int) -> bool:
@@ -193,7 +188,8 @@ class Walk:
 
     def _echo(self, *, is_denied: bool = False) -> list[Token]:
         """The cue that was given last, to be given again."""
-        last = (token for one in (self.group or self._before)[-1:] for token in one.cues)
+        told = self.group if self.group or self._has_cue else self._before
+        last = (token for one in told[-1:] for token in one.cues)
         cues = [replace(t, meaning=replace(t.meaning, role=None)) for t in last if t.meaning.basis]
         return [_denied(token) if is_denied else token for token in cues[:1]]
 
@@ -210,28 +206,21 @@ class Walk:
             subject.is_rivalled = is_joined and not self._has_cue
             self._previous, self.group = self.group if clause.is_listing else [], [subject]
             self.main = self.group if len(self.found) == 1 or not clause.ahead else self.main
-        subject.is_rivalled |= clause.has_pronoun and not self._is_plain
         clause.is_listing, clause.may_name, clause.has_subject = True, False, True
         self._has_verb = self._has_cue = self._has_may = False
 
     def _correct(self, name: Name, token: Token) -> None:
         """In "the amount of late fees", the first word that looked like a feature was none."""
         clause = self._clause
-        is_apart = clause.aside or clause.is_relative or self._has_cue
-        if clause.is_listing and clause.aside and self._is_gloss(name):
-            last = self.group[-1]
-            last.name, last.token, last.is_rivalled = name, token, True
-        elif clause.is_listing and name.is_sure and not is_apart:
-            last = self.group[-1]
-            if not last.name.is_sure or (last.name.is_light and not self._has_verb):
-                last.name, last.token = name, token
-            elif not (self._has_verb or last.cues or _has_value(last.name)):
-                last.is_rivalled = True
-
-    def _is_gloss(self, name: Name) -> bool:
-        """As "logins" is in "heavy activity, meaning many logins", beside an activity fee."""
-        is_bare = not (self._has_cue or self._has_verb or self.group[-1].name.is_whole)
-        return is_bare and name.is_sure and name.is_whole
+        if not (clause.is_listing and name.is_sure) or clause.is_relative or self._has_cue:
+            return
+        last = self.group[-1]
+        if clause.aside:  # "heavy activity, meaning many logins", beside an activity fee
+            last.is_rivalled |= name.is_whole and not (self._has_verb or last.name.is_whole)
+        elif not last.name.is_sure:
+            last.name, last.token = name, token
+        elif not (self._has_verb or last.cues or last.name.has_value):
+            last.is_rivalled = True
 
     def _join(self, kind: str) -> None:
         clause = self._clause
@@ -240,12 +229,10 @@ class Walk:
         if kind == "COMMA":
             clause.aside = None if clause.aside == "phrase" else clause.aside
             clause.mood = None if clause.is_relative or clause.ahead else clause.mood
+            clause.is_musing &= bool(clause.aside) or not clause.is_relative
             clause.is_relative = clause.has_stranger = clause.is_conceded = False
-            clause.has_pronoun = False
         if is_over:
             clause.is_listing, clause.ahead = False, []
-        if kind == "LIKEWISE" and not clause.ahead:
-            clause.is_listing, clause.ahead = False, self._echo()
         clause.may_name = True
 
     def _is_opening_over(self) -> bool:
@@ -257,7 +244,7 @@ class Walk:
 
     def _cue(self, place: int, token: Token) -> None:
         clause, cue = self._clause, token.meaning
-        if clause.mood == "supposed" or (cue.is_result and (self._has_cue or len(self.found) > 1)):
+        if clause.mood == "supposed":
             return
         if clause.mood or clause.is_musing or (cue.is_joint and len(self.group) > 1):
             cue = cue.at_most(Force.IMPLIED)
@@ -265,12 +252,9 @@ class Walk:
             cue = cue.at_most(Force.IMPLIED)  # in "it undid A and lowered the chance", A did not
         is_aside = not self._is_plain and bool(clause.is_conceded or clause.aside or self._has_may)
         token.meaning = replace(cue, is_hedged=self._has_may, is_aside=is_aside)
-        is_guess = clause.aside or (self._has_cue and self._at(_SPECULATES, place))
-        if cue.basis == "welcome" and not clause.aside and self._at(_ADJECTIVE, place):
-            self._adjectives = [token]
-        elif not (clause.is_waiting or self._looks_ahead(place, cue)):
+        if not (clause.is_waiting or self._looks_ahead(place, cue)):
             self._look_back(place, _denied(token) if clause.is_denied else token)
-        elif cue.force == Force.HINTED and is_guess:
+        elif cue.force == Force.HINTED and (clause.aside or self._has_cue):
             clause.aside, clause.is_musing = clause.aside or "clause", True
         else:
             kept = _MOST_CUES if self._is_plain else 1
@@ -295,20 +279,25 @@ class Walk:
         if clause.ahead and self._at(_AFTER_COMMA, place) and not any(s.cues for s in self.main):
             self.group = self.main
         self.group = [] if self._is_elsewhere else self.group
-        _give(self.group, [token])
+        for subject in self.group:
+            subject.cues = [*subject.cues, token][:_MOST_CUES]
         self._has_cue = True
         if token.meaning.force == Force.STATED or token.meaning.basis in ("last", "turn"):
             clause.is_listing, clause.may_name, clause.ahead = False, False, []
 
 
-def _has_value(name: Name) -> bool:
-    return any(mention.value for mention, _ in name.details)
+def _goes_on(sentence: Sentence, before: list[Subject]) -> bool:
+    """With "this"; or with no new feature, while the last one has no stated direction."""
+    keys = [word.key for word in sentence.words]
+    if len(before) == 1 and ("factors" in keys or "features" in keys):
+        return False
+    if sentence.opening in POINTS_BACK:
+        return sentence.layout != "heading"
+    if len(before) != 1 or sentence.layout or sentence.has("MENTION"):
+        return False
+    is_told = any(t.meaning.basis and t.meaning.force == Force.STATED for t in before[0].cues)
+    return sentence.opening == keys[0] and not (is_told or "also" in keys)  # nor after "however"
 
 
 def _denied(token: Token) -> Token:
     return replace(token, meaning=replace(token.meaning, is_denied=not token.meaning.is_denied))
-
-
-def _give(subjects: list[Subject], cues: list[Token]) -> None:
-    for subject in subjects:
-        subject.cues = [*subject.cues, *cues][:_MOST_CUES]

@@ -19,7 +19,10 @@ def _outcome(message: Outcome, hearing: Hearing) -> None:
         reason = f"the model predicts {predicted!r}, but with a chance of only {shown(score)}"
         hearing.claim("outcome", message, None, reason)
     else:
-        hearing.claim("outcome", message, holds, lambda: f"the model predicts {predicted!r}")
+        reason = (
+            "the record predicts no class" if holds is None else f"the model predicts {predicted!r}"
+        )
+        hearing.claim("outcome", message, holds, reason)
     if message.query is not None:
         query = trials and trials.query
         holds = reads_as(message.query, query) if query else None

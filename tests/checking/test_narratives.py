@@ -1,0 +1,135 @@
+"""How the checker follows a story: who "it" is, what a word names, and whose a number is."""
+
+import pytest
+
+import saywhy
+
+
+def record_of(*factors, **fields):
+    keys = "name", "description", "value", "typical", "weight"
+    return fields | {"factors": [dict(zip(keys, cells, strict=True)) for cells in factors]}
+
+
+KILN = record_of(
+    ("peak_heat", "Peak heat of the kiln in degrees", 1240, 1100, 0.21),
+    ("pot_height", "Height of the pot in cm", 14, 25, -0.12),
+    ("drying", "Days the pot was left to dry", 3, 9, 0.07),
+    ("inspectors", "Number of people who inspected the shelf", 5, 2, -0.04),
+    ("firings", "Number of firings of the kiln, in thousands", 8, 3, 0.03),
+    ("glazed", "Whether the pot is glazed", 0, 0.5, -0.02),
+    ("shelf_number", "Number of the shelf", 2, 2, 0.004),
+    labels=["whole", "cracked"],
+    toward="cracked",
+    scale="probability",
+    prediction={"label": "cracked", "scores": [0.38, 0.62]},
+)
+TAXI = record_of(
+    ("fare", "Fare in dollars", 60, 25, 4.2),
+    ("detours", "Number of detours", 2, 0.3, -0.4),
+    target="tip",
+    prediction={"value": 9},
+)
+
+
+def false_ones(text, record=KILN):
+    claims = saywhy.check(text, record).claims
+    return {(claim.kind, claim.feature) for claim in claims if claim.status == "contradicted"}
+
+
+@pytest.mark.parametrize(
+    ("template", "true", "false"),
+    [
+        ("Peak heat stands out. The clay was stressed, and this {} the risk.", "raised", "cut"),
+        ("Peak heat is a worry. At that level, it {} the risk.", "raises", "lowers"),
+        ("The peak heat was fierce, so the model {} the probability.", "raises", "lowers"),
+        ("Peak heat, which can warp clay, also {} the probability.", "raised", "lowered"),
+        ("Peak heat, usually a sign of haste, {} the probability.", "raised", "lowered"),
+        ("The peak heat was fierce, and the probability goes {}.", "up", "down"),
+        ("The fierce peak heat {} the odds again.", "raised", "lowered"),
+        ("Raising the odds:\n- Peak heat: sadly it {} the probability.", "raises", "lowers"),
+        ("The fierce peak heat had {} effect. Haste raises the risk.", "an adverse", "a good"),
+    ],
+)
+def test_a_direction_goes_to_the_feature_that_is_being_spoken_of(template, true, false):
+    assert false_ones(template.format(true)) == set()
+    assert false_ones(template.format(false)) == {("direction", "peak_heat")}
+
+
+@pytest.mark.parametrize(
+    ("template", "true", "false", "feature"),
+    [
+        ("The peak heat reached {} degrees, sadly.", "1240", "1400", "peak_heat"),
+        ("At {} cm, the pot's height is modest.", "14", "19", "pot_height"),
+        ("Drying was rushed. It lasted {} days.", "3", "6", "drying"),
+        ("Sadly the kiln has had {} firings.", "8,000", "6,000", "firings"),
+        ("Alas peak heat had a positive contribution ({}).", "+0.21", "+0.31", "peak_heat"),
+    ],
+)
+def test_a_number_goes_to_the_feature_that_is_being_spoken_of(template, true, false, feature):
+    assert false_ones(template.format(true)) == set()
+    assert false_ones(template.format(false)) == {("value", feature)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The pot sat near the flame, which increased the likelihood of cracking.",
+        "The kiln is old, and this lowered the probability.",
+        "Big loads are hard to inspect, so this increased the probability.",
+        "Drying took days, less than half the inspectors' advice, and this raised the risk.",
+        "Peak heat stands out. However, the clay was coarse, which lowered the risk.",
+        "The pot height had a small effect. These factors point to cracking.",
+        "The pot height lowers the risk. What I don't like is the peak heat.",
+        "The pot height lowers the risk. Haste raises the risk, as does the peak heat.",
+        "The fierce peak heat negatively affects clay.",
+        "The low pot height had a positive effect on its reliability. Haste raises the risk.",
+        "The peak heat of 1240 degrees is fierce, with 900 degrees being enough.",
+        "It was a hot day. It is a close call. The glazed does not matter.",
+        "The lack of drying raises the risk.",
+        "The missing glazed lowers the risk.",
+        "The shelf number hardly matters.",
+    ],
+)
+def test_true_stories_raise_no_alarm(text):
+    assert false_ones(text) == set()
+
+
+def test_a_word_of_a_long_class_may_be_the_case():
+    labels = ["survives firing", "pot cracks"]
+    prediction = {"label": "survives firing", "scores": [0.8, 0.2]}
+    record = record_of(("heat", None, 9, 4, -0.2), labels=labels, toward=labels[1])
+    text = "The model predicts that the pot will survive."
+    assert false_ones(text, record | {"prediction": prediction}) == set()
+
+
+def test_the_chances_that_are_improved_are_those_that_the_text_scored():
+    text = "We see a 62% chance of cracking. Oddly the peak heat {} its chances."
+    assert false_ones(text.format("improves")) == set()
+    assert false_ones(text.format("hurts")) == {("direction", "peak_heat")}
+
+
+@pytest.mark.parametrize(
+    ("template", "true", "false"),
+    [
+        ("The steep fare {} the tip.", "raised", "lowered"),
+        ("The steep fare {} the expected gratuity.", "raised", "lowered"),
+        ("The steep fare {} your earnings by $4.20.", "raises", "lowers"),
+        ("The steep fare puts {} pressure on the estimate.", "upward", "downward"),
+    ],
+)
+def test_an_estimate_goes_by_many_names(template, true, false):
+    assert false_ones(template.format(true), TAXI) == set()
+    assert false_ones(template.format(false), TAXI) == {("direction", "fare")}
+
+
+@pytest.mark.parametrize(
+    "text", ["The detours lowered the estimate by 40 cents.", "The fare costs the rider $4.20."]
+)
+def test_an_amount_may_be_in_a_unit_or_from_a_side_of_its_own(text):
+    assert false_ones(text, TAXI) == set()
+
+
+def test_an_outcome_is_unverified_where_the_record_has_none():
+    record = KILN | {"prediction": None}
+    claim = saywhy.check("The model predicts cracked.", record).claims[0]
+    assert (claim.status, claim.reason) == ("unverified", "the record predicts no class")
