@@ -160,7 +160,7 @@ class Walk:
         same = [one for one in same if one.is_sure or clause.has_subject]
         is_inside = self.group and (clause.is_relative or not self.found)
         is_stray = is_inside and not (name.is_sure or clause.is_waiting)
-        is_stray = is_stray or (self.found and self._at(_COMPARED, place))
+        is_stray = is_stray or bool(self.found and self._at(_COMPARED, place))
         if same and (self.found or clause.aside) and not clause.is_waiting:
             if self._has_verb or clause.may_name:  # "A and B count, with A raising it"
                 self.group = same
