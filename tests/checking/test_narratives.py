@@ -133,3 +133,36 @@ def test_an_outcome_is_unverified_where_the_record_has_none():
     record = KILN | {"prediction": None}
     claim = saywhy.check("The model predicts cracked.", record).claims[0]
     assert (claim.status, claim.reason) == ("unverified", "the record predicts no class")
+
+
+SHED = record_of(
+    ("coated", "Non-slip coating on the floor (1: yes, 0: no)", 1, 0.2, -0.2),
+    ("wait", "Days between order and delivery", 341, 100, 0.15),
+    ("visits", "Number of visits by the builder", 0, 0.6, 0.08),
+    ("repairs", "Number of repairs", 2, 1, -0.05),
+    labels=["returned", "not returned"],
+    toward="not returned",
+    prediction={"label": "not returned", "scores": [0.1, 0.9]},
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Oddly, they chose a non-slip coating.",
+        "They charged 45 per visit, which lowered the probability.",
+        "The rest can wait, which lowered the probability.",
+        "The builder never came, compared with 0.6 visits on average.",
+        "The silly visits lowered the risk.",
+        "The two tiresome repairs subtract 5.",
+        "Happily there is a 90% chance of staying clear of a return.",
+    ],
+)
+def test_words_that_only_look_like_a_false_claim(text):
+    assert false_ones(text, SHED) == set()
+
+
+def test_a_factors_own_number_names_it():
+    text = "Those 341 sunsets {} the probability."
+    assert false_ones(text.format("raised"), SHED) == set()
+    assert false_ones(text.format("lowered"), SHED) == {("direction", "wait")}

@@ -17,6 +17,8 @@ class Classes:
         names = {label: _name(label, target, wording) for label in labels}
         # "No fault" is named by denying "fault", and so has no words of its own.
         names = {label: name for label, name in names.items() if not _meanings(name, "NO", "NOT")}
+        # "The risk" may be of a "no-show", but not of "not cancelled".
+        self.is_risk_open = facts.toward not in names and facts.away in names
         uses = Counter(key for name in names.values() for key in stems_of(name))
         self._labels = {
             key: label for label, name in names.items() for key in stems_of(name) if uses[key] == 1

@@ -91,7 +91,7 @@ class Cues:
             return None
         cue = sides.backing(side, aim) if says == "back" else sides.moving(side, aim)
         if cue.is_of_risk and force == "stated" and "force" not in fields:
-            self.discourse.hints |= {-1}  # "the risk", of nothing named, is the positive class's
+            self.discourse.hints |= set() if self.discourse.is_risk_open else {-1}
         return cue.at_most(Force[force.upper()])
 
     def _in_context(self, cues: list[Cue], match: Match) -> list[Cue]:

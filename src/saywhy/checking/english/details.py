@@ -189,6 +189,9 @@ class Details:
                 if is_elsewhere or not isinstance(factor.value, int | float):
                     return None
                 is_sure &= column.is_plainly_a_value(match["value"][-1])
+                usual = column.stated(match["value"], factor.typical)
+                is_usual = isinstance(usual, Figure) and fits(usual, factor.typical)
+                is_sure &= not (is_usual and self._sentence.has("TYPICAL"))
         if isinstance(typical, Figure) and not (self._is_plain or fits(typical, factor.typical)):
             # "A below-average income of 900". Or the text gives a mean, and the record a median.
             if fits(typical, factor.value) or not isinstance(factor.typical, int | float):
@@ -203,7 +206,11 @@ class Details:
     def _is_another(self, number: Number) -> bool:
         """Whether it may be a count of factors, a class, or another figure of the record."""
         factors = self._reading.facts.record.factors[:_MOST_COMPARED]
-        known = (one for f in factors for one in (f.value, f.typical, abs(f.weight)))
+        known = (
+            one
+            for f in factors
+            for one in (f.value, f.typical, *(n * abs(f.weight) for n in (1, 100)))
+        )
         figure = number.figure(is_rough=True)
         return number.is_spelled or any(fits(figure, one) for one in (0, 1, *known))
 

@@ -53,6 +53,7 @@ class Discourse:
 
     facts: Facts
     welcome: int  # the side of the class whose name is the better one, or 0
+    is_risk_open: bool = False  # "the risk" alone is no sign that the positive class is unwelcome
     topic: Value = None  # the class that was last named
     is_followed: bool = True  # all that could have changed the topic since was read plainly
     is_net: bool = False  # the reasons are now those for a side of the average

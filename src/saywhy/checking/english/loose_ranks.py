@@ -10,7 +10,7 @@ from saywhy.checking.english.grammar import rules
 from saywhy.checking.english.phrases import whole
 from saywhy.checking.english.ranks import Group, span_of
 from saywhy.checking.english.reading import Reading
-from saywhy.checking.english.sentences import Sentence
+from saywhy.checking.english.sentences import POINTS_BACK, Sentence
 from saywhy.checking.english.tokens import Match, Token, spelled
 from saywhy.checking.english.walk import MOST_LISTED, Walk
 from saywhy.checking.judge.facts import way
@@ -40,6 +40,7 @@ class LooseRanks(Struct):
                 if (group := self._group(match)) and (message := self._message(match, group)):
                     is_sure = message.is_sure and sentence.is_actual(word) and not is_narrowed
                     is_sure &= all(one.name.is_sure and not one.is_rivalled for one in group)
+                    is_sure &= group[0].sentence is sentence or sentence.opening in POINTS_BACK
                     read = word, *match["noun"], *(subject.token for subject in group)
                     message = replace(message, span=span_of(group, word), is_sure=is_sure)
                     self.reading.say(message, *read * is_sure)

@@ -14,6 +14,7 @@ from saywhy.checking.judge.facts import Facts
 from saywhy.language.words import word_set
 
 _STRONG = 6  # how many factors a text can be expected to speak of
+_TELLING = 10  # a smaller number may count anything
 _ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
 _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
 _CLEARLY_BETTER = 1.2
@@ -74,10 +75,28 @@ class Finder:
             found |= {hit.place: named for hit in free}
             own = self._profiles.of[name].name
             kept |= {hit.place for hit in free if hit.kind in _KEPT and hit.key not in own}
+        found |= self._by_values(found)
         sure = {name.feature for name in found.values() if name.is_sure}
         for named in found.values():  # "its purpose, which was a new car"
             named.is_sure = named.feature in sure
         return {place: name for place, name in found.items() if place not in kept}
+
+    def _by_values(self, found: dict[int, Name]) -> dict[int, Name]:
+        """A strong factor's own number names it, with the word after: "those 341 days"."""
+        factors, named = self._facts.record.factors, dict[int, Name]()
+        taken = {name.feature for name in found.values() if name.is_sure}
+        for place, (word, after) in enumerate(pairwise(self._words), 1):
+            if word.kind != "NUMBER" or word.meaning.value < _TELLING or word.meaning.unit == "%":
+                continue
+            fitting = [f for f in factors if word.meaning.value in (f.value, f.typical)]
+            is_free = self._tokens[place].kind == "WORD" and not (
+                place in found and found[place].is_sure
+            )
+            is_own = len(fitting) == 1 and fitting[0].value == word.meaning.value
+            if is_free and is_own and (name := fitting[0].name) in self._strong - taken:
+                span = after.start, after.end
+                named[place] = Name(name, span, is_literal=False, is_whole=False)
+        return named
 
     def _hits(self) -> dict[str, list[_Hit]]:
         hits: dict[str, list[_Hit]] = defaultdict(list)
@@ -156,9 +175,15 @@ class Finder:
         profiles = self._profiles
         if all(hit.key in profiles.settings for hit in chain) and self._share(name, chain) < 1:
             return self._follows(chain, *_MEASURES) and profiles.uses[chain[0].key] == 1
-        if len(chain) == 1 and self._follows(chain, "TO"):  # "hard to review"
+        if len(chain) == 1 and self._is_no_noun(chain):
             return False
         return self._fit(name, chain) >= (_SURE if name in self._strong else _SURE_IF_FAINT)
+
+    def _is_no_noun(self, chain: Sequence[_Hit]) -> bool:
+        """But a verb or a unit: "hard to review", "plans can change", "$80 per night"."""
+        before = self._words[chain[0].place - 1].key if chain[0].place else ""
+        is_perfect = self._follows(chain, "HAVE") and self._words[chain[0].place].key.endswith("ed")
+        return is_perfect or self._follows(chain, "TO", "MAY") or before in ("per", "/")
 
     def _follows(self, chain: Sequence[_Hit], *kinds: str) -> bool:
         return chain[0].place > 0 and self._tokens[chain[0].place - 1].kind in kinds

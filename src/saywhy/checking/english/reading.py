@@ -31,7 +31,7 @@ class Reading:
     def __init__(self, text: str, evidence: Evidence, wording: Wording) -> None:
         self.text, self.facts, self.wording = text, Facts(evidence), wording
         self.classes = Classes(self.facts, wording)
-        self.discourse = Discourse(self.facts, self.classes.welcome)
+        self.discourse = Discourse(self.facts, self.classes.welcome, self.classes.is_risk_open)
         # A text that has a name for the other class, and predicts it, may take its side.
         is_its_own = self.classes.sizes[self.facts.away] and self.classes.welcome <= 0
         self.discourse.has_own_signs = bool(is_its_own) and self.discourse.outcome < 0

@@ -89,6 +89,7 @@ class Remarks(Struct):
         read = token, subject.token, *(one for one in match["numbers"] if one.kind != "NUMBER")
         # A change in percent cannot be had from other weights than probabilities.
         is_percent = number.unit == "%" or self.sentence.has("POINTS")
+        is_percent |= bool(factor and fits(number.figure(0.01, is_rough=True), abs(factor.weight)))
         is_known = not is_percent or facts.record.scale == "probability"
         weight = Weight(factor=told, amount=amount, span=span, spans={"amount": span})
         self.reading.say(replace(weight, is_sure=is_sure and is_known), *read * is_sure)

@@ -88,7 +88,10 @@ class Column:
         described = kinds_of(re.sub(r"\d+ ?[:=]", "", self._about))
         is_described = number.value in (w.meaning.value for w in described if w.kind == "NUMBER")
         is_an_article = number.is_spelled and number.value == 1
-        return bool(has_own_unit) and not (is_a_share or is_an_article or is_described)
+        is_a_ratio = self._text.startswith(" times as", token.end)
+        return bool(has_own_unit) and not (
+            is_a_share or is_an_article or is_described or is_a_ratio
+        )
 
     def _figure(self, tokens: Sequence[Token], truth: Value) -> Figure | None:
         tokens = in_unit(tokens, self._term.unit)

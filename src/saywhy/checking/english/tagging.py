@@ -1,5 +1,6 @@
 """From a sentence's words to its tokens: features, classes, numbers and general English."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -136,11 +137,21 @@ class Tagger:
                 is_continued = tokens and tokens[-1].meaning is names[place]
                 first = tokens.pop() if is_continued else word
                 tokens.append(Token("MENTION", first.start, word.end, names[place]))
+            elif place + 1 in names and self._is_in_name(word, token, names[place + 1]):
+                continue
             elif token.start == word.start:
                 after = slice(place + 1, place + 3)
                 if not self._is_whose(word, words[after], phrases[after]):
                     tokens.append(self._of_the_case(word, token, words[after]))
         return [token for token in tokens if token.kind != "FILLER"]
+
+    def _is_in_name(self, word: Word, token: Token, name: Name) -> bool:
+        """As the "non" of "non-smoker" is, which denies nothing if the column is called so."""
+        factor = self._facts.factors[name.feature]
+        own = re.split("[(:]", f"{factor.name} {factor.description or ''}")[0]
+        said = re.findall(r"[^\W_]+", self._text[word.start : name.span[1]])[:2]
+        pattern = rf"(?i)(?<![^\W_]){'[-_ ]?'.join(said)}"
+        return token.kind in ("NO", "NOT") and bool(re.search(pattern, own))
 
     def _of_the_case(self, word: Word, token: Token, after: Sequence[Word]) -> Token:
         """A word that names a class, the target or whoever the case is about."""
