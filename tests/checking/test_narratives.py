@@ -154,6 +154,8 @@ SHED = record_of(
         "The rest can wait, which lowered the probability.",
         "The builder never came, compared with 0.6 visits on average.",
         "The silly visits lowered the risk.",
+        "Sadly the coating leads, then the two repairs at +0.3.",
+        "Oddly, the wait raises the probability more than anything else.",
         "The two tiresome repairs subtract 5.",
         "Happily there is a 90% chance of staying clear of a return.",
     ],

@@ -179,8 +179,10 @@ class Details:
         is_sure = not match.follows("NOT", "NO", within=2)
         if isinstance(figure, Figure) and not fits(figure, factor.value):
             sign = match.meaning("value").sign
-            is_a_weight = sign == "+" or fits(figure, factor.weight) or fits(figure, -factor.weight)
-            if match["may_weigh"] and (is_a_weight or (sign and not self._is_plain)):
+            is_a_weight = fits(figure, factor.weight) or fits(figure, -factor.weight)
+            if sign == "+" or (
+                match["may_weigh"] and (is_a_weight or (sign and not self._is_plain))
+            ):
                 return None
             if not self._is_plain:
                 is_elsewhere = not match["own"] and self._is_told(factor.value)
@@ -198,6 +200,7 @@ class Details:
                 return None
             others = self._reading.facts.record.factors[:_MOST_COMPARED]
             is_sure &= not (factor.percentile or any(fits(typical, f.typical) for f in others))
+            is_sure &= not column.is_a_stray_share(match.meaning("typical"))
             fields["typical"] = match.meaning("typical").figure(is_hedged=True, is_rough=True)
         is_a_bare_answer = any(token.kind in ("YES", "NO") for token in match["value"])
         is_sure &= self._is_plain or not is_a_bare_answer

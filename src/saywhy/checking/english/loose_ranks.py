@@ -77,6 +77,8 @@ class LooseRanks(Struct):
         is_for_it = side == facts.outcome_side
         is_a_reason = rank.kind == "MAIN" and (is_for_it or not match["noun"])
         has_side = not kinds.isdisjoint(_SIDED) or (is_for_it and not kinds.isdisjoint(_FOR_IT))
+        # "Lowers it more than anything else" is of those that lower it.
+        has_side |= rank.kind == "ABOVE_ALL" and any(cue.meaning.basis for cue in group[0].cues)
         place = rank.meaning or 1
         self._leader = side * (place == 1)
         message = Rank(factors=told, place=place, is_within_side=is_a_reason or has_side)

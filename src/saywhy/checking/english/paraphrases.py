@@ -14,6 +14,7 @@ from saywhy.checking.judge.facts import Facts
 from saywhy.language.words import word_set
 
 _STRONG = 6  # how many factors a text can be expected to speak of
+_FAINT = 0.1  # of the strongest weight
 _TELLING = 10  # a smaller number may count anything
 _ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
 _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
@@ -177,6 +178,9 @@ class Finder:
             return self._follows(chain, *_MEASURES) and profiles.uses[chain[0].key] == 1
         if len(chain) == 1 and self._is_no_noun(chain):
             return False
+        is_faint = abs(self._facts.factors[name].weight) < _FAINT * self._facts.strongest
+        if is_faint and len(chain) == 1 and stem(self._words[chain[0].place].key) != chain[0].key:
+            return False  # a text seldom speaks of it, so "rental" is hardly the rent
         return self._fit(name, chain) >= (_SURE if name in self._strong else _SURE_IF_FAINT)
 
     def _is_no_noun(self, chain: Sequence[_Hit]) -> bool:

@@ -128,7 +128,7 @@ class _Steps:
         uncued = sentence.tokens
         if not self._scan(sentence, statements):
             return False
-        walk = Walk(sentence, self._carried)
+        walk = Walk(sentence, [] if self._is_of_another(sentence) else self._carried)
         subjects = {subject.name for subject in walk.found}
         for name, mention, token in ((n, *detail) for n in names for detail in n.details):
             # Elsewhere than in a subject, "high incomes" are those of people in general.
@@ -142,6 +142,13 @@ class _Steps:
             LooseRanks(sentence, walk, self._subjects, reading).read(uncued)
         self._carry(sentence, walk)
         return True
+
+    def _is_of_another(self, sentence: Sentence) -> bool:
+        """Whether it opens with another strong factor's value, as "The 7% increase" may."""
+        numbers = {token.meaning.value for token in sentence.tagged[:2] if token.kind == "NUMBER"}
+        carried = {subject.name.feature for subject in self._carried}
+        owners = {f.name for f in self._reading.facts.record.factors[:6] if f.value in numbers}
+        return bool(owners) and owners.isdisjoint(carried)
 
     def _scan(self, sentence: Sentence, statements: Statements) -> bool:
         """Statements and cues in one pass, since each may change what the next refers to."""

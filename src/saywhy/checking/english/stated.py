@@ -84,7 +84,7 @@ class Column:
         number, unit = token.meaning, self._word_after(token)
         is_a_period = _PERIOD.search(unit) and self._period
         has_own_unit = not unit or is_a_period or stem(unit) in stems_of(self._about)
-        is_a_share = number.unit == "%" and not re.search("%|percent|pct|rate", self._about)
+        is_a_share = self.is_a_stray_share(number)
         described = kinds_of(re.sub(r"\d+ ?[:=]", "", self._about))
         is_described = number.value in (w.meaning.value for w in described if w.kind == "NUMBER")
         is_an_article = number.is_spelled and number.value == 1
@@ -92,6 +92,9 @@ class Column:
         return bool(has_own_unit) and not (
             is_a_share or is_an_article or is_described or is_a_ratio
         )
+
+    def is_a_stray_share(self, number: Number) -> bool:
+        return number.unit == "%" and not re.search("%|percent|pct|rate", self._about)
 
     def _figure(self, tokens: Sequence[Token], truth: Value) -> Figure | None:
         tokens = in_unit(tokens, self._term.unit)

@@ -76,7 +76,9 @@ def hold_rank(message: m.Message, rank: m.Rank, hearing: Hearing) -> None:
         holds = len(stronger) == rank.place - 1
         if not holds and rank.is_rough:
             due = sorted((abs(f.weight) for f in rivals), reverse=True)[: rank.place][-1]
-            holds = None if min(weakest, due) >= _NEARLY_TIED * max(weakest, due) else False
+            is_near = min(weakest, due) >= _NEARLY_TIED * max(weakest, due)
+            overall = 1 + sum(abs(f.weight) > least for f in facts.record.factors)
+            holds = None if is_near or overall == rank.place else False  # it may mean of all
     else:
         passed = (f.name in hearing.explained or facts.is_in_doubt(f) for f in stronger)
         leaders = (f for f in rivals if f.name not in told)
