@@ -47,6 +47,7 @@ if __name__ == "__main__":
     print("| ten times the | with | time | memory |\n|---|---|--:|--:|")
     for column, (unit, curves) in zip(panels.T, works(Path(sys.argv[1])).items(), strict=True):
         for name, by_size in curves.items():
+            next(iter(by_size.values()))()  # so that no library's loading is counted
             found = [measured(work)[:2] for work in by_size.values()]
             for axes, values in zip(column, zip(*found, strict=True), strict=True):
                 axes.loglog(list(by_size), [v / values[0] for v in values], "o-", label=name)
