@@ -1,5 +1,8 @@
 """Installs saywhy as a stranger would, with its oldest declared dependencies, and runs it."""
 
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -52,6 +55,12 @@ def check(folder):
     def saywhy(command, *more, code=0):
         return run(folder / "env/bin/saywhy", *command.split(), *more, folder=folder, code=code)
 
+    def run_readme():
+        readme = (ROOT / "README.md").read_text().replace("\\\n", "")
+        python("-c", re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
+        saywhy("demo", *shlex.split(re.search(r"^saywhy demo (examples/.*)", readme, re.M)[1]))
+
+    shutil.copytree(ROOT / "examples/dictionary", folder / "examples/dictionary")
     run(sys.executable, "-m", "venv", "env", folder=folder)
     python("-m", "pip", "wheel", "--no-deps", ROOT)
     [wheel] = folder.glob("*.whl")
@@ -65,6 +74,7 @@ def check(folder):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     floors = [one.replace(">=", "==") for one in declared]
     python("-m", "pip", "install", "--no-compile", wheel, *floors)
+    run_readme()
     python("-c", FIT)
     saywhy(f"{EXPLAIN} --narrator transformer --out reasons.jsonl")
     is_own = '"narrator": "transformer"' in (folder / "reasons.jsonl").read_text()
@@ -78,6 +88,7 @@ def check(folder):
 
     python("-m", "pip", "install", "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
     saywhy("demo")
+    run_readme()
 
 
 if __name__ == "__main__":
