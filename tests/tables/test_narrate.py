@@ -445,6 +445,12 @@ def test_limes_top_features_and_its_lists(forests):
     assert all(re.search(r"speed \((above|at most) ", one["text"].lower()) for one in found)
 
 
+def test_limes_weights_that_add_up_by_chance_make_no_amounts_of_classes():
+    given = [[("speed > 3.00", weight), ("age <= 2.00", -0.5)] for weight in (1.5, 2.5, 3.5, 4.5)]
+    with pytest.raises(saywhy.SaywhyError, match=r"classes or amounts.*'labels'"):
+        saywhy.narrate(given, predictions=[2, 3, 4, 5])
+
+
 def test_limes_list_of_slopes_is_refused(forests):
     [given] = limes(forests["value"], "value", rows=ROWS[:1], discretize_continuous=False)
     with pytest.raises(saywhy.SaywhyError, match=r"'speed' is no bin.*slope.*lime's explanation"):

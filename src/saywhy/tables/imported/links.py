@@ -60,6 +60,8 @@ class Fit(NamedTuple):
 
 
 def of_amounts(given: Attributions, numbers: Floats, links: Sequence[Link]) -> Fit | None:
+    if given.method == "lime":  # its weights add up to the predictions only by chance
+        return None
     # A file has few decimals, and a booster adds in float32.
     size = np.abs(np.nan_to_num(given.weights)).sum(axis=1).mean()
     return _closest(given, numbers, links, [None], size / 50 + 1e-4 * np.abs(numbers).max())
