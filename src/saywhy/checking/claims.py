@@ -6,6 +6,7 @@ from typing import ClassVar, Literal, Self
 from saywhy.data.messages import Message
 
 Status = Literal["supported", "contradicted", "unverified"]
+WORST_FIRST: tuple[Status, ...] = ("contradicted", "unverified", "supported")
 ClaimKind = Literal["outcome", "score", "direction", "rank", "value", "level", "what_if", "other"]
 
 

@@ -12,21 +12,20 @@ from saywhy.io.cells import as_text
 from saywhy.io.delimited import Delimited
 from saywhy.io.dictionary_codes import apart_from_codes
 from saywhy.io.dictionary_sheets import Line, variables_in
-from saywhy.io.disk import first_bytes
 from saywhy.io.statistical import is_statistical, labels_of
 
 _SUFFIXES = ".csv", ".tsv", ".tab"
 
 
 def is_dictionary(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES or is_statistical(path) or _is_workbook(path)
+    return path.suffix.lower() in _SUFFIXES or is_statistical(path) or workbooks.is_workbook(path)
 
 
 def read_dictionary(path: Path) -> list[Variable]:
     if is_statistical(path):
         return labels_in(path)
     with naming(path, GlossaryError):
-        if not _is_workbook(path):
+        if not workbooks.is_workbook(path):
             return _variables({"": Delimited(path)})
         with workbooks.opened(path) as sheets:
             return _variables({name: enumerate(rows(), 1) for name, rows in sheets.items()})
@@ -77,7 +76,3 @@ def _variables(sheets: Mapping[str, Iterable[Line]]) -> list[Variable]:
             "'missing', and then a line for each column."
         )
     return found
-
-
-def _is_workbook(path: Path) -> bool:
-    return first_bytes(path).startswith((workbooks.ZIP, workbooks.OLD_EXCEL))

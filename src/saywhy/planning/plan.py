@@ -54,7 +54,7 @@ def plan(
     if evidence.sequence:
         body, last = of_segments(evidence, glossary, length), []
     else:
-        last = [] if evidence.what_if is None else of_what_if(evidence, glossary)
+        last = of_what_if(evidence, glossary)
         spare = MOST_NUMBERS + 2 * (length == "full" or bool(evidence.what_if))
         spare -= sum(map(numbers_in, first + last))
         random = partial(random_for, evidence, seed)

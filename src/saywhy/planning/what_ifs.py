@@ -15,10 +15,10 @@ _TINY_MOVE = 0.02  # of the score, which shows how close the call is and is no r
 
 
 def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
-    rules = glossary.what_if
-    goal = None if rules.goal is None or evidence.labels else Figure(value=rules.goal)
     if evidence.what_if is None:
         return []
+    rules = glossary.what_if
+    goal = None if rules.goal is None or evidence.labels else Figure(value=rules.goal)
     if not evidence.what_if:
         sought = None if evidence.is_binary else rules.sought(evidence.labels or ())
         return [NoWhatIf(label=sought, goal=goal)]

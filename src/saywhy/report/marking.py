@@ -6,9 +6,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from saywhy.checking.claims import Claim, Verdict
-
-WORST_FIRST = "contradicted", "unverified", "supported"
+from saywhy.checking.claims import WORST_FIRST, Claim, Verdict
 
 _WORD = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]+"
 _RIGHT_TO_LEFT = re.compile(_WORD)

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from saywhy.checking.claims import Claim, Omission, Verdict
+from saywhy.checking.claims import WORST_FIRST, Claim, Omission, Verdict
 from saywhy.errors import warn
-from saywhy.report.marking import WORST_FIRST, Marked, english
+from saywhy.report.marking import Marked, english
 from saywhy.report.rendering import rendered
 
 MOST_TEXTS = 1_000

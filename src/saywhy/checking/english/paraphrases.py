@@ -13,7 +13,7 @@ from saywhy.checking.english.words import GRAMMAR, Word, stem
 from saywhy.checking.judge.facts import Facts
 from saywhy.language.words import word_set
 
-_STRONG = 6  # how many factors a text can be expected to speak of
+STRONG = 6  # how many factors a text can be expected to speak of
 _FAINT = 0.1  # of the strongest weight
 _TELLING = 10  # a smaller number may count anything
 _ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
@@ -41,7 +41,7 @@ class Finder:
         self, words: Sequence[Word], tokens: Sequence[Token], profiles: Profiles, facts: Facts
     ) -> None:
         self._words, self._tokens, self._profiles, self._facts = words, tokens, profiles, facts
-        self._strong = {factor.name for factor in facts.record.factors[:_STRONG]}
+        self._strong = {factor.name for factor in facts.record.factors[:STRONG]}
 
     def find(self) -> dict[int, Name]:
         """By the place of each word of a name. The best match takes its words first."""

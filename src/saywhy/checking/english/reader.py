@@ -31,6 +31,7 @@ from saywhy.checking.english.directions import Directions
 from saywhy.checking.english.grammar import Replaced, Rule, rules, scan
 from saywhy.checking.english.loose_ranks import LooseRanks
 from saywhy.checking.english.names import Names
+from saywhy.checking.english.paraphrases import STRONG
 from saywhy.checking.english.phrases import Phrases
 from saywhy.checking.english.reading import GLUE, Reading
 from saywhy.checking.english.remarks import Remarks
@@ -147,7 +148,8 @@ class _Steps:
         """Whether it opens with another strong factor's value, as "The 7% increase" may."""
         numbers = {token.meaning.value for token in sentence.tagged[:2] if token.kind == "NUMBER"}
         carried = {subject.name.feature for subject in self._carried}
-        owners = {f.name for f in self._reading.facts.record.factors[:6] if f.value in numbers}
+        strong = self._reading.facts.record.factors[:STRONG]
+        owners = {f.name for f in strong if f.value in numbers}
         return bool(owners) and owners.isdisjoint(carried)
 
     def _scan(self, sentence: Sentence, statements: Statements) -> bool:

@@ -147,11 +147,13 @@ class Tagger:
 
     def _is_in_name(self, word: Word, token: Token, name: Name) -> bool:
         """As the "non" of "non-smoker" is, which denies nothing if the column is called so."""
+        if token.kind not in ("NO", "NOT"):
+            return False
         factor = self._facts.factors[name.feature]
         own = re.split("[(:]", f"{factor.name} {factor.description or ''}")[0]
         said = re.findall(r"[^\W_]+", self._text[word.start : name.span[1]])[:2]
         pattern = rf"(?i)(?<![^\W_]){'[-_ ]?'.join(said)}"
-        return token.kind in ("NO", "NOT") and bool(re.search(pattern, own))
+        return bool(re.search(pattern, own))
 
     def _of_the_case(self, word: Word, token: Token, after: Sequence[Word]) -> Token:
         """A word that names a class, the target or whoever the case is about."""

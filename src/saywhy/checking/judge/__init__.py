@@ -7,7 +7,7 @@ in `facts`. So a fault in planning or writing cannot vouch for itself.
 from collections.abc import Sequence
 from operator import attrgetter
 
-from saywhy.checking.claims import Claim, Omission, Status, Verdict
+from saywhy.checking.claims import WORST_FIRST, Claim, Omission, Verdict
 
 # Each of these registers the messages that it judges.
 from saywhy.checking.judge import (  # noqa: F401
@@ -27,15 +27,13 @@ from saywhy.data.evidence import Evidence
 from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Message
 
-_WORST_FIRST: tuple[Status, ...] = ("contradicted", "unverified", "supported")
-
 
 def judge(
     messages: Sequence[Message], evidence: Evidence, glossary: Glossary, *, end: int, whole: bool
 ) -> Verdict:
     """Any text must give the main reason; a `whole` one, all that saywhy's own texts owe."""
     claims = _claims(Hearing(messages, evidence, glossary, whole=whole, lists_all=True), end)
-    return Verdict(min((claim.status for claim in claims), key=_WORST_FIRST.index), tuple(claims))
+    return Verdict(min((claim.status for claim in claims), key=WORST_FIRST.index), tuple(claims))
 
 
 def upholds(messages: Sequence[Message], evidence: Evidence, glossary: Glossary) -> bool:

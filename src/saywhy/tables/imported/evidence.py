@@ -91,10 +91,11 @@ def _comparisons(places: Floats, weights: Floats, usual: Profile) -> list[Compar
     found = np.full(len(places), "none", dtype=object)
     known = np.flatnonzero(np.isfinite(places + weights))
     median = usual.positions[(len(usual.positions) - 1) // 2]
+    shares = usual.shares(places)
     for kind, value in ("mean", usual.mean), ("typical", median):  # the last that holds is told
         if value is None or len(known) < FEWEST:
             continue
-        distances = np.abs(usual.shares(places) - usual.shares(np.array([value])))
+        distances = np.abs(shares - usual.shares(np.array([value])))
         near = known[np.lexsort([weights[known], places[known], distances[known]])]  # in any order
         near = near[: np.clip(len(known) // 10, FEWEST, MOST)]
         if distances[near].max() <= NEAR:
