@@ -104,6 +104,45 @@ def test_a_row_of_totals_is_left_out_aloud(tmp_path):
         assert len(read(tmp_path, CLEAN + "Total,,35200,,,\n")) == 3
 
 
+@pytest.mark.filterwarnings("ignore::saywhy.errors.SaywhyWarning")
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("1;x;2|Subtotal;;2|2;y;3|3;y;4|Subtotal;;7|Grand total;;9", [2, 3, 4]),
+        ("N;1;2|N;2;3|N Total;3;5|S;5;4|S;1;4|S Total;6;8|E;1;1", [2, 3, 4, 4, 1]),
+        ("N;x;1,5|N;y;1.000,5|N;Total;1.002|S;x;3,5", [1.5, 1000.5, 3.5]),
+        ("N;x;2|N;y;3|Total North;;5|S;x;1", [2, 3, 1]),
+        ("Total;;9|N;x;2|N;y;3|S;x;4", [2, 3, 4]),
+        ("N;x;2|N;y;3|;;5|S;x;4|S;y;6|;;10", [2, 3, 4, 6]),
+        ("N;1;2|S;3;4|Average;2;3", [2, 4]),
+        # Cases, with gaps or with such a word for a category:
+        ("1;2;3|;;4|5;6;7|;;8", [3, 4, 7, 8]),
+        ("1;2;3|;;4|5;6;7|;8;15", [3, 4, 7, 15]),
+        ("Aim;paste;2|Colgate Total;paste;7", [2, 7]),
+        ("Good;1;2|Average;3;4|Good;5;6|Average;;7|Average;1;1", [2, 4, 6, 7, 1]),
+        ("1;Partial;2|2;Total;9|3;Partial;4|4;Total;8", [2, 9, 4, 8]),
+        ("1;0;1|;0;1|0;1;0", [1, 1, 0]),
+        ("Heat;1;2|Total Recall;;7|Up;2;3", [2, 7, 3]),
+    ],
+)
+def test_totals_are_left_out_wherever_they_are_and_cases_are_not(tmp_path, rows, kept):
+    assert read(tmp_path, "a;b;w\n" + rows.replace("|", "\n"), Expected())["w"].tolist() == kept
+
+
+def test_very_many_gaps_hide_no_total(tmp_path, monkeypatch):
+    monkeypatch.setattr("saywhy.io.totals._MOST_ALIKE", 3)
+    with pytest.warns(UserWarning, match="Line 14 is a row of totals"):
+        assert len(read(tmp_path, "a,b,w\n" + "1,2,3\n,5,4\n" * 6 + ",42,42", Expected())) == 12
+
+
+def test_a_doubtful_total_is_refused_unless_the_model_knows_the_word(tmp_path):
+    content = "a,b,w\nPartial,1,2\nTotal,,7\nPartial,2,3\nTotal,2,3\n"
+    with pytest.raises(SaywhyError, match="line 3 looks like a row of totals"):
+        read(tmp_path, content.replace("Total,2", "Partial,2"), Expected())
+    expected = Expected(["a", "w"], {"a": Known(categories=["Partial", "Total"])})
+    assert read(tmp_path, content, expected)["w"].tolist() == [2, 7, 3, 3]
+
+
 @pytest.mark.parametrize("first", ["Adelie,Dream,male,39.1", "Adelie;Dream;male;39,1"])
 def test_a_first_row_of_categories_is_no_header_if_they_come_again(tmp_path, first):
     with pytest.warns(UserWarning, match="no header"):
@@ -301,8 +340,6 @@ def test_a_column_with_both_orders_of_day_and_month_is_not_guessed(tmp_path):
 @pytest.mark.parametrize(
     ("content", "expected", "warning"),
     [
-        ("a,b,w\n1,x,2\n2,y,3\n,,5\n", Expected(), "Line 4 looks like a row of totals"),
-        ("a,b,w\n1,x,2\nSubtotal,,2\n2,y,3\n", Expected(), "Line 3 looks like a row of totals"),
         ("a,w\n1,12%\n2,7.5%\n", Expected(), "it holds amounts with a unit, such as '12%'"),
         ("a,w\n1,1200 EUR\n", Expected(), "it holds amounts with a unit"),
         ("a,w\n1,Prro\n", Expected(["w"], {"w": Known(categories=["Pro"])}), "stands for 'Pro'"),

@@ -11,8 +11,9 @@ from saywhy.io import workbooks
 from saywhy.io.cells import as_text
 from saywhy.io.delimited import Delimited
 from saywhy.io.dictionary_codes import apart_from_codes
-from saywhy.io.dictionary_sheets import Line, variables_in
+from saywhy.io.dictionary_sheets import variables_in
 from saywhy.io.statistical import is_statistical, labels_of
+from saywhy.io.totals import Line
 
 _SUFFIXES = ".csv", ".tsv", ".tab"
 

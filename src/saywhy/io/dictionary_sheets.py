@@ -10,8 +10,8 @@ from saywhy.data.glossary import Protected
 from saywhy.errors import GlossaryError, listed
 from saywhy.io.dictionary_codes import Pairs, apart_from_codes, codes_in, pairs_in
 from saywhy.io.dictionary_headers import plain, roles_of
+from saywhy.io.totals import Line
 
-Line = tuple[int, list[str]]
 Row = list[str]  # a tidy cell for each header, and then an empty one
 
 _NOWHERE = -1  # the place of that empty cell, for a column that the sheet lacks

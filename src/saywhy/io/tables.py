@@ -1,6 +1,5 @@
 """A table that is read line by line: any but Parquet."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice
@@ -10,23 +9,20 @@ from typing import Any
 import pandas as pd
 
 from saywhy import limits
-from saywhy.errors import DataError, naming, warn
-from saywhy.io import headers
+from saywhy.errors import DataError, listed, naming, warn
+from saywhy.io import headers, totals
 from saywhy.io.columns import Column, common_mark
 from saywhy.io.delimited import Delimited
 from saywhy.io.expected import Expected, Notation
 from saywhy.io.json_lines import Objects
-from saywhy.io.numbers import is_number
 from saywhy.io.statistical import Cases
+from saywhy.io.totals import Line
 from saywhy.io.workbooks import Workbook, require_saved
 
-Line = tuple[int, list[str]]  # its number, and its cells as text
 Lines = Delimited | Workbook | Objects | Cases
 
 _BLOCK_LINES, _BLOCK_CELLS = 8_192, 1_000_000
-_HEAD_LINES, _FOOTER_LINES = 200, 5
-_TOTALS = re.compile(r"\s*((grand |sub-?)?totals?|summe|gesamt):?\s*", re.IGNORECASE)
-_SUMMARY = re.compile(rf"{_TOTALS.pattern}|(sum|average|mean|median):?|", re.IGNORECASE)
+_HEAD_LINES = 200
 
 
 class LineTable:
@@ -40,6 +36,7 @@ class LineTable:
                 (0, lines.header) if lines.header else headers.head(start, expected, notation)
             )
             headers.require_distinct(self.columns)
+        self._left_out = self._totals(expected)
         self._size = min(_BLOCK_LINES, _BLOCK_CELLS // max(1, len(self.columns)))
         self._mixed = expected.mixed(self.columns)
         manner = notation, lines.separator in (",", " "), expected.keeps_zeros
@@ -96,9 +93,24 @@ class LineTable:
         rows = dict(lines)
         return pd.DataFrame(list(rows.values()), list(rows), self.columns, dtype=object)
 
+    def _totals(self, expected: Expected) -> set[int]:
+        first = (expected.of(name).categories for name in self.columns[:2])
+        known = {category.lower() for categories in first for category in categories}
+        found = totals.left_out(self._path, self._below_header, len(self.columns), known)
+        if found[1:]:
+            warn(f"Lines {listed(found)} are rows of totals or notes, and are left out.")
+        elif found:
+            warn(f"Line {found[0]} is a row of totals or a note, and is left out.")
+        return set(found)
+
+    def _below_header(self) -> Iterator[Line]:
+        return (line for line in self._lines() if line[0] >= self._first)
+
     def _body(self) -> Iterator[Line]:
-        width, lines = len(self.columns), (one for one in self._lines() if one[0] >= self._first)
-        for number, row in _without_footer(lines, width):
+        width = len(self.columns)
+        for number, row in self._below_header():
+            if number in self._left_out:
+                continue
             if len(row) < width or "".join(row[width:]).strip():
                 spaces = ", a space" if self._source.separator == " " else ""
                 names = " If it starts with the row's name, give that a header too."
@@ -118,29 +130,3 @@ class LineTable:
                 limits.require_short(place, max(map(len, row)))
             if self._source.header or text.replace("-", "").strip():
                 yield number, row
-
-
-def _without_footer(lines: Iterable[Line], width: int) -> Iterator[Line]:
-    held: list[Line] = []
-    last = None
-    for line in lines:
-        held.append(line)
-        row = line[1]
-        is_note = width > 2 and " " in row[0].strip() and not any(row[1:])
-        if not (is_note or any(map(_TOTALS.fullmatch, row[:2]))) or len(held) > _FOOTER_LINES:
-            for between in held[:-1]:
-                _warn_if_summary(*between)
-            yield from held
-            last, held = line, []
-    if last:
-        _warn_if_summary(*last)
-    for number, _ in held:
-        warn(f"Line {number} is a row of totals or a note, and is left out.")
-
-
-def _warn_if_summary(number: int, row: list[str]) -> None:
-    """It may also be a case with many gaps, so it is kept."""
-    filled = [cell for cell in row[1:] if cell.strip()]
-    is_bare = _SUMMARY.fullmatch(row[0].strip()) and 0 < len(filled) < len(row) - 1
-    if is_bare and all(map(is_number, filled)):
-        warn(f"Line {number} looks like a row of totals. It is kept, so remove it if it is one.")
