@@ -264,6 +264,31 @@ def test_the_flag_puts_times_with_an_offset_on_the_backgrounds_clock(run, explai
     assert "Did you mean 'Europe/Paris'" in run("explain model.joblib text --zone Europe/Pari")[2]
 
 
+def test_unix_times_are_in_utc(run, explain, members):
+    as_csv(members[["joined"]], Path("naive"))
+    members[["joined"]].apply(lambda own: own.dt.tz_localize("Asia/Tokyo")).to_parquet("zoned")
+    Path("table").write_text(f"joined\n{pd.Timestamp('2021-06-01 21:00Z').timestamp():.0f}\n")
+    assert "--zone" in run("explain test_forms:hour table --background naive")[2]
+    for background, expected in ("zoned", 6), ("naive --zone Europe/Paris", 23):
+        explain(f"table --background {background}", "test_forms:hour")
+        assert saywhy.load("out.jsonl").to_frame()["prediction"].tolist() == [expected]
+
+
+def test_days_since_1970_are_not_taken_for_excels(run, explain, members):
+    as_csv(members.assign(joined=(members["joined"] - pd.Timestamp(0)).dt.days), Path("table"))
+    code, _, err = run(f"explain model.joblib table --background clean.csv {QUICK}")
+    assert code == 2 and "days since 1970" in err
+
+
+@pytest.mark.parametrize("cell", ["25/03/61", "03/04/2025", "1,200"])
+def test_a_column_that_the_model_drops_may_be_ambiguous(explain, members, cell):
+    rows = members[["income"]].assign(other=cell)
+    kept = make_column_transformer(("passthrough", ["income"]))
+    joblib.dump(make_pipeline(kept, LinearRegression()).fit(rows, range(40)), "income.joblib")
+    as_csv(rows, Path("table"), sep=";")
+    assert explain("table", "income.joblib")[0][2] == {"income": members["income"][0]}
+
+
 def minutes(table):
     return table["wait"].dt.total_seconds() / 60
 

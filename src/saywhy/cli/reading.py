@@ -12,15 +12,16 @@ import pandas as pd
 from pandas.api.types import is_string_dtype
 
 from saywhy.cli import options
+from saywhy.data.values import TRUTHS
 from saywhy.errors import DataError, SettingError, nearest, require_whole
 from saywhy.io import numbers
-from saywhy.io.categories import TRUTHS
 from saywhy.io.cells import known_of
 from saywhy.io.expected import Expected, Known, Notation
 from saywhy.io.reader import Table, open_table
 from saywhy.io.statistical import labels_of
 from saywhy.tables.background.sample import sample
 from saywhy.tables.frames import UNNAMED, as_durations
+from saywhy.tables.models.pipelines import used_columns
 from saywhy.tables.models.sources import Source
 
 _MOST_CELLS = 2_000_000  # of a background that is read whole
@@ -57,7 +58,7 @@ class Reader:
         """Each reading that a model may have been fitted on, the likeliest first."""
         require_whole("seed", seed, least=0)
         known = known_to(source.categories)
-        expected = Expected(source.names or (), known, labels, keeps_zeros=False)
+        expected = Expected(_used(source), known, labels, keeps_zeros=False)
         coded = [name for name, own in (labels_of(path) or {}).items() if own["values"]]
         read = partial(_background, path, source, seed)
         first = read(expected, self._notation)
@@ -81,13 +82,19 @@ class Reader:
         _refuse_percentages(first.drop(columns=list(known), errors="ignore"), expected, path)
 
 
+def _used(source: Source) -> list[str]:
+    """The other columns stay text, so that nothing in them can stop a run."""
+    used = used_columns(source.estimator, source.names) if source.names else ()
+    return [name for name in source.names or () if name in used]
+
+
 def _unlisted(
     source: Source, expected: Expected, table: pd.DataFrame, coded: list[str]
 ) -> list[str]:
     """The columns that the model may take as categories, which it cannot list."""
     taken = [
         part.columns[at]
-        for part in source.parts(expected.columns)
+        for part in source.parts(source.names or ())
         for at, own in part.adapter.categories().items()
         if not own and part.columns.get(at) in table
     ]
@@ -141,7 +148,7 @@ def known_to(categories: Mapping[str, Sequence[Any]]) -> dict[str, Known]:
 def like(background: pd.DataFrame, source: Source, labels: Sequence[str]) -> Expected:
     """A few rows cannot show that "007" is a category; the background can."""
     names = list(map(str, background.columns))
-    inputs = source.names or [name for name in names if name not in labels]
+    inputs = _used(source) or [name for name in names if name not in labels]
     known = {
         name: known_of(background[name], source.categories.get(name, ()))
         for name in inputs

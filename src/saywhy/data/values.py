@@ -4,6 +4,9 @@ from datetime import datetime
 
 Value = bool | int | float | str | None
 
+# How a cell or a request may spell a truth value, in lower case.
+TRUTHS = dict.fromkeys(["true", "yes", "t", "y", "1", "1.0"], True)
+TRUTHS |= dict.fromkeys(["false", "no", "f", "n", "0", "0.0"], False)
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 
 

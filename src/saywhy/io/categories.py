@@ -8,11 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from math import nan
 from typing import Any
 
+from saywhy.data.values import TRUTHS
 from saywhy.errors import warn
 from saywhy.io.numbers import GAPS
-
-TRUTHS = dict.fromkeys(["true", "yes", "t", "y", "1", "1.0"], True)
-TRUTHS |= dict.fromkeys(["false", "no", "f", "n", "0", "0.0"], False)
 
 # Where nothing is known of a column, as pandas has it: "None" is a gap, but "none" is a category.
 _GAPS = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"])

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from saywhy.data.values import TRUTHS
 from saywhy.errors import DataError, warn
 from saywhy.io import categories, dates, numbers
 from saywhy.io.expected import Known, Notation
@@ -156,7 +157,8 @@ class Column:
 
     def _require_century(self) -> None:
         if self.known.year is None and (example := self._shown.get("either century")):
-            raise self._refusal(example, "may be in either century. Give years four digits.")
+            remedy = "Give years four digits, or remove the column if the model does not use it."
+            raise self._refusal(example, f"may be in either century. {remedy}")
 
     def _warn_of_text(self) -> None:
         """Pandas would read it as text too. A model that takes numbers then fails, as it should."""
@@ -198,7 +200,7 @@ def _traits(cell: str) -> list[str]:
 
 def _amount(kind: str, mark: str, in_points: bool, cell: str) -> int | float | str:
     """A flag may still hold another number than 0 and 1."""
-    truth = categories.TRUTHS.get(cell.strip().lower())
+    truth = TRUTHS.get(cell.strip().lower())
     if truth is None or kind not in ("truth", "flag"):
         return numbers.read(cell, mark, in_points)
     return truth if kind == "truth" else int(truth)

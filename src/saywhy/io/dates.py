@@ -61,7 +61,7 @@ def read(
     texts = {cell: nan if is_gap(cell) else cell.strip() for cell in set(cells)}
     found = {cell: _moment(cell, day_first, known.year or _USUAL_YEAR) for cell in texts}
     moments = {cell: moment for cell, moment in found.items() if moment is not None}
-    moments = moments or _from_numbers(name, pd.Series(texts, dtype=object))
+    moments = moments or _from_numbers(name, pd.Series(texts, dtype=object), known, zone)
     for cell, moment in moments.items():
         if zone and moment.tz:
             local = moment.tz_convert(ZoneInfo(zone))
@@ -135,11 +135,18 @@ def _laid_out(cell: str, moment: pd.Timestamp, layout: str) -> str:
     return moment.strftime(layout.replace("%Y", f"{moment.year:04}"))  # C writes the year 1 as "1"
 
 
-def _from_numbers(name: str, texts: "pd.Series[Any]") -> dict[str, pd.Timestamp]:
+def _from_numbers(
+    name: str, texts: "pd.Series[Any]", known: Known, zone: str | None
+) -> dict[str, pd.Timestamp]:
     """The size of the numbers tells what they count."""
     numbers = pd.to_numeric(texts, errors="coerce").dropna().astype(float)
     usual = numbers.abs().median()
     if 1e4 <= usual < 1e5:
+        if known.year and 1900 + usual / 365.25 < known.year - 35:
+            raise DataError(
+                f"column {name!r} holds numbers in place of dates, which may count the days since "
+                "1970 or 1960, or be Excel's. Write them as dates, such as 2024-12-31."
+            )
         days = numbers[numbers.between(61, 1e5)]  # Excel takes 1900 for a leap year
         meaning = "Excel's days"
         dates = pd.to_datetime(days, unit="D", origin="1899-12-30").dt.round("s")
@@ -147,11 +154,16 @@ def _from_numbers(name: str, texts: "pd.Series[Any]") -> dict[str, pd.Timestamp]
         meaning, dates = "YYYYMMDD", pd.to_datetime(texts, format="%Y%m%d", errors="coerce")
     elif 1e8 <= usual < 9e9:
         meaning = "seconds since 1970"
-        dates = pd.to_datetime(numbers[numbers.abs() < 9e9], unit="s")
+        dates = pd.to_datetime(numbers[numbers.abs() < 9e9], unit="s", utc=True)
     elif 1e10 <= usual < 9e12:
         meaning = "milliseconds since 1970"
-        dates = pd.to_datetime(numbers[numbers.abs() < 9e12], unit="ms")
+        dates = pd.to_datetime(numbers[numbers.abs() < 9e12], unit="ms", utc=True)
     else:
         return {}
     warn(f"Column {name!r} holds numbers in place of dates. They are read as {meaning}.")
-    return {str(cell): date for cell, date in dates.dropna().items()}
+    # Midnight in UTC stands for a plain date. Any other time needs the model's zone.
+    is_plain = known.is_naive and not zone
+    return {
+        str(cell): date.tz_localize(None) if is_plain and date == date.normalize() else date
+        for cell, date in dates.dropna().items()
+    }

@@ -4,13 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 from difflib import SequenceMatcher
 
 from saywhy.data.evidence import Evidence
-from saywhy.data.values import Value
+from saywhy.data.values import TRUTHS, Value
 from saywhy.errors import warn
 from saywhy.tables.background.profiles import plain
 from saywhy.tables.examiner import Examiner
 
-_TRUTHS = dict.fromkeys(["true", "yes", "t", "y", "1"], "yes")
-_TRUTHS |= dict.fromkeys(["false", "no", "f", "n", "0"], "no")
 _MOST_COMPARED, _LONGEST = 1_000, 60  # values, and their characters
 
 
@@ -43,7 +41,7 @@ def _nearest(value: Value, known: list[Value]) -> Value:
     """In another case, else another word for the same truth, else the most alike in spelling."""
     text = _folded(value)
     same = [one for one in known if _folded(one) == text]
-    same += [one for one in known if text in _TRUTHS and _TRUTHS.get(_folded(one)) == _TRUTHS[text]]
+    same += [one for one in known if text in TRUTHS and TRUTHS.get(_folded(one)) == TRUTHS[text]]
     others = same[:1] or known[:_MOST_COMPARED]
     return max(others, key=lambda one: SequenceMatcher(None, text, _folded(one)).ratio())
 

@@ -10,11 +10,9 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from saywhy.data.values import TRUTHS
 from saywhy.errors import DataError, summary
 from saywhy.tables.frames.containers import Origin, in_numpy_types, origin_of
-
-_TRUTH = {"true": True, "yes": True, "1": True, "1.0": True}
-_TRUTH |= {"false": False, "no": False, "0": False, "0.0": False}
 
 _DURATION = re.compile(r"-?\d+ days?(,? \+?\d\d?:\d\d:[\d.]+)?|-?P(\d+D)?T[\d.HMS]+")
 
@@ -133,7 +131,7 @@ def _read(cells: "pd.Series[Any]", like: "pd.Series[Any]", origin: Origin) -> "p
     if cells.dtype == like.dtype:
         return cells
     if like.dtype.kind == "b":
-        truths = cells.astype(str).str.strip().str.lower().map(_TRUTH)
+        truths = cells.astype(str).str.strip().str.lower().map(TRUTHS)
         truths = _all_read(truths, cells, "true or false")
         return _with_gaps(truths, cells, like, origin) if truths.hasnans else truths
     if like.dtype.kind in "iuf":
