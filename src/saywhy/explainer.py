@@ -9,7 +9,7 @@ import pandas as pd
 
 from saywhy.checking.checker import Checker
 from saywhy.data.context import Context
-from saywhy.data.evidence import Evidence, Goal
+from saywhy.data.evidence import Evidence, Goal, Prediction
 from saywhy.data.explanation import Explanation, Length
 from saywhy.data.glossary import Style
 from saywhy.errors import DataError, require_choice
@@ -111,7 +111,7 @@ class Explainer:
         if hasattr(rows, "npartitions"):
             from saywhy.execution.cluster import Partitioned
 
-            return Partitioned(self._job(on_error), rows)
+            return Partitioned(self._job(on_error), rows, has_ids=self._examiner.id is not None)
         return self._explain(rows, on_error)
 
     def notices(
@@ -201,10 +201,15 @@ class Explainer:
         examiner = self._examiner
         explain = partial(self._explain, on_error=on_error, is_quiet=True)
         identity = {
-            "model": examiner.behaviour,
+            "model": examiner.fingerprint,
             "settings": f"{self._pipeline.signature}|{examiner.id}",
         }
-        return Job(explain, identity, examiner.labels or (0.0,))
+        return Job(explain, self._predict, identity, examiner.labels or (0.0,))
+
+    def _predict(self, rows: pd.DataFrame) -> list[Prediction]:
+        examiner, decider = self._examiner, self._examiner.decider
+        scores = examiner.scores(own := examiner.conformed(examiner.read(rows)[0]))
+        return list(map(decider.prediction, scores.tolist(), decider.decide(own, scores).tolist()))
 
     def _explain(self, rows: Any, on_error: str, is_quiet: bool = False) -> Explanations:
         length = self._settings.length

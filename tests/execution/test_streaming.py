@@ -1,6 +1,8 @@
 """saywhy explain in chunks: the same records, from any file to any file, and after a stop."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 from pathlib import Path
 
 import cloudpickle
@@ -12,7 +14,7 @@ import pytest
 
 import saywhy
 from saywhy.cli import reading, tables
-from saywhy.io import disk, parquet_tables
+from saywhy.io import disk, parquet_tables, results
 from saywhy.io import tables as text_tables
 from saywhy.io.expected import Expected, Notation
 from saywhy.io.reader import open_table
@@ -55,7 +57,6 @@ def interrupted(run, model, monkeypatch):
         code, _, said = run(f"explain flaky.joblib rows.csv {FLAGS} --out out.jsonl")
     assert (code, "Add --resume to go on" in said) == (130, True)
     assert not Path("out.jsonl").exists()
-    model.noted("scored")
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet"])
@@ -107,10 +108,11 @@ def test_rows_without_an_id_are_numbered_through_all_files(run, model):
     assert pd.read_parquet("out.parquet")["id"].tolist() == list(map(str, range(50)))
 
 
-def test_resuming_does_only_what_is_left(run, interrupted, model, expected):
-    model.noted("scored")
+def test_resuming_does_only_what_is_left(run, interrupted, expected, monkeypatch):
+    written, write = [], results.write
+    monkeypatch.setattr(results, "write", lambda *own: write(*own) or written.extend(own[0]))
     assert run(f"explain flaky.joblib rows.csv {FLAGS} --out out.jsonl --resume")[0] == 0
-    assert set(model.noted("scored")) == set(range(1032, 1050))
+    assert written == list(expected[32:])
     assert saywhy.load("out.jsonl") == expected
     assert not Path("out.jsonl.unfinished").exists()
 
@@ -132,6 +134,22 @@ def test_another_run_is_not_resumed(run, interrupted, change, flags, message):
     code, _, said = run(f"explain flaky.joblib rows.csv {FLAGS} {flags} --out out.jsonl --resume")
     assert (code, message in said) == (2, True)
     assert sorted(Path("out.jsonl.unfinished").iterdir()) == kept
+
+
+@pytest.mark.parametrize(
+    "differs",
+    [
+        lambda rows: rows["speed"] == 1030,  # in one finished row
+        lambda rows: (rows["speed"] == 1000) & (rows["shop"] == "B"),  # only in a row's weights
+    ],
+)
+def test_a_model_that_differs_only_beyond_the_background_is_not_resumed(
+    run, interrupted, monkeypatch, differs
+):
+    call = flaky.Flaky.__call__
+    monkeypatch.setattr(flaky.Flaky, "__call__", lambda own, rows: call(own, rows) + differs(rows))
+    code, _, said = run(f"explain flaky.joblib rows.csv {FLAGS} --out out.jsonl --resume")
+    assert (code, "another model" in said) == (2, True)
 
 
 def test_without_resume_a_run_starts_again_and_says_so(run, interrupted):
@@ -233,9 +251,11 @@ def test_parquets_chunks_are_read_in_any_order(tmp_path, monkeypatch, order, gro
         assert chunks[number]().equals(ROWS[["speed"]][5 * number : 5 * number + 5])
 
 
-def test_chunks_in_order_decode_each_row_once(tmp_path, monkeypatch):
+def test_each_thread_decodes_its_chunks_in_order_once(tmp_path, monkeypatch):
     ROWS.to_parquet(tmp_path / "rows")
     starts, seek = [], parquet_tables._Cursor._seek
     monkeypatch.setattr(parquet_tables._Cursor, "_seek", lambda *own: starts.append(seek(*own)))
     chunks = open_table(tmp_path / "rows", Expected(), Notation()).chunks(5)
-    assert ([len(read()) for read in chunks], len(starts)) == ([5] * 10, 1)
+    with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+        sizes = [len(own.submit(read).result()) for read, own in zip(chunks, cycle([one, other]))]
+    assert (sizes, len(starts)) == ([5] * 10, 2)

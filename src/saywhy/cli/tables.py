@@ -3,7 +3,7 @@
 import hashlib
 import math
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -15,11 +15,10 @@ import pandas as pd
 from saywhy.cli import jobs, options
 from saywhy.cli.reading import Reader
 from saywhy.cli.terminal import show, tell
-from saywhy.data.explanation import Explanation
 from saywhy.errors import DataError, ModelError, SettingError, naming, require_extra
 from saywhy.execution import streaming
 from saywhy.execution.batches import progress
-from saywhy.execution.streaming import Chunk, Job, Runner, Tally
+from saywhy.execution.streaming import Chunk, Job, Result, Runner, Tally
 from saywhy.explainer import BATCH
 from saywhy.io import results, unfinished
 from saywhy.io.tables import LineTable
@@ -85,7 +84,9 @@ def explain_table(
     if background is None:
         tell(f"No --background was given, so the background is sampled from {data}.")
     table, job = read.open(data, expected), explainer._job(on_error)
-    job = job._replace(explain=partial(_naming, data, job))
+    job = job._replace(
+        explain=partial(_of_file, data, job.explain), predict=partial(_of_file, data, job.predict)
+    )
     if model_file.is_file():  # two models may agree on all of the background
         with model_file.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
@@ -111,9 +112,9 @@ def explain_table(
         jobs.report(tally, out)
 
 
-def _naming(data: Path, job: Job, rows: pd.DataFrame) -> Sequence[Explanation]:
+def _of_file(data: Path, work: Callable[[pd.DataFrame], Result], rows: pd.DataFrame) -> Result:
     with naming(data, DataError, ModelError):
-        return job.explain(with_origin(rows, "untyped"))
+        return work(with_origin(rows, "untyped"))
 
 
 def _shown(job: Job, chunks: Iterable[Chunk], rows: int) -> Tally:

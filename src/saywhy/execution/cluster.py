@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
-from itertools import chain, islice, starmap
+from itertools import accumulate, chain, islice, pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from saywhy.execution import streaming
 from saywhy.execution.streaming import Chunk, Job, Result, Runner, Task
 from saywhy.explanations import Explanations, PathLike
 from saywhy.io import results
+from saywhy.tables.frames.containers import restarts
 
 require_extra("A cluster", "cluster", "dask", "distributed")
 
@@ -145,11 +146,11 @@ def _local(workers: int | None) -> Iterator[Any]:
 class Partitioned(Explanations):
     """Of a Dask frame. `save` leaves the rows with the workers; anything else brings them here."""
 
-    def __init__(self, job: Job, frame: Any) -> None:
-        self._job, self._chunks, self._kind = job, frame.to_delayed, "table"
+    def __init__(self, job: Job, frame: Any, *, has_ids: bool) -> None:
+        self._job, self._frame, self._has_ids, self._kind = job, frame, has_ids, "table"
 
     def __repr__(self) -> str:
-        return f"Explanations of a Dask frame, in {len(self._chunks())} parts"
+        return f"Explanations of a Dask frame, in {len(self._frame.to_delayed())} parts"
 
     def save(
         self, path: PathLike, template: PathLike | None = None, *, resume: bool = False
@@ -161,7 +162,8 @@ class Partitioned(Explanations):
             super().save(out, template)
             return
         runner, as_folder = self._runner(), out.suffix.lower() == ".parquet"
-        tally = streaming.save(runner, self._chunks, out, resume=resume, as_folder=as_folder)
+        chunks = self._chunks(runner)
+        tally = streaming.save(runner, lambda: chunks, out, resume=resume, as_folder=as_folder)
         if tally.failed:
             warn(f"{tally.failed:,} of {tally.rows:,} rows failed; each has an error in its place.")
 
@@ -170,14 +172,30 @@ class Partitioned(Explanations):
 
     @cached_property
     def _explanations(self) -> tuple[Explanation, ...]:  # type: ignore[override]
-        tasks = ((streaming.explained, chunk) for chunk in self._chunks())
-        return tuple(chain.from_iterable(self._runner().in_order(tasks)))
+        runner = self._runner()
+        tasks = ((streaming.explained, chunk) for chunk in self._chunks(runner))
+        return tuple(chain.from_iterable(runner.in_order(tasks)))
+
+    def _chunks(self, runner: Runner) -> list[Chunk]:
+        """Where the index starts again in each, the rows are numbered through all of them."""
+        chunks: list[Chunk] = list(self._frame.to_delayed())
+        if self._has_ids or self._frame.known_divisions:
+            return chunks
+        first, *others = indexes = runner.in_order((_index, chunk) for chunk in chunks)
+        if not restarts(self._frame, first.append(others)):
+            return chunks
+        edges = pairwise(accumulate(map(len, indexes), initial=0))
+        return [one.set_axis(pd.RangeIndex(*own)) for one, own in zip(chunks, edges, strict=True)]
 
     def _runner(self) -> Runner:
         try:
             return Cluster(self._job, distributed.get_client())
         except ValueError:  # there is none
             return Runner(self._job)
+
+
+def _index(_: Job, rows: pd.DataFrame) -> "pd.Index[Any]":
+    return rows.index
 
 
 def _do(

@@ -3,16 +3,19 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
+import numpy as np
 import pandas as pd
 
+from saywhy.data.evidence import Prediction
 from saywhy.data.explanation import Explanation
 from saywhy.data.values import Value
+from saywhy.errors import SaywhyError
 from saywhy.execution.batches import progress
 from saywhy.io import results, spreadsheets
 from saywhy.io.disk import replacing
@@ -23,9 +26,12 @@ Result = TypeVar("Result")
 Chunk = Any  # a frame, a function that reads one, or a partition of a Dask frame
 Task = tuple[Callable[["Job", pd.DataFrame], Result], Chunk]
 
+_RETRIED = 8  # rows of each finished part, which a resumed run explains again
+
 
 class Job(NamedTuple):
     explain: Callable[[pd.DataFrame], Sequence[Explanation]]
+    predict: Callable[[pd.DataFrame], Sequence[Prediction]]
     identity: Mapping[str, str]  # of the model and the settings
     outcomes: Sequence[Value]  # examples of what is predicted
 
@@ -84,7 +90,7 @@ def save(
     resume: bool,
     as_folder: bool,
 ) -> Tally:
-    """`chunks` is gone through twice: first to know the data, so that no other run is resumed."""
+    """`chunks` is first gone through to know the data, so that no other run is resumed."""
     require_replaceable(out, as_folder=as_folder)
     sizes, digests = zip(*runner.in_order((_digest, chunk) for chunk in chunks()), strict=True)
     spreadsheets.require_room(out, sum(sizes))
@@ -93,20 +99,22 @@ def save(
     parts = list(map(run.part, range(len(digests))))
     done = {part for part in parts if part.exists() and _tally_of(part).exists()}
     left = {part: size for part, size in zip(parts, sizes, strict=True) if part not in done}
-    tasks = (
-        (partial(_write, part), chunk)
-        for part, chunk in zip(parts, chunks(), strict=True)
-        if part in left
-    )
+
+    def tasks(work: Callable[..., Result], chosen: Container[Path]) -> Iterator[Task[Result]]:
+        pairs = zip(parts, chunks(), strict=True)
+        return ((partial(work, part), chunk) for part, chunk in pairs if part in chosen)
+
+    if done and not all(runner.in_order(tasks(_is_as_before, done))):
+        raise run.refusal("model")
     try:
         with progress(sum(left.values())) as bar:
-            for _, rows in runner.run(tasks):
+            for _, rows in runner.run(tasks(_write, left)):
                 bar.update(rows)
     except BaseException:
         if not any(part.exists() for part in parts):
             run.discard()
         raise
-    tally = Tally.total(json.loads(_tally_of(part).read_bytes()) for part in parts)
+    tally = Tally.total(json.loads(_tally_of(part).read_bytes())[0] for part in parts)
     run.finish(len(parts), as_folder=as_folder)
     return tally
 
@@ -124,9 +132,40 @@ def _digest(_: Job, rows: pd.DataFrame) -> tuple[int, bytes]:
 def _write(part: Path, job: Job, rows: pd.DataFrame) -> int:
     explanations = explained(job, rows)
     results.write(explanations, part, job.outcomes)
+    found = {place: one._evidence for place, one in enumerate(explanations) if one._evidence}
+    figures = _figures(job, [one.prediction for one in found.values()], explanations)
     with replacing(_tally_of(part)) as file:
-        json.dump(Tally.of(explanations), file)
+        file.write(json.dumps([Tally.of(explanations), list(found), figures]))
     return len(rows)
+
+
+def _is_as_before(part: Path, job: Job, rows: pd.DataFrame) -> bool:
+    """A model's code may change in ways that neither its file nor the background shows."""
+    _, places, earlier = json.loads(_tally_of(part).read_bytes())
+    if (rows := rows.take(places)).empty:
+        return True
+    try:
+        figures = _figures(job, job.predict(rows), job.explain(rows[:_RETRIED]))
+    except SaywhyError:
+        return False
+    # The last digits vary with the batch and the machine.
+    return all(
+        len(now) == len(then) and np.allclose(now, then, 0, 1e-5 * max(map(abs, then), default=0))
+        for now, then in zip(figures, earlier, strict=True)
+    )
+
+
+def _figures(
+    job: Job, predictions: Sequence[Prediction], explanations: Sequence[Explanation]
+) -> list[list[float]]:
+    """Every row's scores, and the first rows' weights, which show how it scores rows between."""
+    scores = (
+        one.scores or [job.outcomes.index(one.label) if one.value is None else one.value]
+        for one in predictions
+    )
+    found = (one._evidence.factors for one in explanations if one._evidence)
+    weights = (sorted(factor.weight for factor in own) for own in islice(found, _RETRIED))
+    return [list(chain(*scores)), list(chain(*weights))]
 
 
 def _tally_of(part: Path) -> Path:

@@ -1,15 +1,15 @@
 """A table in Parquet: a file, or a folder of them."""
 
 import re
+import threading
 from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from itertools import accumulate
 from math import nan
 from pathlib import Path
-from threading import get_ident
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote
 from uuid import UUID, uuid4
 
@@ -25,6 +25,8 @@ from saywhy.io.expected import Expected, Notation
 
 _BATCH_CELLS = 500_000
 _NULL_KEY = "__HIVE_DEFAULT_PARTITION__"
+
+_latest = threading.local()  # the file that each thread read last, and its cursor
 
 
 class ParquetTable:
@@ -70,7 +72,7 @@ class _File:
 
     def read(self, start: int, stop: int) -> pd.DataFrame:
         with parquet.reading(self.path):
-            rows = _cursor(self, get_ident()).read(start, stop)
+            rows = _cursor(self).read(start, stop)
             frame: pd.DataFrame = rows.to_pandas(date_as_object=False, use_threads=False)
         named = [name for name in frame.index.names if name and name not in frame.columns]
         frame = frame.reset_index(named) if named else frame
@@ -109,9 +111,10 @@ class _Cursor:
         self._place, self._rest = self._edges[group], None
 
 
-@lru_cache(1)
-def _cursor(file: _File, thread: int) -> _Cursor:
-    return _Cursor(file.path)
+def _cursor(file: _File) -> _Cursor:
+    if getattr(_latest, "file", None) != file:
+        _latest.cursor, _latest.file = _Cursor(file.path), file
+    return cast(_Cursor, _latest.cursor)
 
 
 def _keys(folder: Path, paths: Sequence[Path], expected: Expected) -> list[dict[str, Any]]:

@@ -30,7 +30,9 @@ class Unfinished:
         self._mark = hashlib.sha256(content).hexdigest()[:8]
         earlier = self._earlier()
         if resume and earlier is not None:
-            self._require_same(earlier, identity)
+            for key in _DIFFERENCES:
+                if earlier.get(key) != identity[key]:
+                    raise self.refusal(key)
             return
         if resume:
             warn(f"{out} has no unfinished run, so this one starts at the first row.")
@@ -83,13 +85,11 @@ class Unfinished:
                 ) from None
             return None
 
-    def _require_same(self, earlier: Mapping[str, str], identity: Mapping[str, str]) -> None:
-        for key, difference in _DIFFERENCES.items():
-            if earlier.get(key) != identity[key]:
-                raise SettingError(
-                    f"The unfinished run in {self.folder} had {difference}. Give what it had, or "
-                    "leave --resume out to start again."
-                )
+    def refusal(self, difference: str) -> SettingError:
+        return SettingError(
+            f"The unfinished run in {self.folder} had {_DIFFERENCES[difference]}. Give what it "
+            "had, or leave --resume out to start again."
+        )
 
 
 def folder_of(out: Path) -> Path:

@@ -107,13 +107,6 @@ class Examiner:
         digest.update(ascii((mean, *rule)).encode())
         return digest.hexdigest()
 
-    @property
-    def behaviour(self) -> str:
-        """Changes with the model's score for any row of the background."""
-        scores = self.background.scores
-        shares = (scores / (np.abs(scores).max() or 1)).round(6) + 0.0
-        return hashlib.sha256(shares.tobytes()).hexdigest()
-
     def read(self, rows: Any) -> tuple[pd.DataFrame, list[str]]:
         """The rows as a frame, and their ids."""
         frame = frames.as_frame(rows, self.layout, self.inputs.columns)

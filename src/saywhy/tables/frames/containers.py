@@ -61,6 +61,11 @@ def converted(table: Any) -> pd.DataFrame:
     return frame if cells is table else with_origin(frame, "untyped")
 
 
+def restarts(table: Any, index: "pd.Index[Any]") -> bool:
+    """Whether a Dask frame's whole index only counts within each partition, and so names no row."""
+    return not table.known_divisions and index.name is None and index.has_duplicates
+
+
 def dense(matrix: Any) -> Any:
     require_dense_room(*(1, *matrix.shape)[-2:])
     return matrix.toarray()
@@ -116,7 +121,7 @@ def _from_dask(table: Any) -> pd.DataFrame:
                     "may know as truth values. Pass a pandas frame, in the types it was fitted on."
                 )
             frame[name] = in_numpy_types(cells)
-    return frame
+    return frame.reset_index(drop=True) if restarts(table, frame.index) else frame
 
 
 def _from_columns(table: Any) -> pd.DataFrame:
