@@ -27,7 +27,8 @@ from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClas
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier, LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 
 import saywhy
 
@@ -85,6 +86,24 @@ def test_an_order_that_plainly_does_not_fit_is_refused(make):
     rich = LOANS[LOANS["income"] > 90_000]
     found = records(model, rich, LOANS[:2].iloc[:, ::-1].to_dict("records"))
     assert scores(found) == pytest.approx(model.predict_proba(LOANS[:2].to_numpy()), abs=1e-6)
+
+
+@pytest.mark.parametrize("scaler", [StandardScaler, MinMaxScaler, None])
+def test_two_swapped_columns_whose_values_overlap_are_refused(scaler):
+    table = pd.DataFrame({"children": np.arange(SIZE) % 6, "savings": np.arange(SIZE) // 3 * 7})
+    model = make_pipeline(scaler(), linear_model.LogisticRegression()) if scaler else light()
+    model.fit(table.to_numpy(), table @ [100, 1] + RANDOM.normal(0, 200, SIZE) > 600)
+    assert "those of 'savings' do" in refusal(model, table[["savings", "children"]])
+    assert len(records(model, table[table["savings"] < 500], table[:1])) == 1
+
+
+def test_splits_in_one_columns_tail_and_at_anothers_low_end_are_no_swap():
+    rank = np.arange(SIZE)
+    table = pd.DataFrame({"age": rank * 7 % 100, "claims": np.where(rank < 290, rank % 10, 150)})
+    answers = table["age"].between(2, 8) + table["claims"].between(3, 9) * 2.0
+    model = DecisionTreeRegressor().fit(table.to_numpy(), answers)
+    [found] = records(model, table, table[5:6])
+    assert found["prediction"]["value"] == answers[5]
 
 
 def test_a_raw_table_for_a_model_of_scaled_values_is_refused():
@@ -484,3 +503,24 @@ def test_a_category_that_may_be_either_of_two_columns_is_refused():
     table = pd.DataFrame({"rooms": LOANS["region"] % 3 + 1, "stars": LOANS["age"] % 5 + 1})
     model = light().fit(table.astype({"stars": pd.CategoricalDtype(ordered=True)}), DEFAULTS)
     assert "'rooms', 'stars'" in refusal(model, table)
+
+
+def squared_error(truth, margins):
+    return margins - (2 * truth - 1), np.ones(len(truth))
+
+
+@pytest.mark.filterwarnings("ignore:Cannot compute class probabilities")
+@pytest.mark.parametrize(
+    ("model", "raw"),
+    [
+        (xgboost.XGBClassifier(n_estimators=8, objective="binary:hinge"), "output_margin"),
+        (xgboost.XGBClassifier(n_estimators=8, objective="binary:logitraw"), "output_margin"),
+        (lightgbm.LGBMClassifier(n_estimators=8, objective=squared_error, verbose=-1), "raw_score"),
+    ],
+)
+def test_a_booster_whose_scores_are_no_chances(model, raw):
+    found = records(model.fit(LOANS, DEFAULTS), LOANS, LOANS[:40])
+    assert [one["prediction"]["label"] for one in found] == list(model.predict(LOANS[:40]) > 0)
+    margins = model.predict(LOANS[:40], **{raw: True})
+    assert list(map(total, found)) == pytest.approx(margins, abs=1e-5)
+    assert not any("%" in one["text"] for one in found)

@@ -12,6 +12,8 @@ from saywhy.tables.frames import Floats
 from saywhy.tables.models.model import Model
 
 _TRIAL_ROWS = 64
+_FITS, _MISFITS = 0.6, 0.8  # how far two spans' ends lie apart, over their widths together
+_MANY_ROWS = 200  # fewer may lack the long tail of a column
 
 
 def require_steady(model: Model, table: pd.DataFrame, scores: Floats) -> None:
@@ -68,18 +70,47 @@ def require_fitting_order(model: Model, table: pd.DataFrame) -> None:
     if not model.inputs.takes_array or len(table) < 20:
         return
     places = [place for place in _places(model) if place.column in table]
+    if misplaced := _swapped(places, table) or _rejected(places, table):
+        name, other = misplaced
+        hint = "" if other is None else f", and those of {other!r} do"
+        raise BackgroundError(
+            f"The model knows its columns only by their order. The values of {name!r} do not fit "
+            f"what it learned for that place{hint}. Give the columns in the order and on the "
+            "scale that it was fitted on."
+        )
+
+
+@np.errstate(all="ignore")
+def _swapped(places: list[_Place], table: pd.DataFrame) -> tuple[Any, Any] | None:
+    """Two columns that each fit only the other's place, though their values may overlap."""
+    spans = {one.column: one.span for one in places if one.span and _is_amount(table[one.column])}
+    if not (names := list(spans)) or len(table) < _MANY_ROWS:
+        return None
+    low, high = np.transpose(list(spans.values()))
+    least, first, last, most = table[names].astype(float).quantile([0, 0.05, 0.95, 1]).to_numpy()
+
+    def miss(place: Any, column: Any) -> Any:
+        apart = abs(low[place] - first[column]) + abs(high[place] - last[column])
+        return apart / (high[place] - low[place] + last[column] - first[column])
+
+    # Trees may split a column only in its middle or its tail, but never far beyond its values.
+    is_beyond = np.maximum(high - most, least - low) > 2 * (most - least)
+    is_misfit = miss(..., ...) > _MISFITS
+    for at in np.flatnonzero(is_misfit & is_beyond):
+        if (could_swap := is_misfit & (miss(at, ...) < _FITS) & (miss(..., at) < _FITS)).any():
+            return names[at], names[could_swap.argmax()]
+    return None
+
+
+def _rejected(places: list[_Place], table: pd.DataFrame) -> tuple[Any, Any] | None:
+    """A column that lies outside its place, and any that would suit it."""
     settled = {place.column for place in places if place.suits(table[place.column])}
     wrong = [place for place in places if place.rejects(table[place.column])]
     for place in wrong:
         others = (name for name in table if name not in settled and place.suits(table[name]))
-        other = next(others, None)
-        if other is not None or len(wrong) > max(1, len(places) / 2):
-            hint = "" if other is None else f", and those of {other!r} do"
-            raise BackgroundError(
-                f"The model knows its columns only by their order. The values of {place.column!r} "
-                f"do not fit what it learned for that place{hint}. Give the columns in the order "
-                "and on the scale that it was fitted on."
-            )
+        if (other := next(others, None)) is not None or len(wrong) > max(1, len(places) / 2):
+            return place.column, other
+    return None
 
 
 def _places(model: Model) -> Iterator[_Place]:
