@@ -69,9 +69,9 @@ def test_a_line_of_probabilities_is_the_prediction_beside_a_subtotal():
 
 def test_one_case_of_round_numbers_needs_some_sign():
     table = lines(intercept=50, age=12, zz=60, dose=-2)
-    with pytest.warns(SaywhyWarning, match="'zz'.*taken as the total"):
-        found = narrated(table, scale="value")
-    found += narrated(table.replace("zz", "Total"), scale="value")
+    with pytest.raises(saywhy.SaywhyError, match=r"'zz' equals the sum.*remove it.*'rows'"):
+        saywhy.narrate(table, scale="value")
+    found = narrated(table.replace("zz", "Total"), scale="value")
     found += narrated(table.assign(value=[None, 31, None, 2]), scale="value")
     found += narrated(table, {"age": 31, "dose": 2}, scale="value")
     found += narrated(table, predictions=[60.0], scale="value")

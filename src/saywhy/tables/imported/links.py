@@ -92,8 +92,7 @@ def _closest(
         outputs = numbers if about is None else np.take_along_axis(numbers, about[:, None], axis=1)
         base, allowed, needed = given.base, tolerance, 0.5
         if base is None:
-            centred = sums - sums.mean(axis=1, keepdims=True) * (link is SOFTMAX)
-            base = np.median((link.back(outputs) - centred)[usable], axis=0)
+            base = np.median((link.back(outputs) - _centred(sums, link))[usable], axis=0)
             allowed, needed = min(tolerance, outputs.std(axis=0).max() / 50), 0.9
         errors = np.abs(link.forth(base + sums) - outputs).max(axis=1)
         if (errors[usable] <= allowed).mean() > needed:
@@ -161,6 +160,10 @@ def _luck(totals: Floats, outputs: Floats, slack: Floats) -> float:
 def require_agreement(sums: Floats, outputs: Floats, remedy: str) -> None:
     """Weights that do not add up to the predictions should still rise and fall with them."""
     usable = np.isfinite(sums).all(axis=1)
+    if _are_shuffled(sums[usable], outputs[usable]):
+        raise PredictionError(
+            "The weights add up to the predictions, but of other rows. Put both in the same order."
+        )
     pairs = zip(sums[usable].T, outputs[usable].T, strict=True)
     found = [stats.spearmanr(*pair)[0] for pair in pairs if min(map(len, map(set, pair))) > 1]
     if not found:
@@ -173,6 +176,22 @@ def require_agreement(sums: Floats, outputs: Floats, remedy: str) -> None:
             "The weights hardly follow the predictions. Check that both are of the same rows, in "
             "the same order."
         )
+
+
+def _are_shuffled(sums: Floats, outputs: Floats) -> bool:
+    """Whether a common link fits once both are sorted, and not before."""
+    if len(np.unique(sums, axis=0)) < FEWEST_ROWS:
+        return False
+    for link in *AMOUNTS, LOGISTIC, PROBIT, SOFTMAX:
+        own, back = _centred(sums, link), link.back(outputs)
+        gaps = np.sort(back, axis=0) - np.sort(own, axis=0)
+        if np.ptp(gaps, axis=0).max() < np.ptp(own) / 1000 < np.ptp(back - own, axis=0).max() / 50:
+            return True
+    return False
+
+
+def _centred(sums: Floats, link: Link) -> Floats:
+    return sums - sums.mean(axis=1, keepdims=True) if link is SOFTMAX else sums
 
 
 def are_probabilities(numbers: Floats) -> bool:

@@ -82,9 +82,9 @@ def _total(
         others = set(lines) - {one.name}
         # An encoded column is not among the rows either, and a feature with a gap has no value.
         is_encoded = any(feature in one.name for feature in features if len(feature) > 1)
-        is_odd = (
-            not is_encoded if others <= set(features) else others <= set(valued) and _likely(one)
-        )
+        # A weight is seldom as large as the whole prediction.
+        is_alone = others <= set(valued) and one.has_base and one.chance < _UNLIKELY
+        is_odd = not is_encoded if others <= set(features) else is_alone
         if one.is_named or is_odd or _is_predicted(lines[one.name], predictions):
             return one
     sums = [
@@ -94,22 +94,16 @@ def _total(
     if not sums or (predictions is not None and given.base is not None):
         return None
     one = min(sums, key=lambda one: one.chance)
-    said = f"The weight of {one.name!r} equals the sum of the others"
-    if _likely(one):
-        warn(f"{said} and the base, so it is taken as the total. If it is a feature, pass 'rows'.")
-        return one
-    doubt = f"{said}. If it is their total, remove it, and if it is a feature, pass 'rows'."
+    doubt = (
+        f"The weight of {one.name!r} equals the sum of the others. If it is their total, remove "
+        "it, and if it is a feature, pass 'rows'."
+    )
     # In a lone row of short numbers, some weight often comes within rounding of the sum.
-    is_close = not given.is_ordered and one.chance < _UNLIKELY
+    is_close = (one.has_base or not given.is_ordered) and one.chance < _UNLIKELY
     if is_close or len(lines) > 1 or one.name == lines.columns[-1]:
         raise AttributionError(doubt)
     warn(doubt)
     return None
-
-
-def _likely(one: _Sum) -> bool:
-    """A weight is seldom as large as the whole prediction."""
-    return one.has_base and one.chance < _UNLIKELY
 
 
 def _sums(lines: pd.DataFrame, base: Floats | None) -> Iterator[_Sum]:
