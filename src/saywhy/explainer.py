@@ -8,6 +8,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from saywhy.checking.checker import Checker
+from saywhy.data.classes import as_labels
 from saywhy.data.context import Context
 from saywhy.data.evidence import Evidence, Goal, Prediction
 from saywhy.data.explanation import Explanation, Length
@@ -22,9 +23,9 @@ from saywhy.planning import selection
 from saywhy.planning.answers import body
 from saywhy.planning.notices import with_reasons
 from saywhy.settings import GlossaryLike, NarratorLike, Settings
+from saywhy.tables.background.profiles import plain
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.inquiry import Inquiry, attributor
-from saywhy.tables.models.decisions import require_list
 from saywhy.tables.notices.assessor import Assessor, adverse_class
 from saywhy.tables.questions import Changes, WhyNot, differences, goal_of
 from saywhy.tables.story.survey import survey
@@ -65,7 +66,6 @@ class Explainer:
         seed: int = 0,
     ) -> None:
         require_choice("method", method, ("auto", "shapley", "lime"))
-        require_list(labels)
         self._settings = settings = Settings(
             narrator=narrator,
             length=length,
@@ -83,7 +83,7 @@ class Explainer:
                 background,
                 glossary=settings.glossary,
                 target=target,
-                labels=labels,
+                labels=as_labels(labels, plain),
                 positive=positive,
                 threshold=threshold,
                 id=None if id is None else str(id),

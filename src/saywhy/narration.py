@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, get_args
 
+from saywhy.data.classes import as_labels
 from saywhy.data.context import Context
 from saywhy.data.evidence import Scale
 from saywhy.data.explanation import Explanation, Length
@@ -26,7 +27,6 @@ from saywhy.tables.imported.originals import originals
 from saywhy.tables.imported.outcomes import settled
 from saywhy.tables.imported.predictions import understood
 from saywhy.tables.imported.values import values_of
-from saywhy.tables.models.decisions import require_list
 
 BATCH = 256
 
@@ -59,7 +59,6 @@ def narrate(
     """
     if scale is not None:
         require_choice("scale", scale, get_args(Scale))
-    require_list(labels)
     settings = Settings(
         narrator=narrator,
         length=length,
@@ -70,7 +69,7 @@ def narrate(
         outcomes=outcomes,
     )
     target, id = (None if name is None else str(name) for name in (target, id))
-    labels = None if labels is None else list(map(plain, labels))
+    labels = as_labels(labels, plain)
 
     tables = Tables(rows, background, predictions, id, target).read(fitted_columns(groups))
     encoding = encoding_of(groups, tables)  # the model's inputs, and the column behind each

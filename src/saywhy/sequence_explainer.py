@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, get_args
 
-import pandas as pd
-
+from saywhy.data.classes import Labels, as_labels
 from saywhy.data.context import Context
 from saywhy.data.dictionary import require_written
 from saywhy.data.evidence import Unit
@@ -31,7 +30,7 @@ from saywhy.sequences.functions import FunctionModel
 from saywhy.sequences.inputs.event_logs import Layout
 from saywhy.sequences.inputs.rows import read_row, scalar
 from saywhy.sequences.networks.memory import MemoryNetwork, NetworkModel
-from saywhy.sequences.predictor import BATCH, Labels, Model, Predictor
+from saywhy.sequences.predictor import BATCH, Model, Predictor
 from saywhy.sequences.text_models import is_pipeline, of_classifier, of_pipeline
 from saywhy.settings import GlossaryLike, NarratorLike, Settings
 
@@ -77,8 +76,8 @@ class SequenceExplainer:
             subject=subject,
             outcomes=outcomes,
         )
-        layout, names = Layout(case=case, event=event, time=time, id=id), _as_labels(labels)
-        self._model = model = _as_model(model, names)
+        layout, names = Layout(case=case, event=event, time=time, id=id), as_labels(labels, scalar)
+        self._model = model = _as_model(model, names, threshold)
         self._layout, chosen = layout.having(model.details), _method_for(model, method, top)
         self._predictor = predictor = Predictor(model, names, positive, threshold)
         target = model.target if target is None else str(target)
@@ -113,7 +112,7 @@ class SequenceExplainer:
         return in_batches(explain, ids, size=BATCH, on_error=on_error, kind="sequence")
 
 
-def _as_model(model: object, labels: Labels | None) -> Model:
+def _as_model(model: object, labels: Labels | None, threshold: float | None) -> Model:
     if isinstance(model, str | os.PathLike):
         model = MemoryNetwork.load(model)
     if isinstance(model, MemoryNetwork):
@@ -121,22 +120,13 @@ def _as_model(model: object, labels: Labels | None) -> Model:
     if is_pipeline(model):
         return of_pipeline(model, labels)
     if hasattr(model, "classes_"):
-        return of_classifier(model)
+        return of_classifier(model, has_threshold=threshold is not None)
     if callable(model):
         return FunctionModel(model, labels, takes_text=None)
     raise ModelError(
         f"A {type(model).__name__} is not a sequence model. Pass a memory network, its folder, a "
         "fitted classifier of texts, or a function from strings or dicts to probabilities."
     )
-
-
-def _as_labels(labels: Sequence[Any] | None) -> Labels | None:
-    if labels is None:
-        return None
-    names = tuple(map(scalar, labels)) if pd.api.types.is_list_like(labels) else ()
-    if len(set(names) - {None}) < max(2, len(names)):
-        raise SettingError(f"'labels' cannot be {labels!r}. Give a distinct name for each class.")
-    return names
 
 
 def _method_for(model: Model, method: Method, top: int) -> Method:

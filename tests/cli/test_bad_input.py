@@ -121,8 +121,9 @@ def test_a_wrong_table(customers, churn_model, change, message):
         ({"seed": -1}, "0 or more"),
         ({"threshold": 30}, "between 0 and 1"),
         ({"positive": "yes"}, "Did you mean 'Yes'"),
-        ({"labels": ["a", "b", "c"]}, "scores for 2 classes"),
-        ({"labels": "ab"}, "list"),
+        ({"labels": ["a", "b", "c"]}, "has 2 classes"),
+        ({"labels": "ab"}, "List a distinct name"),
+        ({"labels": ["Yes", "Stay"]}, "in that order"),
         ({"id": "Customer"}, "Did you mean 'customer'"),
     ],
 )

@@ -152,3 +152,25 @@ def test_a_transformers_pipeline_needs_no_glue(tmp_path):
     assert own["scores"][0] > own["scores"][1]
     record = explained(zero_shot, "Stay.", labels=own["labels"][::-1])
     assert record["prediction"]["scores"] == pytest.approx(own["scores"][::-1], abs=1e-6)
+
+
+def test_a_model_that_is_random_or_returns_another_order_is_refused():
+    random, texts = np.random.default_rng(0), ["It was awful.", "It was fine."]
+    for model in lambda some: random.random(len(some)), lambda some: np.sort(by_rule(some)):
+        with pytest.raises(SaywhyError, match="differently each time"):
+            saywhy.SequenceExplainer(model, labels=[0, 1]).explain(texts)
+
+
+def test_truths_name_the_classes_0_and_1_in_either_order():
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(TEXTS, [1, 1, 0, 0])
+    assert explained(model, "It was awful.", labels=[True, False])["prediction"]["label"] == 1
+
+
+@pytest.mark.filterwarnings("ignore:The `probability` parameter", "ignore:Attribute `prob")
+def test_an_svms_own_decision_is_told_where_its_probabilities_disagree():
+    model = make_pipeline(TfidfVectorizer(), SVC(probability=True, random_state=0))
+    decided = model.fit(TEXTS, [1, 1, 0, 0]).predict(TEXTS).tolist()
+    likeliest = model.predict_proba(TEXTS).argmax(axis=1).tolist()
+    assert decided != likeliest
+    for settings, due in ({}, decided), ({"threshold": 0.5}, likeliest):
+        assert [explained(model, one, **settings)["prediction"]["label"] for one in TEXTS] == due

@@ -318,7 +318,7 @@ def test_a_threshold_and_its_class(boosters):
         (lambda s: {"predictions": "guess"}, "no column 'guess'"),
         (lambda s: {"predictions": len}, "cannot be read as predictions"),
         (lambda s: {"predictions": s, "scale": "probability"}, "on the log-odds scale"),
-        (lambda s: {"predictions": s, "labels": ["a", "b", "c"]}, "there are 2 classes"),
+        (lambda s: {"predictions": s, "labels": ["a", "b", "c"]}, "has 2 classes"),
         (lambda s: {"predictions": s, "positive": "gone"}, "no class 'gone'"),
         (lambda s: {"predictions": s, "scale": "share"}, "some of these are negative"),
         (lambda s: {"predictions": s, "rows": ROWS[:4]}, "4 rows here and 12"),

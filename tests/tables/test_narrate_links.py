@@ -1,6 +1,7 @@
 """Weights on another scale than the predictions."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from narrated import CLASSES, TABLE, narrated
 from pipelines import weights
@@ -102,3 +103,28 @@ def test_one_wrong_prediction_is_not_taken_for_a_link():
     estimates = 4 + SUMS + 9 * (SUMS.max() == SUMS)
     found = saywhy.narrate(WEIGHTS.assign(base=4), predictions=estimates, on_error="record")
     assert [place for place, one in enumerate(found) if one.error] == [SUMS.argmax()]
+
+
+@pytest.mark.parametrize("link", [lambda total: total + 900, np.exp, special.expit])
+@pytest.mark.parametrize("order", [[1, 2, 0], [1, 0, *range(2, 14)]])
+def test_predictions_of_the_same_rows_in_another_order_are_refused_with_no_base(link, order):
+    settings = {"labels": CLASSES["two"], "positive": "leave"} if link is special.expit else {}
+    with pytest.raises(saywhy.SaywhyError, match="but of other rows"):
+        saywhy.narrate(WEIGHTS[: len(order)], predictions=link(SUMS[order]), **settings)
+
+
+def test_the_models_classes_in_another_order_and_case_swap_nothing():
+    chances = pd.DataFrame({"leave": special.expit(-SUMS), "stay": special.expit(SUMS)})
+    found = narrated(WEIGHTS, predictions=chances, labels=["Stay", "Leave"])
+    assert [one["prediction"]["label"] for one in found] == list(
+        np.where(SUMS > 0, "Stay", "Leave")
+    )
+
+
+@pytest.mark.parametrize(
+    ("own", "labels"), [((False, True), None), (("no", "yes"), None), ((0, 1), [1, 2])]
+)
+def test_predictions_that_are_classes(own, labels):
+    decided = 1 * (SUMS > 0)
+    found = narrated(WEIGHTS, predictions=np.take(own, decided), labels=labels, scale="log-odds")
+    assert [one["prediction"]["label"] for one in found] == list(np.take(labels or own, decided))

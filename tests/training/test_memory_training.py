@@ -155,7 +155,7 @@ def test_unseen_words_are_read_as_unknown_and_many_bring_a_warning(finder):
     ("row", "settings", "message"),
     [
         ({"text": "Ana left."}, {}, "learns from rows that have a query"),
-        ({"text": "Ana left.", "query": "?"}, {"labels": ["a", "b"]}, "has the classes 'attic'"),
+        ({"text": "Ana left.", "query": "?"}, {"labels": ["a", "b"]}, "has 4 classes"),
         ({"text": "Ana left.", "query": "?"}, {"threshold": 0.3}, "need two classes"),
         ({"text": "Ana left.", "query": "?"}, {"top": 0}, "'top' cannot be 0"),
     ],

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from saywhy.data.classes import Labels
 from saywhy.errors import ModelError, SettingError, listed, summary
 from saywhy.language import passages
 from saywhy.limits import MOST_SEGMENTS
 from saywhy.sequences.inputs.rows import Row
-from saywhy.sequences.predictor import Labels, Model, Scores
+from saywhy.sequences.predictor import Model, Scores
 
 _ROUNDING = 0.02  # of a sum of probabilities, which may have been computed in half precision
+_MOST_JITTER = 0.005  # of one probability between two runs, for the same reason
 _REMEDY = "Return one list of class probabilities for each row."
 
 
@@ -22,6 +24,7 @@ class FunctionModel(Model):
     labels: Labels | None
     takes_text: bool | None = True  # if None, the first call shows it
     gives_chances: bool = True
+    _jitter: float | None = None
 
     def prepared(self, row: Row) -> Row:
         """A text of one sentence, by its clauses or words."""
@@ -31,6 +34,20 @@ class FunctionModel(Model):
         return replace(row, segments=segments, unit=unit) if len(segments) <= MOST_SEGMENTS else row
 
     def scores(self, rows: Sequence[Row]) -> list[Scores]:
+        """The first call is made twice, to see that the model is not random."""
+        found = self._scored(rows)
+        if self._jitter is None:
+            again = self._scored(rows[::-1])[::-1]
+            self._jitter = max(np.abs(a - b).max() for a, b in zip(found, again, strict=True))
+        if self._jitter > _MOST_JITTER:
+            raise ModelError(
+                "The model scores the same sequence differently each time, so no reason would be "
+                "true of it. Turn off what is random in it, such as dropout, and return the "
+                "scores in the rows' order."
+            )
+        return found
+
+    def _scored(self, rows: Sequence[Row]) -> list[Scores]:
         returned = self._returned(rows)
         try:
             returned = returned.tolist() if hasattr(returned, "tolist") else returned

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from saywhy.data.classes import Labels, named, position
 from saywhy.data.evidence import Prediction
-from saywhy.data.values import Value, stands_for
-from saywhy.errors import ModelError, SettingError, as_threshold, listed, nearest, warn
+from saywhy.data.values import stands_for
+from saywhy.errors import ModelError, SettingError, as_threshold, warn
 from saywhy.sequences.inputs.details import Detail
 from saywhy.sequences.inputs.rows import Row
 from saywhy.sequences.networks.folder import Cut
 
 BATCH = 64
 
-Labels = tuple[Value, ...]
 Scores = NDArray[np.float64]
 
 
@@ -59,7 +59,8 @@ class Predictor:
         positive: Any = None,
         threshold: float | None = None,
     ) -> None:
-        self.model, self._names = model, labels and _renamed(model.labels or (), labels)
+        self.model = model
+        self._names = labels and named(len(model.labels or ()), model.labels, labels)
         if threshold is not None and not model.gives_chances:
             raise SettingError("The model gives no probabilities. Leave 'threshold' out.")
         if cut := model.cut:
@@ -117,12 +118,7 @@ class Predictor:
             )
         if self.positive is None:
             return 1 if len(labels) == 2 else None
-        for place, label in enumerate(labels):
-            if stands_for(self.positive, label):
-                return place
-        raise SettingError(
-            f"The model has no class {self.positive!r}. {nearest(self.positive, labels)}"
-        )
+        return position(self.positive, labels)
 
     def _decide(self, row: Row, scores: Scores) -> Prediction:
         decided, toward, threshold = int(scores.argmax()), self.toward(row), None
@@ -133,20 +129,3 @@ class Predictor:
                 decided = toward if scores[toward] >= threshold else 1 - toward
         label = self.labels(row)[decided]
         return Prediction(label=label, scores=tuple(scores.tolist()), threshold=threshold)
-
-
-def _renamed(own: Labels, names: Labels) -> Labels:
-    """The model's own classes in another order must not swap the outcomes."""
-    spelled, given = ([str(label).casefold() for label in some] for some in (own, names))
-    if names != own and sorted(given) == sorted(spelled):
-        matched = zip(own, (names[given.index(one)] for one in spelled), strict=True)
-        return tuple(label if stands_for(name, label) else name for label, name in matched)
-    words = {label.casefold() for label in own if isinstance(label, str)}
-    moved = (name in words and name != one for name, one in zip(given, spelled, strict=False))
-    if len(names) != len(own) or any(moved):
-        has = f"has the classes {listed(own)}" if own else "picks among choices"
-        raise SettingError(
-            f"The labels are {listed(names)}, but the model {has}. Leave 'labels' out, or give "
-            "one name for each class, in that order."
-        )
-    return names

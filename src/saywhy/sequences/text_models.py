@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
+from saywhy.data.classes import Labels
 from saywhy.errors import ModelError, SettingError
 from saywhy.sequences.functions import FunctionModel
 from saywhy.sequences.inputs.rows import scalar
-from saywhy.sequences.predictor import Labels, Scores
+from saywhy.sequences.predictor import Scores
 
 
 def is_pipeline(model: object) -> bool:
@@ -41,7 +42,7 @@ def of_pipeline(pipeline: Any, labels: Labels | None) -> FunctionModel:
     return FunctionModel(by_name, labels)
 
 
-def of_classifier(model: Any) -> FunctionModel:
+def of_classifier(model: Any, *, has_threshold: bool) -> FunctionModel:
     def by_margins(texts: list[str]) -> Scores:
         """The log-odds of two such scores are the margin itself."""
         margins = model.decision_function(texts)
@@ -56,7 +57,9 @@ def of_classifier(model: Any) -> FunctionModel:
             "The model decides by a threshold of its own. Pass the classifier that it wraps, and "
             "give that 'threshold'."
         )
-    if hasattr(model, "predict_proba"):
+    # An SVM decides by its margin, with which its probabilities may disagree.
+    is_svm = settings.get("probability") is True and hasattr(model, "decision_function")
+    if hasattr(model, "predict_proba") and (has_threshold or not is_svm):
         return FunctionModel(model.predict_proba, labels)
     if not hasattr(model, "decision_function") or settings.get("decision_function_shape") == "ovo":
         raise ModelError(

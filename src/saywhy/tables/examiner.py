@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
+from saywhy.data.classes import Labels
 from saywhy.data.dictionary import Dictionary
 from saywhy.data.evidence import Evidence, Factor, Scale, strongest_first
 from saywhy.data.glossary import Glossary
@@ -45,7 +46,7 @@ class Examiner:
         *,
         glossary: Glossary,
         target: str | None,
-        labels: Sequence[Any] | None,
+        labels: Labels | None,
         positive: Any,
         threshold: float | None,
         id: str | None,
@@ -58,7 +59,7 @@ class Examiner:
             kept = sample(len(table), seed)
             used = (table if kept is None else table.iloc[kept]).reset_index(drop=True)
             self.inputs = Inputs(source, background, used, (id, target), glossary.grouped)
-            inputs, named = self.inputs.of(used), 0 if labels is None else len(labels)
+            inputs, named = self.inputs.of(used), len(labels or ())
             self.model = Model(source, self.inputs, inputs, named, threshold)
         except DataError as error:
             raise BackgroundError(str(error).replace("The table", "The background", 1)) from None

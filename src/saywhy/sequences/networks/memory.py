@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
+from saywhy.data.classes import Labels
 from saywhy.data.trace import Trace
 from saywhy.data.values import Value
 from saywhy.errors import DataError, require_torch, warn
@@ -17,7 +18,7 @@ from saywhy.sequences.inputs.rows import Row, as_records, read_row
 from saywhy.sequences.networks import folder
 from saywhy.sequences.networks.folder import Kind, Settings, Task
 from saywhy.sequences.networks.prompts import UNKNOWN, Vocabulary, batches, require_fit
-from saywhy.sequences.predictor import Labels, Model, Scores
+from saywhy.sequences.predictor import Model, Scores
 
 _DIGITS = 12  # so that a row has the same scores in any batch
 _BATCH = 64, 8_000  # the most prompts, and the most steps with their padding

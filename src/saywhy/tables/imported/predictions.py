@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from saywhy.data.values import Value, stands_for
+from saywhy.data.classes import Labels, named, place_of
+from saywhy.data.values import Value
 from saywhy.errors import PredictionError, SettingError, as_threshold, listed, nearest
 from saywhy.tables.background.profiles import plain
 from saywhy.tables.frames import Floats, Indices
@@ -18,13 +19,11 @@ from saywhy.tables.imported.links import are_probabilities
 PREDICTED = "predicted"  # as `positive`: each row's weights are about its own prediction
 _MOST_CLASSES = 30  # larger whole numbers are amounts
 
-Labels = Sequence[Value] | None
-
 
 class Predictions(NamedTuple):
     """Classes are by their places in `labels`, of which a regression has none."""
 
-    labels: tuple[Value, ...] = ()
+    labels: Labels = ()
     numbers: Floats | None = None  # (rows, outputs): estimates, or each class's probability
     decided: Indices | None = None
     about: Indices | None = None  # the class of each row's one set of weights
@@ -43,7 +42,7 @@ class Predictions(NamedTuple):
 def understood(
     given: Attributions,
     table: pd.DataFrame | None,
-    labels: Labels,
+    labels: Labels | None,
     positive: Any,
     threshold: float | None,
 ) -> Predictions:
@@ -111,7 +110,7 @@ def _estimates(given: Attributions, table: pd.DataFrame | None) -> Predictions:
     return Predictions(numbers=None if table is None else table.to_numpy(dtype=float))
 
 
-def _classes(given: Attributions, table: pd.DataFrame | None, stated: Labels) -> Predictions:
+def _classes(given: Attributions, table: pd.DataFrame | None, stated: Labels | None) -> Predictions:
     count = given.outputs if given.outputs > 1 else len(stated or given.labels or ())
     if table is None:
         return Predictions(_labels(stated, given.labels, count or 2))
@@ -126,17 +125,19 @@ def _classes(given: Attributions, table: pd.DataFrame | None, stated: Labels) ->
             f"There are {count} classes, but the predictions have the shape {table.shape}. "
             + USUAL_PREDICTIONS
         )
-    named = list(table.columns) if others and not are_numbered(table.columns) else None
-    labels = _labels(stated, given.labels or named, numbers.shape[1])
-    if named and _are_same(labels, named):
-        numbers = numbers[:, [_position(label, named) for label in labels]]
+    columns = list(table.columns) if others and not are_numbered(table.columns) else []
+    labels = _labels(stated, given.labels or columns or None, numbers.shape[1])
+    for names in given.labels or labels, labels:  # the columns may have either, in any order
+        if None not in (order := [place_of(name, columns) for name in names]):
+            numbers = numbers[:, np.array(order)]
+            break
     # Margins decide a class, but are no score to tell.
     scores = numbers.clip(0, 1) if are_probabilities(numbers) else None
     return Predictions(labels, scores, numbers.argmax(axis=1))
 
 
 def _from_labels(
-    given: Attributions, cells: list[Value], stated: Labels, count: int
+    given: Attributions, cells: list[Value], stated: Labels | None, count: int
 ) -> Predictions:
     seen = sorted({*cells, *(given.about or ())}, key=lambda one: (isinstance(one, str), one))
     own, count = given.labels, count or max(2, len(seen))
@@ -152,7 +153,11 @@ def _from_labels(
                 "'labels', in the model's order."
             )
     labels = _labels(stated, own, count)
-    places = {label: _position(label, labels, own or ()) for label in set(cells)}
+    # One naming for all, since the labels 1 and 2 may stand for the model's 0 and 1.
+    is_renamed = any(place_of(label, labels) is None for label in set(cells))
+    places = {
+        label: _position(label, own if own and is_renamed else labels) for label in set(cells)
+    }
     return Predictions(labels, decided=np.array([places[cell] for cell in cells]))
 
 
@@ -171,33 +176,19 @@ def _with_threshold(found: Predictions, threshold: float | None) -> Predictions:
     return found._replace(threshold=threshold, decided=decided)
 
 
-def _labels(stated: Labels, own: Labels, count: int) -> tuple[Value, ...]:
-    if stated is not None and (len(stated) != count or len(set(stated) - {None}) < max(count, 2)):
-        raise SettingError(
-            f"The labels are {listed(stated)}, but there are {max(count, 2)} classes. Give one "
-            "distinct label for each class, and none for a regression."
-        )
+def _labels(stated: Labels | None, own: Sequence[Value] | None, count: int) -> Labels:
     if own is not None and len(own) != count:
         raise PredictionError(
             f"The classes are {listed(own)}, and not {count} in all. {USUAL_PREDICTIONS}"
         )
-    # The attributions' own classes in another order must not swap the outcomes.
-    if stated is None or (own is not None and _are_same(stated, own)):
-        return tuple(range(count) if own is None else own)
-    return tuple(stated)
+    return named(count, own, stated)
 
 
 def _position(label: Any, *namings: Sequence[Value]) -> int:
     """By any of several lists of the classes' names, or else by its number."""
-    for names in (*namings, range(len(namings[0]))):
-        for place, name in enumerate(names):
-            if _are_same([label], [name]):
-                return place
-    raise SettingError(
-        f"There is no class {label!r}. {nearest(label, namings[0])} Give all the classes as "
-        "'labels'."
-    )
-
-
-def _are_same(labels: Sequence[Value], others: Sequence[Value]) -> bool:
-    return all(any(stands_for(a, b) or stands_for(b, a) for a in labels) for b in others)
+    if (place := place_of(label, *namings, range(len(namings[0])))) is None:
+        raise SettingError(
+            f"There is no class {label!r}. {nearest(label, namings[0])} Give all the classes as "
+            "'labels'."
+        )
+    return place

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from saywhy.data.classes import Labels, named, place_of, position
 from saywhy.data.evidence import FLAGS, Prediction, Scale
-from saywhy.data.values import Value, stands_for
-from saywhy.errors import ModelError, SettingError, as_threshold, listed, nearest
+from saywhy.data.values import Value
+from saywhy.errors import ModelError, SettingError, as_threshold, listed
 from saywhy.tables.background.profiles import plain
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
@@ -28,7 +29,7 @@ class Decider:
         self,
         model: Model,
         background: Background,
-        labels: Sequence[Any] | None,
+        labels: Labels | None,
         positive: Any,
         threshold: Any,
     ) -> None:
@@ -49,7 +50,7 @@ class Decider:
         is_bare = model.output == "margin" and self._scorer.output != "margin"
         if is_bare and labels is None:
             labels = f"under {threshold:g}", f"{threshold:g} or more"
-        self.labels = self._labels(None if labels is None else [plain(name) for name in labels])
+        self.labels = self._labels(labels)
         own = 1 if self._scorer.positive is None else self.position(self._scorer.positive)
         self.positive = own if positive is None else self.position(positive)
         if is_bare and not self.positive:  # bare points count for whichever class is positive
@@ -91,7 +92,7 @@ class Decider:
             return np.asarray(scores.argmax(axis=1))
         codes, distinct = pd.factorize(predicted)
         own = self._scorer.codes or self._classes or range(scores.shape[1])
-        places = [_place(plain(label), own, self.labels) for label in distinct]
+        places = [place_of(plain(label), own, self.labels) for label in distinct]
         if None in places:
             raise ModelError(
                 f"The model predicts {listed(distinct.tolist())}, and its scores are for "
@@ -136,7 +137,7 @@ class Decider:
             (at for at in range(len(scores)) if at != toward), key=lambda at: scores[at]
         )
 
-    def _labels(self, given: list[Value] | None) -> tuple[Value, ...]:
+    def _labels(self, given: Labels | None) -> Labels:
         width = self._model.width
         if self._classes is not None and len(self._classes) == 1:
             raise ModelError("The model was fitted on one class. Fit it on two or more.")
@@ -145,39 +146,12 @@ class Decider:
                 f"The model has {len(self._classes)} classes but gives {width} scores a row. "
                 "Pass a function that returns one probability for each class."
             )
-        if given is None:
-            return () if width == 1 else tuple(self._classes or range(width))
-        if width == 1 or len(set(given) - {None}) != width or len(given) != width:
-            gives = "one number a row" if width == 1 else f"scores for {width} classes"
-            raise SettingError(
-                f"The labels are {listed(given)}, but the model gives {gives}. "
-                "Give one distinct label for each class, and none for a regression."
-            )
-        # The model's own classes in another order must not swap the outcomes.
-        for names in self._classes, self._scorer.codes:
-            if names and all(any(stands_for(one, name) for one in given) for name in names):
-                return tuple(self._classes or ())
-        by_spelling = {str(label).casefold(): label for label in given}
-        own = [str(label).casefold() for label in self._classes or ()]
-        return tuple(map(by_spelling.get, own) if sorted(own) == sorted(by_spelling) else given)
+        is_own = set(given or ()) == set(self._scorer.codes)
+        return named(0 if width == 1 else width, self._classes, None if is_own else given)
 
     def position(self, label: Any, *others: Sequence[Value]) -> int:
         """Of a class, by any of its names, or by these `others`."""
-        namings = self.labels, self._classes or (), self._scorer.codes, *others
-        if (place := _place(label, *namings)) is None:
-            raise SettingError(f"The model has no class {label!r}. {nearest(label, self.labels)}")
-        return place
-
-
-def _place(label: Any, *namings: Sequence[Value]) -> int | None:
-    """In the first naming that has it."""
-    pairs = (pair for names in namings for pair in enumerate(names))
-    return next((place for place, name in pairs if stands_for(label, name)), None)
-
-
-def require_list(labels: object) -> None:
-    if labels is not None and not pd.api.types.is_list_like(labels):
-        raise SettingError(f"'labels' cannot be {labels!r}. Give a list of the class names.")
+        return position(label, self.labels, self._classes or (), self._scorer.codes, *others)
 
 
 def on_scale(scores: Floats, scale: Scale, model: Model) -> Floats:
