@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 REPEATS = 3
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 class Measure(NamedTuple):

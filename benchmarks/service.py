@@ -15,10 +15,10 @@ from pathlib import Path
 
 import psutil
 import skops.io
+from measuring import ONE_THREAD
 from public_tables import cases
 
 SECONDS, CLIENTS, ROUNDS = 5, 32, 3
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 def request(row: dict) -> bytes:

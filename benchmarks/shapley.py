@@ -21,6 +21,7 @@ from sklearn.pipeline import make_pipeline
 
 import saywhy
 from saywhy.explainer import BATCH
+from saywhy.tables.background.sample import evenly
 
 SAMPLE = 20  # rows that errors are measured on
 REPEATS = 3
@@ -156,7 +157,7 @@ def _estimated(estimate, model, background, rows, calls):
 def _walks(chances, background, row, calls, random):
     """Each in an order of its own, and its reverse."""
     width, credits = len(row), []
-    starts = _evenly(background, calls // (2 * (width - 1)))
+    starts = background[evenly(np.arange(len(background)), calls // (2 * (width - 1)))]
     for some in np.array_split(starts, len(starts) // 50 + 1):
         forward = random.random(some.shape).argsort()
         for steps in forward, width - 1 - forward:
@@ -169,7 +170,7 @@ def _walks(chances, background, row, calls, random):
 def _leverage(chances, background, row, calls, random):
     """As Musco and Witter give it, but with one background row for a pair: all 100 would cost
     a hundred calls for each coalition."""
-    width, donors = len(row), _evenly(background, calls // 2)
+    width, donors = len(row), background[evenly(np.arange(len(background)), calls // 2)]
     sizes = random.integers(1, width, (len(donors), 1))
     is_own, end = random.random(donors.shape).argsort() < sizes, chances(row)
     gains = (chances(np.where(is_own, row, donors)) - chances(np.where(is_own, donors, row))) / 2
@@ -177,10 +178,6 @@ def _leverage(chances, background, row, calls, random):
     roots = 1 / np.sqrt(sizes * (width - sizes))
     fitted = np.linalg.lstsq(roots * (is_own - sizes / width), roots[:, 0] * gains, 1e-9)[0]
     return fitted + (end - chances(background).mean()) / width
-
-
-def _evenly(rows, count):
-    return rows[((np.arange(count) + 0.5) * len(rows) / count).astype(int)]
 
 
 if __name__ == "__main__":

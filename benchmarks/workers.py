@@ -14,13 +14,13 @@ from pathlib import Path
 import dask.dataframe as dd
 import pyarrow.parquet as pq
 import skops.io
+from measuring import ONE_THREAD
 from workloads import like, telco
 
 import saywhy
 from saywhy.execution import cluster
 
 ROWS, PARTS, WARMING = 32_768, 32, 4
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 def command(folder: Path, workers: int) -> tuple[float, float]:

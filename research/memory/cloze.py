@@ -65,15 +65,15 @@ def _measure(subject: Subject, stories: Rows) -> Figures:
         "accuracy": {name: np.mean(found == truth) for name, found in given.items()},
         "same answer": {name: np.mean(found == whole) for name, found in given.items()},
         "scored": len(scored),
-        "premises": _premises(model, [rows[n] for n in scored], same[scored])
-        if len(scored)
-        else {},
+        "premises": _premises(model, [rows[n] for n in scored], whole[scored], same[scored]),
     }
 
 
-def _premises(model: NetworkModel, rows: list[Row], same: np.ndarray) -> Figures:
+def _premises(model: NetworkModel, rows: list[Row], whole: np.ndarray, same: np.ndarray) -> Figures:
     """How often each choice of premise, given alone, leads to the whole story's answer."""
-    traces = list(model.traces(rows, answers(model, rows).tolist()))
+    if not rows:
+        return {}
+    traces = list(model.traces(rows, whole.tolist()))
     orders = {name: [ranking(one.counts(top)) for one in traces] for name, top in TOPS.items()}
     ranked = {name: np.take_along_axis(same, np.array(own), 1) for name, own in orders.items()}
     return {

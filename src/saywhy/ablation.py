@@ -70,10 +70,8 @@ class _Text:
         return masks
 
     def fitted(self) -> Floats:
-        kept, scores = (
-            self.masks.astype(float),
-            np.round(self.scores, 5),
-        )  # batches change the last bits
+        kept = self.masks.astype(float)
+        scores = np.round(self.scores, 5)  # batches change the last bits
         if not np.ptp(scores):
             return np.zeros(self._count)
         with warnings.catch_warnings():

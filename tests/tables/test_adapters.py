@@ -20,9 +20,10 @@ from scipy.special import expit, softmax
 from sklearn import ensemble, linear_model
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.svm import OneClassSVM
+from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import saywhy
 
@@ -113,6 +114,23 @@ def detector(estimator):
     return Case(model, lambda rows: -model.decision_function(rows), "shapley", NUMBERS)
 
 
+def union():
+    numbers = make_union(StandardScaler(), MinMaxScaler())
+    model = make_pipeline(numbers, linear_model.LogisticRegression()).fit(FITTING[NUMBERS], TWO)
+    return Case(model, model.predict_proba, "exact", NUMBERS)
+
+
+def bare(loss, answers, kind, method="exact"):
+    model = catboost.CatBoost(QUIET | {"loss_function": loss}).fit(FITTING[NUMBERS], answers)
+    return Case(model, lambda rows: model.predict(rows, prediction_type=kind), method, NUMBERS)
+
+
+def ordered():
+    results = OrderedModel(THREE, TABLE[NUMBERS], distr="logit").fit(disp=0, maxiter=2000)
+    results._results.params[2] = 0
+    return Case(results, lambda rows: np.asarray(results.predict(rows)), "shapley", NUMBERS)
+
+
 def function(rows):
     return expit(torch.tensor((rows["age"] / 15 - rows["net income"] / 25_000).to_numpy()))
 
@@ -131,6 +149,7 @@ CASES = {
     "calibrated": lambda: encoded(
         linear_model.RidgeClassifier(), TWO, "shapley", CalibratedClassifierCV
     ),
+    "union": union,
     "histograms": lambda: native(ensemble.HistGradientBoostingRegressor(max_iter=8), AMOUNT),
     "LightGBM": lambda: native(lightgbm.LGBMClassifier(**TREES), TWO),
     "LightGBM booster": lambda: native(
@@ -156,6 +175,10 @@ CASES = {
     "CatBoost counts": lambda: native(
         cat(catboost.CatBoostRegressor, loss_function="Poisson"), THREE, "shapley"
     ),
+    "bare CatBoost": lambda: bare("Logloss", TWO, "Probability"),
+    "bare CatBoost regression": lambda: bare("RMSE", AMOUNT, "RawFormulaVal"),
+    "bare CatBoost counts": lambda: bare("Poisson", THREE, "Exponent", "shapley"),
+    "ordered logit": ordered,
     "Logit": with_constant,
     "logit formula": lambda: formula(smf.logit, TWO),
     "probit formula": lambda: formula(smf.probit, TWO, "shapley"),

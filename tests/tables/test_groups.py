@@ -204,3 +204,23 @@ def test_a_glossary_of_one_hot_columns_holds_for_their_categories():
         record(
             model, FLAGS, row, labels=labels, glossary={"features": {"plan_pro": {"change": "up"}}}
         )
+
+
+@pytest.mark.parametrize(
+    ("columns", "group"),
+    [
+        (["latitude", "longitude", "age"], "location"),
+        (["homeLat", "homeLng", "age"], "homelocation"),
+        (["lat", "lon", "location"], "coordinates"),
+    ],
+)
+def test_a_latitude_and_its_longitude_are_one_factor_in_a_text_and_in_the_story(columns, group):
+    table = pd.DataFrame(np.random.default_rng(0).uniform(10, 50, (60, 3)), columns=columns)
+    explainer = saywhy.Explainer(lambda rows: rows @ [3, 2, 1], table)
+    [one], [story] = explainer.explain(table[:1]), explainer.describe()
+    parts = (table.iloc[0] - table.mean()) * [3, 2, 1]
+    due = {group: parts.iloc[:2].sum(), columns[2]: parts.iloc[2]}
+    assert weights(one.to_dict()) == pytest.approx(due)
+    strongest = story.to_dict()["factors"][0]
+    assert (strongest["name"], strongest["columns"]) == (group, columns[:2])
+    assert saywhy.check(story.text, story).status == "supported"

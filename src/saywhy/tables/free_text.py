@@ -12,7 +12,7 @@ from saywhy.language.passages import finer, sentences
 from saywhy.language.words import LONGEST_QUOTE
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats
-from saywhy.tables.mixtures import swapped
+from saywhy.tables.mixtures import changed
 
 _NOTICEABLE = 0.1  # of the factor's weight
 
@@ -45,15 +45,16 @@ def _passages(
     told: Sequence[tuple[int, Factor]], rows: pd.DataFrame, examiner: Examiner, output: Output
 ) -> list[str]:
     """Of one column. It is "" where no part counts the factor's way."""
-    column = rows.columns[examiner.names.index(told[0][1].name)]
+    place = examiner.names.index(told[0][1].name)
+    column = rows.columns[place]
     rows = rows.astype({column: object}) if rows[column].dtype == "category" else rows
     texts = [str(factor.value) for _, factor in told]
     parts = [own if own[1:] else finer(own[0])[0] for own in map(sentences, texts)]
 
     def score(asked: Sequence[tuple[int, str]]) -> list[float]:
-        cells = pd.DataFrame({column: [text for _, text in asked]}, dtype=rows[column].dtype)
+        cells = pd.Series([text for _, text in asked], dtype=rows[column].dtype)
         at = np.array([told[nth][0] for nth, _ in asked])
-        scores = swapped(examiner.model.scores, rows, at, cells, np.arange(len(at)))
+        scores = examiner.model.scores(changed(rows, at, {place: (cells, np.arange(len(at)))}))
         signs = (np.sign(told[nth][1].weight) for nth, _ in asked)
         return [sign * output(row, one) for sign, row, one in zip(signs, at, scores, strict=True)]
 

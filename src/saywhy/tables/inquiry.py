@@ -69,7 +69,7 @@ class Inquiry:
 def attributor(method: str, examiner: Examiner, reference: Background) -> Attributor:
     if method == "lime":
         return Lime(examiner.model, reference, examiner.seed)
-    sampled = SampledShapley(examiner.model, reference, examiner.seed)
+    sampled = SampledShapley(examiner.model, reference, examiner.lineage, examiner.seed)
     if method == "shapley":
         return sampled
     return exact_or(sampled, examiner.model, reference, examiner.lineage)

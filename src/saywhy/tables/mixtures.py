@@ -145,29 +145,6 @@ def changed(
     return frame
 
 
-def with_each(
-    score: Callable[[pd.DataFrame], Floats], rows: pd.DataFrame, donors: pd.DataFrame
-) -> Floats:
-    """(rows, donors, outputs): the scores when a row takes all the columns that a donor has."""
-    row, donor = np.indices((len(rows), len(donors))).reshape(2, -1)
-    return swapped(score, rows, row, donors, donor).reshape(len(rows), len(donors), -1)
-
-
-def swapped(
-    score: Callable[[pd.DataFrame], Floats],
-    rows: pd.DataFrame,
-    row: Indices,
-    donors: pd.DataFrame,
-    donor: Indices,
-) -> Floats:
-    """The same for the pairs that `row` and `donor` give."""
-    columns, size = rows.columns.get_indexer(donors.columns), CELLS_PER_CALL // rows.shape[1]
-    own = dict(zip(columns.tolist(), (cells for _, cells in donors.items()), strict=True))
-    parts = (np.s_[first : first + size] for first in range(0, len(row), size))
-    mixed = (changed(rows, row[p], {at: (c, donor[p]) for at, c in own.items()}) for p in parts)
-    return np.vstack(list(map(score, mixed)))
-
-
 def taken(table: pd.DataFrame, sources: Indices) -> pd.DataFrame:
     """`sources[i, j]` is the row that cell (i, j) comes from."""
     kind, *others = set(table.dtypes)

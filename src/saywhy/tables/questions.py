@@ -61,10 +61,8 @@ def differences(
             unseen=tuple(name for name, (_, _, is_unseen) in differing.items() if is_unseen),
             outside={name: side for name, side in (outside or {}).items() if name in differing},
         )
-        sides, shared = (
-            decider.sides(own, decided, attribution.scale, before),
-            {*examiner.names} - {*differing},
-        )
+        sides = decider.sides(own, decided, attribution.scale, before)
+        shared = {*examiner.names} - {*differing}
         one = examiner.evidence(own, decided, attribution, sides, cells, background, shared)
         found.append(replace(one, kind="what_if" if changes else "comparison", other=other))
     return found

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from saywhy.data.evidence import MOST_REASONS
 from saywhy.tables.attribution.walks import Walker, rounds
 from saywhy.tables.attribution.weights import Attribution, sampled
 from saywhy.tables.background.sample import Background
@@ -18,16 +19,13 @@ _PROBED = 8  # one start in so many is walked again, to measure the noise
 
 
 class SettledShapley:
-    def __init__(self, model: Model, background: Background, sums: Floats, count: int) -> None:
-        """`sums` takes (factors, outputs) to reasons, of which the first `count` are told."""
-        self._scale, self._background, self._sums, self._count = (
-            model.output,
-            background,
-            sums,
-            count,
-        )
+    def __init__(
+        self, model: Model, background: Background, lineage: Lineage, sums: Floats
+    ) -> None:
+        """`sums` takes (factors, outputs) to reasons."""
+        self._scale, self._background, self._sums = model.output, background, sums
         self._rounds = rounds(background, background.groups.by_name, SEED, MOST_ROUNDS)
-        self._mixer = Mixer(model, background.reference, Lineage(model, background.table))
+        self._mixer = Mixer(model, background.reference, lineage)
 
     def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
         walker = Walker(self._mixer, rows, self._background.groups.owners)
@@ -46,6 +44,6 @@ class SettledShapley:
 
     def _is_sure(self, weights: Floats, noise: Floats) -> bool:
         reasons = np.tensordot(weights, self._sums, 2)
-        top = np.argsort(-reasons.round(12), kind="stable")[: self._count + 1]
+        top = np.argsort(-reasons.round(12), kind="stable")[: MOST_REASONS + 1]
         errors = np.sqrt((np.diff(noise[:, top]) ** 2).mean(axis=0))
         return bool(((-np.diff(reasons[top]) >= SURE * errors) | (reasons[top[:-1]] <= 0)).all())

@@ -27,9 +27,9 @@ _TRIAL_ROWS, _PROBED = 10, 12  # one start in so many is tried
 
 
 class SampledShapley:
-    def __init__(self, model: Model, background: Background, seed: int) -> None:
+    def __init__(self, model: Model, background: Background, lineage: Lineage, seed: int) -> None:
         self._model, self._background, self._seed = model, background, seed
-        self._mixer = Mixer(model, background.reference, Lineage(model, background.table))
+        self._mixer = Mixer(model, background.reference, lineage)
 
     def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]:
         if not self._leverage:

@@ -43,9 +43,9 @@ def amended(
     found: list[Attribution], wrong: Indices, by: Attributor, rows: pd.DataFrame, scores: Floats
 ) -> list[Attribution]:
     """With the `wrong` rows weighed by another method."""
-    others = (
-        dict(zip(wrong, by(rows.iloc[wrong], scores[wrong]), strict=True)) if len(wrong) else {}
-    )
+    if not len(wrong):
+        return found
+    others = dict(zip(wrong, by(rows.iloc[wrong], scores[wrong]), strict=True))
     return [others.get(at, one) for at, one in enumerate(found)]
 
 

@@ -53,6 +53,12 @@ def plain_values(cells: "pd.Series[Any]") -> list[Value]:
     return list(map(plain, cells.array))
 
 
+def shares_below(ordered: Floats, places: Floats) -> Floats:
+    """Of the `ordered` numbers, counting half of those that are equal. NaN stays NaN."""
+    counts = sum(np.searchsorted(ordered, places, side) for side in ("left", "right"))
+    return np.where(np.isnan(places), np.nan, counts / (2 * len(ordered) or 1))
+
+
 def as_id(cell: Any) -> str:
     value = plain(cell)
     # One gap, or a row taken as a Series, turns a column of whole numbers into floats.
@@ -105,14 +111,8 @@ class Profile:
         if not len(self.positions):
             return [None] * len(cells)
         places = self.places(cells)
-        shares = self.shares(places).round(4)
+        shares = shares_below(self.positions, places).round(4)
         return list(np.where(np.isnan(places), None, shares).tolist())  # type: ignore[call-overload]
-
-    def shares(self, places: Floats) -> Floats:
-        below = np.searchsorted(self.positions, places, "left")
-        return (below + np.searchsorted(self.positions, places, "right")) / (
-            2 * len(self.positions)
-        )
 
     @cached_property
     def mean(self) -> float | None:
@@ -165,10 +165,8 @@ class Profile:
             codes, distinct = self.recorded(cells).factorize()
             bins = self.categories.get_indexer(pd.Index(distinct, dtype=object)) + 2
             return np.append(bins, 0).take(codes)
-        finite, places = (
-            np.nan_to_num(self.positions, posinf=1e300, neginf=-1e300),
-            self.places(cells),
-        )
+        finite = np.nan_to_num(self.positions, posinf=1e300, neginf=-1e300)
+        places = self.places(cells)
         quartiles = np.unique(np.percentile(finite, [25, 50, 75]))
         return np.where(np.isnan(places), 0, np.searchsorted(quartiles, places) + 2)
 

@@ -13,7 +13,7 @@ from saywhy.data.evidence import Comparison, Evidence, Factor, strongest_first
 from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value
 from saywhy.errors import AttributionError, SaywhyError
-from saywhy.tables.background.profiles import Profile
+from saywhy.tables.background.profiles import Profile, shares_below
 from saywhy.tables.frames import Floats
 from saywhy.tables.groups import Groups
 from saywhy.tables.imported.outcomes import Outcomes
@@ -91,11 +91,11 @@ def _comparisons(places: Floats, weights: Floats, usual: Profile) -> list[Compar
     found = np.full(len(places), "none", dtype=object)
     known = np.flatnonzero(np.isfinite(places + weights))
     median = usual.positions[(len(usual.positions) - 1) // 2]
-    shares = usual.shares(places)
+    shares = shares_below(usual.positions, places)
     for kind, value in ("mean", usual.mean), ("typical", median):  # the last that holds is told
         if value is None or len(known) < FEWEST:
             continue
-        distances = np.abs(shares - usual.shares(np.array([value])))
+        distances = np.abs(shares - shares_below(usual.positions, np.array([value])))
         near = known[np.lexsort([weights[known], places[known], distances[known]])]  # in any order
         near = near[: np.clip(len(known) // 10, FEWEST, MOST)]
         if distances[near].max() <= NEAR:

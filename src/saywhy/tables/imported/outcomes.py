@@ -190,11 +190,8 @@ def _implied(given: Attributions, predicted: Predictions) -> Indices | None:
 
 def _of_classes(given: Attributions, predicted: Predictions, row: int) -> tuple[Evidence, Floats]:
     """With the weights turned toward the positive class of two, or the predicted one of more."""
-    labels, is_binary, is_chance = (
-        predicted.labels,
-        predicted.is_binary,
-        given.scale == "probability",
-    )
+    labels, is_binary = predicted.labels, predicted.is_binary
+    is_chance = given.scale == "probability"
     scores, decided, about = (
         None if each is None else each[row]
         for each in (predicted.numbers, predicted.decided, predicted.about)

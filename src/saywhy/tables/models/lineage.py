@@ -113,7 +113,8 @@ def _probe(table: pd.DataFrame, categories: Categories, size: int) -> pd.DataFra
 
 def like(known: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     """Rows of the background, with the further categories that `rows` may have."""
-    return known.astype(rows.select_dtypes("category").dtypes.to_dict())
+    kinds = zip(rows.dtypes.items(), known.dtypes, strict=True)
+    return known.astype({n: kind for (n, kind), own in kinds if kind == "category" and kind != own})
 
 
 def _comparable(matrix: Any) -> Any:

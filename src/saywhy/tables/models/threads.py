@@ -5,18 +5,15 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from sklearn import ensemble, svm
+from sklearn import svm
 from sklearn.utils.parallel import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
 from saywhy.tables.models.pipelines import steps_of
+from saywhy.tables.trees.readers.sklearn import AVERAGED
 
 _FEWEST_ROWS = 2_000  # that repay starting a thread
-_SERIAL = (
-    *(svm.SVC, svm.SVR, svm.NuSVC, svm.NuSVR),
-    *(ensemble.RandomForestClassifier, ensemble.RandomForestRegressor),
-    *(ensemble.ExtraTreesClassifier, ensemble.ExtraTreesRegressor),
-)
+_SERIAL = svm.SVC, svm.SVR, svm.NuSVC, svm.NuSVR, *AVERAGED
 
 
 def is_serial(model: Any) -> bool:

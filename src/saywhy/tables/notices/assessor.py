@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from saywhy.data.evidence import MOST_REASONS, Evidence, Factor, Goal, Reference
+from saywhy.data.evidence import Evidence, Factor, Goal, Reference
 from saywhy.errors import BackgroundError, GlossaryError, SettingError, listed, nearest
 from saywhy.tables.attribution.exact import exact_or
 from saywhy.tables.attribution.scorecards import additive_or
@@ -38,7 +38,7 @@ class Assessor:
         background = examiner.background.narrowed(rows, STARTS)
         average = decider.average(background.mean, decider.positive)
         self._reference = Reference(name=reference, rows=len(rows), average=average)
-        sampled = SettledShapley(model, background, _sums(examiner, adverse), MOST_REASONS)
+        sampled = SettledShapley(model, background, examiner.lineage, _sums(examiner, adverse))
         if (attribute := exact_or(sampled, model, background, examiner.lineage)) is sampled:
             attribute = additive_or(sampled, model, background)
         approval = Goal(label=examiner.labels[1 - adverse])

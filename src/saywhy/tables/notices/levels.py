@@ -5,16 +5,18 @@ reference's values on the other side would have helped. A date is set beside the
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
 from saywhy.data.evidence import Comparison, Evidence, Factor
+from saywhy.data.memo import Memo
 from saywhy.tables.background.sample import Background, evenly
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.mixtures import swapped, with_each
+from saywhy.tables.mixtures import changed
 
 Level = tuple[Comparison, float | None]  # what a value is set beside, and the mean if it is that
 
@@ -30,7 +32,7 @@ class Levels:
     def __init__(self, examiner: Examiner, reference: Background, side: int) -> None:
         """`side` is 1 if a higher score is adverse."""
         self._examiner, self._reference, self._side = examiner, reference, side
-        self._holds_codes = {name: self._are_codes(name) for name in examiner.names}
+        self._holds_codes = Memo(self._are_codes)
 
     def __call__(self, found: Sequence[Evidence], rows: pd.DataFrame) -> list[Evidence]:
         told: dict[str, dict[int, Factor]] = defaultdict(dict)
@@ -57,12 +59,17 @@ class Levels:
             return [_NO_LEVEL] * len(rows)
         centre = known[(len(known) - 1) // 2] if profile.kind == "date" else known.mean()
         level: Level = ("typical", None) if profile.kind == "date" else ("mean", float(centre))
-        donor = np.concatenate([_beyond(value, centre, places) for value in values])
-        row = np.arange(len(rows)).repeat(DONORS)
-        scores = swapped(self._examiner.model.scores, rows, row, cells.to_frame(), donor)
-        after = self._examiner.decider.score(scores).reshape(-1, DONORS).mean(axis=1)
+        donors = np.array([_beyond(value, centre, places) for value in values])
+        after = self._scores(rows, cells, donors).mean(axis=1)
         helps = (self._side * (before - after) > 1e-9 * np.abs(after)) & (values != centre)
         return [level if is_so else _NO_LEVEL for is_so in helps]
+
+    def _scores(self, rows: pd.DataFrame, cells: "pd.Series[Any]", donors: Indices) -> Floats:
+        """(rows, donors): when each row takes each of its donors' `cells`."""
+        examiner, copies = self._examiner, np.arange(len(rows)).repeat(donors.shape[1])
+        changes = {examiner.names.index(str(cells.name)): (cells, donors.ravel())}
+        scores = examiner.model.scores(changed(rows, copies, changes))
+        return examiner.decider.score(scores).reshape(donors.shape)
 
     def _has_level(self, factor: Factor) -> bool:
         """A few whole numbers, such as of late payments, are an amount unless they are codes."""
@@ -83,12 +90,10 @@ class Levels:
         distinct = np.unique(profile.positions[np.isfinite(profile.positions)])
         if profile.kind != "number" or (distinct % 1).any() or not 3 < len(distinct) <= MOST_CODES:
             return False
-        donors = cells.iloc[(profile.places(cells) == distinct[:, None]).argmax(axis=1)].to_frame()
-        scores = with_each(model.scores, background.reference, donors)
-        means = self._examiner.decider.score(scores).mean(axis=0)
-        return bool(
-            np.abs(np.diff(means)).sum() > JAGGED * np.ptp(means) + 1e-9 * np.abs(means).max()
-        )
+        firsts, rows = (profile.places(cells) == distinct[:, None]).argmax(1), background.reference
+        means = self._scores(rows, cells, np.tile(firsts, (len(rows), 1))).mean(axis=0)
+        travelled = np.abs(np.diff(means)).sum()
+        return bool(travelled > JAGGED * np.ptp(means) + 1e-9 * np.abs(means).max())
 
 
 def _beyond(value: float, centre: float, places: Floats) -> Indices:

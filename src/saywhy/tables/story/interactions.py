@@ -66,10 +66,8 @@ def _both_ways(
                 outputs=(tuple(outputs[0].tolist()), tuple(outputs[1].tolist())),
                 share=share,
             )
-            size, is_on_category = (
-                abs(crossed.mean()) / sway,
-                not len(background.profiles[on].positions),
-            )
+            size = abs(crossed.mean()) / sway
+            is_on_category = not len(background.profiles[on].positions)
             yield _Found(round(size, 6), is_on_category, round(difference, 6), found)
 
 

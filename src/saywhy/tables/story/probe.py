@@ -9,7 +9,7 @@ from saywhy.data.values import Value
 from saywhy.tables.background.sample import evenly
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats, Indices
-from saywhy.tables.mixtures import Mixer, with_each
+from saywhy.tables.mixtures import Mixer
 
 MOST_ROWS, FEWEST_ROWS = 500, 30
 _CELLS = 20_000_000  # for one value of every column, which bounds the rows of a wide table
@@ -37,8 +37,8 @@ class Probe:
         count = min(max(_CELLS // width**2, FEWEST_ROWS), MOST_ROWS, len(scores))
         chosen = evenly(self._by_score, count)
         self.outputs = self.of(scores[chosen])
-        self._model, self._cases = examiner.model, self.background.table.iloc[chosen]
-        self._mixer = Mixer(self._model, self._cases.reset_index(drop=True), examiner.lineage)
+        cases = self.background.table.iloc[chosen].reset_index(drop=True)
+        self._mixer = Mixer(examiner.model, cases, examiner.lineage)
 
     def of(self, scores: Floats) -> Floats:
         """Along the last axis, the numbers that the story tells."""
@@ -50,10 +50,7 @@ class Probe:
 
     def given(self, columns: list[int], givers: pd.DataFrame, every: int = 1) -> Floats:
         """(cases, givers, outputs): when each case has each giver's values in these columns."""
-        if not self._model.source.steps:  # no transformer to spare, and whole rows copy quicker
-            own = givers.iloc[:, columns]
-            return self.of(with_each(self._model.scores, self._cases.iloc[::every], own))
-        cases = np.arange(0, len(self._cases), every)
+        cases = np.arange(0, len(self.outputs), every)
         keeps = ~np.isin(np.arange(givers.shape[1]), columns)
         mix = self._mixer.of(givers.reset_index(drop=True))
         return self.of(mix(np.arange(len(givers))[None], cases[:, None], keeps[None, None]))

@@ -22,11 +22,8 @@ class LeafMasks:
     """`owners` gives the player of each of the estimator's columns. Only the last output counts."""
 
     def __init__(self, forest: Forest, owners: Indices, players: int) -> None:
-        self._numbers, self._players, self._trees = (
-            forest.numbers,
-            players,
-            trees_of(forest, owners),
-        )
+        self._numbers, self._players = forest.numbers, players
+        self._trees = trees_of(forest, owners)
         self._leaves = np.flatnonzero(self._trees.leaf_parents >= 0)
         # Each tree has words of its own, so that a word holds at most one leaf that is reached.
         counts = np.bincount(tree_of(self._trees, self._leaves))

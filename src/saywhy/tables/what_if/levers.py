@@ -14,7 +14,7 @@ from saywhy.data.glossary import Feature, Glossary
 from saywhy.data.values import Value, as_date
 from saywhy.errors import GlossaryError, listed
 from saywhy.language.numbers import rounded
-from saywhy.tables.background.profiles import Profile
+from saywhy.tables.background.profiles import Profile, shares_below
 from saywhy.tables.background.sample import Background
 from saywhy.tables.frames import Floats, Indices
 
@@ -46,8 +46,7 @@ class Lever:
 
     def shares(self, places: Floats) -> Floats:
         """Of the background below each place, so that all columns measure distance alike."""
-        counts = sum(np.searchsorted(self.scale, places, side) for side in ("left", "right"))
-        return np.where(np.isnan(places), np.nan, counts / (2 * len(self.scale) or 1))
+        return shares_below(self.scale, places)
 
     @cached_property
     def are_rare(self) -> Truths:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn import ensemble, tree
+from sklearn import ensemble
 from sklearn.base import ClusterMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction import DictVectorizer
@@ -18,16 +18,12 @@ from saywhy.tables import trees
 from saywhy.tables.models import pipelines
 from saywhy.tables.models.adapter import Adapter, Linear, Output, usual_link
 from saywhy.tables.models.threads import in_threads, is_serial
+from saywhy.tables.trees.readers.sklearn import AVERAGED, SINGLE, TREES
 
 METHODS: dict[Output | None, str] = {"probability": "predict_proba", "margin": "decision_function"}
 
 _PLAIN = "sklearn", "lightgbm", "xgboost"
-_AVERAGED = tree.BaseDecisionTree, ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier
-_TREES = (
-    *(*_AVERAGED, ensemble.RandomForestRegressor, ensemble.ExtraTreesRegressor),
-    *(ensemble.GradientBoostingClassifier, ensemble.GradientBoostingRegressor),
-    *(ensemble.HistGradientBoostingClassifier, ensemble.HistGradientBoostingRegressor),
-)
+_AVERAGED = *SINGLE, *AVERAGED
 
 
 class Estimator(Adapter):
@@ -39,7 +35,7 @@ class Estimator(Adapter):
         names = getattr(model, "feature_names_in_", None)
         self.names = None if names is None else list(map(str, names))
         self.width = getattr(model, "n_features_in_", None)
-        self.gap, self.is_trees = getattr(model, "missing_values", None), isinstance(model, _TREES)
+        self.gap, self.is_trees = getattr(model, "missing_values", None), isinstance(model, TREES)
         if hasattr(model, "predict_proba"):
             self.output = "probability"
         if hasattr(model, "classes_"):

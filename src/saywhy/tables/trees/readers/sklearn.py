@@ -21,6 +21,7 @@ AVERAGED = (
 )
 BOOSTED = (ensemble.GradientBoostingClassifier, ensemble.GradientBoostingRegressor)
 BINNED = (ensemble.HistGradientBoostingClassifier, ensemble.HistGradientBoostingRegressor)
+TREES = *SINGLE, *AVERAGED, *BOOSTED, *BINNED
 
 
 def of_sklearn(model: Any) -> Forest | None:
