@@ -1,8 +1,5 @@
 """Weights on models whose answers are known, and beside shap and lime."""
 
-from threading import get_ident
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,7 +24,7 @@ import saywhy
 from saywhy.tables.attribution import lime
 from saywhy.tables.mixtures import Mixer
 from saywhy.tables.model_check import judged
-from saywhy.tables.models import lineage, threads
+from saywhy.tables.models import lineage
 from saywhy.tables.models.lineage import Lineage
 
 pytestmark = pytest.mark.slow
@@ -229,17 +226,6 @@ def test_a_state_that_several_walks_pass_is_scored_once():
 
     records(counted, table, table[:3], reasons=1)
     assert max(sizes[4:]) <= 2**5
-
-
-def test_an_svm_has_the_same_weights_on_any_number_of_threads(numbers, monkeypatch):
-    model = SVC().fit(numbers, additive(numbers) > 1)
-    alone, used = records(model, numbers, numbers[:8]), set()
-    margins = model._decision_function
-    monkeypatch.setattr(threads, "_openmp", lambda: [SimpleNamespace(num_threads=2)])
-    monkeypatch.setattr(model, "_decision_function", lambda x: used.add(get_ident()) or margins(x))
-    assert records(model, numbers, numbers[:8]) == alone
-    assert len(used) > 1
-    assert not threads.is_serial(RandomForestClassifier(n_jobs=2))
 
 
 def test_the_seed_drives_the_sampling(numbers):

@@ -16,14 +16,11 @@ from saywhy.data.evidence import FLAGS
 from saywhy.errors import ModelError
 from saywhy.tables import trees
 from saywhy.tables.models import pipelines
-from saywhy.tables.models.adapter import Adapter, Linear, Output, usual_link
-from saywhy.tables.models.threads import in_threads, is_serial
-from saywhy.tables.trees.readers.sklearn import AVERAGED, SINGLE, TREES
+from saywhy.tables.models.adapter import Adapter, Linear, usual_link
+from saywhy.tables.trees.readers.sklearn import AVERAGED, TREES
 
-METHODS: dict[Output | None, str] = {"probability": "predict_proba", "margin": "decision_function"}
-
+_METHODS: dict[Any, str] = {"probability": "predict_proba", "margin": "decision_function"}
 _PLAIN = "sklearn", "lightgbm", "xgboost"
-_AVERAGED = *SINGLE, *AVERAGED
 
 
 class Estimator(Adapter):
@@ -40,14 +37,14 @@ class Estimator(Adapter):
             self.output = "probability"
         if hasattr(model, "classes_"):
             self.classes, self.output = list(model.classes_), self.output or "margin"
-        if self.output and not (isinstance(model, _AVERAGED) and is_stock(model, "sklearn")):
+        if self.output and not (isinstance(model, AVERAGED) and is_stock(model, "sklearn")):
             self.decisions = getattr(model, "predict", None)
         # A class of the user's own may decide as it likes, and an SVM by its margin.
         is_plain = type(last).__module__.startswith(_PLAIN) and not hasattr(last, "support_")
         usual = 0.0 if self.output == "margin" else 0.5 if is_plain else None
         self.threshold, self.positive = pipelines.own_threshold(model) or (usual, None)
         if getattr(model, "loss", None) not in ("modified_huber", "poisson", "gamma"):
-            self.link = "identity" if isinstance(model, _AVERAGED) else usual_link(self.output)
+            self.link = "identity" if isinstance(model, AVERAGED) else usual_link(self.output)
 
     def require_scores(self) -> None:
         last, kind = pipelines.steps_of(self.model)[-1], type(self.model).__name__
@@ -71,8 +68,7 @@ class Estimator(Adapter):
             )
 
     def scores(self, inputs: Any) -> Any:
-        method = getattr(self.model, METHODS.get(self.output, "predict"))
-        return in_threads(method, inputs) if is_serial(self.model) else method(inputs)
+        return getattr(self.model, _METHODS.get(self.output, "predict"))(inputs)
 
     def contained(self, table: pd.DataFrame) -> Any:
         if isinstance(self.model, DictVectorizer):

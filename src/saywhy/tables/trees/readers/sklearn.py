@@ -5,15 +5,14 @@ from typing import Any
 
 import numpy as np
 from sklearn import ensemble, tree
-from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.trees.forest import Forest, Tree, joined
 from saywhy.tables.trees.readers.numbers import as_floats, set_bits
 
-SINGLE = (tree.DecisionTreeClassifier, tree.DecisionTreeRegressor)  # and so the extra trees
 AVERAGED = (
+    tree.BaseDecisionTree,  # of one
     ensemble.RandomForestClassifier,
     ensemble.RandomForestRegressor,
     ensemble.ExtraTreesClassifier,
@@ -21,7 +20,7 @@ AVERAGED = (
 )
 BOOSTED = (ensemble.GradientBoostingClassifier, ensemble.GradientBoostingRegressor)
 BINNED = (ensemble.HistGradientBoostingClassifier, ensemble.HistGradientBoostingRegressor)
-TREES = *SINGLE, *AVERAGED, *BOOSTED, *BINNED
+TREES = *AVERAGED, *BOOSTED, *BINNED
 
 
 def of_sklearn(model: Any) -> Forest | None:
@@ -30,10 +29,8 @@ def of_sklearn(model: Any) -> Forest | None:
     if isinstance(model, BOOSTED) and _starts_constant(model):
         scale = model.learning_rate * (2 if model.loss == "exponential" else 1)
         trees = (_tree(one, scale, at[1]) for at, one in np.ndenumerate(model.estimators_))
-    elif isinstance(model, SINGLE + AVERAGED):
-        if is_classifier(model) and model.n_outputs_ > 1:
-            return None
-        members = [model] if isinstance(model, SINGLE) else model.estimators_
+    elif isinstance(model, AVERAGED):
+        members = getattr(model, "estimators_", [model])
         trees = (_tree(one, 1 / len(members)) for one in members)
     else:
         return None
