@@ -18,6 +18,7 @@ from saywhy.tables.attribution.weights import CELLS_PER_CALL
 from saywhy.tables.frames import Floats, Indices
 from saywhy.tables.models.lineage import Lineage, like
 from saywhy.tables.models.model import Model
+from saywhy.tables.trees.readers.numbers import as_floats
 
 Takes = NDArray[np.bool_]  # (..., columns): which cells are the donor's
 Mix = Callable[[Indices, Indices, Takes], Floats]  # the scores, from a row, a donor and `Takes`
@@ -47,12 +48,14 @@ class Mixer:
             score = calibrated.scorer(self._folds, rows)
         elif self._encoded is not None and self._lineage:
             own, origins = _dense(self._lineage.transform(rows)), np.asarray(self._lineage.origins)
-            mix = partial(self._of_arrays, own, self._encoded, origins)
-            return partial(_in_parts, mix, _CELLS_AT_ONCE // len(origins))
+            return self._of_encoded(own, self._encoded, origins)
         else:
-            table = pd.concat([rows, like(self.donors, rows)], ignore_index=True)
-            score = partial(self._of_cells, table)
-        mix = partial(_by_sources, score, len(rows))
+            score = partial(self._of_cells, pd.concat([rows, like(self.donors, rows)]))
+
+        def mix(row: Indices, donor: Indices, takes: Takes) -> Floats:
+            sources = row[..., None] + takes * (len(rows) + donor - row)[..., None]
+            return score(sources.reshape(-1, takes.shape[-1]))
+
         return partial(_in_parts, mix, CELLS_PER_CALL // rows.shape[1])
 
     def members(self) -> list[Self]:
@@ -86,21 +89,15 @@ class Mixer:
                 return np.asarray(_dense(made))
         return None
 
-    def _of_arrays(
-        self, own: Any, others: Any, origins: Indices, row: Indices, donor: Indices, takes: Takes
-    ) -> Floats:
-        mixed = _where(takes.take(origins, axis=-1), others[donor], own[row])
-        return self._model.scores(mixed.reshape(-1, len(origins)))
+    def _of_encoded(self, own: Any, others: Any, origins: Indices) -> Mix:
+        def mix(row: Indices, donor: Indices, takes: Takes) -> Floats:
+            mixed = np.where(takes.take(origins, axis=-1), others[donor], own[row])
+            return self._model.scores(mixed.reshape(-1, len(origins)))
+
+        return partial(_in_parts, mix, _CELLS_AT_ONCE // len(origins))
 
     def _of_cells(self, table: pd.DataFrame, sources: Indices) -> Floats:
         return self._model.scores(taken(table, sources))
-
-
-def _by_sources(
-    score: Callable[[Indices], Floats], first_donor: int, row: Indices, donor: Indices, takes: Takes
-) -> Floats:
-    sources = row[..., None] + takes * (first_donor + donor - row)[..., None]
-    return score(sources.reshape(-1, takes.shape[-1]))
 
 
 def _in_parts(mix: Mix, at_once: int, row: Indices, donor: Indices, takes: Takes) -> Floats:
@@ -116,19 +113,8 @@ def _in_parts(mix: Mix, at_once: int, row: Indices, donor: Indices, takes: Takes
     return np.vstack(parts).reshape(*shape, -1)
 
 
-def _where(takes: Takes, others: Any, own: Any) -> Any:
-    """numpy's own has a branch for each cell, which random choices make twice as slow as this."""
-    if not own.dtype == others.dtype == np.float64:
-        return np.where(takes, others, own)
-    bits = (own.view(np.int64) ^ others.view(np.int64)) * takes
-    bits ^= own.view(np.int64)
-    return bits.view(np.float64)
-
-
 def _dense(made: Any) -> Any:
-    if sparse.issparse(made):
-        return made.toarray()
-    return made.to_numpy(float, na_value=np.nan) if isinstance(made, pd.DataFrame) else made
+    return made if isinstance(made, np.ndarray) else as_floats(made)
 
 
 def changed(

@@ -22,7 +22,7 @@ from saywhy.tables.mixtures import changed
 
 FEWEST_PEERS = 10  # the typical values of fewer would be someone's own
 
-_BOUND = re.compile(r"\s*(?:(at most|<=)|at least|>=)?\s*(-?[\d.]+(?:e[-+]?\d+)?)\s*", re.I)
+_BOUND = re.compile(r"(?i)(?:(at most|<=)|at least|>=)?\s*(-?(?:\d+\.?|\d*\.\d+)(?:e[-+]?\d+)?)")
 
 
 def differences(
@@ -160,12 +160,8 @@ class Changes:
 def goal_of(examiner: Examiner, label: Any) -> Goal:
     if examiner.labels:
         return Goal(label=examiner.labels[examiner.position(label)])
-    try:
-        found = _BOUND.fullmatch(re.sub(r"(?<=\d),(?=\d{3}\b)", "", str(label)))
-        bound = float(found[2]) if found else math.nan
-    except ValueError:
-        bound = math.nan
-    if not found or not math.isfinite(bound):
+    found = _BOUND.fullmatch(re.sub(r"(?<=\d),(?=\d{3}\b)", "", str(label)).strip())
+    if not found or not math.isfinite(bound := float(found[2])):
         raise SettingError(
             f"The model is a regression, so the outcome cannot be {label!r}. Give a bound in plain "
             "digits, such as 'at least 2500' or 'at most 2500'."

@@ -1,7 +1,8 @@
 """What every method of attribution returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -35,8 +36,7 @@ class Attribution:
         return replace(self, base=base, weights=self.weights + shares * miss)
 
 
-class Attributor(Protocol):
-    def __call__(self, rows: pd.DataFrame, scores: Floats) -> list[Attribution]: ...
+Attributor = Callable[[pd.DataFrame, Floats], list[Attribution]]  # of rows, and their scores
 
 
 def amended(
