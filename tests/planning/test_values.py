@@ -86,6 +86,20 @@ def test_a_value_is_set_beside_the_typical_one_the_mean_or_neither(
     assert factor(found, "income")["comparison"] == comparison and words in found["text"]
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_an_effect_on_the_log_odds_must_hold_of_the_chance(classes):
+    table = pd.DataFrame({"duration": np.random.default_rng(0).lognormal(5, 0.8, 400).round()})
+    model = LogisticRegression().fit(table, np.arange(400) % classes)
+    model.coef_[:, 0] = [0, 0, 0.01][-len(model.coef_) :]
+    model.intercept_[:] = [-50, 0, -6][-len(model.coef_) :]
+    rows = pd.DataFrame({"duration": [100.0, 250.0, 550.0]})
+    chances, average = (model.predict_proba(some)[:, -1] for some in (rows, table))
+    assert rows["duration"][1] > table["duration"].mean() and chances[1] < average.mean()
+    found = records(model, table, rows)
+    assert [one["factors"][0]["model_check"] for one in found] == ["agrees", "opposes", "agrees"]
+    assert [" may " in one["text"] for one in found] == [False, True, False]
+
+
 def test_the_mean_must_bear_out_a_comparison_from_both_its_neighbours():
     table = pd.DataFrame({"calls": [0, 1, 2, 3, 3, 3, 4, 8, 10] * 10})  # the mean is 3.8
     found = record(lambda t: 1 * (t["calls"] > 3.9), table, {"calls": 0})

@@ -14,7 +14,7 @@ from saywhy.tables.background.sample import Background
 from saywhy.tables.examiner import Examiner
 from saywhy.tables.frames import Floats
 from saywhy.tables.free_text import with_passages
-from saywhy.tables.model_check import Batch, ModelChecker
+from saywhy.tables.model_check import ModelChecker
 from saywhy.tables.models.decisions import explained, on_scale
 from saywhy.tables.what_if.finder import WhatIfs, are_sought
 
@@ -33,7 +33,7 @@ class Inquiry:
         self._examiner, self._reference, self._attribute = examiner, reference, attribute
         model, decider = examiner.model, examiner.decider
         self.is_exact = isinstance(attribute, Exact)
-        self._check = ModelChecker(model, reference, examiner.lineage)
+        self._check = ModelChecker(model, reference, examiner.lineage, attribute)
         self._about = examiner.labels.index(goal.label) if goal and examiner.labels else None
         glossary, self._what_ifs = examiner.glossary.aimed_at(goal), None
         if are_sought(glossary, decider):
@@ -62,7 +62,7 @@ class Inquiry:
             on_its_scale = on_scale(own, attributions[row].scale, examiner.model)
             return float(explained(on_its_scale, *sides[row]))
 
-        checked = self._check(found, Batch(rows, scores, attributions, sides))
+        checked = self._check(found, rows, scores, attributions, sides)
         return with_passages(checked, rows, examiner, output)
 
 
