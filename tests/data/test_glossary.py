@@ -117,7 +117,7 @@ def test_a_phrase_of_the_phrasebooks_own_words_may_stand_alone():
     table = pd.DataFrame({"marital": ["S", "M"] * 10})
     glossary = {"features": {"marital": {"values": {"S": "being single"}}}}
     found = record(lambda t: t["marital"] == "S", table, table[:1], glossary=glossary)
-    assert ". Being single does most" in found["text"]
+    assert ". Being single raises" in found["text"]
 
 
 def test_a_feature_named_like_an_outcome_is_kept_apart_from_it():
@@ -125,7 +125,7 @@ def test_a_feature_named_like_an_outcome_is_kept_apart_from_it():
     glossary = {"outcomes": {"1": "smoke", "0": "quit"}}
     settings = {"labels": [0, 1], "glossary": glossary, "length": "full", "threshold": 0.9}
     found = records(lambda t: t["smoking"] / 39, table, table[:31], **settings)
-    assert '"smoking" (30;' in found[-1]["text"] and "chance of smoking" in found[-1]["text"]
+    assert '"smoking" value (30;' in found[-1]["text"] and "chance of smoking" in found[-1]["text"]
 
 
 def band(**limits):

@@ -16,17 +16,17 @@ from saywhy.language.words import gerund, singular
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("MonthlyCharges", "Monthly charges (49; typically 24) do most"),
-        ("credit_score", "The credit score (49; typically 24) does most"),
+        ("MonthlyCharges", "Monthly charges (49; typically 24) raise "),
+        ("credit_score", "The credit score (49; typically 24) raises"),
         ("BMI", "BMI (49"),
         ("avgCPULoad", "Average CPU load (49"),
         ("CREDIT_LIMIT", "The credit limit (49"),
         ("pH", "pH (49"),
         ("Sales (Q1)", '"Sales (Q1)" (49'),
         ("cost (2024)", "The cost in 2024 (49"),
-        ("score (raw)", '"score (raw)" (49'),
-        ("time [s]", '"time [s]" (49'),
-        ("late_payments", "The number of late payments (49; typically 24) does most"),
+        ("score (raw)", 'The "score (raw)" value (49'),
+        ("time [s]", 'The "time [s]" value (49'),
+        ("late_payments", "The number of late payments (49; typically 24) raises"),
         ("num_children", "The number of children (49"),
         ("total_rooms", "The total number of rooms (49"),
         ("length_in_months", "The length (49 months; typically 24)"),
@@ -34,12 +34,24 @@ from saywhy.language.words import gerund, singular
         ("petal width (cm)", "The petal width (49 cm; typically 24 cm)"),
         ("age", "Being older than most (aged 49; typically 24)"),
         ("V14", '"V14" (49'),
-        ("not", '"not" (49'),
+        ("not", 'The "not" value (49'),
+        ("pdays", 'The "pdays" value (49'),
+        ("phone_calls", "The number of phone calls (49"),
     ],
 )
 def test_any_column_name_is_grammatical(name, words):
     table = pd.DataFrame({name: range(50)})
     assert f". {words}" in record(lambda t: t[name], table, {name: 49})["text"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "other", "words"),
+    [("No", "Yes", '("No") raises'), (1, 0, "(yes) raises"), ("Two", "One", '("Two") raise ')],
+)
+def test_an_answer_counts_and_not_the_things_that_it_is_about(answer, other, words):
+    table = pd.DataFrame({"Dependents": [answer, other] * 10})
+    text = record(lambda t: 1 * (t["Dependents"] == answer), table, table[:1])["text"]
+    assert f". Dependents {words}" in text
 
 
 @pytest.mark.parametrize(

@@ -192,6 +192,8 @@ WHY_NOT = [
      m.Effect(factors=(of("heat", value=n(2), typical=n(9), link="with"),),
               direction=m.Direction(side=1),
          rank="most")),
+    ("tenant", "Compared with them, heat raises that chance.",
+     m.Effect(factors=(of("heat"),), direction=m.Direction(side=1))),
     ("tenant", "Heat (2; 9 on average among them) raises it.",
      raises(of("heat", value=n(2), mean=n(9), is_beside_mean=True, link="with"))),
 ]  # fmt: skip

@@ -97,6 +97,11 @@ def test_the_shape_follows_the_evidence(shape, length, expected):
     assert tell(*pulls, length=length, **options)["text"] == expected
 
 
+def test_the_only_factor_that_is_told_has_no_rank():
+    assert tell(-0.2, -0.01)["text"].endswith("on average. A boat lowers that chance.")
+    assert "A boat does most to lower that chance. A car" in tell(-0.15, -0.1)["text"]
+
+
 def test_a_mixed_text_starts_on_the_side_of_the_average_where_the_score_is():
     text = tell(0.1, -0.06, -0.06)["text"]
     assert "ways. A car and a dog lower the chance of leaving. A boat raises it." in text
@@ -171,7 +176,7 @@ def test_one_outcome_carries_every_percentage(options, focus, chance):
 def test_the_focus_is_the_rarer_prediction_whichever_class_the_weights_favour():
     found = tell(-0.4, base=0.7)
     assert (found["focus"], found["toward"]) == ("No", "Yes") and found["average"] > 0.69
-    assert "at 70%, against 30% on average. A boat does most to raise" in found["text"]
+    assert "at 70%, against 30% on average. A boat raises that chance." in found["text"]
 
 
 def test_between_the_base_and_the_average_no_net_direction_is_claimed(customers, churn_model):

@@ -76,6 +76,7 @@ SKEWED = pd.DataFrame({"income": [*range(10, 100), *range(100, 2000, 100), 9095]
         (lambda t: t["income"], 20, "typical", "(20; typically 64)"),
         (lambda t: t["income"] ** 2, 1500, "typical", "(1,500; typically 64)"),
         (lambda t: t["income"] ** 2, 400, "none", "Income (400) "),
+        (lambda t: t["income"], 70, "mean", "(70; 300 on average)"),
         (lambda t: 1 * (t["income"] > 90), 20, "mean", "(20, below average)"),
     ],
 )
@@ -113,13 +114,14 @@ def test_a_true_comparison_that_misleads_is_not_supported():
         assert saywhy.check(text, found).status == "unverified"
 
 
-def test_a_middling_value_has_no_level():
+def test_a_middling_value_is_set_beside_the_typical_one_and_has_no_level():
     table = pd.DataFrame({"load": range(100), "heat": [*range(0, 100, 2), *range(1, 100, 2)]})
     texts = [
         record(lambda t: t["load"] + t["heat"], table, {"load": 99, "heat": heat})["text"]
         for heat in (36, 64, 66)
     ]
-    assert ["than most" in text for text in texts] == [False, False, True]
+    asides = ["(36; typically 49)", "(64; typically 49)", "(66, higher than most)"]
+    assert all(aside in text for aside, text in zip(asides, texts, strict=True))
 
 
 def test_judgements_come_only_from_a_band_that_holds_the_value():

@@ -17,13 +17,13 @@ from saywhy.data.values import as_answer
 from saywhy.language.names import ABBREVIATIONS
 from saywhy.language.statements import cited
 from saywhy.language.wording import Forms, Wording
-from saywhy.language.words import capitalized
+from saywhy.language.words import capitalized, word_set
 
 Fields = dict[str, Any]
 
 _KINDS = "count", "date", "number", None  # of a Mention, as far as they change its noun
-_ADDED = frozenset(("a", "an", "the", "this", "to", "of", "be", "being", "having", "number"))
-_ADDED |= {"column", "class", "option", "no", "not", "you", "your", "do", "have", "are", "in"}
+_ADDED = word_set("a an the this to of in be being are do have having no not you your")
+_ADDED |= word_set("number value column class option")
 _WORD = re.compile(r"[^\W_]+")
 
 

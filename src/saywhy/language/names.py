@@ -32,6 +32,11 @@ _SYMBOL_UNITS = {unit: unit for unit in word_set("mm cm km kg g mg ml ms mph sqf
 TIME_UNITS = word_set("seconds minutes hours days weeks months years")
 SPANS = word_set("duration term length time delay period wait tenure history stay distance")
 
+# By how it starts: the "sp" of "SibSp", or "pdays".
+_NO_WORD = re.compile(
+    "[bcdfghj-np-tvwxz]{2}$"
+    "|(?![bcfgps]l|[bcdfgptw]r|[cgkprstw]h|s[ckmnpqt]|[dkst]w|[gkp]n|ps)[b-df-hj-np-tvwxz]{2}[a-z]+$"
+)
 _LEVELS = word_set(
     "high low higher lower long short large small early late earlier later very missing infinite"
 )
@@ -127,6 +132,6 @@ def _reads_as_a_noun(words: list[str]) -> bool:
         return False
     if len(words) == 1 and (is_participle(first) or re.search(r"..(ous|ive|ful|ital)$", first)):
         return False
-    if any(re.fullmatch("[bcdfghj-np-tvwxz]{2}", word) for word in words):  # "SibSp"
+    if any(map(_NO_WORD.match, words)):
         return False
     return any(re.search(r"[^\W\d]{3}", word) or word in ("pH", "TV", "ID") for word in words)

@@ -140,8 +140,12 @@ class Wording:
             if kind is None and re.match(r"([Ii]s|[Hh]as)[_ A-Z]", name):
                 term = replace(term, is_quoted=True)
             noun = noun_for(term, kind)
+            is_bare = term.is_quoted
+            if is_bare and kind and term.label[:1].islower() and not self._in_quotes:
+                # It could not open a sentence, since a capital would make it another name.
+                noun, is_bare = replace(noun, words=f"{noun.words} value", is_countable=True), False
             forms = {"": noun.definite, "indefinite": noun.indefinite}
-            forms |= {} if term.is_quoted else {"noun": noun.words, "article": noun.article}
+            forms |= {} if is_bare else {"noun": noun.words, "article": noun.article}
             forms |= {"amount": noun.indefinite} if noun.takes_a_number else {}
             forms |= {"unsaid": ""} if noun.measure == "age" else {}
             self._features[name, kind] = Forms(forms, noun.is_plural, noun.measure)

@@ -56,7 +56,10 @@ class Factors:
         found = self._balance()
         if is_mixed and (strengths.on[-first] or strengths.rest(-first)):
             found.append(m.BothWays())
+        # "Does most" needs others to be set against. A contest's wording names them itself.
+        has_others = self._is_full or len(strengths.told) > 1 or strengths.rest(side)
         is_ranked = first == side and not is_mixed
+        is_ranked &= bool(has_others) or self._evidence.versus is not None
         # A reason that follows the outcome at once, and counts against it, needs its "but".
         is_bare = not found and isinstance(self._last, m.Outcome)
         is_away = is_bare and first == -self._evidence.outcome_side

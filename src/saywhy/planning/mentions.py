@@ -46,6 +46,11 @@ class Ways(Struct, frozen=True):
     numbers: tuple[int, ...]  # in each
     band: Band | None  # which may have other phrases
 
+    @property
+    def has_level(self) -> bool:
+        """Or a band. Without either, a value says nothing unless it is told."""
+        return bool(self.band or self.mentions[_WHOLE].level)
+
 
 class Values:
     """The ways to mention each column's values, worked out once for each."""
@@ -98,8 +103,8 @@ class Values:
         level, (own, beside) = _level(factor), figures([value, other], entry)
         if factor.comparison == "mean":
             level = sign(value - other) * bool(level)
-            # Its number would seem to be at odds with the typical value of another text.
-            mean = beside if self._length == "full" else None
+            # Where a level will do, its number would only seem at odds with the typical value.
+            mean = beside if self._length == "full" or not level else None
             return replace(named, value=own, level=level, is_beside_mean=True, mean=mean), band
         if abs((factor.percentile or 0) - 0.5) < _TOO_NEAR:
             return replace(named, value=figures([value], entry)[0]), band
@@ -138,12 +143,14 @@ class Mentions:
         return is_allowed
 
     def fill(self) -> None:
-        """With what is left: each value, and then the strongest's typical one, or in full all."""
+        """With what is left. A middling value makes sense only beside another, so that is first."""
         told, chosen = list(self._ways.items()), self._chosen
-        for way, some in (_VALUED, told), (_WHOLE, told if self._length == "full" else told[:1]):
+        middling = [(name, ways) for name, ways in told if not ways.has_level]
+        strongest = told if self._length == "full" else told[:1]
+        for way, some in (_WHOLE, middling), (_VALUED, told), (_WHOLE, strongest):
             for name, ways in some:
                 more = ways.numbers[way] - ways.numbers[chosen[name]]
-                if more and self.take(more):
+                if more > 0 and self.take(more):
                     chosen[name] = way
 
     def alone(self, factor: Factor) -> Mention:
@@ -151,9 +158,9 @@ class Mentions:
         return ways.mentions[self._least(ways, is_strongest=False)]
 
     def _least(self, ways: Ways, is_strongest: bool) -> int:
-        """A value that has no level or band says nothing unless it is told."""
-        says_enough = not is_strongest and (ways.band or ways.mentions[_WHOLE].level)
-        return _BARE if says_enough or self._length == "brief" else _VALUED
+        return (
+            _BARE if (ways.has_level and not is_strongest) or self._length == "brief" else _VALUED
+        )
 
     def _ways_of(self, factor: Factor) -> Ways:
         ways = self._values.ways(factor)

@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from saywhy.data.memo import Memo
-from saywhy.data.messages import Line, Mention, Message, Paragraph
+from saywhy.data.messages import Category, Line, Mention, Message, Paragraph
+from saywhy.data.values import as_answer
 from saywhy.language.nouns import Term
 from saywhy.language.numbers import MONTHS, WEEKDAYS, written, written_date
 from saywhy.language.phrasebook import Agreement, Part, Slot, fitting
@@ -57,7 +58,7 @@ class Writer:
     def _say(self, key: tuple[Message, Scope]) -> Said:
         message, scope = key
         fields = asdict(message)
-        fields["task"], fields["stated"] = self._wording.task, type(fields.get("value")).__name__
+        fields["task"], fields["stated"] = self._wording.task, _kind_of(fields.get("value"))
         if direction := fields.get("direction"):
             fields["of"] = direction.of
         if (name := fields.get("feature")) is not None:
@@ -127,6 +128,11 @@ class Writer:
             joined(parts, ends_sentence="is_main" in fields),
             None if "columns" in fields else is_plural,
         )
+
+
+def _kind_of(value: object) -> str:
+    is_answer = isinstance(value, Category) and as_answer(value.name) is not None
+    return "Answer" if is_answer else type(value).__name__
 
 
 def _form(forms: Forms | None, form: str) -> Said | None:

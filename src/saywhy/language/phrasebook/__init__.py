@@ -96,6 +96,7 @@ def compiled(source: str, beneath: Phrasebook) -> Phrasebook:
 def _entry(kind: type, keys: dict[str, Any], shared: dict[str, str]) -> Entry:
     parts = tuple(_parts(_PIECE.finditer(Template(keys.pop("say")).substitute(shared))))
     is_plural = keys.pop("plural", None)
+    keys = {key: None if value == "" else value for key, value in keys.items()}
     when = {key: value if isinstance(value, list) else [value] for key, value in keys.items()}
     return Entry(kind, when, parts, is_plural)
 

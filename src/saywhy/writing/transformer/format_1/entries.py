@@ -117,7 +117,7 @@ def _value(item: Item, wording: Wording, factor: Factor | None = None) -> tuple[
         compound=form == "number" and is_compound,
         hint_answer=form == "answer" and answer in ("yes", "true") and "yes",
     ), {
-        "name": term.spoken if is_count else slots["feature"],
+        "name": term.spoken if is_count or term.is_quoted else slots["feature"],
         "count": term.counted if is_count else None,
         "owner": slots.get("owner"),
         "value": value,
