@@ -24,7 +24,7 @@ from saywhy.data.messages import Mention, Rest
 from saywhy.data.record import read_evidence
 from saywhy.io.glossaries import as_glossary
 from saywhy.language.wording import Wording
-from saywhy.planning.shapes import whole_shape
+from saywhy.planning.shapes import is_flagged, shape_of
 
 GLOSSARIES = Path(__file__).with_name("glossaries")
 RELATIVE = r"same way|other way|plays? a part|reinforces? this|but not enough|the one before"
@@ -61,7 +61,8 @@ def measured(case: Case, has_glossary: bool, length: str, rows: int) -> pd.DataF
         said.append([one for top in parsers[key].parse(record["text"]) for one in top.walk()])
         is_supported = saywhy.check(record["text"], record, glossary).status == "supported"
         facts = {"table": case.name, "glossary": has_glossary, "length": length}
-        facts |= {"shape": whole_shape(evidence), "text": record["text"]}
+        opening = "flagged" if is_flagged(evidence) else "close" if evidence.is_close else None
+        facts |= {"shape": opening or shape_of(evidence), "text": record["text"]}
         found.append(facts | {"not supported": not is_supported} | faults(record, said[-1]))
     return pd.DataFrame(found).assign(**{"reversal": reversals(case, sample, records, said)})
 

@@ -15,7 +15,7 @@ from saywhy.errors import SaywhyError
 from saywhy.planning.mentions import Values
 from saywhy.planning.plan import Plan, plan
 from saywhy.settings import Settings
-from saywhy.writing.narrators import GRAMMAR
+from saywhy.writing.narrators import GRAMMAR, Batch
 from saywhy.writing.statements import with_statements
 from saywhy.writing.writer import Writer
 
@@ -41,7 +41,7 @@ class Pipeline:
         given = settings.glossary, settings.length, settings.seed, self._values
         plans = list(map(with_statements, [plan(one, *given) for one in found], wordings))
         records = map(self._record, ids, plans)
-        offered = settings.narrator.candidates(records, plans, wordings, settings.seed)
+        offered = settings.narrator.candidates(Batch(records, plans, wordings, settings.seed))
         return list(map(self._checked, ids, plans, checkers, offered))
 
     def _checked(self, id: str, plan: Plan, checker: Checker, texts: Iterable[str]) -> Explanation:

@@ -1,6 +1,5 @@
 """Reads a text, and has its messages judged."""
 
-import re
 from functools import cached_property
 
 from saywhy.checking.claims import FailedClaim, Verdict
@@ -16,7 +15,6 @@ from saywhy.language.entries import of_record
 from saywhy.language.phrasebook import PREDICTION
 from saywhy.language.wording import Wording
 
-_CHANCE = re.compile("chance|probabilit|likelihood", re.IGNORECASE)
 MOST_WORDINGS = 256  # that are kept, since a file of records may have another in every line
 
 
@@ -35,7 +33,7 @@ class Checker:
     def read(self, text: str, evidence: Evidence) -> list[Message]:
         """By the phrasebook if that accounts for every word, and else as any English."""
         messages = self._parser.parse(text) or self._read_freely(text, evidence)
-        return [*messages, *self._chances(text)] if evidence.is_in_points else messages
+        return messages + self._misnamed(text)
 
     def _read_freely(self, text: str, evidence: Evidence) -> list[Message]:
         if self.wording.page == PREDICTION:
@@ -44,11 +42,8 @@ class Checker:
         parsed, rest = self._parser.parse_some(text)
         return sorted([*parsed, *self._reader.read(rest, evidence)], key=lambda one: one.span[0])
 
-    def _chances(self, text: str) -> list[Message]:
-        """Points are no chance, though the same messages tell both."""
-        wording = self.wording
-        own = wording.glossary, [*wording.terms], wording.labels, wording.target_name
-        found = (one for one in _CHANCE.finditer(text) if one[0].lower() not in str(own).lower())
+    def _misnamed(self, text: str) -> list[Message]:
+        found = (one for word in self.wording.misnomers for one in word.finditer(text))
         return [Unread(words=one[0], span=one.span()) for one in found]
 
     def check(self, text: str, evidence: Evidence, *, whole: bool = False) -> Verdict:
@@ -57,8 +52,8 @@ class Checker:
 
     def passes(self, text: str, evidence: Evidence) -> bool:
         """Whether saywhy may hand the text over as its own."""
-        messages = None if evidence.is_in_points else self._parser.meanings(text)
-        return upholds(messages or self.read(text, evidence), evidence, self.wording.glossary)
+        messages = self._parser.meanings(text) or self._read_freely(text, evidence)
+        return upholds(messages + self._misnamed(text), evidence, self.wording.glossary)
 
     def faults(self, text: str, evidence: Evidence) -> list[FailedClaim]:
         """Why it does not pass."""

@@ -24,6 +24,7 @@ Fields = dict[str, Any]
 _KINDS = "count", "date", "number", None  # of a Mention, as far as they change its noun
 _ADDED = word_set("a an the this to of in be being are do have having no not you your")
 _ADDED |= word_set("number value column class option")
+_FINDINGS = {FLAGS[0]: ["ordinary"], FLAGS[1]: ["unusual enough flagged"]}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -58,7 +59,10 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
     target = glossary.target.label or wording.target_name or ""
     for name in wording.terms:
         entry, feature = glossary.feature(name), {"feature": name}
-        for forms in *(wording.feature(name, kind) for kind in _KINDS), quoting.feature(name, None):
+        for forms in (
+            *(wording.features[name, kind] for kind in _KINDS),
+            quoting.features[name, None],
+        ):
             yield "feature", forms, feature, [entry.label or name, name]
         for phrase in entry.phrases:
             slot = "phrase" if phrase in entry.values.values() else "band"
@@ -77,20 +81,13 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
                 yield "statement", Forms({"": words}), meaning, []
     for number, (label, forms) in enumerate(wording.classes.items(), 1):
         sources = [str(label), f"option {number}"]
-        sources += {FLAGS[0]: ["ordinary"], FLAGS[1]: ["unusual enough flagged"]}.get(
-            str(label), []
-        )
+        sources += _FINDINGS.get(str(label), [])
         if (answer := as_answer(label)) is not None:
             sources += ["yes", target] if answer else ["no", f"no {target}"]
         sources = [verb] if (verb := glossary.outcome_of(label)) else sources
         yield from ((slot, forms, {slot: label}, sources) for slot in ("label", "rival"))
-    for slot, forms in wording.constants.items():
-        yield (
-            slot,
-            forms,
-            {},
-            {"target": [target], "subject": [glossary.subject or "case"]}.get(slot, []),
-        )
+    given = {"target": [target], "subject": [glossary.subject or "case"]}
+    yield from ((slot, forms, {}, given.get(slot, [])) for slot, forms in wording.constants.items())
 
 
 @lru_cache(maxsize=10_000)

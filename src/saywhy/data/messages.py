@@ -49,18 +49,14 @@ class Message(Struct, frozen=True, kw_only=True, cache_hash=True, gc=False):
     @property
     def parts(self) -> list["Message"]:
         """The messages that it holds."""
-        held = [one for one in astuple(self) if isinstance(one, _HOLDERS)]
-        listed = [part for one in held for part in (one if type(one) is tuple else (one,))]
-        return [one for one in listed if isinstance(one, Message)]
+        held = (one if type(one) is tuple else (one,) for one in astuple(self) if one)
+        return [one for some in held for one in some if isinstance(one, Message)]
 
     def walk(self) -> Iterator["Message"]:
         """Itself, and every message inside it."""
         yield self
         for part in self.parts:
             yield from part.walk()
-
-
-_HOLDERS = Message, tuple
 
 
 def _meaning(held: Any) -> Any:

@@ -47,7 +47,7 @@ class Tally(NamedTuple):
     def of(cls, explanations: Sequence[Explanation]) -> Self:
         failed = sum(one.error is not None for one in explanations)
         fallbacks = sum(one._is_fallback for one in explanations)
-        keys = [own for one in explanations if (own := list(wanted(one)))]
+        keys = list(filter(None, wanted(explanations)))
         return cls(len(explanations), failed, fallbacks, len(keys), Counter(chain(*keys)))
 
     @classmethod

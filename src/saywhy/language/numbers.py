@@ -1,7 +1,7 @@
 """Numbers and dates as a person would write them, with the digits that keep them true."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime, time
 from functools import lru_cache
 
@@ -18,25 +18,15 @@ FEWEST_SECONDS = 120  # that are told in minutes
 _CURRENCY_SIGNS = ("$", "€", "£")
 
 
-def rounded(
-    number: float, is_true: Callable[[float], bool], *, prefix: str = "", coarse: bool = False
-) -> float:
-    """Three significant digits, or as many more as `is_true` needs.
+def exponent(number: float) -> int:
+    return math.floor(math.log10(abs(number))) if number else 0
 
-    A recorded value keeps its whole part, so that the person recognises it. A `coarse` one, such
-    as an estimate, keeps it only below 10,000.
-    """
-    if number == 0:
-        return 0
-    exponent = math.floor(math.log10(abs(number)))
-    for digits in range(3, 16):
-        decimals = digits - 1 - exponent
-        decimals = decimals if exponent >= (4 if coarse else 7) else max(decimals, 0)
-        is_money = prefix.endswith(_CURRENCY_SIGNS)
-        short = round(number, 2 if is_money and decimals == 1 else decimals)
-        if is_true(short):
-            return short
-    return number
+
+def rounded(number: float, slack: float) -> float:
+    """Three significant digits and, under 10 million, the whole part; or as many as it takes."""
+    fewest = 2 - exponent(number) if abs(number) >= 1e7 else max(2 - exponent(number), 0)
+    shorter = (round(number, places) for places in range(fewest, fewest + 13))
+    return next((one for one in shorter if abs(one - number) <= slack), number)
 
 
 def written(number: float, prefix: str = "", unit: str = "", *, grouped: bool = True) -> str:
@@ -65,7 +55,7 @@ def _digits(size: float, separator: str) -> str:
     for word, magnitude in MAGNITUDES.items():
         if size >= magnitude and len(f"{size / magnitude:.15g}") <= 5:
             return f"{size / magnitude:g} {word}"
-    decimals = max(0, 14 - math.floor(math.log10(size))) if size else 0
+    decimals = max(0, 14 - exponent(size))
     digits = f"{size:{separator}.{decimals}f}"
     return digits.rstrip("0").rstrip(".") if decimals else digits
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from saywhy.language.words import word_set
+from saywhy.language.words import word_set, words_of
 
 _ASSISTANCE = r"(public|social|government) (assistance|aid)|welfare|food stamps?|tanf"
 _NAMES = {
@@ -47,13 +47,13 @@ _FIRST_WORDS = 6  # of a description, where it says whose age it is
 
 def basis_of(names: Iterable[str], categories: Iterable[str]) -> str | None:
     """By a column's names and descriptions, or else by its categories."""
-    for words in map(_words, names):
+    for words in map(words_of, names):
         if basis := _first(_NAMES, " ".join(words)):
             return basis
         start = " ".join(words[:_FIRST_WORDS])
         if _AGE.search(start) and not _THINGS.search(start):
             return "age"
-    words = [word for category in categories for word in _words(category)]
+    words = [word for category in categories for word in words_of(category)]
     if {"m", "f"} <= set(words) <= {"m", "f", "u", "x", "o", "other", "unknown"}:
         return "sex"
     found = (basis for basis, own in _CATEGORIES.items() if len(own.intersection(words)) > 1)
@@ -66,7 +66,3 @@ def _first(patterns: dict[str, str], words: str) -> str | None:
     return next(
         (basis for basis, own in patterns.items() if re.search(rf"\b({own})\b", words)), None
     )
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold())

@@ -6,13 +6,15 @@ made is left out, and the phrasebook then offers another wording.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
 from saywhy.data.evidence import FLAGS, Evidence, Trials
 from saywhy.data.glossary import Glossary, Target
+from saywhy.data.memo import Memo
 from saywhy.data.values import Value, as_answer
 from saywhy.language.names import humanized, is_reserved
 from saywhy.language.nouns import PERCENT, Term, names_codes, noun_for
@@ -38,6 +40,7 @@ _QUALITIES = word_set(
     "good bad safe unsafe risky genuine fake valid invalid positive negative active inactive "
     "benign sick ill late faulty defective legitimate absent"
 )
+_CHANCES = "chance", "probabilit", "likelihood"
 _RATINGS = word_set("high low normal elevated raised average healthy long short large small")
 
 
@@ -56,7 +59,7 @@ _FLAGGING = (
 class Wording:
     def __init__(
         self,
-        names: Iterable[str],
+        names: Sequence[str],
         target: str | None,
         labels: Sequence[Value],
         glossary: Glossary,
@@ -64,7 +67,7 @@ class Wording:
         *,
         in_quotes: bool = False,
         in_points: bool = False,
-        units: Iterable[tuple[str, str]] = (),
+        units: Mapping[str, str | None] = {},
         kind: str = "table",
     ) -> None:
         """A sequence has `trials` and no `names`. The glossary treats its unit as a feature.
@@ -73,11 +76,15 @@ class Wording:
         """
         self.glossary, self.labels, self.target_name = glossary, labels, target
         self._trials, self._in_quotes = trials, in_quotes
+        same: dict[str, Any] = {"in_points": in_points, "units": units, "kind": kind}
+        self.quoting = partial(
+            Wording, names, target, labels, glossary, trials, in_quotes=True, **same
+        )
         self.page = kind if kind in OTHER_PAGES else PREDICTION  # of the phrasebook
         self.unit = trials and (glossary.feature(trials.unit).label or trials.unit)
         self.terms = _distinct({name: _term(name, glossary.feature(name)) for name in names})
-        self._units = units  # a record's own go before the glossary's: its numbers are in them
-        self.terms |= {name: replace(self.terms[name], unit=unit) for name, unit in units}
+        # A record's own units go before the glossary's: its numbers are in them.
+        self.terms |= {n: replace(self.terms[n], unit=unit) for n, unit in units.items() if unit}
         self.measure = _term(target or "", glossary.target)  # holds a regression's unit
         self.score = PERCENT if labels and not in_points else self.measure  # how it is written
         self.scales = {"output": self.score, "share": PERCENT} | {  # by a slot's form
@@ -106,52 +113,42 @@ class Wording:
         self._uses = Counter(
             phrase.casefold() for name in self.terms for phrase in glossary.feature(name).phrases
         )
-        self._features: dict[tuple[str, str | None], Forms] = {}
+        self.features, self.phrase = Memo(self._feature), Memo(self._phrase).__getitem__
+        # Points are no chance, though the same messages tell both. A user's words may have one.
+        own = str((glossary, names, labels, target)).lower() if in_points else ""
+        self.misnomers = [re.compile(w, re.I) for w in _CHANCES if in_points and w not in own]
 
     @classmethod
     def of(cls, evidence: Evidence, glossary: Glossary) -> Self:
-        names = [] if evidence.sequence else _names(evidence)
-        given = names, evidence.target, evidence.labels or (), glossary, evidence.sequence
-        units, kind = _units(evidence), evidence.kind
-        return cls(*given, in_points=evidence.is_in_points, units=units, kind=kind)
+        units = {} if evidence.sequence else _units(evidence)
+        given = [*units], evidence.target, evidence.labels or (), glossary, evidence.sequence
+        return cls(*given, in_points=evidence.is_in_points, units=units, kind=evidence.kind)
 
     @staticmethod
     def key(evidence: Evidence) -> tuple[object, ...]:
         """The same for all evidence that, under one glossary, has the same wording."""
-        trials, factors = evidence.sequence, evidence.factors
-        if trials:
-            names: object = trials.unit, bool(trials.query)
-        else:
-            members = [(name, None) for f in factors if f.members for name in f.members]
-            names = frozenset([(f.name, f.unit) for f in factors] + members)
-        return names, evidence.kind, evidence.target, evidence.is_in_points, repr(evidence.labels)
+        trials = evidence.sequence
+        own = (trials.unit, bool(trials.query)) if trials else frozenset(_units(evidence).items())
+        return own, evidence.kind, evidence.target, evidence.is_in_points, repr(evidence.labels)
 
-    def quoting(self) -> "Wording":
-        given = self.terms, self.target_name, self.labels, self.glossary, self._trials
-        in_points = self.task == "points"
-        return Wording(
-            *given, in_quotes=True, in_points=in_points, units=self._units, kind=self.page
-        )
+    def _feature(self, key: tuple[str, str | None]) -> Forms:
+        name, kind = key
+        term = self.terms[name]
+        # With no value told, "smoker raises it" would seem to say that "is_smoker" holds.
+        if kind is None and re.match(r"([Ii]s|[Hh]as)[_ A-Z]", name):
+            term = replace(term, is_quoted=True)
+        noun = noun_for(term, kind)
+        is_bare = term.is_quoted
+        if is_bare and kind and term.label[:1].islower() and not self._in_quotes:
+            # It could not open a sentence, since a capital would make it another name.
+            noun, is_bare = replace(noun, words=f"{noun.words} value", is_countable=True), False
+        forms = {"": noun.definite, "indefinite": noun.indefinite}
+        forms |= {} if is_bare else {"noun": noun.words, "article": noun.article}
+        forms |= {"amount": noun.indefinite} if noun.takes_a_number else {}
+        forms |= {"unsaid": ""} if noun.measure == "age" else {}
+        return Forms(forms, noun.is_plural, noun.measure)
 
-    def feature(self, name: str, kind: str | None) -> Forms:
-        if (name, kind) not in self._features:
-            term = self.terms[name]
-            # With no value told, "smoker raises it" would seem to say that "is_smoker" holds.
-            if kind is None and re.match(r"([Ii]s|[Hh]as)[_ A-Z]", name):
-                term = replace(term, is_quoted=True)
-            noun = noun_for(term, kind)
-            is_bare = term.is_quoted
-            if is_bare and kind and term.label[:1].islower() and not self._in_quotes:
-                # It could not open a sentence, since a capital would make it another name.
-                noun, is_bare = replace(noun, words=f"{noun.words} value", is_countable=True), False
-            forms = {"": noun.definite, "indefinite": noun.indefinite}
-            forms |= {} if is_bare else {"noun": noun.words, "article": noun.article}
-            forms |= {"amount": noun.indefinite} if noun.takes_a_number else {}
-            forms |= {"unsaid": ""} if noun.measure == "age" else {}
-            self._features[name, kind] = Forms(forms, noun.is_plural, noun.measure)
-        return self._features[name, kind]
-
-    def phrase(self, written: str) -> Forms:
+    def _phrase(self, written: str) -> Forms:
         """A glossary's phrase names its feature too, or only renames a value or a band."""
         phrase = as_noun_phrase(written)
         forms = {"quoted": quoted(unbracketed(written))}
@@ -212,12 +209,10 @@ class Wording:
         return constants
 
 
-def _names(evidence: Evidence) -> list[str]:
-    return [name for f in evidence.factors for name in (f.name, *(f.members or ()))]
-
-
-def _units(evidence: Evidence) -> frozenset[tuple[str, str]]:
-    return frozenset((f.name, f.unit) for f in evidence.factors if f.unit and not evidence.sequence)
+def _units(evidence: Evidence) -> dict[str, str | None]:
+    """Of each factor and each column of a group."""
+    members = {name: None for f in evidence.factors if f.members for name in f.members}
+    return members | {factor.name: factor.unit for factor in evidence.factors}
 
 
 def _term(name: str, entry: Target) -> Term:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from saywhy.data.values import printable
 
@@ -40,10 +39,12 @@ _ENDS_SHORT = re.compile(r"(?:[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _DOUBLES = re.compile(r"((?<![lo][imv])mit|(re|pre|de|trans)fer|cur|[eo]l|gret|rget|set|gin)$")
 _NEVER_DOUBLES = re.compile(r"(?<!f)er$|(ffer|[^aeiou]en|[^aeiou]on|[^aeiou]or|[sdfm]it|velop)$")
 
-_remembered = lru_cache(4096)  # every text asks about the same few names
+
+def words_of(name: str) -> list[str]:
+    """In lower case, from "maritalStatus" as from "marital_status"."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
-@_remembered
 def is_plural(word: str) -> bool:
     if word in _IRREGULAR_PLURALS:
         return True
@@ -55,7 +56,6 @@ def is_participle(word: str) -> bool:
     return irregular or (word.endswith("ed") and word not in _NOT_PARTICIPLES)
 
 
-@_remembered
 def head_of(phrase: str) -> str:
     """The noun that a verb agrees with: "days" in "days since the last visit"."""
     words = re.findall(r"[^\W\d_][\w'-]*", re.sub(r"\(.*?\)|\b\d\w*", "", phrase))
@@ -68,13 +68,11 @@ def head_of(phrase: str) -> str:
     return words[-1] if words else ""
 
 
-@_remembered
 def starts_with_gerund(phrase: str) -> bool:
     first = phrase.removeprefix("not ").split()[0].lower()
     return first.endswith("ing") and first not in _NOT_GERUNDS
 
 
-@_remembered
 def is_plural_phrase(phrase: str) -> bool:
     first = phrase.removeprefix("not ").split()[0].lower()
     if first in ("a", "an", "one") or starts_with_gerund(phrase):
@@ -82,7 +80,6 @@ def is_plural_phrase(phrase: str) -> bool:
     return is_plural(head_of(phrase))
 
 
-@_remembered
 def is_clause(phrase: str) -> bool:
     """Whether a phrase has a verb of its own, as "her glucose is high" does."""
     main_part = re.split(r"\b(?:that|who|which|where|when|to)\b", phrase)[0]
@@ -90,7 +87,6 @@ def is_clause(phrase: str) -> bool:
     return bool(re.search(verb, main_part) or re.match(r"(?:he|she|they|you|it) ", phrase))
 
 
-@_remembered
 def with_article(phrase: str) -> str:
     word = (phrase.lstrip('"“').split() or [phrase])[0]
     if word[0].isdigit():
@@ -135,7 +131,6 @@ def as_noun_phrase(phrase: str) -> str:
     return (rest and verb and gerund(f"{verb} {rest}")) or phrase
 
 
-@_remembered
 def singular(unit: str) -> str:
     """Nothing where the spelling is unsure: "calories" and "entries" end alike."""
     first, space, rest = unit.partition(" ")

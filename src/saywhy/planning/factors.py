@@ -9,7 +9,7 @@ from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.explanation import Length
 from saywhy.data.values import sign
 from saywhy.planning.mentions import Mentions, numbers_in
-from saywhy.planning.shapes import Outline, outline_of, side_of_average
+from saywhy.planning.shapes import Outline, side_of_average
 from saywhy.planning.strengths import Strengths, amount_of, tied_with_first
 
 # The words of a list that keep its sentence within 25, as more words stand around it.
@@ -26,9 +26,8 @@ class Factors:
         length: Length,
         mentions: Mentions,
         before: Sequence[m.Message],
-        outline: Outline | None = None,
+        outline: Outline,
     ) -> None:
-        outline = outline or outline_of(evidence)
         self._evidence, self._mentions, self._before = evidence, mentions, before
         self._is_brief, self._is_full = length == "brief", length == "full"
         self._strengths, self._shape = Strengths(evidence, outline), outline.shape

@@ -1,7 +1,7 @@
 """What is said of each told factor's value, within a ration of numbers."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
@@ -26,9 +26,10 @@ from saywhy.data.messages import (
     Passage,
     Range,
     Stated,
+    Unseen,
 )
 from saywhy.data.values import Value, as_date, sign
-from saywhy.language.numbers import FEWEST_SECONDS
+from saywhy.language.numbers import FEWEST_SECONDS, exponent
 
 USUAL = 0.35, 0.65  # percentiles between which a value has no level
 _MOST_NAMED = 3  # columns of a group
@@ -188,6 +189,10 @@ def bare(factor: Factor) -> Mention:
     return Mention(feature=factor.name, kind=kind_of(factor))
 
 
+def guesses(unseen: Iterable[Mention]) -> list[Message]:
+    return [Unseen(mention=one, link="also" if at else None) for at, one in enumerate(unseen)]
+
+
 def pair(factor: Factor, former: Value, entry: Feature) -> Mention:
     """With the factor's value and a former one, each by its phrase if that tells them apart."""
     values = factor.value, former
@@ -240,9 +245,9 @@ def figures(numbers: Sequence[float], entry: Feature, *, coarse: bool = False) -
     A whole part is kept, so that the person recognises the value; if `coarse`, only below 10,000.
     A fraction has two digits, and money from 10 up has no cents.
     """
-    distance, exponent = max(numbers) - min(numbers), _exponent(max(numbers, key=abs))
-    decimals = 2 - exponent if exponent >= (4 if coarse else 7) else max(2 - exponent, 0)
-    decimals -= exponent < 0 or (bool(entry.prefix) and decimals == 1)
+    distance, power = max(numbers) - min(numbers), exponent(max(numbers, key=abs))
+    decimals = 2 - power if power >= (4 if coarse else 7) else max(2 - power, 0)
+    decimals -= power < 0 or (bool(entry.prefix) and decimals == 1)
 
     def is_true(exact: float, short: float) -> bool:
         if short == exact:
@@ -253,7 +258,7 @@ def figures(numbers: Sequence[float], entry: Feature, *, coarse: bool = False) -
     for places in range(decimals, decimals + 14):
         places += bool(entry.prefix) and places == 1  # money shows both places of its cents
         # A reader takes the first three digits of a whole number as they stand.
-        short = [round(one, max(places, min(2 - _exponent(one), 0))) for one in numbers]
+        short = [round(one, max(places, min(2 - exponent(one), 0))) for one in numbers]
         if all(map(is_true, numbers, short)):
             if entry.unit == "seconds":
                 short = [_in_minutes(*pair, is_true) for pair in zip(numbers, short, strict=True)]
@@ -266,8 +271,10 @@ def _in_minutes(exact: float, short: float, is_true: Callable[[float, float], bo
     return whole if exact >= FEWEST_SECONDS and is_true(exact, whole) else short
 
 
-def _exponent(number: float) -> int:
-    return math.floor(math.log10(abs(number))) if number else 0
+def apart(estimate: float, others: Sequence[float], glossary: Glossary) -> Figure:
+    """With the digits that keep it on its side of each of the others."""
+    nearest = sorted({*others} - {estimate}, key=lambda one: (abs(one - estimate), one))[:1]
+    return figures([estimate, *nearest], Feature(prefix=glossary.target.prefix), coarse=True)[0]
 
 
 @lru_cache(maxsize=4096)

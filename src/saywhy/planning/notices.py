@@ -115,10 +115,5 @@ def _plain(factor: Factor, glossary: Glossary) -> m.Ground:
         return replace(bare, phrase=phrase)
     if factor.kind == "number" and isinstance(factor.value, int | float):
         return replace(bare, value=figures([factor.value], entry)[0], level=_level(factor))
-    is_answer = factor.kind != "number" and factor.value in ("Yes", "No", "yes", "no")
-    said = (
-        m.Answer(is_yes=bool(as_answer(factor.value)))
-        if is_answer
-        else stated(factor.value, factor)
-    )
-    return replace(bare, value=said)
+    value = as_answer(factor.value) if factor.value in ("Yes", "No", "yes", "no") else factor.value
+    return replace(bare, value=stated(value, factor))

@@ -9,17 +9,16 @@ from saywhy.data.messages import CutOff, Figure, Link, Message, Outcome, RunnerU
 from saywhy.data.values import Value, sign
 from saywhy.language.numbers import chances, rounded
 from saywhy.planning.mentions import figures
-from saywhy.planning.shapes import Outline, is_flagged, outline_of
+from saywhy.planning.shapes import Outline, is_flagged
 
 
 def opening(
-    evidence: Evidence, glossary: Glossary, length: Length, outline: Outline | None = None
+    evidence: Evidence, glossary: Glossary, length: Length, outline: Outline
 ) -> list[Message]:
-    outline = outline or outline_of(evidence)
     if not evidence.has_outcome:
         return []
     if evidence.is_regression:
-        return _estimate(evidence, glossary, length)
+        return estimate(evidence, glossary, length)
     label, focus, is_close = evidence.prediction.label, outline.focus, evidence.is_close
     own_score = evidence.score_of(label)
     outcome = Outcome(
@@ -30,7 +29,7 @@ def opening(
     )
     if evidence.is_in_points:
         return [outcome] if length == "brief" else [outcome, *_points(evidence, glossary)]
-    cut_off = _cut_off(evidence, outline, length, is_close)
+    cut_off = _cut_off(evidence, outline, length)
     flag = cut_off and is_flagged(evidence) and replace(cut_off, is_flagged=True, is_close=is_close)
     has_rival = len(evidence.labels or ()) > 2 and evidence.runner_up is not None
     rival = [RunnerUp(label=evidence.runner_up)] if has_rival and is_close else []
@@ -87,7 +86,7 @@ def brief_cut_off(evidence: Evidence, outline: Outline, glossary: Glossary) -> l
     """A brief text gives it last, so that the reasons follow the outcome."""
     if evidence.is_in_points:
         return _points(evidence, glossary)[:-1]
-    cut_off = _cut_off(evidence, outline, "brief", evidence.is_close)
+    cut_off = _cut_off(evidence, outline, "brief")
     if cut_off is None or is_flagged(evidence):
         return []
     if evidence.prediction.threshold == 0.5 and cut_off.side:
@@ -114,34 +113,31 @@ def _score(evidence: Evidence, focus: Value, *, is_cut_off_told: bool) -> Score:
     return replace(score, figure=replace(figure, is_hedged=True)) if is_on_the_line else score
 
 
-def _cut_off(evidence: Evidence, outline: Outline, length: Length, is_close: bool) -> CutOff | None:
+def _cut_off(evidence: Evidence, outline: Outline, length: Length) -> CutOff | None:
     focus = outline.focus
-    if evidence.prediction.threshold == 0.5 and not _needs_half(
-        evidence, outline, length, is_close
-    ):
+    if evidence.prediction.threshold == 0.5 and not _needs_half(evidence, outline, length):
         return None
     exact, score = evidence.threshold_of(focus), evidence.score_of(focus)
     if exact is None or score is None or not evidence.is_binary:
         return None
     slack = max(min(abs(score - exact), exact, 1 - exact) / 10, 1e-12)
-    short = rounded(exact, lambda near: abs(near - exact) <= slack)
     # The threshold belongs to the positive class, so the other must get beyond it.
     is_strict = focus != evidence.toward and exact != 0.5
     is_strict = evidence.prediction.label != focus if score == exact else is_strict
-    side = sign(score - exact) or None
-    return CutOff(label=focus, figure=Figure(value=short), is_strict=is_strict, side=side)
+    figure, side = Figure(value=rounded(exact, slack)), sign(score - exact) or None
+    return CutOff(label=focus, figure=figure, is_strict=is_strict, side=side)
 
 
-def _needs_half(evidence: Evidence, outline: Outline, length: Length, is_close: bool) -> bool:
+def _needs_half(evidence: Evidence, outline: Outline, length: Length) -> bool:
     """Only the cut-off explains a close call, or an outcome that the factors lead away from."""
     if length != "brief":
-        is_due = length == "full" or is_close or outline.shape == "against"
+        is_due = length == "full" or evidence.is_close or outline.shape == "against"
         return is_due and not evidence.sequence
     is_backed = any(f.told and f.weight * evidence.outcome_side > 0 for f in evidence.factors)
-    return _is_against(evidence, outline) and (is_close or not is_backed)
+    return _is_against(evidence, outline) and (evidence.is_close or not is_backed)
 
 
-def _estimate(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
+def estimate(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
     value, average = evidence.prediction.value or 0.0, evidence.average_of(None)
     is_level = average is not None and abs(value - average) <= 2 * evidence.negligible
     pair = [value] if average is None or is_level else [value, average]

@@ -9,13 +9,13 @@ from msgspec import Struct
 from saywhy.data.evidence import Evidence
 from saywhy.data.explanation import Length
 from saywhy.data.glossary import Glossary
-from saywhy.data.messages import Message, Paragraph, Tested, Unseen
+from saywhy.data.messages import Message, Paragraph, Tested
 from saywhy.data.values import Value
 from saywhy.planning.answers.changes import of_changes
 from saywhy.planning.answers.comparison import of_comparison
 from saywhy.planning.answers.why_not import of_why_not
 from saywhy.planning.factors import Factors
-from saywhy.planning.mentions import Mentions, Values, bare, numbers_in
+from saywhy.planning.mentions import Mentions, Values, bare, guesses, numbers_in
 from saywhy.planning.notices import of_notice
 from saywhy.planning.opening import brief_cut_off, opening
 from saywhy.planning.sequences import of_segments
@@ -73,12 +73,10 @@ def plan(
 
 def _unseen(evidence: Evidence, mentions: Mentions) -> list[Message]:
     """An unknown category leaves the model guessing however little it weighs."""
-    if not (unseen := [factor for factor in evidence.factors if factor.unseen]):
-        return []
+    unseen = [factor for factor in evidence.factors if factor.unseen]
     others = [f for f in unseen if not f.told and f.kind in ("category", "yes_no") and f.weight]
     named = [bare(factor) for factor in unseen if factor.told]
-    named += map(mentions.alone, others[:_MOST_UNSEEN])
-    return [Unseen(mention=one, link="also" if at else None) for at, one in enumerate(named)]
+    return guesses([*named, *map(mentions.alone, others[:_MOST_UNSEEN])])
 
 
 def random_for(evidence: Evidence, seed: int) -> Random:

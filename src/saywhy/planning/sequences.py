@@ -23,10 +23,8 @@ from saywhy.language.numbers import chances
 
 
 def of_segments(evidence: Evidence, glossary: Glossary, length: Length) -> list[Message]:
-    entry, told = (
-        glossary.feature(evidence.trials.unit),
-        [p for p in parts(evidence) if p.first.told],
-    )
+    entry = glossary.feature(evidence.trials.unit)
+    told = [part for part in parts(evidence) if part.first.told]
 
     def named(some: Sequence[Part]) -> tuple[Segment, ...]:
         quotes = (entry.phrase_of(part.first.value) or str(part.first.value) for part in some)

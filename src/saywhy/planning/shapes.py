@@ -8,7 +8,6 @@ from saywhy.data.evidence import Evidence
 from saywhy.data.values import Value, sign
 
 Body = Literal["mixed", "against", "outweighed", "plain"]
-Shape = Literal["flagged", "close"] | Body
 
 _NEAR_POINTS, _NEAR_RATIO = 0.03, 1.5  # of a chance to the average
 
@@ -31,13 +30,6 @@ def is_flagged(evidence: Evidence) -> bool:
     focus, prediction = focus_of(evidence), evidence.prediction
     is_decided = prediction.label == focus and prediction.threshold is not None
     return is_decided and not evidence.is_in_points and (evidence.score_of(focus) or 0) < 0.5
-
-
-def whole_shape(evidence: Evidence) -> Shape:
-    """Flagged and close set only the opening, and the body has a shape of its own."""
-    if is_flagged(evidence):
-        return "flagged"
-    return "close" if evidence.is_close else shape_of(evidence)
 
 
 def shape_of(evidence: Evidence) -> Body:

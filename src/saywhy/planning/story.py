@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence, Factor
 from saywhy.data.glossary import Feature, Glossary
 from saywhy.data.story import MOST_LEGS, Curve, Interaction, Leg, Point
 from saywhy.data.values import Value, sign
-from saywhy.language.numbers import chances
+from saywhy.language.numbers import chances, exponent
 from saywhy.planning.mentions import bare, figures, kind_of, pair, stated
 from saywhy.planning.what_ifs import kind_by
 
@@ -66,7 +66,7 @@ class _Story:
         minor = [f.weight for f in self._evidence.factors if not f.told and f.name not in unused]
         if minor and max(minor) > self._evidence.negligible:
             most = max(*minor, self._evidence.factors[0].weight / 100)
-            digit = 10 ** (math.floor(math.log10(most)) - 1)
+            digit = 10 ** (exponent(most) - 1)
             digit = max(digit, 0.001) if self._figures.is_chance and most > 0.001 else digit
             amount = m.Figure(value=float(f"{math.ceil(most / digit) * digit:.3g}"))
             found.append(
@@ -158,14 +158,14 @@ class _Story:
     def _interaction(self, found: Interaction) -> list[m.Message]:
         """The larger effect first."""
         factor, on = self._factors[found.feature], self._factors[found.on]
-        shift = m.Shift(**_said(self._pair(factor, *found.values)))
+        shift = m.Shift(**asdict(self._pair(factor, *found.values)))
         effects = [after - before for before, after in found.outputs]
         order = sorted((0, 1), key=lambda at: -abs(effects[at]))
         told: list[m.Message] = [
             m.Depends(mention=bare(factor), on=bare(on), share=_share(found.share))
         ]
         for at in order:
-            said = _said(self._pair(on, found.conditions[1 - at], found.conditions[at]))
+            said = asdict(self._pair(on, found.conditions[1 - at], found.conditions[at]))
             condition = replace(m.Condition(**said), former=None, former_phrase=None)
             side = sign(effects[at]) * (abs(effects[at]) > abs(effects[order[0]]) / 20)
             is_first = at == order[0]
@@ -234,11 +234,6 @@ def _named(factor: Factor) -> m.Mention:
     """A small group comes with its columns, by which its paragraphs go."""
     columns = [m.Mention(feature=name) for name in factor.members or ()]
     return replace(bare(factor), columns=tuple(columns) * (1 < len(columns) <= _MOST_LISTED))
-
-
-def _said(mention: m.Mention) -> dict[str, Any]:
-    names = "feature", "kind", "value", "phrase", "former", "former_phrase"
-    return {name: getattr(mention, name) for name in names}
 
 
 def _option(value: Value, factor: Factor, entry: Feature) -> m.Option:

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from saywhy.data.evidence import Alternative, Evidence, Factor, Kind
+from saywhy.data.evidence import Evidence, Factor, Kind
 from saywhy.data.glossary import Feature, Glossary
 from saywhy.data.messages import Figure, Mention, Message, NoWhatIf, Rare, WhatIf
 from saywhy.data.values import Value, as_date, sign
-from saywhy.language.numbers import rounded
-from saywhy.planning.mentions import figures, kind_of, stated
+from saywhy.planning.mentions import apart, figures, kind_of, stated
 
 _TINY_MOVE = 0.02  # of the score, which shows how close the call is and is no remedy
 
@@ -29,7 +28,10 @@ def of_what_if(evidence: Evidence, glossary: Glossary) -> list[Message]:
         for one in columns
     )
     if evidence.is_regression:
-        told = WhatIf(changes=changes, estimate=_estimate(evidence, found, glossary), goal=goal)
+        others = [one for one in (evidence.prediction.value, rules.goal) if one is not None]
+        estimate = apart(found.prediction.value or 0.0, others, glossary)
+        estimate = goal if goal and found.prediction.value == goal.value else estimate
+        told = WhatIf(changes=changes, estimate=estimate, goal=goal)
     else:
         label = found.prediction.label
         now, then = (evidence.score_of(label, one) for one in (None, found.prediction))
@@ -72,14 +74,3 @@ def change(factor: Factor, value: Value, entry: Feature, is_alone: bool) -> Ment
         former = figures([now, value], entry)[0]
         return replace(made, former=former) if is_alone else replace(made, level=sign(value - now))
     return made
-
-
-def _estimate(evidence: Evidence, found: Alternative, glossary: Glossary) -> Figure:
-    now, value = evidence.prediction.value or 0.0, found.prediction.value or 0.0
-    goal = glossary.what_if.goal
-
-    def is_true(short: float) -> bool:
-        keeps_side = goal is None or sign(short - goal) == sign(value - goal)
-        return keeps_side and abs(short - value) <= abs(value - now) / 20
-
-    return Figure(value=rounded(value, is_true, prefix=glossary.target.prefix, coarse=True))

@@ -4,7 +4,7 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from saywhy.data.explanation import Length
 from saywhy.data.glossary import Glossary
@@ -23,6 +23,13 @@ MOST_REPAIRS = 2
 _NAMES = ("auto", GRAMMAR, "transformer")
 
 
+class Batch(NamedTuple):
+    records: Iterable[Record]  # made only if they are asked for
+    plans: Sequence[Plan]
+    wordings: Sequence[Wording]
+    seed: int
+
+
 class Narrator:
     """This one offers nothing, which leaves every text to the phrasebook."""
 
@@ -33,14 +40,8 @@ class Narrator:
     def repaired(self, record: Record, failed: Sequence[object]) -> Iterable[str]:
         return ()
 
-    def candidates(
-        self,
-        records: Iterable[Record],
-        plans: Sequence[Plan],
-        wordings: Sequence[Wording],
-        seed: int,
-    ) -> Iterable[Iterable[str]]:
-        return [()] * len(plans)
+    def candidates(self, batch: Batch) -> Iterable[Iterable[str]]:
+        return [()] * len(batch.plans)
 
 
 class _Transformer(Narrator):
@@ -50,16 +51,10 @@ class _Transformer(Narrator):
         self._transformer = Transformer(trained)
         self.fingerprint, self.glossary = trained.fingerprint, trained.glossary
 
-    def candidates(
-        self,
-        records: Iterable[Record],
-        plans: Sequence[Plan],
-        wordings: Sequence[Wording],
-        seed: int,
-    ) -> Iterable[Iterable[str]]:
-        if any(wording.page != PREDICTION for wording in wordings):  # it has learned no other
-            return [()] * len(plans)
-        return self._transformer.narrate(plans, wordings, seed)
+    def candidates(self, batch: Batch) -> Iterable[Iterable[str]]:
+        if any(one.page != PREDICTION for one in batch.wordings):  # it has learned no other
+            return super().candidates(batch)
+        return self._transformer.narrate(batch.plans, batch.wordings, batch.seed)
 
 
 class _UsersFunction(Narrator):
@@ -73,14 +68,8 @@ class _UsersFunction(Narrator):
         is_empty = default is None or (isinstance(default, tuple | list) and not default)
         self.repairs = MOST_REPAIRS if self._needs_claims or is_empty else 0
 
-    def candidates(
-        self,
-        records: Iterable[Record],
-        plans: Sequence[Plan],
-        wordings: Sequence[Wording],
-        seed: int,
-    ) -> Iterable[Iterable[str]]:
-        return (self._ask(one, []) if self._needs_claims else self._ask(one) for one in records)
+    def candidates(self, batch: Batch) -> Iterable[Iterable[str]]:
+        return (self._ask(r, []) if self._needs_claims else self._ask(r) for r in batch.records)
 
     def repaired(self, record: Record, failed: Sequence[object]) -> Iterable[str]:
         return self._ask(record, failed)

@@ -62,7 +62,7 @@ class Writer:
         if direction := fields.get("direction"):
             fields["of"] = direction.of
         if (name := fields.get("feature")) is not None:
-            fields["measure"] = self._wording.feature(name, fields["kind"]).measure
+            fields["measure"] = self._wording.features[name, fields["kind"]].measure
             term = self._wording.terms[name]
             scope = Scope(replace(term, is_code=True) if fields["kind"] == "category" else term)
         for entry in fitting(self._wording.page, type(message), fields):
@@ -106,7 +106,7 @@ class Writer:
             return None if form == "unquoted" and {*listed.words} & {'"', "“"} else listed
         match field:
             case "feature":
-                return _form(wording.feature(value, fields["kind"]), form)
+                return _form(wording.features[value, fields["kind"]], form)
             case "phrase" | "band":
                 said_so = _form(wording.phrase(value), form)
                 return said_so if form in ("", "clause") else said_so and Said(said_so.words)

@@ -10,7 +10,8 @@ from saywhy.data.glossary import Glossary
 from saywhy.planning import selection
 from saywhy.planning.answers.scores import subject_of
 from saywhy.planning.factors import Factors
-from saywhy.planning.mentions import Mentions, Reword, bare
+from saywhy.planning.mentions import Mentions, Reword, bare, guesses
+from saywhy.planning.shapes import outline_of
 
 _NUMBERS = 8
 
@@ -39,12 +40,11 @@ def told_factors(
     about = replace(evidence.prediction, label=evidence.toward)
     own = replace(_from_base(evidence), prediction=about)
     mentions = Mentions(evidence, glossary, "full", _NUMBERS, lambda: Random(0), reword)
-    return Factors(own, "standard", mentions, [before]).messages()
+    return Factors(own, "standard", mentions, [before], outline_of(own)).messages()
 
 
 def unseen(evidence: Evidence) -> list[m.Message]:
-    named = [bare(factor) for factor in evidence.factors if factor.told and factor.unseen]
-    return [m.Unseen(mention=one, link="also" if at else None) for at, one in enumerate(named)]
+    return guesses(bare(factor) for factor in evidence.factors if factor.told and factor.unseen)
 
 
 def _from_base(evidence: Evidence) -> Evidence:

@@ -2,10 +2,10 @@
 
 from saywhy.data import messages as m
 from saywhy.data.evidence import Evidence, Other
-from saywhy.data.glossary import Feature, Glossary
+from saywhy.data.glossary import Glossary
 from saywhy.data.values import Value, sign
 from saywhy.language.numbers import chances, rounded
-from saywhy.planning.mentions import figures
+from saywhy.planning.mentions import apart
 
 _SAME_CHANCE = 0.005
 
@@ -63,13 +63,7 @@ def score_figures(outputs: list[float], evidence: Evidence, glossary: Glossary) 
         return chances(outputs, evidence.threshold_of(subject_of(evidence)))
     bound = evidence.prediction.threshold if evidence.labels else glossary.what_if.goal
     bounds = [bound] if bound is not None and (evidence.labels or evidence.goal) else []
-    entry = Feature(prefix=glossary.target.prefix)
-    found = []
-    for output in outputs:
-        others = [one for one in outputs + bounds if one != output]
-        nearest = sorted(others, key=lambda one: abs(one - output))[:1]
-        found.append(figures([output, *nearest], entry, coarse=True)[0])
-    return found
+    return [apart(output, outputs + bounds, glossary) for output in outputs]
 
 
 def cut_off(evidence: Evidence) -> list[m.Message]:
@@ -80,5 +74,5 @@ def cut_off(evidence: Evidence) -> list[m.Message]:
     both = evidence.prediction, (evidence.other or evidence).prediction
     scores = (evidence.score_of(label, one) if one.value is None else one.value for one in both)
     slack = min(abs(exact) / 1e4, *(abs((score or 0) - exact) / 10 for score in scores))
-    short = rounded(exact, lambda near: abs(near - exact) <= max(slack, 1e-12))
+    short = rounded(exact, max(slack, 1e-12))
     return [m.CutOff(label=label, figure=m.Figure(value=short), is_strict=label != evidence.toward)]

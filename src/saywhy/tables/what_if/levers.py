@@ -103,7 +103,7 @@ def _shortened(cells: "pd.Series[Any]", profile: Profile) -> "pd.Series[Any]":
 
     def short(cell: Any, value: Value) -> Any:
         if isinstance(value, float) and value not in (round(value, 2), float(f"{value:.5g}")):
-            return type(cell)(str(rounded(value, lambda near: abs(near - value) <= slack)))
+            return type(cell)(str(rounded(value, slack)))
         if (moment := as_date(value)) and (moment.second or moment.microsecond):
             whole = pd.Timestamp(cell).replace(second=0, microsecond=0, nanosecond=0)
             return whole.isoformat(cell[10]) if isinstance(cell, str) else whole

@@ -158,7 +158,7 @@ class Cells:
         wording = self._wording
         match name.rpartition(".")[2], value:
             case "feature", _:
-                _add_noun(item, wording.feature(value, asdict(item.message)["kind"]))
+                _add_noun(item, wording.features[value, asdict(item.message)["kind"]])
                 if self._hints and item.slots["feature"] != term.spoken:
                     item.slots["feature label"] = term.spoken
             case "phrase" | "band", _:
@@ -203,8 +203,7 @@ def _defaults(kind: type[Message]) -> dict[str, Any]:
 
 def listed_in(message: Message) -> list[Message]:
     """Its factors, changes or segments."""
-    values = (v if isinstance(v, tuple) else (v,) for v in asdict(message).values())
-    return [one for some in values for one in some if isinstance(one, _LISTED)]
+    return [one for one in message.parts if isinstance(one, _LISTED)]
 
 
 def _kind(item: Item) -> str:

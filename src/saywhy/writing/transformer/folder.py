@@ -90,14 +90,8 @@ def read(folder: Path) -> Trained:
             f"{path} does not have the sizes that {SETTINGS} gives, which must not be edited. "
             + _REMEDY
         )
-    return Trained(
-        architecture=settings.architecture,
-        vocabulary=settings.vocabulary,
-        weights={name: array.astype(np.float32) for name, array in weights.items()},
-        glossary=settings.glossary,
-        lengths=settings.lengths,
-        format=settings.format,
-    )
+    weights = {name: array.astype(np.float32) for name, array in weights.items()}
+    return Trained(weights=weights, **{key: own for key, own in settings if key != "checksum"})
 
 
 def _checksum(weights: bytes, vocabulary: Vocabulary) -> str:

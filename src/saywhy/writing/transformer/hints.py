@@ -5,6 +5,7 @@ The shipped narrator is given none of this, and one that is trained on examples 
 
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from saywhy.data.messages import CutOff, Figure, Mention, Message, Score, Trial
 from saywhy.data.values import Value, sign
 from saywhy.language.numbers import chances
 from saywhy.planning.mentions import Mentions, figures, stated
-from saywhy.planning.opening import opening
+from saywhy.planning.opening import estimate
 from saywhy.planning.plan import Plan, random_for
 from saywhy.planning.shapes import shape_of
 from saywhy.writing.transformer.linearization import tags
@@ -82,8 +83,8 @@ class Hints:
     def spare(self, labels: Sequence[Value]) -> Iterator[Message]:
         """The chance of each class, now and after the what-if, and the cut-off."""
         evidence = self._evidence
-        if evidence.is_regression:
-            yield from opening(evidence, self._glossary, "full")
+        if evidence.is_regression and evidence.has_outcome:
+            yield from estimate(evidence, self._glossary, "full")
         for label in labels:
             score, average = evidence.score_of(label), evidence.average_of(label)
             if score is not None:
@@ -91,9 +92,7 @@ class Hints:
                 figure, *beside = chances(told, evidence.threshold_of(label))
                 side = sign(figure.value - beside[0].value) if beside else None
                 yield Score(label=label, figure=figure, average=next(iter(beside), None), side=side)
-        for label, found in (
-            (one, found) for one in labels for found in (evidence.what_if or ())[:1]
-        ):
+        for label, found in product(labels, (evidence.what_if or ())[:1]):
             if (score := evidence.score_of(label, found.prediction)) is not None:
                 yield Score(label=label, figure=chances([score], evidence.threshold_of(label))[0])
         if evidence.prediction.threshold is not None:

@@ -60,9 +60,7 @@ class Network:
             states = states - states.mean(axis=-1, keepdims=True)
         square = np.einsum("...d,...d->...", states, states)[..., None] / states.shape[-1]
         normal: Array = states / np.sqrt(square + EPSILON) * self.weights[f"{name}.weight"]
-        return (
-            normal + self.weights[f"{name}.bias"] if self.architecture.norm == "layer" else normal
-        )
+        return normal if (bias := self.weights.get(f"{name}.bias")) is None else normal + bias
 
     def before(self, name: str, states: Array) -> Array:
         return self.norm(f"{name}.norm", states) if self.architecture.norm_first else states

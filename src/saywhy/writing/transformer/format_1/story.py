@@ -92,12 +92,8 @@ class Story:
         )
 
     def what_if(self, phrases: Sequence[str | None]) -> tuple[list[str], Words]:
-        evidence, now, [(item, _)] = (
-            self.evidence,
-            self.evidence.prediction,
-            self.all(messages.WhatIf),
-        )
-        then = (evidence.what_if or ())[0].prediction
+        evidence, [(item, _)] = self.evidence, self.all(messages.WhatIf)
+        now, then = evidence.prediction, (evidence.what_if or ())[0].prediction
         way, score = sign((then.value or 0) - (now.value or 0)), item.slots.get("estimate", "0")
         if (reached := evidence.score_of(then.label, then)) is not None:
             way = -(evidence.is_binary and now.label == evidence.toward)
