@@ -76,6 +76,7 @@ SKEWED = pd.DataFrame({"income": [*range(10, 100), *range(100, 2000, 100), 9095]
         (lambda t: t["income"], 20, "typical", "(20; typically 64)"),
         (lambda t: t["income"] ** 2, 1500, "typical", "(1,500; typically 64)"),
         (lambda t: t["income"] ** 2, 400, "none", "Income (400) "),
+        (lambda t: 1 * (t["income"] > 65), 66, "typical", "(66; typically 64)"),
         (lambda t: t["income"], 70, "mean", "(70; 300 on average)"),
         (lambda t: 1 * (t["income"] > 90), 20, "mean", "(20, below average)"),
     ],

@@ -141,7 +141,7 @@ def test_no_row_is_made_with_no_category_or_two(method):
     glossary = {"features": {"plan": {"change": "any", "values": {"basic": "a basic plan"}}}}
     row = FLAGS[FLAGS["plan_basic"]][:1]
     found = record(model, FLAGS, row, labels=["stay", "go"], glossary=glossary, method=method)
-    assert "A basic plan does most" in found["text"]
+    assert "A basic plan raises" in found["text"]
     assert found["what_if"][0]["changes"]["plan"] in ("plus", "pro")
 
 
@@ -197,7 +197,7 @@ def test_a_glossary_of_one_hot_columns_holds_for_their_categories():
     }
     row, labels = FLAGS[FLAGS["plan_basic"]][:1], ["stay", "go"]
     found = record(model, FLAGS, row, labels=labels, glossary=glossary)
-    assert "The cheapest plan does most" in found["text"]
+    assert "The cheapest plan raises" in found["text"]
     assert list(found["what_if"][0]["changes"]) == ["plan"]
     assert saywhy.check(found["text"], found, glossary).status == "supported"
     with pytest.raises(saywhy.SaywhyError, match="only as one"):

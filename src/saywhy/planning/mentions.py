@@ -33,7 +33,6 @@ from saywhy.language.numbers import FEWEST_SECONDS, exponent
 
 USUAL = 0.35, 0.65  # percentiles between which a value has no level
 _MOST_NAMED = 3  # columns of a group
-_TOO_NEAR = 0.05  # in percentiles, to be set beside the typical value
 
 _BARE, _VALUED, _WHOLE = range(3)
 
@@ -107,8 +106,6 @@ class Values:
             # Where a level will do, its number would only seem at odds with the typical value.
             mean = beside if self._length == "full" or not level else None
             return replace(named, value=own, level=level, is_beside_mean=True, mean=mean), band
-        if abs((factor.percentile or 0) - 0.5) < _TOO_NEAR:
-            return replace(named, value=figures([value], entry)[0]), band
         is_code = entry.phrase_of(other) is not None  # such as -1 for "never"
         return replace(named, value=own, level=level, typical=None if is_code else beside), band
 
