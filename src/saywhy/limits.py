@@ -37,10 +37,6 @@ def require_dense_room(rows: int, columns: int) -> None:
     require_within("The table", rows * columns, "cells with its zeros", MOST_SPARSE_CELLS, remedy)
 
 
-def require_short(holder: object, characters: int) -> None:
-    require_within(holder, characters, "characters in one cell", LONGEST_CELL, "Shorten it.")
-
-
 def too_deep(holder: object) -> DataError:
     return DataError(f"{holder} is nested more than {DEEPEST} deep, the limit. Flatten it.")
 

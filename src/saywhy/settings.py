@@ -20,6 +20,8 @@ from saywhy.writing import narrators
 GlossaryLike = Glossary | Mapping[str, Any] | pd.DataFrame | str | os.PathLike[str] | None
 NarratorLike = str | os.PathLike[str] | narrators.Function
 
+_VERSION = version("saywhy")
+
 
 class Settings:
     def __init__(
@@ -49,7 +51,7 @@ class Settings:
     def signature(self, method: str, *others: object) -> str:
         parts = self.glossary.model_dump(), self.narrator.fingerprint, *others
         return (
-            f"saywhy:{version('saywhy')}|method:{method}|narrator:{self.narrator.name}|"
+            f"saywhy:{_VERSION}|method:{method}|narrator:{self.narrator.name}|"
             f"length:{self.length}|reasons:{self.reasons}|seed:{self.seed}|"
             f"{hashlib.sha256(ascii(parts).encode()).hexdigest():.12}"
         )

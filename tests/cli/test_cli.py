@@ -200,7 +200,7 @@ def test_the_glossary_command_drafts_a_file_and_never_overwrites_one(run, tmp_pa
 
 def test_a_long_run_shows_progress_on_a_terminal(run, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monkeypatch.setattr("saywhy.execution.batches.PROGRESS_DELAY", 0)
+    monkeypatch.setattr("saywhy.execution.batches.DELAY", 0)
     assert "/5 " in run(EXPLAIN)[2]
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
@@ -15,25 +15,18 @@ from saywhy.errors import DataError, ModelError, SettingError, naming, require_e
 def ask(
     model: options.Model,
     data: options.Data,
-    case: Annotated[
-        str,
-        typer.Option(
-            metavar="ID", help="The id of the row to ask about, or its number without --id."
-        ),
-    ],
-    what_if: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN=VALUE", help="What if it had this value? Repeat for each column."
-        ),
-    ] = None,
-    why_not: Annotated[
-        str | None,
-        typer.Option(metavar="LABEL", help="Why not this class, or 'at least X' or 'at most X'?"),
-    ] = None,
-    compare: Annotated[
-        str | None, typer.Option(metavar="ID", help="Why does it differ from this row?")
-    ] = None,
+    case: str = typer.Option(
+        metavar="ID", help="The id of the row to ask about, or its number without --id."
+    ),
+    what_if: list[str] | None = typer.Option(
+        None, metavar="COLUMN=VALUE", help="What if it had this value? Repeat for each column."
+    ),
+    why_not: str | None = typer.Option(
+        None, metavar="LABEL", help="Why not this class, or 'at least X' or 'at most X'?"
+    ),
+    compare: str | None = typer.Option(
+        None, metavar="ID", help="Why does it differ from this row?"
+    ),
     background: options.Background = None,
     out: options.Out = None,
     **flags: Any,

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -21,16 +21,14 @@ _REMEDY = 'Give one record a line, each with a "text" and its "factors".'
 
 
 def check(
-    records: Annotated[
-        Path, typer.Argument(help="Records in .jsonl or .parquet, each with a text and factors.")
-    ],
+    records: Path = typer.Argument(
+        help="Records in .jsonl or .parquet, each with a text and factors."
+    ),
     glossary: options.Glossary = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Also fail if a text is unverified.")
-    ] = False,
-    out: Annotated[
-        Path | None, typer.Option(help="Write the verdicts to .jsonl, or to an .html page.")
-    ] = None,
+    strict: bool = typer.Option(False, "--strict", help="Also fail if a text is unverified."),
+    out: Path | None = typer.Option(
+        None, help="Write the verdicts to .jsonl, or to an .html page."
+    ),
 ) -> None:
     """Check an LLM's or a person's texts against attributions."""
     from saywhy.cli.marks import show_marked
@@ -66,18 +64,14 @@ def check(
 
 def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Verdict]]":
     """Each record's id, text and verdict. A record with no id goes by its line number."""
-    from tqdm import tqdm
-
     from saywhy import text_check
     from saywhy.checking.checker import Checkers
-    from saywhy.execution.batches import PROGRESS_DELAY
+    from saywhy.execution.batches import progress
     from saywhy.io import results
     from saywhy.io.glossaries import as_glossary
 
     checkers, records = Checkers(as_glossary(glossary)), list(results.records(path, _REMEDY))
-    for number, record in tqdm(
-        records, unit="text", delay=PROGRESS_DELAY, leave=False, disable=None
-    ):
+    for number, record in progress(len(records), records):
         # A row that could not be explained was saved with an error, and has no text.
         record = {"text": "", "factors": []} | record if record.get("error") else record
         if not isinstance(text := record.get("text"), str):

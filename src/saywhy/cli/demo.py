@@ -1,7 +1,7 @@
 """saywhy demo"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
@@ -16,9 +16,9 @@ SHOWN = 5
     "method", "narrator", "reasons", "labels", "positive", "threshold", "seed", "trust"
 )
 def demo(
-    table: Annotated[
-        Path | None, typer.Argument(help="Your own table. By default, one of made-up loans.")
-    ] = None,
+    table: Path | None = typer.Argument(
+        None, help="Your own table. By default, one of made-up loans."
+    ),
     out: options.Out = None,
     **flags: Any,
 ) -> None:
@@ -29,7 +29,6 @@ def demo(
     from saywhy.cli import jobs, loans, stock
     from saywhy.cli.reading import Reader
     from saywhy.explainer import Explainer
-    from saywhy.io.expected import Expected
     from saywhy.io.glossaries import with_labels
 
     glossary, target, id = flags["glossary"], flags["target"], flags["id"]
@@ -39,8 +38,7 @@ def demo(
     elif target is None:
         raise SettingError(f"Say which column of {table} to predict, with --target COLUMN.")
     else:
-        expected = Expected(labels=[id] if id else [], target=target)
-        rows = Reader.of(flags)(table, expected)
+        rows = Reader(flags)(table)
     with naming(table, DataError):
         model, note = stock.fitted(rows, target, id)
     tell(note + ("" if table else " The loans are made up."))

@@ -1,7 +1,7 @@
 """saywhy glossary"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
 import typer
 
@@ -9,34 +9,22 @@ from saywhy.cli import options
 from saywhy.cli.terminal import tell
 from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, naming
 
-if TYPE_CHECKING:
-    from saywhy.cli.reading import Reader
-
 MOST_ROWS = 1000  # that are explained, to see what their texts use
 
 
+@options.of_a_table("group", "trust")
 def glossary(
-    data: Annotated[Path, typer.Argument(help="The table to describe.")],
-    dictionary: Annotated[
-        Path | None, typer.Option("--from", help="A data dictionary to take the words from.")
-    ] = None,
-    model: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="Draft only what this model's texts mention."),
-    ] = None,
-    target: options.Target = None,
-    id: options.Id = None,
-    group: options.Group = None,
-    out: Annotated[Path | None, typer.Option(help="Write to a new .toml file.")] = None,
-    trust: options.Trust = False,
-    columns: options.Columns = None,
-    sheet: options.Sheet = None,
-    decimal: options.Decimal = None,
-    day_first: options.DayFirst = None,
-    zone: options.Zone = None,
+    data: Path = typer.Argument(help="The table to describe."),
+    dictionary: Path | None = typer.Option(
+        None, "--from", help="A data dictionary to take the words from."
+    ),
+    model: str | None = typer.Option(
+        None, metavar="FILE", help="Draft only what this model's texts mention."
+    ),
+    out: Path | None = typer.Option(None, help="Write to a new .toml file."),
+    **flags: Any,
 ) -> None:
     """Draft a glossary: your own words for columns and values."""
-    from saywhy.cli.reading import Reader
     from saywhy.io.dictionaries import is_dictionary
     from saywhy.io.disk import replacing
 
@@ -49,18 +37,10 @@ def glossary(
             f"{dictionary} is not a data dictionary. Give --from a .csv, .tsv, Excel, SPSS or "
             "Stata file."
         )
-    read = Reader(columns, sheet, decimal, day_first, zone)
-    if model is not None:
-        from saywhy.io.models import open_model
-
-        settings = {"target": target, "id": id, "groups": options.groups(group), "seed": 0}
-        text = _of_model(
-            open_model(model, trust=trust), data, read, glossary=dictionary, **settings
-        )
-    elif group:
+    if flags["group"] and model is None:
         raise SettingError("--group needs --model. Give that too, or leave --group out.")
-    else:
-        text = _of_table(data, dictionary, read, target, id)
+    flags["glossary"] = dictionary
+    text = _of_table(data, flags) if model is None else _of_model(model, data, flags)
     if out is None:
         typer.echo(text, nl=False)
         return
@@ -69,26 +49,25 @@ def glossary(
     tell(f"Wrote {out}. Edit it, and pass it with --glossary.")
 
 
-def _of_table(
-    data: Path, dictionary: Path | None, read: "Reader", target: str | None, id: str | None
-) -> str:
-    from saywhy.io.expected import Expected
+def _of_table(data: Path, flags: options.Flags) -> str:
+    from saywhy.cli.reading import Reader
     from saywhy.io.glossaries import as_glossary, with_labels
     from saywhy.tables.background import drafts
 
-    given = as_glossary(with_labels(dictionary, data))
-    table = read(data, Expected(labels=[id] if id else [], target=target))
-    with naming(data, DataError), naming(dictionary, GlossaryError):
-        return drafts.of_table(table, given, target, id)
+    given, table = as_glossary(with_labels(flags["glossary"], data)), Reader(flags)(data)
+    with naming(data, DataError), naming(flags["glossary"], GlossaryError):
+        return drafts.of_table(table, given, flags["target"], flags["id"])
 
 
-def _of_model(model: Any, data: Path, read: "Reader", **settings: Any) -> str:
+def _of_model(model: str, data: Path, flags: options.Flags) -> str:
     from saywhy.cli import jobs
+    from saywhy.io.models import open_model
     from saywhy.tables.background import drafts
 
-    explainer, table, _ = jobs.table_explainer(model, data, read, is_data=True, **settings)
+    opened = open_model(model, trust=flags["trust"])
+    explainer, table, _ = jobs.table_explainer(opened, data, None, flags)
     with naming(data, DataError, ModelError):
         explained = explainer.explain(table.sample(min(MOST_ROWS, len(table)), random_state=0))
     found, examiner = [one._evidence for one in explained if one._evidence], explainer._examiner
     profiles = dict(zip(examiner.names, examiner.background.profiles, strict=True))
-    return drafts.of_texts(found, examiner.glossary, profiles, settings["target"])
+    return drafts.of_texts(found, examiner.glossary, profiles, flags["target"])

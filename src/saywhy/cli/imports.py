@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from saywhy.cli.options import Flags, keywords
 from saywhy.cli.reading import Reader, known_to
 from saywhy.errors import (
     AttributionError,
@@ -21,7 +22,6 @@ from saywhy.errors import (
 )
 from saywhy.explanations import Explanations
 from saywhy.io.categories import respeller
-from saywhy.io.expected import Expected
 from saywhy.io.glossaries import with_labels
 from saywhy.io.models import open_model
 from saywhy.io.toml import read_toml
@@ -41,16 +41,15 @@ class Files(NamedTuple):
     groups: str | None  # or module:attribute
 
 
-def narrate_files(files: Files, read: Reader, trust: bool, **settings: Any) -> Explanations:
-    glossary, labels = settings["glossary"], [settings["id"]] if settings["id"] else []
+def narrate_files(files: Files, flags: Flags, settings: dict[str, Any]) -> Explanations:
+    read, glossary, settings = Reader(flags), flags["glossary"], keywords(flags) | settings
     settings["glossary"] = with_labels(glossary, files.background, files.data)
-    groups = files.groups and _groups(files.groups, trust)
-    categories = categories_of(groups) if hasattr(groups, "transform") else {}
-    expected = Expected(known=known_to(categories), labels=labels, target=settings["target"])
-    attributions = read(files.attributions, Expected(labels=labels, mixed=_values_by_feature))
+    groups = files.groups and _groups(files.groups, flags["trust"])
+    known = known_to(categories_of(groups) if hasattr(groups, "transform") else {})
+    attributions = read(files.attributions, target=None, mixed=_values_by_feature)
     spelling = respeller(_names(attributions))
     rows, background = (
-        None if path is None else read(path, expected).rename(columns=spelling)
+        None if path is None else read(path, known=known).rename(columns=spelling)
         for path in (files.data, files.background)
     )
     # os.path, unlike Path, does not fail on a long name.
@@ -68,7 +67,7 @@ def narrate_files(files: Files, read: Reader, trust: bool, **settings: Any) -> E
                 attributions,
                 rows,
                 background=background,
-                predictions=read(file, expected) if file else files.predictions,
+                predictions=read(file, known=known) if file else files.predictions,
                 groups=groups,
                 **settings,
             )

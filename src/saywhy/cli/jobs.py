@@ -1,7 +1,7 @@
 """The work behind the commands: from files to the library, and back."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import pandas as pd
 import typer
 
 from saywhy.cli import options
+from saywhy.cli.options import Flags
 from saywhy.cli.reading import Reader, like
 from saywhy.cli.terminal import show, tell
 from saywhy.errors import (
@@ -34,42 +35,36 @@ FEWEST_TO_COMPARE = 30
 MOST_WANTED = 3
 
 
-def opened(model: str, trust: bool, method: str, top: int | None) -> tuple[Any, bool]:
+def opened(model: str, flags: Flags) -> tuple[Any, bool]:
     """The model, and whether it or these flags are for sequences."""
     if Path(model).name in ("memory.json", "memory.safetensors"):
         model = str(Path(model).parent)
     # os.path, unlike Path, does not take "" for the current folder or fail on a long name.
     if os.path.isdir(model):  # noqa: PTH112
         return model, True
-    own = open_model(model, trust=trust)
-    is_named = method in ("reads", "counts", "occlusion", "ablation")
-    return own, is_named or top is not None or is_pipeline(own)
+    own = open_model(model, trust=flags["trust"])
+    is_named = flags.get("method") in ("reads", "counts", "occlusion", "ablation")
+    return own, is_named or flags.get("top") is not None or is_pipeline(own)
 
 
 def table_explainer(
-    model: Any,
-    background: Path,
-    read: Reader,
-    *,
-    data: Path | None = None,
-    is_data: bool = False,
-    **settings: Any,
+    model: Any, data: Path, background: Path | None, flags: Flags
 ) -> tuple[Explainer, pd.DataFrame, Expected]:
     """With the background as it was read, and what is then expected of the rows."""
-    source, glossary_file = Source(model), settings["glossary"]
-    settings["glossary"] = with_labels(glossary_file, background, data)
-    labels = [name for name in (settings["id"], settings["target"]) if name]
+    source, settings, path = Source(model), options.keywords(flags), background or data
+    settings["glossary"] = with_labels(flags["glossary"], path, data)
+    labels = [name for name in (flags["id"], flags["target"]) if name]
     failures: list[ModelError] = []
-    for table in read.backgrounds(background, source, labels, settings["seed"]):
-        if is_data and len(table) < FEWEST_TO_COMPARE:
+    for table in Reader(flags).backgrounds(path, source, labels, flags.get("seed", 0)):
+        if background is None and len(table) < FEWEST_TO_COMPARE:
             raise DataError(
-                f"{background} has too few rows to compare with ({len(table)}; {FEWEST_TO_COMPARE} "
+                f"{path} has too few rows to compare with ({len(table)}; {FEWEST_TO_COMPARE} "
                 "are needed). Pass --background with a larger table, such as the training data."
             )
         try:
             with (
-                naming(background, BackgroundError, ModelError),
-                naming(glossary_file, GlossaryError),
+                naming(path, BackgroundError, ModelError),
+                naming(flags["glossary"], GlossaryError),
             ):
                 return Explainer(model, table, **settings), table, like(table, source, labels)
         except ModelError as error:
@@ -78,24 +73,21 @@ def table_explainer(
 
 
 def asked_about(
-    model: str, data: Path, background: Path | None, flags: Mapping[str, Any], out: Path | None
+    model: str, data: Path, background: Path | None, flags: Flags, out: Path | None
 ) -> tuple[Explainer, Table]:
     """For the commands that take only a model of a table. DATA is not read yet."""
     require_output(out, [Path(model), data, background, flags["glossary"]])
-    read, settings = Reader.of(flags), options.keywords(flags)
-    own, is_of_sequences = opened(model, flags["trust"], flags.get("method", "auto"), None)
+    own, is_of_sequences = opened(model, flags)
     if is_of_sequences:
         raise SettingError("This command is for a model of a table. For sequences, use explain.")
-    explainer, _, expected = table_explainer(
-        own, background or data, read, data=data, is_data=background is None, **settings
-    )
-    return explainer, read.open(data, expected)
+    explainer, _, expected = table_explainer(own, data, background, flags)
+    return explainer, Reader(flags).open(data, expected)
 
 
-def require_output(out: Path | None, inputs: Sequence[Path | None]) -> None:
+def require_output(out: Path | None, inputs: Sequence[Path | None], in_parts: bool = False) -> None:
     if out is not None:
         results.require_format(out)
-        options.require_writable(out, inputs)
+        options.require_writable(out, inputs, in_parts=in_parts)
 
 
 def deliver(explanations: Explanations, out: Path | None, template: Path | None = None) -> None:

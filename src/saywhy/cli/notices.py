@@ -1,7 +1,7 @@
 """saywhy notices"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
@@ -16,22 +16,20 @@ _ROWS_AT_ONCE = 10_000
 def notices(
     model: options.Model,
     data: options.Data,
-    adverse: Annotated[str, typer.Option(metavar="LABEL", help="The class that means declined.")],
-    reference: Annotated[
-        str,
-        typer.Option(
-            metavar="cutoff|all",
-            help="Compare with applicants just above the cut-off, or with all.",
-        ),
-    ] = "cutoff",
+    adverse: str = typer.Option(metavar="LABEL", help="The class that means declined."),
+    reference: str = typer.Option(
+        "cutoff",
+        metavar="cutoff|all",
+        help="Compare with applicants just above the cut-off, or with all.",
+    ),
     background: options.Background = None,
     out: options.Out = None,
-    template: Annotated[
-        Path | None, typer.Option(help="Your own Jinja letter, for an --out of .html.")
-    ] = None,
-    summary: Annotated[
-        Path | None, typer.Option(help="Write how often each reason is given to a .csv file.")
-    ] = None,
+    template: Path | None = typer.Option(
+        None, help="Your own Jinja letter, for an --out of .html."
+    ),
+    summary: Path | None = typer.Option(
+        None, help="Write how often each reason is given to a .csv file."
+    ),
     on_error: options.OnError = "raise",
     **flags: Any,
 ) -> None:

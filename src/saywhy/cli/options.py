@@ -7,147 +7,120 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+from typer import Argument, Option
 
 from saywhy.errors import SettingError
 
+Command = Callable[..., None]
+Flags = Mapping[str, Any]
+
 Model = Annotated[
     str,
-    typer.Argument(
+    Argument(
         help="A .skops, LightGBM, XGBoost or CatBoost file, a memory network's folder, or "
         "module:attribute."
     ),
 ]
-Data = Annotated[Path, typer.Argument(help="A table: CSV, Excel, Parquet, SPSS, Stata or .jsonl.")]
+Data = Annotated[Path, Argument(help="A table: CSV, Excel, Parquet, SPSS, Stata or .jsonl.")]
 Background = Annotated[
     Path | None,
-    typer.Option(help="The table to compare with, usually the training data. By default, DATA."),
+    Option(help="The table to compare with, usually the training data. By default, DATA."),
 ]
-Method = Annotated[
+Top = Annotated[
+    int | None,
+    Option(metavar="N", help="For --method counts: cells counted per read.  [default: 10]"),
+]
+OnError = Annotated[
     str,
-    typer.Option(
+    Option(
+        metavar="raise|record", help="Stop at a row that fails, or record its error and continue."
+    ),
+]
+Out = Annotated[Path | None, Option(help="Write to .jsonl, .csv, .parquet, .xlsx or .html.")]
+Glossary = Annotated[
+    Path | None, Option(help="Your own wording: a TOML file, or a data dictionary.")
+]
+Case = Annotated[
+    str | None, Option(metavar="COLUMN", help="In an event log: the column of case ids.")
+]
+Event = Annotated[
+    str | None, Option(metavar="COLUMN", help="In an event log: the column of events.")
+]
+Time = Annotated[str | None, Option(metavar="COLUMN", help="In an event log: the column of times.")]
+Restart = Annotated[
+    bool, Option("--restart/--resume", help="Discard or continue an unfinished run in DIR.")
+]
+TrainingSeed = Annotated[int, Option(min=0, max=2**31, help="Seeds the training.")]
+
+
+def _shared(
+    *,
+    glossary: Glossary = None,
+    subject: str | None = Option(None, metavar="NOUN", help="What a row is, such as customer."),
+    outcome: list[str] | None = Option(
+        None,
+        metavar="CLASS=VERB",
+        help="What a class means, as in Yes=leave. Repeat for each class.",
+    ),
+    group: list[str] | None = Option(
+        None, metavar="NAME=A,B", help="Columns to treat as one factor. Repeat for each group."
+    ),
+    method: str = Option(
+        "auto",
         metavar="NAME",
         help="The attribution method: shapley or lime for a table; reads, counts, occlusion "
         "or ablation for sequences.",
     ),
-]
-Top = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="For --method counts: cells counted per read.  [default: 10]"),
-]
-Narrator = Annotated[
-    str,
-    typer.Option(
+    narrator: str = Option(
+        "auto",
         metavar="auto|transformer|grammar|DIR",
         help="What writes the text: built-in templates, by default.",
     ),
-]
-Reasons = Annotated[int, typer.Option(help="The most factors that a text mentions.")]
-Labels = Annotated[
-    list[str] | None, typer.Option(metavar="A,B", help="Class names, in the model's order.")
-]
-Positive = Annotated[
-    str | None,
-    typer.Option(metavar="CLASS", help="The class that the threshold and percentages refer to."),
-]
-Threshold = Annotated[
-    float | None, typer.Option(help="The score from which the positive class is predicted.")
-]
-Seed = Annotated[int, typer.Option(help="Seeds the sampling and the wording.")]
-OnError = Annotated[
-    str,
-    typer.Option(
-        metavar="raise|record", help="Stop at a row that fails, or record its error and continue."
+    length: str = Option("standard", metavar="brief|standard|full", help="How much to say."),
+    reasons: int = Option(4, help="The most factors that a text mentions."),
+    target: str | None = Option(None, metavar="COLUMN", help="The column that is predicted."),
+    labels: list[str] | None = Option(
+        None, metavar="A,B", help="Class names, in the model's order."
     ),
-]
-Trust = Annotated[
-    bool, typer.Option("--trust", help="Allow a model file that can run code, such as a pickle.")
-]
-Out = Annotated[Path | None, typer.Option(help="Write to .jsonl, .csv, .parquet, .xlsx or .html.")]
-Glossary = Annotated[
-    Path | None, typer.Option(help="Your own wording: a TOML file, or a data dictionary.")
-]
-Subject = Annotated[
-    str | None, typer.Option(metavar="NOUN", help="What a row is, such as customer.")
-]
-Outcome = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="CLASS=VERB", help="What a class means, as in Yes=leave. Repeat for each class."
+    positive: str | None = Option(
+        None, metavar="CLASS", help="The class that the threshold and percentages refer to."
     ),
-]
-Group = Annotated[
-    list[str] | None,
-    typer.Option(metavar="NAME=A,B", help="Columns to treat as one factor. Repeat for each group."),
-]
-Length = Annotated[str, typer.Option(metavar="brief|standard|full", help="How much to say.")]
-Id = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that identifies rows.")]
-Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that is predicted.")]
-Case = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="In an event log: the column of case ids.")
-]
-Event = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="In an event log: the column of events.")
-]
-Time = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="In an event log: the column of times.")
-]
-Restart = Annotated[
-    bool, typer.Option("--restart/--resume", help="Discard or continue an unfinished run in DIR.")
-]
-TrainingSeed = Annotated[int, typer.Option(min=0, max=2**31, help="Seeds the training.")]
-Columns = Annotated[
-    str | None, typer.Option(metavar="A,B,C", help="Column names, for a file with no header.")
-]
-Sheet = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The sheet to read, if several would fit.")
-]
-Decimal = Annotated[
-    str | None, typer.Option(metavar=".|,", help="The decimal mark, if the file is ambiguous.")
-]
-DayFirst = Annotated[
-    bool | None,
-    typer.Option("--day-first/--month-first", help="How to read 03/04/2025.", show_default=False),
-]
-Zone = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The model's time zone, for times that have an offset."),
-]
-
-
-def _of_a_model(
-    *,
-    glossary: Glossary = None,
-    subject: Subject = None,
-    outcome: Outcome = None,
-    group: Group = None,
-    method: Method = "auto",
-    narrator: Narrator = "auto",
-    length: Length = "standard",
-    reasons: Reasons = 4,
-    target: Target = None,
-    labels: Labels = None,
-    positive: Positive = None,
-    threshold: Threshold = None,
-    id: Id = None,
-    seed: Seed = 0,
-    trust: Trust = False,
-    columns: Columns = None,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
-    day_first: DayFirst = None,
-    zone: Zone = None,
+    threshold: float | None = Option(
+        None, help="The score from which the positive class is predicted."
+    ),
+    id: str | None = Option(None, metavar="COLUMN", help="The column that identifies rows."),
+    seed: int = Option(0, help="Seeds the sampling and the wording."),
+    trust: bool = Option(
+        False, "--trust", help="Allow a model file that can run code, such as a pickle."
+    ),
+    columns: str | None = Option(
+        None, metavar="A,B,C", help="Column names, for a file with no header."
+    ),
+    sheet: str | None = Option(
+        None, metavar="NAME", help="The sheet to read, if several would fit."
+    ),
+    decimal: str | None = Option(
+        None, metavar=".|,", help="The decimal mark, if the file is ambiguous."
+    ),
+    day_first: bool | None = Option(
+        None, "--day-first/--month-first", help="How to read 03/04/2025.", show_default=False
+    ),
+    zone: str | None = Option(
+        None, metavar="NAME", help="The model's time zone, for times that have an offset."
+    ),
 ) -> None:
-    """The flags of every command that explains a model."""
+    """The flags that a command may get as `**flags`."""
 
 
-def of_a_model(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Gives a command those flags, which it gets as `**flags`."""
+_SHARED = inspect.signature(_shared).parameters
 
-    def add(command: Callable[..., None]) -> Callable[..., None]:
+
+def of_a_model(*without: str) -> Callable[[Command], Command]:
+    """Gives a command all of those flags but these."""
+
+    def add(command: Command) -> Command:
         *own, _ = inspect.signature(command).parameters.values()
-        shared = inspect.signature(_of_a_model).parameters.values()
-        more = [flag for flag in shared if flag.name not in without]
+        more = [flag for name, flag in _SHARED.items() if name not in without]
         vars(command)["__signature__"] = inspect.Signature([*own, *more])
         command.__annotations__ |= {flag.name: flag.annotation for flag in more}
         return command
@@ -155,22 +128,28 @@ def of_a_model(*without: str) -> Callable[[Callable[..., None]], Callable[..., N
     return add
 
 
+def of_a_table(*more: str) -> Callable[[Command], Command]:
+    """Gives a command only the flags for reading a table, and these."""
+    own = "target", "id", "columns", "sheet", "decimal", "day_first", "zone"
+    return of_a_model(*_SHARED.keys() - {*own, *more})
+
+
 def split(names: str | None) -> list[str] | None:
     return None if names is None else [name.strip() for name in names.split(",")]
 
 
-def keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
-    """Of a command's flags, those that are the explainers' keywords."""
+def keywords(flags: Flags) -> dict[str, Any]:
+    """The explainers' keywords that the flags give."""
     names = "glossary subject method narrator length reasons target positive threshold id seed"
-    labels = list(flags.get("labels") or ())
+    found = {name: flags.get(name) for name in f"{names} top case event time".split()}
+    labels = flags.get("labels") or []
     # Given once, the flag is a list; repeated, each is a name that may hold a comma.
-    given = split(labels[0]) if len(labels) == 1 else labels or None
-    others: dict[str, Any] = {"labels": given, "outcomes": outcomes(flags["outcome"])}
-    others |= {"groups": groups(flags["group"])} if flags.get("group") else {}
-    return {name: flags[name] for name in names.split() if name in flags} | others
+    found["labels"] = split(labels[0]) if len(labels) == 1 else labels or None
+    found |= {"outcomes": _outcomes(flags.get("outcome")), "groups": _groups(flags.get("group"))}
+    return {name: value for name, value in found.items() if value is not None}
 
 
-def outcomes(flags: Sequence[str] | None) -> dict[str, str] | None:
+def _outcomes(flags: Sequence[str] | None) -> dict[str, str] | None:
     """The last "=" parts the two, since a class such as <=50K may hold one."""
     found: dict[str, str] = {}
     for flag in flags or ():
@@ -184,7 +163,7 @@ def outcomes(flags: Sequence[str] | None) -> dict[str, str] | None:
     return found or None
 
 
-def groups(flags: Sequence[str] | None) -> dict[str, list[str]]:
+def _groups(flags: Sequence[str] | None) -> dict[str, list[str]] | None:
     """A column whose name holds a comma goes in double quotes."""
     found: dict[str, list[str]] = {}
     for flag in flags or ():
@@ -195,7 +174,7 @@ def groups(flags: Sequence[str] | None) -> dict[str, list[str]]:
                 "--group location=latitude,longitude."
             )
         found[name] = list(map(str.strip, next(csv.reader([columns], skipinitialspace=True))))
-    return found
+    return found or None
 
 
 def require_writable(out: Path, inputs: Sequence[Path | None], *, in_parts: bool = False) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from zoneinfo import available_timezones
 
 import pandas as pd
@@ -28,26 +28,18 @@ _MOST_CELLS = 2_000_000  # of a background that is read whole
 
 
 class Reader:
-    def __init__(
-        self,
-        columns: str | None,
-        sheet: str | None,
-        decimal: str | None,
-        day_first: bool | None,
-        zone: str | None = None,
-    ) -> None:
+    def __init__(self, flags: options.Flags) -> None:
+        decimal, zone, header = flags["decimal"], flags["zone"], options.split(flags.get("columns"))
         if decimal not in (None, ".", ","):
             raise SettingError(f"--decimal cannot be {decimal!r}. Give . or ,")
         if zone is not None and zone not in (zones := available_timezones()):
             raise SettingError(f"--zone cannot be {zone!r}. {nearest(zone, sorted(zones))}")
-        self._notation = Notation(decimal, day_first, options.split(columns), sheet, zone)
+        self._notation = Notation(decimal, flags["day_first"], header, flags["sheet"], zone)
+        self._plain = Expected(labels=[flags["id"]] if flags["id"] else [], target=flags["target"])
 
-    @classmethod
-    def of(cls, flags: Mapping[str, Any]) -> Self:
-        return cls(*(flags[name] for name in ("columns", "sheet", "decimal", "day_first", "zone")))
-
-    def __call__(self, path: Path, expected: Expected) -> pd.DataFrame:
-        return self.open(path, expected).take()
+    def __call__(self, path: Path, **expected: Any) -> pd.DataFrame:
+        """All of a table, of which the flags name the id and the target."""
+        return self.open(path, replace(self._plain, **expected)).take()
 
     def open(self, path: Path, expected: Expected) -> Table:
         return open_table(path, expected, self._notation)

@@ -4,11 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from saywhy.cli.options import Flags, keywords
 from saywhy.cli.reading import Reader
 from saywhy.errors import DataError, GlossaryError, ModelError, SettingError, listed, naming
 from saywhy.explanations import Explanations
-from saywhy.io.expected import Expected, Known
-from saywhy.io.glossaries import as_glossary
+from saywhy.io.expected import Known
+from saywhy.io.glossaries import with_labels
 from saywhy.io.json_lines import objects
 from saywhy.io.reader import is_json
 from saywhy.sequence_explainer import SequenceExplainer
@@ -39,7 +40,7 @@ def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
     )
     texts = [layout.case, layout.event] if layout.case else [layout.id or "id", "text", "query"]
     known = {layout.time: Known(only_orders=True)} if layout.time else {}
-    table = read(path, Expected(typed, known, labels=list(filter(None, texts))))
+    table = read(path, columns=typed, known=known, labels=list(filter(None, texts)), target=None)
     if not layout.case and "text" not in table:
         raise DataError(
             f"{path} has no column 'text', among {listed(table)}. If it is an event log, name its "
@@ -50,23 +51,21 @@ def read_sequences(path: Path, layout: Layout, read: Reader) -> Any:
     return table
 
 
-def sequence_explainer(
-    model: Any, background: Path | None, top: int | None, **settings: Any
-) -> SequenceExplainer:
+def sequence_explainer(model: Any, background: Path | None, flags: Flags) -> SequenceExplainer:
     if background is not None:
         raise SettingError("Sequences are explained without a table. Leave --background out.")
-    if "groups" in settings:
+    if flags["group"]:
         raise SettingError("Only a table's columns can be grouped. Leave --group out.")
-    glossary_file = settings["glossary"]
-    settings["glossary"] = glossary_file and as_glossary(glossary_file)
-    settings |= {} if top is None else {"top": top}
-    with naming(glossary_file, GlossaryError):
+    settings = keywords(flags)
+    settings["glossary"] = with_labels(flags["glossary"])
+    with naming(flags["glossary"], GlossaryError):
         return SequenceExplainer(model, **settings)
 
 
 def explain_sequences(
-    explainer: SequenceExplainer, data: Path, layout: Layout, read: Reader, on_error: Any
+    model: Any, data: Path, background: Path | None, flags: Flags
 ) -> Explanations:
-    rows = read_sequences(data, replace(layout, details=explainer._layout.details), read)
+    explainer = sequence_explainer(model, background, flags)
+    rows = read_sequences(data, replace(explainer._layout, target=flags["target"]), Reader(flags))
     with naming(data, DataError, ModelError):
-        return explainer.explain(rows, on_error)
+        return explainer.explain(rows, flags["on_error"])

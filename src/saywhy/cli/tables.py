@@ -3,9 +3,8 @@
 import hashlib
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ import pandas as pd
 from saywhy.cli import jobs, options
 from saywhy.cli.reading import Reader
 from saywhy.cli.terminal import show, tell
-from saywhy.errors import DataError, ModelError, SettingError, naming, require_extra
+from saywhy.errors import DataError, ModelError, SettingError, naming
 from saywhy.execution import streaming
 from saywhy.execution.batches import progress
 from saywhy.execution.streaming import Chunk, Job, Result, Runner, Tally
@@ -28,40 +27,24 @@ PARTS = 64  # aimed for, between chunks of one batch and of:
 MOST_CELLS = 200_000
 
 
-@dataclass(frozen=True)
 class Manner:
     """Where the explanations go, and who makes them."""
 
-    out: Path | None
-    workers: int | None
-    scheduler: str | None
-    resume: bool
-
-    @property
-    def is_distributed(self) -> bool:
-        return self.workers is not None or self.scheduler is not None
-
-    @property
-    def is_in_parts(self) -> bool:
-        return self.out is not None and self.out.suffix.lower() not in results.PAGES
-
-    @property
-    def as_folder(self) -> bool:
-        return self.is_distributed and str(self.out).lower().endswith(".parquet")
-
-    def require_output(self, inputs: Sequence[Path | None]) -> None:
-        if self.workers is not None and self.scheduler is not None:
+    def __init__(
+        self, out: Path | None, workers: int | None, scheduler: str | None, resume: bool
+    ) -> None:
+        self.out, self.workers, self.scheduler, self.resume = out, workers, scheduler, resume
+        self.is_distributed = workers is not None or scheduler is not None
+        self.is_in_parts = out is not None and out.suffix.lower() not in results.PAGES
+        self.as_folder = self.is_distributed and str(out).lower().endswith(".parquet")
+        if workers is not None and scheduler is not None:
             raise SettingError(
                 "--workers starts a cluster and --scheduler joins one. Give just one."
             )
         if not self.is_in_parts:
             self.require_plain("Only an --out of .parquet, .jsonl, .csv or .xlsx has parts.")
-        if self.is_distributed:
-            require_extra("A cluster", "cluster", "dask", "distributed")
-        if self.out is not None:
-            results.require_format(self.out)
-            options.require_writable(self.out, inputs, in_parts=self.as_folder)
-            unfinished.require_replaceable(self.out, as_folder=self.as_folder)
+        if out and self.as_folder:
+            unfinished.require_replaceable(out, as_folder=True)
 
     def require_plain(self, reason: str) -> None:
         if self.is_distributed or self.resume:
@@ -73,17 +56,13 @@ def explain_table(
     model_file: Path,
     data: Path,
     background: Path | None,
-    read: Reader,
     manner: Manner,
-    on_error: Any,
-    **settings: Any,
+    flags: options.Flags,
 ) -> None:
-    explainer, _, expected = jobs.table_explainer(
-        model, background or data, read, data=data, is_data=background is None, **settings
-    )
+    explainer, _, expected = jobs.table_explainer(model, data, background, flags)
     if background is None:
         tell(f"No --background was given, so the background is sampled from {data}.")
-    table, job = read.open(data, expected), explainer._job(on_error)
+    table, job = Reader(flags).open(data, expected), explainer._job(flags["on_error"])
     job = job._replace(
         explain=partial(_of_file, data, job.explain), predict=partial(_of_file, data, job.predict)
     )
@@ -98,9 +77,8 @@ def explain_table(
     if out is None:
         jobs.report(_shown(job, chunks(), table.rows), out)
     elif not manner.is_in_parts:
-        with naming(data, DataError, ModelError):
-            explanations = explainer.explain(with_origin(table.take(), "untyped"), on_error)
-        jobs.deliver(explanations, out)
+        explain = partial(explainer.explain, on_error=flags["on_error"])
+        jobs.deliver(_of_file(data, explain, table.take()), out)
     else:
         with (
             _runner(job, manner, holds_rows=isinstance(table, LineTable)) as runner,

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -19,10 +19,8 @@ from saywhy.errors import (
 )
 
 if TYPE_CHECKING:
-    from saywhy.cli.reading import Reader
     from saywhy.data.explanation import Explanation
     from saywhy.data.glossary import Glossary
-    from saywhy.sequences.networks.folder import Kind
 
 ROWS = 300  # of a table, at each length
 
@@ -32,31 +30,23 @@ train = typer.Typer(
 
 
 @train.command()
+@options.of_a_table("glossary")
 def narrator(
-    data: Annotated[
-        Path,
-        typer.Argument(help="Records (.jsonl) with your own texts or, with --target, a table."),
-    ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the narrator.")],
-    glossary: options.Glossary = None,
-    steps: Annotated[int, typer.Option(min=1, help="The number of training batches.")] = 1000,
+    data: Path = typer.Argument(
+        help="Records (.jsonl) with your own texts or, with --target, a table."
+    ),
+    out: Path = typer.Option(metavar="DIR", help="The folder for the narrator."),
+    steps: int = typer.Option(1000, min=1, help="The number of training batches."),
     seed: options.TrainingSeed = 0,
     restart: options.Restart = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only check the examples, and list unknown wording.")
-    ] = False,
-    target: options.Target = None,
-    id: options.Id = None,
-    columns: options.Columns = None,
-    sheet: options.Sheet = None,
-    decimal: options.Decimal = None,
-    day_first: options.DayFirst = None,
-    zone: options.Zone = None,
+    dry_run: bool = typer.Option(
+        False, "--dry-run", help="Only check the examples, and list unknown wording."
+    ),
+    **flags: Any,
 ) -> None:
     """Fine-tune the shipped narrator on your own texts, or on a table with a glossary."""
     if not dry_run:
         require_torch("Training")
-    from saywhy.cli.reading import Reader
     from saywhy.data.dictionary import require_written
     from saywhy.explanations import load
     from saywhy.io.glossaries import as_glossary
@@ -65,6 +55,7 @@ def narrator(
     from saywhy.training.narrator.report import report
 
     _require_folder(out)
+    glossary, target = flags["glossary"], flags["target"]
     require_written(wording := as_glossary(glossary), "Training")
     if target is None and data.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls"):
         raise SettingError(
@@ -72,10 +63,7 @@ def narrator(
             "train from your own texts, give the .jsonl records that hold them."
         )
     with naming(glossary, GlossaryError):
-        read = Reader(columns, sheet, decimal, day_first, zone)
-        records = (
-            load(data) if target is None else _explained(data, target, id, wording, read, seed)
-        )
+        records = load(data) if target is None else _explained(data, wording, seed, flags)
         found = list(examples(records, wording))
     for line in report(found):
         tell(line)
@@ -92,48 +80,35 @@ def narrator(
 
 
 @train.command()
+@options.of_a_table()
 def memory(
-    data: Annotated[
-        Path, typer.Argument(help="Labelled sequences as .jsonl, or an event log as a table.")
-    ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the network.")],
-    network: Annotated[
-        str, typer.Option(metavar="sealed|sdnc", help="The kind of memory network.")
-    ] = "sealed",
-    validation: Annotated[
-        Path | None, typer.Option(help="Sequences to validate on. By default, a tenth of DATA.")
-    ] = None,
-    embeddings: Annotated[
-        str | None,
-        typer.Option(metavar="NAME|DIR", help="A Hugging Face model to take word embeddings from."),
-    ] = None,
-    encoder: Annotated[
-        str | None,
-        typer.Option(metavar="NAME|DIR", help="A Hugging Face sentence encoder, for prose."),
-    ] = None,
-    epochs: Annotated[
-        int, typer.Option(min=1, help="The most epochs in each of up to 3 attempts.")
-    ] = 40,
+    data: Path = typer.Argument(help="Labelled sequences as .jsonl, or an event log as a table."),
+    out: Path = typer.Option(metavar="DIR", help="The folder for the network."),
+    network: str = typer.Option(
+        "sealed", metavar="sealed|sdnc", help="The kind of memory network."
+    ),
+    validation: Path | None = typer.Option(
+        None, help="Sequences to validate on. By default, a tenth of DATA."
+    ),
+    embeddings: str | None = typer.Option(
+        None, metavar="NAME|DIR", help="A Hugging Face model to take word embeddings from."
+    ),
+    encoder: str | None = typer.Option(
+        None, metavar="NAME|DIR", help="A Hugging Face sentence encoder, for prose."
+    ),
+    epochs: int = typer.Option(40, min=1, help="The most epochs in each of up to 3 attempts."),
     seed: options.TrainingSeed = 0,
     restart: options.Restart = False,
-    target: options.Target = None,
-    id: options.Id = None,
     case: options.Case = None,
     event: options.Event = None,
     time: options.Time = None,
-    detail: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN",
-            help="In an event log: another column to learn from. Repeat for each. Naming the "
-            "--time column gives the wait since the event before.",
-        ),
-    ] = None,
-    columns: options.Columns = None,
-    sheet: options.Sheet = None,
-    decimal: options.Decimal = None,
-    day_first: options.DayFirst = None,
-    zone: options.Zone = None,
+    detail: list[str] | None = typer.Option(
+        None,
+        metavar="COLUMN",
+        help="In an event log: another column to learn from. Repeat for each. Naming the "
+        "--time column gives the wait since the event before.",
+    ),
+    **flags: Any,
 ) -> None:
     """Train a network to classify sequences, answer queries about them, or choose endings."""
     from saywhy.cli.reading import Reader
@@ -141,15 +116,15 @@ def memory(
     from saywhy.sequences.inputs.event_logs import Layout
     from saywhy.training.memory.train import train_memory
 
+    target, id, read = flags["target"], flags["id"], Reader(flags)
     layout = Layout(case=case, event=event, time=time, target=target, id=id, details=detail or ())
-    read = Reader(columns, sheet, decimal, day_first, zone)
     rows = read_sequences(data, layout, read)
     held = None if validation is None else read_sequences(validation, layout, read)
     with naming(validation, ValidationSetError), naming(data, TrainingSetError):
         train_memory(
             rows,
             out,
-            network=cast("Kind", network),
+            network=network,  # type: ignore[arg-type]
             validation=held,
             embeddings=embeddings,
             encoder=encoder,
@@ -162,33 +137,22 @@ def memory(
 
 
 def _explained(
-    data: Path, target: str, id: str | None, glossary: "Glossary", read: "Reader", seed: int
+    data: Path, glossary: "Glossary", seed: int, flags: options.Flags
 ) -> "list[Explanation]":
     """As in the paper: fit a model to the table, and explain it with LIME."""
     from saywhy.cli import stock
+    from saywhy.cli.reading import Reader
     from saywhy.data.explanation import LENGTHS
     from saywhy.explainer import Explainer
-    from saywhy.io.expected import Expected
 
-    table = read(data, Expected(labels=[id] if id else [], target=target))
+    table, target, id = Reader(flags)(data), flags["target"], flags["id"]
     with naming(data, DataError):
         model, note = stock.fitted(table, target, id)
     tell(note)
     rows = table.sample(min(ROWS, len(table)), random_state=seed)
-    records: list[Explanation] = []
-    for length in LENGTHS:
-        records += Explainer(
-            model,
-            table,
-            glossary=glossary,
-            method="lime",
-            narrator="grammar",
-            length=length,
-            target=target,
-            id=id,
-            seed=seed,
-        ).explain(rows)
-    return records
+    settings = {"glossary": glossary, "method": "lime", "target": target, "id": id, "seed": seed}
+    explainers = (Explainer(model, table, length=length, **settings) for length in LENGTHS)
+    return [one for explainer in explainers for one in explainer.explain(rows)]
 
 
 def _require_folder(out: Path) -> None:

@@ -1,6 +1,6 @@
 """Going through rows a batch at a time, with a bar, and past the rows that fail."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tqdm import tqdm
 
@@ -8,14 +8,14 @@ from saywhy.data.explanation import Explanation
 from saywhy.errors import SaywhyError, SettingError, require_choice
 from saywhy.explanations import Explanations
 
-PROGRESS_DELAY = 2  # seconds
+DELAY = 2  # seconds
 
 Explain = Callable[[slice], list[Explanation]]
 
 
-def progress(rows: int, *, is_quiet: bool = False) -> tqdm:
+def progress(rows: int, over: Iterable[object] | None = None, *, is_quiet: bool = False) -> tqdm:
     """A bar for a long run, if standard error is a terminal."""
-    return tqdm(total=rows, unit="row", delay=PROGRESS_DELAY, leave=False, disable=is_quiet or None)
+    return tqdm(over, total=rows, unit="row", delay=DELAY, leave=False, disable=is_quiet or None)
 
 
 def in_batches(

@@ -161,8 +161,7 @@ class Partitioned(Explanations):
         if out.suffix.lower() in results.PAGES or template:
             super().save(out, template)
             return
-        runner, as_folder = self._runner(), out.suffix.lower() == ".parquet"
-        chunks = self._chunks(runner)
+        runner, chunks, as_folder = self._runner(), self._chunks(), out.suffix.lower() == ".parquet"
         tally = streaming.save(runner, lambda: chunks, out, resume=resume, as_folder=as_folder)
         if tally.failed:
             warn(f"{tally.failed:,} of {tally.rows:,} rows failed; each has an error in its place.")
@@ -172,16 +171,15 @@ class Partitioned(Explanations):
 
     @cached_property
     def _explanations(self) -> tuple[Explanation, ...]:  # type: ignore[override]
-        runner = self._runner()
-        tasks = ((streaming.explained, chunk) for chunk in self._chunks(runner))
-        return tuple(chain.from_iterable(runner.in_order(tasks)))
+        tasks = ((streaming.explained, chunk) for chunk in self._chunks())
+        return tuple(chain.from_iterable(self._runner().in_order(tasks)))
 
-    def _chunks(self, runner: Runner) -> list[Chunk]:
+    def _chunks(self) -> list[Chunk]:
         """Where the index starts again in each, the rows are numbered through all of them."""
         chunks: list[Chunk] = list(self._frame.to_delayed())
         if self._has_ids or self._frame.known_divisions:
             return chunks
-        first, *others = indexes = runner.in_order((_index, chunk) for chunk in chunks)
+        first, *others = indexes = dask.compute(*(chunk.index for chunk in chunks))
         if not restarts(self._frame, first.append(others)):
             return chunks
         edges = pairwise(accumulate(map(len, indexes), initial=0))
@@ -192,10 +190,6 @@ class Partitioned(Explanations):
             return Cluster(self._job, distributed.get_client())
         except ValueError:  # there is none
             return Runner(self._job)
-
-
-def _index(_: Job, rows: pd.DataFrame) -> "pd.Index[Any]":
-    return rows.index
 
 
 def _do(

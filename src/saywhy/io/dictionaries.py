@@ -36,10 +36,7 @@ def of_frame(frame: pd.DataFrame) -> list[Variable]:
     def text(cell: object) -> str:
         if isinstance(cell, Mapping):
             return "\n".join(f"{text(code)} = {meaning}" for code, meaning in cell.items())
-        if isinstance(cell, list | tuple):
-            return ", ".join(map(text, cell))
-        # One gap turns a column of codes into floats.
-        return as_text(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+        return ", ".join(map(text, cell)) if isinstance(cell, list | tuple) else as_text(cell)
 
     if frame.index.name or frame.index.inferred_type == "string":
         frame = frame.reset_index(names=frame.index.name or "name", allow_duplicates=True)

@@ -74,10 +74,8 @@ def _takes_labels(values: Mapping[Any, str], known: Known, by_default: bool) -> 
 
 def _value_labels(about: Any, name: str) -> dict[Any, str]:
     """Without the codes for a gap, which are read as gaps."""
-    gaps, is_text = (
-        about.missing_ranges.get(name, ()),
-        about.readstat_variable_types[name] == "string",
-    )
+    gaps = about.missing_ranges.get(name, ())
+    is_text = about.readstat_variable_types[name] == "string"
     return {
         int(code) if isinstance(code, float) and code.is_integer() else code: label
         for code, label in about.variable_value_labels.get(name, {}).items()

@@ -127,6 +127,7 @@ class LineTable:
             text = "".join(row)
             if len(row) > limits.MOST_COLUMNS or len(text) > limits.LONGEST_CELL:
                 limits.require_narrow(place := f"{self._path}: line {number}", len(row))
-                limits.require_short(place, max(map(len, row)))
+                longest, things = max(map(len, row)), "characters in one cell"
+                limits.require_within(place, longest, things, limits.LONGEST_CELL, "Shorten it.")
             if self._source.header or text.replace("-", "").strip():
                 yield number, row
