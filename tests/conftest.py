@@ -3,20 +3,38 @@ import os
 import shlex
 import shutil
 import sys
+from functools import cache
 
 import joblib
 import numpy as np
 import pandas as pd
 import pytest
+import typer.main
 from lightgbm import LGBMClassifier
 from pipelines import fitted
 from playwright.sync_api import sync_playwright
 
+import saywhy
 from saywhy.cli import main
+
+# Else the libraries' millions of objects would be gone through again and again.
+gc.disable()
+typer.main.get_command = cache(typer.main.get_command)  # it takes longer than many commands
 
 
 def pytest_collection_finish():
-    gc.freeze()  # the libraries' millions of objects would be gone through at each collection
+    gc.freeze()
+
+
+def pytest_runtest_teardown():
+    gc.collect(0)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def collected():
+    yield
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -53,6 +71,11 @@ def customers():
 def churn_model(customers):
     model = LGBMClassifier(n_estimators=40, verbose=-1, n_jobs=1)  # idle threads spin
     return fitted(model, customers, customers["churn"])
+
+
+@pytest.fixture(scope="session")
+def churn_explainer(customers, churn_model):
+    return saywhy.Explainer(churn_model, customers)
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,10 @@
 
 import random
 from dataclasses import dataclass
+from functools import cached_property
 
 from saywhy.checking.checker import Checker
+from saywhy.language.wording import Wording
 from saywhy.planning.plan import Plan
 from saywhy.training.narrator import invented, invented_imports, invented_sequences
 from saywhy.writing.writer import Writer
@@ -19,7 +21,11 @@ KINDS = {
 class Told:
     text: str
     plan: Plan
-    checker: Checker
+    wording: Wording
+
+    @cached_property
+    def checker(self):
+        return Checker(self.wording)
 
     @property
     def evidence(self):
@@ -33,4 +39,4 @@ def told(seed, kind="table"):
     draw, (setting, plan) = random.Random(seed), KINDS[kind]
     made = setting(draw)
     planned = plan(draw, made)
-    return Told(Writer(made.wording).write(planned.messages), planned, Checker(made.wording))
+    return Told(Writer(made.wording).write(planned.messages), planned, made.wording)

@@ -1,5 +1,8 @@
 """What the tests share: a pipeline for the customers, and models whose answers are known."""
 
+import hashlib
+import pickle
+from functools import partial
 from math import comb
 
 import numpy as np
@@ -11,6 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 import saywhy
+
+_TRANSFORMED = {}
 
 
 def as_days(dates):
@@ -29,7 +34,30 @@ def preprocessor(**options):
 
 
 def fitted(estimator, table, answers, **options):
-    return make_pipeline(preprocessor(**options), clone(estimator)).fit(table, answers)
+    model = make_pipeline(preprocessor(**options), clone(estimator)).fit(table, answers)
+    return remembering(model, table, options)
+
+
+def remembering(model, *fitting):
+    """Its first step transforms a table only once, since most tests set up on the same one.
+
+    Steps share what they remember if they have the same `fitting`.
+    """
+    model[0].transform = partial(_transform, model[0], _digest(fitting))
+    return model
+
+
+def _transform(step, fitting, table):
+    if (key := (fitting, _digest(table))) not in _TRANSFORMED:
+        found = type(step).transform(step, table)
+        if len(table) > 2_000:
+            return found
+        _TRANSFORMED[key] = found
+    return _TRANSFORMED[key].copy()
+
+
+def _digest(thing):
+    return hashlib.sha1(pickle.dumps(thing)).digest()
 
 
 def records(model, background, rows=None, **settings):

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -20,10 +18,9 @@ def example(page, language):
 
 
 @pytest.mark.slow
-def test_the_readmes_sample_is_the_demos_output():
+def test_the_readmes_sample_is_the_demos_output(run):
     quoted = " ".join(re.findall(r"^> (.*)", (ROOT / "README.md").read_text(), re.MULTILINE))
-    printed = subprocess.check_output([sys.executable, "-m", "saywhy", "demo"], text=True)
-    assert f"Loan 1004\n{quoted}\n" in printed
+    assert f"Loan 1004\n{quoted}\n" in run("demo")[1]
 
 
 def test_every_link_leads_somewhere():

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import skops.io
+from distributed import LocalCluster
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -77,19 +78,17 @@ def files(tmp_path_factory, quick_epochs):
 
 @pytest.fixture
 def scheduler():
-    """The address of a cluster that is started as a user would, with dask's own commands."""
-
-    def started(command):
-        arguments = [sys.executable, "-m", "dask", *command.split(), "--host", "127.0.0.1"]
-        arguments += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        return subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True)
-
-    with started("scheduler --port 0") as scheduler:
-        address = next(line for line in scheduler.stderr if "Scheduler at" in line).split()[-1]
-        with started(f"worker {address} --nthreads 1 --no-nanny") as worker:
-            yield address
-            worker.kill()
-            scheduler.kill()
+    """The address of a cluster in this process. test_cluster.py has one of real processes."""
+    with LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+    ) as cluster:
+        yield cluster.scheduler_address
 
 
 def served(command, request):
@@ -103,23 +102,9 @@ def served(command, request):
             server.terminate()
 
 
-def greeted(command):
-    """What an MCP server answers to a client's first message."""
-    client = {"name": "test", "version": "1"}
-    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-    message = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
-    arguments = [sys.executable, "-m", "saywhy", *shlex.split(command)]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(arguments, text=True, **pipes) as server:
-        try:
-            print(json.dumps(message), file=server.stdin, flush=True)
-            return json.loads(server.stdout.readline())["result"]["serverInfo"]["name"]
-        finally:
-            server.terminate()
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run(page, files, run, request):
+def test_the_examples_run(page, files, run, request, monkeypatch):
+    monkeypatch.setattr("mcp.server.MCPServer.run", lambda _: None)  # test_tools.py talks to one
     folder, given = files
     text, variables = page.read_text(), given | {"saywhy": saywhy}
     shutil.copytree(folder, ".", dirs_exist_ok=True)
@@ -136,9 +121,6 @@ def test_the_examples_run(page, files, run, request):
         for command in re.findall(r"^saywhy ([^#\n]*)", code.replace("\\\n", ""), re.MULTILINE):
             if command.startswith("serve"):
                 assert "supported" in served(command, re.search(r"curl .*", code)[0])
-                continue
-            if command.startswith("mcp"):
-                assert "saywhy" in greeted(command)
                 continue
             for pattern, smaller in SMALLER.items():
                 command = re.sub(pattern, smaller, command)

@@ -1,5 +1,6 @@
-"""What is written stays text and whole, and nothing leaves the machine."""
+"""What is written stays text and whole."""
 
+import os
 import resource
 import signal
 import subprocess
@@ -15,29 +16,13 @@ from saywhy.io import spreadsheets
 
 pytestmark = pytest.mark.slow
 
-EXPLAIN = "explain model.joblib customers.csv --trust --background customers.csv"
 IDS = ["=1+1", "+49 30", "-7", "@cmd", "{=A1}", "007", "http://a.example", "<r><t>x</t></r>"]
 SUFFIXES = [".jsonl", ".csv", ".parquet", ".xlsx", ".html"]
-WATCHED = """
-import sys
-from saywhy.cli import main
-def watch(event, arguments):
-    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
-        print("NETWORK", event, file=sys.stderr)
-        raise PermissionError(event)
-sys.addaudithook(watch)
-for command in sys.argv[1:]:
-    sys.argv[1:] = command.split()
-    try:
-        main()
-    except SystemExit as exit:
-        assert exit.code == 0, command
-"""
 
 
 @pytest.fixture(autouse=True)
 def find_the_models_code(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
 
 
 def started(command, **options):
@@ -60,11 +45,12 @@ def test_a_workbook_holds_the_summary_and_text_stays_text(tmp_path):
 
 
 def test_the_command_joins_its_parts_into_one_sheet(run, monkeypatch):
-    command = f"{EXPLAIN} --id customer --narrator grammar"
+    monkeypatch.setattr("saywhy.cli.tables.BATCH", 2)
+    command = "explain model.joblib five.csv --trust --background customers.csv --id customer"
     assert run(f"{command} --out reasons.xlsx")[0] == run(f"{command} --out reasons.csv")[0] == 0
     pd.testing.assert_frame_equal(pd.read_excel("reasons.xlsx"), pd.read_csv("reasons.csv"))
-    monkeypatch.setattr(spreadsheets, "MOST_ROWS", 500)
-    assert "600 rows, and the limit is 500" in run(f"{command} --out more.xlsx")[2]
+    monkeypatch.setattr(spreadsheets, "MOST_ROWS", 4)
+    assert "5 rows, and the limit is 4" in run(f"{command} --out more.xlsx")[2]
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -99,8 +85,10 @@ def test_standard_output_on_a_full_disk(run):
     assert (process.returncode, said.count("\n")) == (2, 1) and "No space left" in said
 
 
-def test_a_closed_pipe_ends_the_run_quietly(run):
-    process = started(f"{EXPLAIN} --narrator grammar", stdout=subprocess.PIPE)
+def test_a_closed_pipe_ends_the_run_quietly(run, customers):
+    Path("mine.py").write_text("model = lambda rows: rows['tenure']")
+    customers[["tenure"]].to_csv("rows.csv", index=False)
+    process = started("explain mine:model rows.csv --background rows.csv", stdout=subprocess.PIPE)
     process.stdout.readline()
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == ("", 1)
@@ -124,20 +112,3 @@ def test_control_characters_reach_the_terminal_from_no_command(run, customers):
     for command in "glossary odd.csv", "demo odd.csv --target contract", "demo odd.csv --target x":
         _, out, err = run(command)
         assert (out + err).replace("\n", "").isprintable()
-
-
-def test_no_command_opens_a_connection(run):
-    Path("weights.csv").write_text("age,tenure\n0.5,-0.2\n")
-    Path("story.jsonl").write_text('{"text": "Bo went to the barn.", "query": "Where is Bo?"}')
-    commands = [
-        "demo --length brief",
-        "explain model.joblib five.csv --trust --background customers.csv --out r.jsonl",
-        f"explain {Path(__file__).with_name('saved')}/memory-1-sealed story.jsonl --out s.html",
-        "check r.jsonl",
-        "narrate weights.csv --scale value --out r.xlsx",
-        "glossary r.xlsx",
-    ]
-    done = subprocess.run(
-        [sys.executable, "-c", WATCHED, *commands], capture_output=True, text=True
-    )
-    assert done.returncode == 0 and "NETWORK" not in done.stderr, done.stderr

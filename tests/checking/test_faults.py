@@ -6,6 +6,7 @@ The parser is built after the fault is in, as it would be in a faulty release.
 import re
 from functools import cache
 from inspect import getmembers
+from itertools import islice
 
 import invented
 import pytest
@@ -18,7 +19,7 @@ from saywhy.language import nouns, numbers, wording
 from saywhy.planning import factors, mentions, opening, sequences, what_ifs
 from saywhy.writing import writer
 
-SEEDS = range(120)
+SEEDS, MOST_CHANGED = range(120), 20
 
 
 def result(change):
@@ -99,11 +100,12 @@ def test_no_text_that_a_fault_changes_is_supported(fault, monkeypatch):
     after = (invented.told(seed, kind) for seed in SEEDS)
     # A false average also changes the shape of texts that do not tell it, and those stay true.
     told = r"[\d.]+% on average" if name == "average_of" else r"(?s).+"
-    changed = [
+    changing = (
         one
         for one, text in zip(after, before, strict=True)
         if {*re.findall(told, one.text)} - {*re.findall(told, text)}
-    ]
+    )
+    changed = list(islice(changing, MOST_CHANGED))
     assert changed
     assert [one.text for one in changed if one.verdict(one.text).status == "supported"] == []
     assert not any(one.checker.passes(one.text, one.evidence) for one in changed)

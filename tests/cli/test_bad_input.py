@@ -104,11 +104,11 @@ def test_unnamed_columns_must_be_as_many_as_the_model_takes(numbers):
         (lambda t: pd.concat([t, t["age"]], axis=1), "more than one column named 'age'"),
     ],
 )
-def test_a_wrong_table(customers, churn_model, change, message):
+def test_a_wrong_table(customers, churn_model, churn_explainer, change, message):
     with pytest.raises(SaywhyError, match=message):
         saywhy.Explainer(churn_model, change(customers))
     with pytest.raises(SaywhyError, match=message):
-        saywhy.Explainer(churn_model, customers).explain(change(customers))
+        churn_explainer.explain(change(customers))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from catboost import CatBoostRegressor
 from forms import FORMS, as_csv, as_excel, as_json
-from pipelines import as_days
+from pipelines import as_days, remembering
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
@@ -55,7 +55,8 @@ def model(members):
         (FunctionTransformer(as_days), ["joined"]),
     )
     spending = np.random.default_rng(1).normal(100, 20, len(members))
-    return make_pipeline(encoder, LinearRegression()).fit(members.iloc[:, 1:], spending)
+    model = make_pipeline(encoder, LinearRegression()).fit(members.iloc[:, 1:], spending)
+    return remembering(model, members)
 
 
 @pytest.fixture(scope="module")
@@ -213,8 +214,7 @@ def test_a_workbook_that_leaves_the_sheet_open_asks_for_it(run, explain, members
     assert explain(f"{rows} --sheet April") == expected[2:4]
 
 
-@pytest.mark.parametrize("form", ["Excel with a title and notes", "JSON Lines", "Parquet"])
-def test_the_other_commands_read_them_too(run, members, form):
+def test_the_other_commands_read_them_too(run, members):
     weights = members[["member", "income", "balance"]].fillna(0).assign(income=-0.25)
     for command, table in {
         "demo {} --target insured --id member": members,
@@ -222,9 +222,11 @@ def test_the_other_commands_read_them_too(run, members, form):
         "narrate {} --id member --scale value --narrator grammar --sheet Rows": weights,
     }.items():
         as_csv(table, Path("clean"))
-        FORMS[form](table, Path("table"))
-        clean, found = run(command.format("clean")), run(command.format("table"))
-        assert (found[0], found[1]) == (0, clean[1]), found[2]
+        clean = run(command.format("clean"))
+        for form in "Excel with a title and notes", "JSON Lines", "Parquet":
+            FORMS[form](table, Path("table"))
+            found = run(command.format("table"))
+            assert (found[0], found[1]) == (0, clean[1]), found[2]
 
 
 def test_json_lines_with_a_column_of_text_is_a_table_if_the_model_says_so(explain, members):
@@ -261,7 +263,10 @@ def test_the_flag_puts_times_with_an_offset_on_the_backgrounds_clock(run, explai
         assert code == 2 and "'joined' has a time zone" in err and "--zone" in err
         explain(f"{name} --background background --zone Europe/Paris", "test_forms:hour")
         assert saywhy.load("out.jsonl").to_frame()["prediction"].tolist() == hours
-    assert "Did you mean 'Europe/Paris'" in run("explain model.joblib text --zone Europe/Pari")[2]
+    assert (
+        "Did you mean 'Europe/Paris'"
+        in run(f"explain model.joblib text --zone Europe/Pari {QUICK}")[2]
+    )
 
 
 def test_unix_times_are_in_utc(run, explain, members):

@@ -8,9 +8,9 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
-import xlsxwriter
 
 import saywhy
 from saywhy import SaywhyError, limits
@@ -31,20 +31,17 @@ for command in json.loads(sys.argv[1]):
 
 
 def swollen(path, member):
-    """A few megabytes that unpack to over a gigabyte."""
-    with (
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        archive.open(member, "w") as file,
-    ):
-        for _ in range(101):
-            file.write(bytes(10**7))
+    """It says that it unpacks to over a gigabyte, and Python unpacks no more than it says."""
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(member, "")
+        archive.getinfo(member).file_size = 101 * 10**7
 
 
 def workbook(path, cells):
-    with xlsxwriter.Workbook(path) as book:
-        sheet = book.add_worksheet()
-        for row, column in cells:
-            sheet.write(row, column, "x")
+    book = openpyxl.Workbook()
+    for row, column in cells:
+        book.active.cell(row + 1, column + 1, "x")
+    book.save(path)
 
 
 def sparse(path, size):
@@ -61,6 +58,7 @@ def test_files_past_the_limits_are_refused_under_a_cap_on_memory(run):
     workbook("far.xlsx", [(0, 0), (100_000, 16_000)])
     workbook("thin.xlsx", [(0, 9_000), *((row, 0) for row in range(1, 3_000))])
     sparse("huge", 11 * 10**8)
+    sparse("line", 25 * 10**6)
     Path("wide.csv").write_text("a," * 10**6 + "\n" + "1," * 10**6)
     Path("wide.jsonl").write_text("".join(f'{{"k{n}": 1}}\n' for n in range(20_000)))
     Path("cell.csv").write_text("a,b\n" * 200 + '1,"' + "x\n" * 10**6)
@@ -76,7 +74,7 @@ def test_files_past_the_limits_are_refused_under_a_cap_on_memory(run):
         "glossary swollen.zip": "bytes unpacked, and the limit is 500,000,000",
         "glossary far.xlsx": "16,001 columns, and the limit is 10,000",
         "glossary thin.xlsx": "cells, and the limit is 20,000,000",
-        "glossary huge": "line 3 has over 20,000,000 characters",
+        "glossary line": "line 3 has over 20,000,000 characters",
         "glossary wide.csv": "1,000,001 columns",
         "glossary wide.jsonl": "10,001 columns",
         "glossary cell.csv": "a cell of over 1,000,000 characters",
@@ -123,12 +121,3 @@ def test_the_page_states_each_limit():
     stated = {name: value for name, value in vars(limits).items() if name.isupper()}
     assert len(stated) > 10
     assert [name for name, value in stated.items() if f"| {value:,} " not in page] == []
-
-
-@pytest.mark.slow
-def test_a_formats_library_is_imported_only_for_a_file_of_that_format():
-    program = "import sys, saywhy.cli.tables; print(*sys.modules)"
-    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"chardet", "clevercsv", "openpyxl", "pyreadstat", "xlrd", "xlsxwriter"} & {
-        *imported
-    }

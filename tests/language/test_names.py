@@ -97,8 +97,9 @@ def test_a_column_may_be_named_after_any_word_of_the_phrasebook():
     random = np.random.default_rng(0)
     for first in range(0, len(words), 5):
         table = pd.DataFrame({word: random.normal(size=30) for word in words[first : first + 5]})
-        found = records(squashed, table, table[:6], labels=["off", "on"], length="full")
-        assert {one["verdict"] for one in found} == {"supported"}
+        weights, given = table[:6].assign(base_value=-1), {"background": table, "length": "full"}
+        found = saywhy.narrate(weights, table[:6], scale="log-odds", labels=["off", "on"], **given)
+        assert {one.verdict for one in found} == {"supported"}
 
 
 def test_a_column_named_like_an_answer_is_told_apart_from_one():

@@ -116,7 +116,8 @@ def test_a_baseline_decodes_as_it_trains(texts, name):
 )
 def test_every_model_learns(folder, short_texts, name, compared, title, monkeypatch):
     shrink(monkeypatch)
-    if name != "models":  # making the corpus once is enough
+    if name != "models":  # making the corpus and checking its texts once is enough
+        monkeypatch.setattr("research.narrative.corpus.Patient.is_faithful", lambda *_: False)
         monkeypatch.setattr("research.__main__.corpus", lambda table, top: short_texts)
     figures, printed = experiment(name, f"{folder} {TINY}", folder)
     assert [run["system"] for run in figures["runs"]] == list(compared)

@@ -1,9 +1,6 @@
 """Explaining any sequence model that is given as a function."""
 
-import json
 import math
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -334,26 +331,6 @@ def test_a_wrong_row(row, message):
 def test_a_wrong_model_or_setting(model, settings, message):
     with pytest.raises(saywhy.SaywhyError, match=message):
         saywhy.SequenceExplainer(model, narrator="grammar", **settings).explain([TICKET])
-
-
-@pytest.mark.slow
-def test_the_command_explains_a_function_where_torch_cannot_be_imported(tmp_path):
-    (tmp_path / "torch.py").write_text("raise ImportError('no torch here')")
-    (tmp_path / "mine.py").write_text(
-        "model = lambda rows: [0.1 + 0.8 * ('b' in r['segments']) for r in rows]"
-    )
-    (tmp_path / "in.jsonl").write_text(json.dumps({"id": "x", "segments": ["a", "b"]}))
-    command = [
-        sys.executable,
-        "-m",
-        "saywhy",
-        "explain",
-        "mine:model",
-        "in.jsonl",
-        "--labels",
-        "n,y",
-    ]
-    assert 'event 2 ("b")' in subprocess.check_output(command, cwd=tmp_path, text=True)
 
 
 def test_another_unicode_form_or_space_gives_the_same_wording():

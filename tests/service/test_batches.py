@@ -76,7 +76,7 @@ class Counted:
 
 @pytest.fixture(scope="module")
 def explainer():
-    return saywhy.Explainer(fussy, SHOPS)
+    return saywhy.Explainer(fussy, SHOPS[:15])
 
 
 @pytest.fixture

@@ -107,7 +107,10 @@ def test_regressors_in_a_pipeline(customers, estimator, method):
 
 @pytest.mark.parametrize(
     "wrap",
-    [CalibratedClassifierCV, lambda model: GridSearchCV(model, {"logisticregression__C": [1]})],
+    [
+        lambda model: CalibratedClassifierCV(model, cv=2),
+        lambda model: GridSearchCV(model, {"logisticregression__C": [1]}, cv=2),
+    ],
 )
 def test_wrappers_around_a_whole_pipeline(customers, wrap):
     model = wrap(make_pipeline(preprocessor(), LOGISTIC)).fit(customers, customers["churn"])
@@ -147,8 +150,10 @@ def native(customers):
     [
         lambda x, y: lightgbm.LGBMClassifier(**LIGHTGBM).fit(x, y),
         lambda x, y: lightgbm.LGBMClassifier(**LIGHTGBM).fit(x, y).booster_,
-        lambda x, y: xgboost.XGBClassifier(enable_categorical=True).fit(x, y),
-        lambda x, y: xgboost.XGBClassifier(enable_categorical=True).fit(x, y).get_booster(),
+        lambda x, y: xgboost.XGBClassifier(n_estimators=15, enable_categorical=True).fit(x, y),
+        lambda x, y: (
+            xgboost.XGBClassifier(n_estimators=15, enable_categorical=True).fit(x, y).get_booster()
+        ),
         lambda x, y: ensemble.HistGradientBoostingClassifier(max_iter=15).fit(x, y),
     ],
 )
@@ -157,7 +162,8 @@ def test_native_categories_may_arrive_as_text(native, fit):
     model = fit(as_categories, answers)
     expected = records(model, as_categories, as_categories.head(6))
     rows = as_text.head(6).to_dict("records")
-    found = [record(model, as_text, row) for row in rows]
+    explainer = saywhy.Explainer(model, as_text)
+    found = [explainer.explain(row)[0].to_dict() for row in rows]
     assert [one["text"] for one in found] == [one["text"] for one in expected]
     assert factor(found[0], "months with us")["value"] == rows[0]["months with us"]
 

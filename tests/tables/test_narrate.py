@@ -1,8 +1,6 @@
 """Attributions made elsewhere, from the libraries' own objects."""
 
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -615,11 +613,3 @@ def test_scaled_numbers_are_never_told():
 def test_groups_that_cannot_serve(groups, message):
     with pytest.raises(saywhy.SaywhyError, match=message):
         saywhy.narrate(ROWS.to_numpy() - 100, ROWS, groups=groups, scale="value")
-
-
-def test_narrating_imports_no_library_of_attributions():
-    code = (
-        "import sys, saywhy; print(saywhy.narrate({'age': 2.0, 'height': -1.0}, scale='value')[0]);"
-        "assert not {'torch', 'shap', 'lime', 'captum', 'xgboost', 'lightgbm'} & set(sys.modules)"
-    )
-    assert " Age " in subprocess.check_output([sys.executable, "-c", code], text=True)

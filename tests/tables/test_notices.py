@@ -86,12 +86,12 @@ def test_a_scorecards_reasons_are_the_regulations_own_arithmetic(applicants, ref
         "a chance": (lambda r: special.expit((scorecard(r) - 610) / 20), {"threshold": 0.5}, -0.05),
     }[form]
     found = records(
-        explainer(applicants, model, **settings).notices(applicants, "declined", reference)
+        explainer(applicants, model, **settings).notices(applicants[:150], "declined", reference)
     )
     approved = scores[scores >= 610]
     nearest = approved[approved <= approved.nsmallest(-(-len(approved) // 3)).max()]
     peers = own if reference == "all" else own.loc[nearest.index]
-    assert [one["id"] for one in found] == list(map(str, scores.index[scores < 610]))
+    assert [one["id"] for one in found] == list(map(str, scores[:150].index[scores[:150] < 610]))
     for one in found:
         shortfalls = (peers.mean() - own.loc[int(one["id"])]).nlargest(4)
         due = shortfalls[shortfalls > min(0.02 * scores.std(ddof=0), 0.05 * shortfalls.max())]

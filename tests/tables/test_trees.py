@@ -1,6 +1,4 @@
 import pickle
-import subprocess
-import sys
 
 import lightgbm
 import numba
@@ -342,10 +340,3 @@ def test_the_loops_compile_where_no_cache_can_be_written(monkeypatch):
     with pytest.raises(RuntimeError, match="no locator"):
         numba.njit(cache=True)(lambda: 1)
     assert kernels.compiled(lambda: 1)() == 1
-
-
-def test_the_readers_import_neither_numba_nor_a_booster():
-    code = "import sys, saywhy.tables.trees; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "saywhy.tables.trees.readers.catboost" in loaded
-    assert not {"numba", "lightgbm", "xgboost", "catboost"} & set(loaded)

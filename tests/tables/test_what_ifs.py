@@ -84,13 +84,13 @@ def test_the_search_finds_what_an_exhaustive_one_does(leavers, customers, churn_
         seen["MonthlyCharges"] = [v for v in seen["MonthlyCharges"] if v < row["MonthlyCharges"]]
         seen["autopay"] = [v for v in seen["autopay"] if v]
         for size in 1, 2, 3:
+            own = row.to_dict()
             tried = [
-                dict(zip(names, values, strict=True))
+                own | dict(zip(names, values, strict=True))
                 for names in combinations(WAYS, size)
                 for values in product(*map(seen.get, names))
             ]
-            changed = pd.DataFrame([row.to_dict() | one for one in tried])
-            if tried and "No" in churn_model.predict(changed):
+            if tried and "No" in churn_model.predict(pd.DataFrame(tried)):
                 return size
         return 0
 

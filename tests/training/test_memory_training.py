@@ -142,11 +142,12 @@ def test_what_the_record_says_was_verified_is_what_the_network_gives(finder):
 
 
 def test_unseen_words_are_read_as_unknown_and_many_bring_a_warning(finder):
-    row = {
-        "segments": ["Bo went to the dock.", "ANA strolled to the barn!"],
-        "query": "Where is Ana?",
-    }
-    assert records(finder, [row])[0]["prediction"]["label"] == "barn"
+    def scores(sentence):
+        row = {"segments": ["Bo went to the dock.", sentence], "query": "Where is Ana?"}
+        return records(finder, [row])[0]["prediction"]["scores"]
+
+    known, unseen = scores("Ana went to the barn."), scores("Ana strolled to the barn.")
+    assert scores("ANA went to the barn.") == known != unseen == scores("Ana ran to the barn.")
     with pytest.warns(SaywhyWarning, match="never saw in training"):
         records(finder, [{"segments": ["Völlig andere Wörter hier"], "query": "Wo?"}])
 

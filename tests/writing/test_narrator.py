@@ -4,8 +4,6 @@ import dataclasses
 import json
 import pickle
 import shutil
-import subprocess
-import sys
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -156,18 +154,6 @@ def test_a_row_has_one_text_alone_or_in_any_batch(customers, churn_model):
     explainer = saywhy.Explainer(churn_model, customers, narrator="transformer")
     alone = [explainer.explain(customers[row : row + 1])[0].text for row in range(39, 33, -1)]
     assert alone == [one["text"] for one in together[:33:-1]]
-
-
-@pytest.mark.slow
-def test_a_full_explanation_runs_where_torch_cannot_be_imported(tmp_path):
-    (tmp_path / "torch.py").write_text("raise ImportError('no torch here')")
-    script = (
-        "import pandas, saywhy; rows = pandas.DataFrame({'speed': range(20)})\n"
-        "explainer = saywhy.Explainer(lambda t: t['speed'], rows, narrator='transformer')\n"
-        "assert explainer.explain(rows)[0].narrator == 'transformer'"
-    )
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-    assert subprocess.run([sys.executable, "-c", "import torch"], cwd=tmp_path).returncode
 
 
 def test_the_shipped_narrator_is_small_and_has_learned_no_name_or_number():

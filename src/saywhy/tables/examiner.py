@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -97,7 +98,7 @@ class Examiner:
                 "reason. If that is not intended, fit the model without it."
             )
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Changes with the background, the model's mean score on it, and how it decides."""
         background = self.background
