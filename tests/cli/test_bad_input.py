@@ -122,7 +122,7 @@ def test_a_wrong_table(customers, churn_model, churn_explainer, change, message)
         ({"threshold": 30}, "between 0 and 1"),
         ({"positive": "yes"}, "Did you mean 'Yes'"),
         ({"labels": ["a", "b", "c"]}, "has 2 classes"),
-        ({"labels": "ab"}, "List a distinct name"),
+        ({"labels": "ab"}, "Give a distinct name"),
         ({"labels": ["Yes", "Stay"]}, "in that order"),
         ({"id": "Customer"}, "Did you mean 'customer'"),
     ],

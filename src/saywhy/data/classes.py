@@ -15,7 +15,7 @@ def as_labels(given: Any, as_value: Callable[[Any], Value]) -> Labels | None:
     is_list = isinstance(given, Iterable) and not isinstance(given, str | bytes)
     names = tuple(map(as_value, given)) if is_list else ()
     if len(set(names) - {None}) < max(2, len(names)):
-        raise SettingError(f"'labels' cannot be {given!r}. List a distinct name for each class.")
+        raise SettingError(f"'labels' cannot be {given!r}. Give a distinct name for each class.")
     return names
 
 
