@@ -117,7 +117,9 @@ def scores(folder: Path) -> None:
 
 
 def own(_: Path | None) -> None:
-    tabulate("own texts", {path.stem: list(planted(path)) for path in sorted(OWN.glob("*.toml"))})
+    files = {name: sorted((OWN / name).glob("*.toml")) for name in ("held_out", "developed_on")}
+    sets = {name: [one for path in some for one in planted(path)] for name, some in files.items()}
+    tabulate("own texts", sets)
 
 
 def speed(folder: Path) -> None:
