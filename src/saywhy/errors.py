@@ -83,7 +83,7 @@ def blaming(kind: type[DataError]) -> Iterator[None]:
 
 
 @contextmanager
-def naming(path: Path | str | None, *kinds: type[SaywhyError]) -> Iterator[None]:
+def naming(path: Path | None, *kinds: type[SaywhyError]) -> Iterator[None]:
     """Add the name of the file at fault, where the code that finds the fault knows no file."""
     try:
         yield

@@ -7,12 +7,12 @@ from typing import overload
 
 import pandas as pd
 
+from saywhy import report
 from saywhy.data.explanation import Explanation
 from saywhy.errors import SettingError
 from saywhy.io import results, summaries
 from saywhy.io.disk import read_text, replacing
 from saywhy.report.letters import Letters
-from saywhy.report.page import framed, page
 
 PathLike = str | os.PathLike[str]
 
@@ -67,12 +67,12 @@ class Explanations(Sequence[Explanation]):
             results.write(self, Path(path), kind=self._kind)
             return
         source = None if template is None else read_text(Path(template))
-        content = Letters(source).page(self) if is_notice else page(self)
+        content = Letters(source).page(self) if is_notice else report.page(self)
         with replacing(Path(path)) as file:
             file.write(content)
 
     def _repr_html_(self) -> str:
-        return framed(self)
+        return report.framed(self)
 
 
 def load(path: PathLike) -> Explanations:

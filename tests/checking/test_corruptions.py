@@ -157,7 +157,7 @@ FALSE = {
     ),
     "value": within(
         "value",
-        r"(?<![\w\"=.,])(?<!above )(?<!most )\d[\d,]*(?:\.\d+)?(?=[;,)] |\)| is)",
+        r"(?<![\w\"=.,:])(?<!above )(?<!most )\d[\d,]*(?:\.\d+)?(?=[;,)] |\)| is)",
         another_number,
     ),
     "category": within("value", r'"(?:Basic|North east|<=50K)"', lambda _: '"Gold"'),

@@ -39,7 +39,15 @@ def false_ones(text, record=KILN):
 @pytest.mark.parametrize(
     ("template", "true", "false"),
     [
-        ("Peak heat stands out. The clay was stressed, and this {} the risk.", "raised", "cut"),
+        ("Peak heat stands out. This surely {} the risk.", "raised", "cut"),
+        ("The fierce peak heat helps to {} the risk.", "raise", "limit"),
+        ("The fierce peak heat {} some risk.", "adds", "removes"),
+        ("The fierce peak heat makes the risk a touch {}.", "bigger", "smaller"),
+        ("The fierce peak heat makes cracking look {} likely.", "more", "less"),
+        ("The fierce peak heat {} the probability.", "puts 21 points on", "takes 21 points off"),
+        ("The peak heat was fierce, so the risk is going {}.", "up", "down"),
+        ("Peak heat 1240, fierce, toward {}.", "cracked", "whole"),
+        ("Fierce peak heat: {}21 points, sadly.", "+", "-"),
         ("Peak heat is a worry. At that level, it {} the risk.", "raises", "lowers"),
         ("The peak heat was fierce, so the model {} the probability.", "raises", "lowers"),
         ("Peak heat, which can warp clay, also {} the probability.", "raised", "lowered"),
@@ -168,3 +176,119 @@ def test_a_factors_own_number_names_it():
     text = "Those 341 sunsets {} the probability."
     assert false_ones(text.format("raised"), SHED) == set()
     assert false_ones(text.format("lowered"), SHED) == {("direction", "wait")}
+
+
+CLINIC = record_of(
+    ("cells_k", "White cell count, thousand per mL", 480, 150, 0.2),
+    ("gap_months", "Months since the last check-up", 52, 21, 0.12),
+    ("distance", "Distance to the clinic in metres", 300, 900, -0.08),
+    ("age", "Age in years", 54, 39, 0.05),
+    ("ward_size", "Floor area of the ward in square metres", 1450, 980, -0.03),
+    ("built", "Year that the home was built", 1948, 1971, 0.02),
+    ("hour", "Hour of the visit", 19, 13, 0.01),
+    ("fee", "Average daily room fee", 89, 124, -0.01),
+    labels=["No", "Yes"],
+    toward="Yes",
+    target="relapse within 12 months",
+    scale="probability",
+    prediction={"label": "Yes", "scores": [0.3, 0.7]},
+)
+STRIKER = record_of(
+    ("goals", "Goals per match", 0.78, 0.34, 5.5),
+    ("caps", "Number of caps", 9, 4, -2.3),
+    target="transfer fee in millions of euros",
+    prediction={"value": 27.5},
+)
+
+
+@pytest.mark.parametrize(
+    ("template", "true", "false", "feature"),
+    [
+        ("Sadly the white cell count is {}.", "480,000", "840,000", "cells_k"),
+        ("Sadly she has an age of {}.", "fifty-four", "forty-five", "age"),
+        ("Sadly, age {} stands out.", "54", "45", "age"),
+        ("The ward has a roomy floor area of {} sqm.", "1,450", "1,150", "ward_size"),
+    ],
+)
+def test_a_value_may_be_in_any_notation(template, true, false, feature):
+    assert false_ones(template.format(true), CLINIC) == set()
+    assert false_ones(template.format(false), CLINIC) == {("value", feature)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sadly she went 52 months without a check-up.",
+        "Sadly her age is 15 years above the average.",
+        "Sadly the ward lies 300 metres away.",
+        "Sadly the hour of the visit was 7 pm.",
+        "Sadly her age adds 4-5 points.",
+        "Sadly her age and her bloods together add 25 points.",
+        "We worry. The year built is older than average.",
+        "Please book a check-up in the next three months.",
+        "She was put in room 214, which raised the risk.",
+        "Her age stands out. It is a short walk to us, which lowers the risk.",
+        "Her age raises the risk. Her bloods are bad. The remaining factors are negligible.",
+        "Her bloods are bad, as is her age. These are the two main reasons.",
+        "Will she be fine? Probably not (30% chance).",
+        "She keeps her age secret, which irks us, and a short distance lowers the risk.",
+    ],
+)
+def test_a_number_or_a_verb_that_may_be_of_something_else_raises_no_alarm(text):
+    assert false_ones(text, CLINIC) == set()
+
+
+@pytest.mark.parametrize(
+    ("template", "true", "false"),
+    [
+        ("Her age surely counts {}.", "against her", "in her favour"),
+        ("Her age surely {} a little.", "hurts", "helps"),
+        ("Her age is surely a small {}.", "minus", "plus"),
+        ("Her age surely makes death {} likely.", "more", "less"),
+        ("Her age surely {} our concern.", "deepened", "eased"),
+        ("Her age surely contributed {}.", "positively", "negatively"),
+    ],
+)
+def test_an_outcome_that_nobody_wants_tells_which_way_a_thing_counts(template, true, false):
+    assert false_ones(template.format(true), CLINIC) == set()
+    assert false_ones(template.format(false), CLINIC) == {("direction", "age")}
+
+
+def test_a_text_may_fear_an_outcome_with_a_good_name():
+    record = CLINIC | {"target": "converts to dementia"}
+    text = "The white cell count sadly raises the risk of converting. Her age surely hurts."
+    assert false_ones(text, record) == set()
+
+
+@pytest.mark.parametrize(
+    ("template", "true", "false", "claim"),
+    [
+        ("We expect a fee of €{} million, happily.", "27.5", "37.5", ("score", None)),
+        ("Happily his goals add €{} million.", "5.5", "8.5", ("value", "goals")),
+        ("Oddly his caps push the bill {}.", "down", "up", ("direction", "caps")),
+    ],
+)
+def test_a_target_may_be_in_millions(template, true, false, claim):
+    assert false_ones(template.format(true), STRIKER) == set()
+    assert false_ones(template.format(false), STRIKER) == {claim}
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "What worried us most was the {}.",
+        "The thing that weighed most heavily was the {}.",
+        "The biggest obstacle is the {}.",
+        "We worry chiefly because the {} is so odd.",
+        "Oddly the {} is the most important of the eight.",
+        "Oddly the {} carries more weight than the distance.",
+    ],
+)
+def test_a_rank_may_be_told_in_a_writers_own_words(template):
+    assert false_ones(template.format("white cell count"), CLINIC) == set()
+    assert false_ones(template.format("age"), CLINIC) == {("rank", "age")}
+
+
+@pytest.mark.parametrize("text", ["Sadly the age is close to average.", "The age is typical."])
+def test_with_no_percentile_a_number_cannot_be_called_untypical(text):
+    assert false_ones(text, CLINIC) == set()

@@ -63,7 +63,7 @@ def test_declared_wording_is_checked_like_any_other(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
-        "Tenure counted against you.",
+        "Tenure spoke volumes.",
         "Tenure counted most for you.",
         "Dear customer, tenure worries us.",
     ],

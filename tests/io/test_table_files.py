@@ -114,7 +114,6 @@ def test_a_row_of_totals_is_left_out_aloud(tmp_path):
         ("N;x;2|N;y;3|Total North;;5|S;x;1", [2, 3, 1]),
         ("Total;;9|N;x;2|N;y;3|S;x;4", [2, 3, 4]),
         ("N;x;2|N;y;3|;;5|S;x;4|S;y;6|;;10", [2, 3, 4, 6]),
-        ("-;$;%|N;1;2|S;3;4", [2, 4]),
         ("N;1;2|S;3;4|Average;2;3", [2, 4]),
         # Cases, with gaps or with such a word for a category:
         ("1;2;3|;;4|5;6;7|;;8", [3, 4, 7, 8]),

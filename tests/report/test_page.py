@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from screens import CLIPPED, HOSTILE, LEFT_EDGES, pages
 
 import saywhy
-from saywhy.report.page import page as page_of_cases
+from saywhy import report
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +32,7 @@ def explanations(customers, churn_model):
 
 @pytest.fixture(scope="module")
 def content(explanations):
-    return page_of_cases(explanations)
+    return report.page(explanations)
 
 
 def renamed(explanations, names):

@@ -104,13 +104,19 @@ def test_false_examples_are_reported_and_not_learned(run, letters):
 
 
 def test_unread_wording_is_listed_as_lines_for_the_glossary(run, letters):
+    save(
+        [
+            one | {"text": one["text"].replace("worked in your favour", "won praise")}
+            for one in letters
+        ]
+    )
     Path("bare.toml").write_text((LETTERS / "glossary.toml").read_text().split("[style]")[0])
     code, _, said = run("train narrator mine.jsonl --out mine --glossary bare.toml --dry-run")
     offered = tomllib.loads(said[said.index("[style]") :])["style"]["fixed"]
     assert code == 0 and not Path("mine").exists()
     assert offered == tomllib.loads((LETTERS / "glossary.toml").read_text())["style"]["fixed"]
     assert '"We are pleased to offer you the loan" = "?"' in said
-    assert '"worked in your favour" = "?"' in said
+    assert '"won praise" = "?"' in said
 
 
 def test_a_record_that_lost_a_number_is_reported(run, letters):

@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
-import saywhy
 from saywhy.cli import options
 from saywhy.cli.terminal import tell
-from saywhy.errors import DataError, SettingError, naming
+from saywhy.errors import DataError, SettingError
+
+if TYPE_CHECKING:
+    from saywhy.checking.claims import Verdict
 
 _REMEDY = 'Give one record a line, each with a "text" and its "factors".'
 
@@ -59,7 +62,7 @@ def check(
         raise typer.Exit(1)
 
 
-def _checked(path: Path, glossary: Path | None) -> Iterator[tuple[str, str, "saywhy.Verdict"]]:
+def _checked(path: Path, glossary: Path | None) -> "Iterator[tuple[str, str, Verdict]]":
     """Each record's id, text and verdict. A record with no id goes by its line number."""
     from saywhy import text_check
     from saywhy.checking.checker import Checkers
@@ -73,10 +76,12 @@ def _checked(path: Path, glossary: Path | None) -> Iterator[tuple[str, str, "say
         record = {"text": "", "factors": []} | record if record.get("error") else record
         if not isinstance(text := record.get("text"), str):
             raise DataError(f"{path}, line {number}, has no text. {_REMEDY}")
-        with naming(f"{path}, line {number}", DataError):
+        try:
             verdict = text_check.check_with(checkers, text, record)
+        except DataError as error:
+            raise DataError(f"{path}, line {number}: {error}") from None
         yield str(number if record.get("id") is None else record["id"]), text, verdict
 
 
-def _line(id: str, verdict: "saywhy.Verdict") -> dict[str, object]:
+def _line(id: str, verdict: "Verdict") -> dict[str, object]:
     return {"id": id, "verdict": verdict.status, "claims": list(map(asdict, verdict.claims))}

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -33,33 +33,44 @@ from saywhy.tables.imported.forms.conditions import condition
 _KEYWORDS = "rows|background|predictions|scale|groups|labels|positive|threshold|target|id"
 
 
-def narrate_files(
-    file: Path, data: Path | None, background: Path | None, flags: Flags, **settings: Any
-) -> Explanations:
-    """`predictions` may also name a column, and `groups` a module's attribute."""
-    read, settings = Reader(flags), keywords(flags) | settings
-    settings["glossary"] = with_labels(flags["glossary"], background, data)
-    groups = settings["groups"] = settings["groups"] and _groups(settings["groups"], flags["trust"])
+class Files(NamedTuple):
+    attributions: Path
+    data: Path | None
+    background: Path | None
+    predictions: str | None  # or a column
+    groups: str | None  # or module:attribute
+
+
+def narrate_files(files: Files, flags: Flags, settings: dict[str, Any]) -> Explanations:
+    read, glossary, settings = Reader(flags), flags["glossary"], keywords(flags) | settings
+    settings["glossary"] = with_labels(glossary, files.background, files.data)
+    groups = files.groups and _groups(files.groups, flags["trust"])
     known = known_to(categories_of(groups) if hasattr(groups, "transform") else {})
-    attributions = read(file, target=None, mixed=_values_by_feature)
+    attributions = read(files.attributions, target=None, mixed=_values_by_feature)
     spelling = respeller(_names(attributions))
-    rows, settings["background"] = (
+    rows, background = (
         None if path is None else read(path, known=known).rename(columns=spelling)
-        for path in (data, background)
+        for path in (files.data, files.background)
     )
-    predicted = file
     # os.path, unlike Path, does not fail on a long name.
-    if os.path.isfile(settings["predictions"] or ""):  # noqa: PTH113
-        settings["predictions"] = read(predicted := Path(settings["predictions"]), known=known)
+    is_file = files.predictions and os.path.isfile(files.predictions)  # noqa: PTH113
+    file = Path(files.predictions or "") if is_file else None
     try:
         with (
-            naming(file, AttributionError, SettingError),
-            naming(data, RowsError),
-            naming(background, BackgroundError),
-            naming(predicted, PredictionError),
-            naming(flags["glossary"], GlossaryError),
+            naming(files.attributions, AttributionError, SettingError),
+            naming(files.data, RowsError),
+            naming(files.background, BackgroundError),
+            naming(file or files.attributions, PredictionError),
+            naming(glossary, GlossaryError),
         ):
-            return narrate(attributions, rows, **settings)
+            return narrate(
+                attributions,
+                rows,
+                background=background,
+                predictions=read(file, known=known) if file else files.predictions,
+                groups=groups,
+                **settings,
+            )
     except SaywhyError as error:
         raise type(error)(_in_flags(str(error))) from error
 

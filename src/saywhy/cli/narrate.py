@@ -42,6 +42,6 @@ def narrate(
 
     named = [Path(name) for name in (predictions, groups) if name]
     jobs.require_output(out, [attributions, data, background, flags["glossary"], *named])
-    flags["positive"] = positive
-    settings = {"predictions": predictions, "scale": scale, "groups": groups, "on_error": on_error}
-    jobs.deliver(imports.narrate_files(attributions, data, background, flags, **settings), out)
+    files = imports.Files(attributions, data, background, predictions, groups)
+    settings = {"scale": scale, "positive": positive, "on_error": on_error}
+    jobs.deliver(imports.narrate_files(files, flags, settings), out)

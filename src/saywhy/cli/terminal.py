@@ -4,11 +4,14 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import typer
 
-import saywhy
 from saywhy.data.values import printable
+
+if TYPE_CHECKING:
+    from saywhy.data.explanation import Explanation
 
 _WIDEST = 100
 
@@ -17,7 +20,7 @@ def tell(message: str) -> None:
     typer.echo(printable(message), err=True)
 
 
-def show(explanations: Iterable["saywhy.Explanation"]) -> None:
+def show(explanations: "Iterable[Explanation]") -> None:
     width = min(shutil.get_terminal_size().columns, _WIDEST)
     for explanation in explanations:
         text = f"Error: {explanation.error}" if explanation.error else explanation.text

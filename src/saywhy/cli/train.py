@@ -2,11 +2,10 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-import saywhy
 from saywhy.cli import options
 from saywhy.cli.terminal import tell
 from saywhy.errors import (
@@ -18,6 +17,10 @@ from saywhy.errors import (
     naming,
     require_torch,
 )
+
+if TYPE_CHECKING:
+    from saywhy.data.explanation import Explanation
+    from saywhy.data.glossary import Glossary
 
 ROWS = 300  # of a table, at each length
 
@@ -45,6 +48,7 @@ def narrator(
     if not dry_run:
         require_torch("Training")
     from saywhy.data.dictionary import require_written
+    from saywhy.explanations import load
     from saywhy.io.glossaries import as_glossary
     from saywhy.training.narrator import references
     from saywhy.training.narrator.examples import examples
@@ -59,7 +63,7 @@ def narrator(
             "train from your own texts, give the .jsonl records that hold them."
         )
     with naming(glossary, GlossaryError):
-        records = saywhy.load(data) if target is None else _explained(data, wording, seed, flags)
+        records = load(data) if target is None else _explained(data, wording, seed, flags)
         found = list(examples(records, wording))
     for line in report(found):
         tell(line)
@@ -110,13 +114,14 @@ def memory(
     from saywhy.cli.reading import Reader
     from saywhy.cli.sequences import read_sequences
     from saywhy.sequences.inputs.event_logs import Layout
+    from saywhy.training.memory.train import train_memory
 
     target, id, read = flags["target"], flags["id"], Reader(flags)
     layout = Layout(case=case, event=event, time=time, target=target, id=id, details=detail or ())
     rows = read_sequences(data, layout, read)
     held = None if validation is None else read_sequences(validation, layout, read)
     with naming(validation, ValidationSetError), naming(data, TrainingSetError):
-        saywhy.train_memory(
+        train_memory(
             rows,
             out,
             network=network,  # type: ignore[arg-type]
@@ -132,12 +137,13 @@ def memory(
 
 
 def _explained(
-    data: Path, glossary: "saywhy.Glossary", seed: int, flags: options.Flags
-) -> list["saywhy.Explanation"]:
+    data: Path, glossary: "Glossary", seed: int, flags: options.Flags
+) -> "list[Explanation]":
     """As in the paper: fit a model to the table, and explain it with LIME."""
     from saywhy.cli import stock
     from saywhy.cli.reading import Reader
     from saywhy.data.explanation import LENGTHS
+    from saywhy.explainer import Explainer
 
     table, target, id = Reader(flags)(data), flags["target"], flags["id"]
     with naming(data, DataError):
@@ -145,7 +151,7 @@ def _explained(
     tell(note)
     rows = table.sample(min(ROWS, len(table)), random_state=seed)
     settings = {"glossary": glossary, "method": "lime", "target": target, "id": id, "seed": seed}
-    explainers = (saywhy.Explainer(model, table, length=length, **settings) for length in LENGTHS)
+    explainers = (Explainer(model, table, length=length, **settings) for length in LENGTHS)
     return [one for explainer in explainers for one in explainer.explain(rows)]
 
 

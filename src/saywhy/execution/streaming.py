@@ -67,7 +67,8 @@ class Runner:
         return enumerate(work(self.job, frame_of(chunk)) for work, chunk in tasks)
 
     def in_order(self, tasks: Iterable[Task[Result]]) -> list[Result]:
-        return [result for _, result in sorted(self.run(tasks))]
+        found = dict(self.run(tasks))
+        return [found[number] for number in range(len(found))]
 
 
 def frame_of(chunk: Chunk) -> pd.DataFrame:

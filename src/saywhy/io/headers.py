@@ -1,6 +1,5 @@
 """Finding a table's header among its first lines."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
@@ -12,7 +11,6 @@ from saywhy.io.expected import Expected, Notation
 from saywhy.io.numbers import is_number
 
 EMPTY = "the table is empty. Give a header and at least one row."
-_SIGNS = re.compile(r"[-\s$€£¥₹%]*")  # of a row of units below the header
 
 
 def head(
@@ -27,8 +25,6 @@ def head(
     rows = [row for number, row in lines.items() if number > first]
     is_named = count_known(top, known) > min(len(top), len(set(known))) / 2
     if is_named or not (given or _is_data(top, rows)):
-        if len(top) > 2 and rows and _SIGNS.fullmatch("".join(rows[0])):
-            first = next(number for number in lines if number > first)
         first, named = first + 1, spellings(top, known)
     else:
         # With no header, a line of few numbers above the first full one is a row with gaps.

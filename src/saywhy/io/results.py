@@ -11,7 +11,7 @@ import pandas as pd
 
 from saywhy.data.explanation import Explanation
 from saywhy.data.values import Value
-from saywhy.errors import DataError, SettingError, naming
+from saywhy.errors import DataError, SettingError
 from saywhy.io import parquet, spreadsheets, summaries
 from saywhy.io.disk import draft_of, is_pipe, replacing
 from saywhy.io.json_lines import objects
@@ -61,6 +61,10 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
         table.map(_as_text).to_csv(file, index=False)
 
 
+def part_suffix(path: Path) -> str:
+    return ".parquet" if path.suffix.lower() == ".xlsx" else path.suffix
+
+
 def join(parts: Sequence[Path], path: Path) -> None:
     """Into one file, a part at a time."""
     if path.suffix.lower() == ".parquet":
@@ -86,8 +90,10 @@ def records(path: Path, remedy: str) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def read(path: Path) -> Iterator[Explanation]:
     for number, record in records(path, "Open a file that was saved as .jsonl or .parquet."):
-        with naming(f"{path}, line {number}", DataError):
+        try:
             yield Explanation._from_record(record)
+        except DataError as error:
+            raise DataError(f"{path}, line {number}: {error}") from None
 
 
 def _quick_json(record: dict[str, Any]) -> str:

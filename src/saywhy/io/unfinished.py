@@ -42,8 +42,7 @@ class Unfinished:
         write_bytes(self.folder / _RUN, content)
 
     def part(self, number: int) -> Path:
-        suffix = ".parquet" if self._out.suffix.lower() == ".xlsx" else self._out.suffix
-        return (self.folder / f"{number}-{self._mark}{suffix}").absolute()
+        return (self.folder / f"{number}-{self._mark}{results.part_suffix(self._out)}").absolute()
 
     def finish(self, parts: int, *, as_folder: bool) -> None:
         paths = list(map(self.part, range(parts)))

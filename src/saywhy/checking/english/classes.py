@@ -1,11 +1,14 @@
 """The words by which a text may paraphrase each class, and which class is the welcome one."""
 
+import re
 from collections import Counter
 
-from saywhy.checking.english.words import are_akin, kinds_of, stems_of
+from saywhy.checking.english.words import are_akin, kinds_of, stems_of, valence
 from saywhy.checking.judge.facts import Facts, way
 from saywhy.data.values import Value, as_answer
 from saywhy.language.wording import Wording
+
+_WAITING = re.compile(r"time|until|before|\bto\b", re.IGNORECASE)  # "time to failure" is welcome
 
 
 class Classes:
@@ -16,7 +19,7 @@ class Classes:
         target = f"{wording.glossary.target.label or ''} {facts.record.target or ''}"
         names = {label: _name(label, target, wording) for label in labels}
         # "No fault" is named by denying "fault", and so has no words of its own.
-        names = {label: name for label, name in names.items() if not _meanings(name, "NO", "NOT")}
+        names = {label: name for label, name in names.items() if not _is_denial(name)}
         # "The risk" may be of a "no-show", but not of "not cancelled".
         self.is_risk_open = facts.toward not in names and facts.away in names
         uses = Counter(key for name in names.values() for key in stems_of(name))
@@ -27,8 +30,10 @@ class Classes:
         self.shared = {key for key, count in uses.items() if count > 1}
         self.target = stems_of(target) - self._labels.keys()
         self.stems = {*self._labels, *self.shared, *self.target}
-        judged = {label: way(sum(_meanings(name, "WELCOME"))) for label, name in names.items()}
-        self.welcome = way(sum(facts.side_of(label) * side for label, side in judged.items()))
+        judged = (facts.side_of(label) * _valence(name) for label, name in names.items())
+        self.welcome = way(sum(judged))
+        if facts.is_regression and not _WAITING.search(target):
+            self.welcome = _valence(target)
 
     def named_by(self, key: str) -> Value:
         if key in self._labels:
@@ -55,5 +60,13 @@ def _name(label: Value, target: str, wording: Wording) -> str:
     return f"{told} {target}" if answer else told or "not"
 
 
-def _meanings(name: str, *kinds: str) -> list[int]:
-    return [word.meaning for word in kinds_of(name) if word.kind in kinds]
+def _is_denial(name: str) -> bool:
+    return any(word.kind in ("NO", "NOT") for word in kinds_of(name))
+
+
+def _valence(name: str) -> int:
+    """A "low risk" is welcome. A name with words of both kinds is neither."""
+    words = kinds_of(name.replace("_", " "))
+    sides = {w.meaning if w.kind in ("WELCOME", "RISK") else valence(w.key) for w in words}
+    is_low = any(word.kind == "LEVEL" and word.meaning < 0 for word in words)
+    return sum(sides) * (-1 if is_low else 1)

@@ -12,11 +12,13 @@ from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.sides import UNKNOWN, Cue, Force, Sides
 from saywhy.checking.english.tokens import Match, Token, is_read_in_passing
 from saywhy.checking.judge.facts import way
+from saywhy.language.words import word_set
 
 _ABOUT = 1.25  # a stated fraction may be this many times too large or too small
 _THESE = "this", "these", "those"
 # Backwards, what may stand between "not" and its noun: "did not turn into a positive effect".
 _TAKES_A_NOUN = ["IN", "WORD"], ["TO", "WORD"], ["WORD"], ["HAVE"], ["LEADS"]
+_GOES_ON = word_set("EQUAL HELPS")  # "helps to raise it" does raise it
 _OF_A_CUE = "role", "place", "yields", "looks_ahead", "is_noun", "is_joint"
 
 
@@ -80,7 +82,9 @@ class Cues:
             return sides.helping(side, aim, is_passive=bool(match["looks_ahead"]))
         # "Adds two goals" counts goals, and "adds -5" has a sign of its own.
         numbers = [token.meaning for token in after if token.kind == "NUMBER"]
-        if fields.get("bare") and not any(one.is_spelled or one.sign for one in numbers):
+        has_unit = any(token.kind in ("PREDICTION", "POINTS") for token in match.after[1:2])
+        is_its_own = any(one.sign or (one.is_spelled and not has_unit) for one in numbers)
+        if fields.get("bare") and not is_its_own:
             aim = aim or Aim("IT")
         if not (aim and side) or aim.head in fields.get("not_of", ()):
             return None
@@ -91,7 +95,7 @@ class Cues:
             return None
         cue = sides.backing(side, aim) if says == "back" else sides.moving(side, aim)
         if cue.is_of_risk and force == "stated" and "force" not in fields:
-            self.discourse.hints |= set() if self.discourse.is_risk_open else {-1}
+            self.discourse.fear()
         return cue.at_most(Force[force.upper()])
 
     def _in_context(self, cues: list[Cue], match: Match) -> list[Cue]:
@@ -114,7 +118,7 @@ class Cues:
             cues = [cue.at_most(Force.IMPLIED) for cue in cues]  # "it undid this negative effect"
         before = kinds[1:2] if kinds[:1] == ["DEGREE"] else kinds[:1]
         is_result = match.tokens[0].kind == "LEADS" and kinds[:1] == ["COMMA"]  # of all before it
-        if is_result or (before in (["TO"], ["FOR"], ["NO"]) and "EQUAL" not in kinds[:3]):
+        if is_result or (before in (["TO"], ["FOR"], ["NO"]) and _GOES_ON.isdisjoint(kinds[:3])):
             # "Too few to raise it" and "vital for raising it" do not say that it was raised.
             cues = [cue.at_most(Force.IMPLIED) for cue in cues]
         return cues

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
 from saywhy.checking.english.names import SUBJECTS, Name
-from saywhy.checking.english.numbers import Number, fits
+from saywhy.checking.english.numbers import fits
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.stated import Column
@@ -24,7 +24,7 @@ from saywhy.language.words import unbracketed
 Fields = dict[str, Any]  # of a Mention
 
 _STATED = "value", "typical", "mean", "former", "distance"
-_MOST_COMPARED = 8  # factors
+_COUNTS_ANYTHING = 5  # below this, as in "two things"
 _ASSERTS = re.compile(
     rf"\b(?:he|she|they|you|the (?:{'|'.join(SUBJECTS)})) (?:\w+ ){{1,4}}\w+$", re.IGNORECASE
 )
@@ -124,7 +124,9 @@ class Details:
         is_denied = bool(match["is_denied"])
         # "The reason is not the tenure" says nothing of its value.
         is_of_the_name = match.tokens[-2].kind == "NOT" and not name.phrase
-        if is_of_the_name or (is_denied and len(name.details) > 1):
+        is_counted = any(isinstance(said.value, Figure) for said, _ in name.details)
+        is_counted &= not self._is_plain  # "52 months without promotion"
+        if is_of_the_name or is_counted or (is_denied and len(name.details) > 1):
             return None
         if name.details:  # "not having a high income" denies only that
             said, token = name.details[0]
@@ -145,7 +147,7 @@ class Details:
                 return {"value": Category(name=said)}
             if match["level"] and not self._is_plain:
                 return None
-        if match["opposite"]:
+        if match["opposite"] or (match["level"] and column.is_aged_by(match["level"][-1])):
             return None
         for key in filter(match.groups.get, _STATED):
             stated = column.stated(match[key], factor.value if key == "value" else factor.typical)
@@ -174,48 +176,48 @@ class Details:
         return fields | {"level": level}
 
     def _with_doubts(self, fields: Fields, match: Match, column: Column) -> Fields | None:
-        """A number beside a name that is not its value may be something else."""
+        """In a free text, a number beside a name that is not its value may be something else."""
         figure, typical, factor = fields.get("value"), fields.get("typical"), column.factor
-        is_sure = not match.follows("NOT", "NO", within=2)
+        is_free, is_sure = self._reading.is_free, not match.follows("NOT", "NO", within=2)
         if isinstance(figure, Figure) and not fits(figure, factor.value):
             sign = match.meaning("value").sign
             is_a_weight = fits(figure, factor.weight) or fits(figure, -factor.weight)
-            if sign == "+" or (
-                match["may_weigh"] and (is_a_weight or (sign and not self._is_plain))
-            ):
+            is_a_weight |= bool(sign) and is_free
+            if sign == "+" or (match["may_weigh"] and is_a_weight):
                 return None
-            if not self._is_plain:
+            if is_free:
                 is_elsewhere = not match["own"] and self._is_told(factor.value)
                 is_elsewhere |= match.follows("TYPICAL", within=3)  # "the average loan size of 9"
-                is_elsewhere |= bool(match["stray"]) and self._is_another(match.meaning("value"))
                 if is_elsewhere or not isinstance(factor.value, int | float):
                     return None
-                is_sure &= column.is_plainly_a_value(match["value"][-1])
-                usual = column.stated(match["value"], factor.typical)
-                is_usual = isinstance(usual, Figure) and fits(usual, factor.typical)
-                is_sure &= not (is_usual and self._sentence.has("TYPICAL"))
-        if isinstance(typical, Figure) and not (self._is_plain or fits(typical, factor.typical)):
+                is_sure &= not (is_a_weight or self._is_another(match, column))
+        if isinstance(typical, Figure) and is_free and not fits(typical, factor.typical):
             # "A below-average income of 900". Or the text gives a mean, and the record a median.
             if fits(typical, factor.value) or not isinstance(factor.typical, int | float):
                 return None
-            others = self._reading.facts.record.factors[:_MOST_COMPARED]
-            is_sure &= not (factor.percentile or any(fits(typical, f.typical) for f in others))
-            is_sure &= not column.is_a_stray_share(match.meaning("typical"))
-            fields["typical"] = match.meaning("typical").figure(is_hedged=True, is_rough=True)
+            number, holdings = match.meaning("typical"), self._reading.holdings
+            uses = holdings.in_typicals, holdings.in_weights, holdings.in_prediction
+            is_sure &= not (any(use(number) for use in uses) or holdings.in_factor(number, factor))
+            is_sure &= not (factor.percentile or number.sign or match.precedes("POINTS"))
+            is_sure &= not column.is_a_stray_share(number)
+            fields["typical"] = number.figure(is_hedged=True, is_rough=True)
         is_a_bare_answer = any(token.kind in ("YES", "NO") for token in match["value"])
         is_sure &= self._is_plain or not is_a_bare_answer
         return fields | {"is_sure": is_sure and fields.get("is_sure", True)}
 
-    def _is_another(self, number: Number) -> bool:
-        """Whether it may be a count of factors, a class, or another figure of the record."""
-        factors = self._reading.facts.record.factors[:_MOST_COMPARED]
-        known = (
-            one
-            for f in factors
-            for one in (f.value, f.typical, *(n * abs(f.weight) for n in (1, 100)))
+    def _is_another(self, match: Match, column: Column) -> bool:
+        """Whether the record has another use for the number. A stray one may be any factor's."""
+        token, factor, holdings = match["value"][-1], column.factor, self._reading.holdings
+        number, is_stray = token.meaning, bool(match["stray"])
+        uses = holdings.in_values, holdings.in_typicals, holdings.in_weights
+        is_a_count = number.is_spelled and number.value < _COUNTS_ANYTHING
+        return (
+            not column.is_plainly_a_value(token, is_stray=is_stray)
+            or (self._sentence.has("TYPICAL") and fits(number.figure(), factor.typical))
+            or holdings.in_factor(number, factor)
+            or holdings.in_prediction(number)
+            or (is_stray and (is_a_count or any(use(number) for use in uses)))
         )
-        figure = number.figure(is_rough=True)
-        return number.is_spelled or any(fits(figure, one) for one in (0, 1, *known))
 
     def _has_number(self, value: Value) -> bool:
         numbers = (token.meaning for token in self._sentence.tagged if token.kind == "NUMBER")

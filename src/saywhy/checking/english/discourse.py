@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from saywhy.checking.english.tokens import Token
+from saywhy.checking.english.words import valence
 from saywhy.checking.judge.facts import Facts
 from saywhy.data.messages import Direction
 from saywhy.data.values import Value
@@ -54,6 +55,7 @@ class Discourse:
     facts: Facts
     welcome: int  # the side of the class whose name is the better one, or 0
     is_risk_open: bool = False  # "the risk" alone is no sign that the positive class is unwelcome
+    has_rival: bool = False  # the other class has a name of its own
     topic: Value = None  # the class that was last named
     is_followed: bool = True  # all that could have changed the topic since was read plainly
     is_net: bool = False  # the reasons are now those for a side of the average
@@ -68,6 +70,8 @@ class Discourse:
         prediction = self.facts.record.prediction
         has_outcome = (prediction.label, prediction.value) != (None, None)
         self.outcome = self.facts.outcome_side if has_outcome else 0
+        # A text that has a name for the other class, and predicts it, may take its side.
+        self.has_own_signs = self.has_rival and self.welcome <= 0 and self.outcome < 0
         self.reasons = self.facts.outcome_side or int(not has_outcome)
 
     @property
@@ -86,6 +90,11 @@ class Discourse:
         """The one that "the risk" is of."""
         return self.facts.away if self.welcome > 0 else self.facts.toward
 
+    def fear(self) -> None:
+        """A bare risk is of the positive class, unless the text has scored a rival with a name."""
+        if not (self.is_risk_open or (self.has_rival and self.scored == self.facts.away)):
+            self.hints |= {-1}
+
     def direction(self, side: int, label: Value) -> Direction:
         if not self.facts.side_of(label):
             label = self.facts.toward
@@ -98,7 +107,10 @@ class Discourse:
             # In a regression "the value" is the estimate, unless it is that of a feature.
             is_estimate = not place and self.facts.is_regression and token.kind == "VALUE"
             is_estimate = is_estimate and all(one.kind != "MENTION" for one in tokens[:3])
-            if token.kind in _HEADS or is_estimate:
+            # "The dropout risk", and "makes death less likely".
+            after = tokens[place + 1 : place + 2]
+            is_an_outcome = _welcome(token) and all(one.kind in _NOUNS for one in after)
+            if token.kind in _HEADS or is_estimate or is_an_outcome:
                 aim = self._aim_at(tokens, place)
                 # "Cut its scoring chances" is of something else.
                 is_far = place > 0 and tokens[place - 1].kind == "WORD"
@@ -120,13 +132,17 @@ class Discourse:
         is_linked = head.kind != "IT" and bool(rest) and _is_link(rest, kind)
         if head.kind == "CLASS":
             aim = Aim(kind, end, head.meaning)
-        elif head.kind == "WELCOME":
-            aim = Aim("WELCOME", end, welcome=head.meaning, is_sure=bool(nouns))
+        elif head.kind in ("WELCOME", "WORD"):
+            # "Improves stability" may be of anything, but "eases the concern" is of the case.
+            is_sure = bool(nouns) or head.kind == "WORD" or head.meaning < 0
+            aim = Aim("WELCOME", end, welcome=_welcome(head), is_sure=is_sure)
         else:
             aim = Aim(kind, end, is_own=head.meaning == "own", is_made=head.meaning == "made")
             aim = self._of(aim, rest) if is_linked else aim
         if kind == "RISK" and aim.label is not None:
-            self.hints |= {-self.facts.side_of(aim.label)}
+            feared = self.facts.side_of(aim.label)
+            self.hints |= {-feared}
+            self.welcome = 0 if self.welcome == feared else self.welcome  # whatever its name
         elif aim.is_own and (aim.welcome > 0 or not is_linked) and self.scored == self.facts.toward:
             self.hints |= {1}
         return aim
@@ -136,8 +152,8 @@ class Discourse:
         for place in sorted(range(len(rest)), key=lambda place: rest[place].kind != "CLASS"):
             token, found = rest[place], replace(aim, end=aim.end + place + 1)
             is_denied = sum(one.kind in _DENIALS or _is_low(one) for one in rest[:place]) % 2
-            if token.kind in ("WELCOME", "RISK"):
-                return replace(found, welcome=token.meaning * (-1 if is_denied else 1))
+            if welcome := _welcome(token):
+                return replace(found, welcome=-welcome if is_denied else welcome)
             if token.meaning == "made" and token.kind == "DECISION":
                 return replace(found, is_made=True)
             if token.kind == "CLASS":
@@ -155,6 +171,12 @@ def _is_link(rest: Sequence[Token], head: str) -> bool:
     is_word = is_word and (len(rest) > 1 or token.meaning.endswith("s"))
     is_bare = head == "CHANCE" and (is_word or token.kind in ("CLASS", "NOT", "IT"))
     return token.kind in _LINKS or is_bare
+
+
+def _welcome(token: Token) -> int:
+    if token.kind == "WORD":
+        return valence(token.meaning)
+    return int(token.meaning) if token.kind in ("WELCOME", "RISK") else 0
 
 
 def _is_low(token: Token) -> bool:

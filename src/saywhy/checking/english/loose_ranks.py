@@ -12,13 +12,16 @@ from saywhy.checking.english.ranks import Group, span_of
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import POINTS_BACK, Sentence
 from saywhy.checking.english.tokens import Match, Token, spelled
-from saywhy.checking.english.walk import MOST_LISTED, Walk
+from saywhy.checking.english.walk import MOST_LISTED, Subject, Walk
 from saywhy.checking.judge.facts import way
 from saywhy.data.messages import Message, Rank, Size
 from saywhy.language.words import word_set
 
 _NEARLY_TIED = 0.95  # such a pair may be told in either order
-_SIDED = word_set("POLAR WELCOME RISK PUSH BACKS MOVES WAY AGAINST TOWARD CLASS")
+_SIDED = word_set(
+    "POLAR WELCOME RISK PUSH BACKS HELPS MOVES WAY AGAINST WORKS_AGAINST TOWARD CLASS"
+)
+_NARROWS = word_set("after from beyond of")
 _FOR_IT = word_set("REASON CONTRIBUTES LEADS")
 
 
@@ -32,18 +35,24 @@ class LooseRanks(Struct):
     def read(self, tokens: Sequence[Token]) -> None:
         """From the tokens as they were before cues took their words."""
         sentence, letters = self.sentence, spelled(tokens)
-        # "After A, the strongest is B" and "among the rest".
-        is_narrowed = sentence.has("EXCEPT", "DURING") or sentence.opening == "after"
+        # "After A, the strongest is B" and "among the rest", but not "of all".
+        is_narrowed = sentence.opening in _NARROWS and not sentence.has("EACH")
+        is_narrowed |= sentence.has("EXCEPT", "DURING")
         for rule in rules("rank", sentence.setting):
             for _, match in rule.pattern.everywhere(tokens, letters):
                 [word] = match["rank"] or match.tokens[:1]
                 if (group := self._group(match)) and (message := self._message(match, group)):
                     is_sure = message.is_sure and sentence.is_actual(word) and not is_narrowed
-                    is_sure &= all(one.name.is_sure and not one.is_rivalled for one in group)
-                    is_sure &= group[0].sentence is sentence or sentence.opening in POINTS_BACK
+                    is_sure &= all(map(self._is_meant, group))
                     read = word, *match["noun"], *(subject.token for subject in group)
                     message = replace(message, span=span_of(group, word), is_sure=is_sure)
                     self.reading.say(message, *read * is_sure)
+
+    def _is_meant(self, subject: Subject) -> bool:
+        """A rank that is given to "this" may be an untold factor's."""
+        is_here, name = subject.sentence is self.sentence, subject.name
+        is_pointed_at = self.sentence.opening in POINTS_BACK and not self.reading.has_untold
+        return name.is_sure and (is_here or is_pointed_at) and not subject.is_rivalled
 
     def _group(self, match: Match) -> Group:
         """One subject, or as many as are counted."""
@@ -79,8 +88,11 @@ class LooseRanks(Struct):
         has_side = not kinds.isdisjoint(_SIDED) or (is_for_it and not kinds.isdisjoint(_FOR_IT))
         # "Lowers it more than anything else" is of those that lower it.
         has_side |= rank.kind == "ABOVE_ALL" and any(cue.meaning.basis for cue in group[0].cues)
+        # So may "the biggest obstacle" and "what reassured us most" be.
+        has_side |= rank.kind == "MOST" or match.precedes("OF")
+        has_side |= any(noun.kind in ("WORD", "MAKE") for noun in match["noun"])
         place = rank.meaning or 1
-        self._leader = side * (place == 1)
+        self._leader = side * (rank.meaning is None)
         message = Rank(factors=told, place=place, is_within_side=is_a_reason or has_side)
         return None if rank.meaning == 0 else replace(message, is_rough=True)
 

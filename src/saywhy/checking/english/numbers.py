@@ -15,6 +15,18 @@ from saywhy.data.messages import Figure, Moment
 from saywhy.language.numbers import MAGNITUDES, MONTHS, WEEKDAYS
 
 SCALES = MAGNITUDES | {"hundred": 100, "thousand": 1000, "k": 1000}
+_SPELLED = read_data("measures.toml")["numbers"]
+COMPOUND = rf"\b[a-z]+ty-(?:{'|'.join(word for word, n in _SPELLED.items() if 0 < n < 10)})\b"
+_ANY = rf"(?:\d[\d.]*|{'|'.join(_SPELLED)})"
+_FIRST_PART = re.compile(
+    rf"\b{_ANY} (?:or|to|h|hours?|min|minutes?) $|[A-Z]-$|\b(?:last|next|past) $"
+)
+_GOES_ON = re.compile(
+    rf"""\ (?:or|to|h|hours?|min|minutes?)\ {_ANY}k?\b | \ and\ a\ half | \ times\ (?:as|the)
+    | \ (?:{"|".join(SCALES)})\b | [A-Z]\b | [-–]\d | :\d\d | -\w+ly\b | \ ?[ap]\.?m\b""",
+    re.VERBOSE,
+)
+_SIGNS = {"usd": "$", "dollars": "$", "eur": "€", "euros": "€", "gbp": "£", "jpy": "¥"}
 _MONTH = "|".join(MONTHS)
 _DAY = rf"""\d{{4}}-\d\d-\d\d | \d\d?\ (?:{_MONTH})\ \d{{4}} | (?:{_MONTH})\ \d\d?,\ \d{{4}}
     | (?:{"|".join(WEEKDAYS)})\b | (?<=\bin\ )(?:{_MONTH})\b"""
@@ -56,7 +68,11 @@ class Number(Struct, frozen=True, dict=True):
     def is_in(self, prefix: str, unit: str) -> bool:
         """Whether it has these, in the singular or the plural, or none."""
         is_own = self.unit in ("", *_forms(unit.casefold()))
-        return is_own and self.prefix in ("", prefix.strip().casefold())
+        return is_own and self.prefix in (
+            "",
+            prefix.strip().casefold(),
+            _SIGNS.get(unit.casefold()),
+        )
 
 
 def figure_of(tokens: Sequence[Token], scale: float = 1, *, is_rough: bool = False) -> Figure:
@@ -75,6 +91,18 @@ def in_unit(tokens: Sequence[Token], unit: str) -> list[Token]:
     if unit == "seconds" and (number := last.meaning).unit in _forms("minutes"):
         last = replace(last, meaning=replace(number, scale=60 * number.scale, unit=unit))
     return [*before, last]
+
+
+def scales_in(description: str) -> list[float]:
+    """What turns a number into the thousands or the millions that a column is in."""
+    words = re.findall(r"[a-z]+", description.lower())
+    return [1 / size for word, size in SCALES.items() if word in words or f"{word}s" in words]
+
+
+def is_a_part(text: str, token: Token) -> bool:
+    """Of a range, a time or a label: "two or three", "7 pm", "the last 3 months", "22B"."""
+    is_second = _FIRST_PART.search(text, max(0, token.start - 16), token.start)
+    return bool(is_second or _GOES_ON.match(text, token.end))
 
 
 def fits(figure: Figure, truth: object) -> bool:
@@ -112,8 +140,8 @@ def number_of(found: re.Match[str]) -> Number:
 
 
 def spelled(word: str) -> Number | None:
-    value = read_data("measures.toml")["numbers"].get(word)
-    return None if value is None else Number(str(value), is_spelled=True)
+    values = [_SPELLED.get(part) for part in word.split("-")]
+    return None if None in values else Number(str(sum(values)), is_spelled=True)
 
 
 def moment_of(said: str) -> Moment:

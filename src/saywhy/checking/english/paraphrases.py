@@ -18,6 +18,7 @@ _FAINT = 0.1  # of the strongest weight
 _TELLING = 10  # a smaller number may count anything
 _ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
 _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
+_UNIT = 3  # letters, as in "12 min"
 _CLEARLY_BETTER = 1.2
 _WIDEST_GAP, _MOST_WORDS = 4, 8
 _VERBS = word_set("ADDS HELPS BACKS COUNTERS PUSH")
@@ -71,7 +72,7 @@ class Finder:
                 (self._words[free[0].place].start, self._words[free[-1].place].end),
                 is_sure=is_sure,
                 is_literal=all(self._is_literal(name, hit) for hit in free),
-                is_whole=self._share(name, free) == 1,
+                is_whole=self._is_whole(name, free),
             )
             found |= {hit.place: named for hit in free}
             own = self._profiles.of[name].name
@@ -162,9 +163,19 @@ class Finder:
         """The score, and more if the feature's value stands near."""
         if not (score := self._score(name, chain)):
             return 0.0
+        return score + 0.4 * (self._facts.factors[name].value in self._numbers_near(chain))
+
+    def _numbers_near(self, chain: Sequence[_Hit]) -> set[float]:
         near = self._words[max(0, chain[0].place - 2) : chain[-1].place + 4]
-        numbers = [word.meaning.value for word in near if word.kind == "NUMBER"]
-        return score + 0.4 * (self._facts.factors[name].value in numbers)
+        return {word.meaning.value for word in near if word.kind == "NUMBER"}
+
+    def _has_anothers_value(self, name: str, chain: Sequence[_Hit]) -> bool:
+        """As "300 metres" may, where one column is in metres and another holds 300."""
+        numbers, factors = self._numbers_near(chain), self._facts.factors
+        is_whole = self._share(name, chain) == 1 and not self._follows(chain, "NUMBER")
+        if is_whole or {factors[name].value, factors[name].typical} & numbers:
+            return False
+        return any(factors[other].value == n >= _TELLING for other in self._strong for n in numbers)
 
     def _merit(self, name: str, chain: Sequence[_Hit]) -> float:
         """Texts speak of the strong factors, and of the case's own category. No sign counts."""
@@ -178,16 +189,35 @@ class Finder:
             return self._follows(chain, *_MEASURES) and profiles.uses[chain[0].key] == 1
         if len(chain) == 1 and self._is_no_noun(chain):
             return False
+        if self._is_guessed(name, chain) or self._has_anothers_value(name, chain):
+            return False
         is_faint = abs(self._facts.factors[name].weight) < _FAINT * self._facts.strongest
         if is_faint and len(chain) == 1 and stem(self._words[chain[0].place].key) != chain[0].key:
             return False  # a text seldom speaks of it, so "rental" is hardly the rent
         return self._fit(name, chain) >= (_SURE if name in self._strong else _SURE_IF_FAINT)
 
+    def _is_whole(self, name: str, chain: Sequence[_Hit]) -> bool:
+        """Or it lacks only words that say little, as "sunlight" does of "Hours of sunlight"."""
+        profiles, keys = self._profiles, {hit.key for hit in chain}
+        telling = set(filter(profiles.is_telling, profiles.of[name].description))
+        return self._share(name, chain) == 1 or (bool(telling) and telling <= keys)
+
+    def _is_guessed(self, name: str, chain: Sequence[_Hit]) -> bool:
+        """From a synonym or a qualifier alone, as "room" is for "Daily room rate"."""
+        profile, said = self._profiles.of[name], stem(self._words[chain[0].place].key)
+        own = *profile.name, *profile.label, *profile.value, profile.noun
+        is_its_name = any(len(key) >= _UNIT and said.startswith(key) for key in own)
+        has_value = self._fit(name, chain) > self._score(name, chain)
+        is_one_word = len({hit.key for hit in chain}) == 1
+        return is_one_word and not (is_its_name or has_value or self._is_whole(name, chain))
+
     def _is_no_noun(self, chain: Sequence[_Hit]) -> bool:
         """But a verb or a unit: "hard to review", "plans can change", "$80 per night"."""
         before = self._words[chain[0].place - 1].key if chain[0].place else ""
-        is_perfect = self._follows(chain, "HAVE") and self._words[chain[0].place].key.endswith("ed")
-        return is_perfect or self._follows(chain, "TO", "MAY") or before in ("per", "/")
+        word = self._words[chain[0].place].key
+        is_perfect = self._follows(chain, "HAVE") and word.endswith("ed")
+        is_unit = before in ("per", "/") or (self._follows(chain, "NUMBER") and len(word) <= _UNIT)
+        return is_perfect or is_unit or self._follows(chain, "TO", "MAY")
 
     def _follows(self, chain: Sequence[_Hit], *kinds: str) -> bool:
         return chain[0].place > 0 and self._tokens[chain[0].place - 1].kind in kinds

@@ -33,6 +33,7 @@ class Profile(Struct, frozen=True):
     description: frozenset[str]  # up to its first bracket or comma
     value: frozenset[str]
     setting: frozenset[str]  # whose, where or when: "Age of the dog", "Rainfall in the season"
+    noun: str  # the description's last telling word outside that. Those before it only qualify it
     weights: dict[str, float]
 
 
@@ -103,6 +104,14 @@ def _from_words(name: str, label: str, description: str, value: str, phrases: st
     # A text may write as one word what the column writes as two: "overtime" for "OverTime".
     weights[stem("".join(word.key for word in kinds_of(name) if word.key.isalnum()))] = _OF_NAME
     setting = stems_of("".join(_SETTING.findall(head))) - stems_of(f"{name} {label}")
+    telling = {key for key in stems_of(head) - setting - _LIGHT if key[2:]}  # nor a unit
+    nouns = ["", *(key for word in kinds_of(head) if (key := stem(word.key)) in telling)]
     return Profile(
-        stems_of(name), stems_of(label), stems_of(head), stems_of(value), setting, weights
+        stems_of(name),
+        stems_of(label),
+        stems_of(head),
+        stems_of(value),
+        setting,
+        nouns[-1],
+        weights,
     )

@@ -38,6 +38,10 @@ class Ranks:
                 self._reading.account_for(token)
             elif message := self._message(token, holders, has_side):
                 span, is_sure = span_of(holders, token), cue.force == Force.STATED
+                is_sure &= all(subject.is_sure for subject in holders)
+                is_sure &= token.start < group[0].sentence.end or not self._reading.has_untold
+                counts = (t.meaning.place for t in group[0].cues if t.meaning.role == "count")
+                is_sure &= all(count == len(holders) for count in counts)
                 read = token, *(subject.token for subject in holders)
                 self._reading.say(replace(message, span=span, is_sure=is_sure), *read)
         self._before = group[-1].name

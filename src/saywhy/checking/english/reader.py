@@ -44,9 +44,10 @@ from saywhy.checking.english.walk import Subject, Walk
 from saywhy.checking.english.what_ifs import read_what_if
 from saywhy.checking.parser import Parser
 from saywhy.data.evidence import Evidence
-from saywhy.data.messages import Closeness, Fixed, Loose, Message, NoStandout, Rank, Tie
+from saywhy.data.messages import Closeness, Fixed, Loose, Message, NoStandout, Rank, Rest, Tie
 from saywhy.language.wording import Wording
 
+_TOPICS = "MENTION", "CLASS", "CHANCE", "RISK", "PREDICT", "IF"  # the last may be a question
 # All that may be left of a plain sentence once its statements and cues are read.
 _SETTLED = GLUE | {"MENTION", "CUE", "SAID", "NOT", "ABOUT", "NUMBER", "WAY"}
 
@@ -67,9 +68,8 @@ class Reader:
         reading = Reading(text, evidence, self._wording)
         read = _Steps(reading, self._names).run()
         said, ends = [list[Message]() for _ in read], [sentence.end for sentence in read]
-        is_free = not all(sentence.is_plain for sentence in read)
         for message in sorted(reading.messages, key=lambda message: message.span[1]):
-            message = _as_anyones(message) if is_free else message
+            message = _as_anyones(message) if reading.is_free else message
             said[bisect_left(ends, message.span[1])].append(message)
         messages, is_lost = list[Message](Fixed(span=span) for span in fixed), False
         for sentence, own in zip(read, said, strict=True):
@@ -88,6 +88,8 @@ class Reader:
 def _as_anyones(message: Message) -> Message:
     """Other writers have their own idea of "a close call" and of what "matters"."""
     is_vague = isinstance(message, Rank) and message.place is None
+    # "The rest" leaves out whichever factors the writer has named, recognised or not.
+    is_vague |= any(isinstance(one, Rest) for one in getattr(message, "factors", ()))
     if is_vague or isinstance(message, Closeness | NoStandout | Tie):
         return replace(message, is_sure=False)
     return message
@@ -104,21 +106,24 @@ class _Steps:
         self._heading: list[Token] = []  # its cues, while its list goes on
 
     def run(self) -> list[Sentence]:
-        reading, read = self._reading, []
-        for bare in sentences(reading.text, self._names.split):
+        reading, tagger = self._reading, self._tagger
+        bares = [*sentences(reading.text, self._names.split)]
+        read = [tagger.plainly(bare) or tagger.loosely(bare) for bare in bares]
+        reading.expect(read)
+        for place, sentence in enumerate(read):
             before, count = copy(reading.discourse), len(reading.messages)
-            if not ((sentence := self._tagger.plainly(bare)) and self._read(sentence)):
-                reading.discourse = before
+            if not self._read(sentence):
+                reading.discourse, read[place] = before, tagger.loosely(bares[place])
                 del reading.messages[count:]
-                self._read(sentence := self._tagger.loosely(bare))
-            read.append(sentence)
+                reading.is_free = True
+                self._read(read[place])
         Directions(self._subjects, reading).say()
         return read
 
     def _read(self, sentence: Sentence) -> bool:
         """False for a sentence that seemed plain, but whose words do not go together so."""
         reading = self._reading
-        if not sentence.is_plain and sentence.has("MENTION", "CLASS", "CHANCE", "RISK", "PREDICT"):
+        if not sentence.is_plain and sentence.has(*_TOPICS):
             reading.discourse.is_followed = False
         details, statements = Details(sentence, reading), Statements(sentence, reading)
         self._phrases.join("phrase", sentence)

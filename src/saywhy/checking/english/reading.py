@@ -1,9 +1,11 @@
 """One text as it is being read: its messages so far, and the words that they account for."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from saywhy.checking.english.classes import Classes
 from saywhy.checking.english.discourse import Discourse
+from saywhy.checking.english.holdings import Holdings
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.tokens import Pattern, Token, spelled
 from saywhy.checking.judge.facts import Facts
@@ -12,6 +14,7 @@ from saywhy.data.messages import Message, Unread
 from saywhy.language.wording import Wording
 from saywhy.language.words import word_set
 
+_EXPECTED = 4  # how many factors nearly every text tells
 # These only join what was read.
 GLUE = word_set(
     "COMMA STOP SEMICOLON COLON OPEN SHUT AND BUT WHILE WHICH THAT FACT IT BE HAVE MAY TOO EACH "
@@ -30,14 +33,20 @@ _DANGLING = Pattern(
 class Reading:
     def __init__(self, text: str, evidence: Evidence, wording: Wording) -> None:
         self.text, self.facts, self.wording = text, Facts(evidence), wording
-        self.classes = Classes(self.facts, wording)
-        self.discourse = Discourse(self.facts, self.classes.welcome, self.classes.is_risk_open)
-        # A text that has a name for the other class, and predicts it, may take its side.
-        is_its_own = self.classes.sizes[self.facts.away] and self.classes.welcome <= 0
-        self.discourse.has_own_signs = bool(is_its_own) and self.discourse.outcome < 0
+        self.classes, self.holdings = Classes(self.facts, wording), Holdings(evidence)
+        classes, has_rival = self.classes, bool(self.classes.sizes[self.facts.away])
+        self.discourse = Discourse(self.facts, classes.welcome, classes.is_risk_open, has_rival)
         self.messages: list[Message] = []
         self.idle: set[Token] = set()  # these say nothing where they stand
+        self.is_free = False  # some sentence is loose, so the writer has no fixed wording
+        self.has_untold = False  # a strong factor is surely named nowhere, so any words may be it
         self._read: set[object] = set()
+
+    def expect(self, sentences: Sequence[Sentence]) -> None:
+        self.is_free = not all(sentence.is_plain for sentence in sentences)
+        names = (t.meaning for one in sentences for t in one.tagged if t.kind == "MENTION")
+        told = {name.feature for name in names if name.is_sure}
+        self.has_untold = any(f.name not in told for f in self.facts.record.factors[:_EXPECTED])
 
     def say(self, message: Message, *read: Token) -> None:
         self.messages.append(message)

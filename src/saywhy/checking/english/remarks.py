@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from saywhy.checking.english.details import Details
 from saywhy.checking.english.grammar import rules
-from saywhy.checking.english.numbers import Number, fits, in_unit
+from saywhy.checking.english.numbers import Number, fits, in_unit, is_a_part, scales_in
 from saywhy.checking.english.ranks import Group, span_of
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
@@ -64,6 +64,8 @@ class Remarks(Struct):
         cue, first, known = match.meaning("cue"), numbers[0], self.reading.facts.factors
         if cue and (cue.force < Force.STATED or not cue.basis):
             return
+        if match["signed"] and not first.meaning.sign:
+            return
         factors = [known[one.name.feature] for one in group if one.name.feature in known]
         weights = [abs(factor.weight) for factor in factors[:1]]
         # As in "the effect of 3 children", or a value in brackets.
@@ -86,11 +88,16 @@ class Remarks(Struct):
         is_sure = subject.is_sure and not number.is_spelled and self.sentence.is_actual(token)
         is_sure &= bool(number.sign) or not match["feature"]
         is_sure &= bool(number.prefix or number.unit) or not match.precedes("WORD")  # "40 cents"
+        is_sure &= not is_a_part(self.reading.text, token)
         read = token, subject.token, *(one for one in match["numbers"] if one.kind != "NUMBER")
         # A change in percent cannot be had from other weights than probabilities.
         is_percent = number.unit == "%" or self.sentence.has("POINTS")
         is_percent |= bool(factor and fits(number.figure(0.01, is_rough=True), abs(factor.weight)))
         is_known = not is_percent or facts.record.scale == "probability"
+        if factor and self.reading.is_free and not fits(amount, abs(factor.weight)):
+            holdings, joined = self.reading.holdings, factor.weight * self.sentence.has("AND")
+            is_sure &= not holdings.in_weights(replace(number, unit="%"), joined)
+            is_sure &= not holdings.in_values(number)
         weight = Weight(factor=told, amount=amount, span=span, spans={"amount": span})
         self.reading.say(replace(weight, is_sure=is_sure and is_known), *read * is_sure)
         if number.sign and not match["cue"]:
@@ -108,6 +115,7 @@ class Remarks(Struct):
             scales = [0.01]
         elif self.sentence.has("POINTS") or facts.record.scale == "probability":
             scales.append(0.01)
+        scales += scales_in(facts.record.target or "")
         is_hedged = any(token.kind == "ABOUT" for token in match["numbers"])
         is_rough = is_hedged or not self.sentence.is_plain
         found = [number.figure(scale, is_hedged=is_hedged, is_rough=is_rough) for scale in scales]

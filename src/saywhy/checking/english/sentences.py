@@ -75,6 +75,9 @@ class Sentence(Struct, eq=False, dict=True):
         place = bisect_left(self.words, token.start, key=lambda word: word.start)
         return self.words[place - 1].key if place else ""
 
+    def last_word(self, token: Token) -> str:
+        return self.words[bisect_left(self.words, token.end, key=lambda word: word.start) - 1].key
+
     def has(self, *kinds: str) -> bool:
         return not self._kinds.isdisjoint(kinds)
 

@@ -80,7 +80,7 @@ class Sides:
     def moving(self, side: int, aim: Aim) -> Cue:
         """For raising or lowering something."""
         discourse, facts = self._discourse, self._discourse.facts
-        if aim.head == "IT" and not self._is_plain:
+        if aim.head == "IT" and not self._is_followed:
             is_clear = facts.is_regression or discourse.outcome >= 0
             aim = discourse.moved or replace(aim, is_sure=aim.is_sure and is_clear)
         discourse.moved = aim
@@ -99,7 +99,7 @@ class Sides:
         if aim.welcome:
             return Cue(side * aim.welcome, "welcome", force)
         if aim.head == "RISK":
-            if self._is_plain:
+            if self._is_followed:
                 discourse.topic = discourse.feared_class
                 return Cue(side * facts.side_of(discourse.topic), "weights", force)
             force = Force.IMPLIED if aim.is_unknown else force
@@ -108,7 +108,9 @@ class Sides:
             return self.backing(side, aim)
         if aim.head not in ("CHANCE", "IT"):
             discourse.topic = facts.toward if self._is_plain else discourse.topic
-            return Cue(side, "weights", force)
+            # "The estimate" may be the other class's chance, once the text has given that.
+            is_clear = self._is_followed or discourse.scored in (None, facts.toward)
+            return Cue(side, "weights", force if is_clear else Force.IMPLIED)
         topic = facts.side_of(discourse.label)
         if aim.head == "CHANCE" and topic < 0 and (aim.is_own or not self._is_followed):
             # "The chance" may now be of either class.
@@ -143,7 +145,8 @@ class Sides:
         if aim and (aim.is_made or aim.head == "IT") and discourse.outcome < 0:
             is_clear = False
         elif not (aim and (aim.has_side or aim.head == "CHANCE")) and last != "SHARE":
-            is_clear &= not (is_unwelcome or discourse.has_own_signs)
+            is_a_sum = match.tokens[0].kind == "CONTRIBUTES" and not aim  # as in a SHAP plot
+            is_clear &= not ((is_unwelcome and not is_a_sum) or discourse.has_own_signs)
         force = Force.STATED if is_clear else Force.IMPLIED
         return Cue(side, "weights", force, is_noun=last in _NOUNS)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from saywhy.checking.english.numbers import SCALES, Number, figure_of, fits, in_unit
+from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit, is_a_part, scales_in
 from saywhy.checking.english.profiles import legend
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
@@ -22,6 +22,8 @@ _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.43
 _PERIOD = re.compile(rf"\b({'|'.join(_DAYS)})s?\b")
 _WINDOW = re.compile(r"\b(?:last|past|next|first) (?:\w+ )?\w+")  # which is no unit
 _FLAG = re.compile(r"one.hot|binary|indicator|whether|\b0 ?[:=] ?no\b")
+_YEARS = frozenset(range(1500, 2100))
+_NEAR = 4  # times
 _WORDLESS: dict[str, Stated] = {"MISSING": Gap(), "UNRECORDED": Gap(), "INFINITE": Infinite()}
 
 
@@ -31,7 +33,7 @@ class Column:
     def __init__(self, name: str, sentence: Sentence, reading: Reading) -> None:
         self.factor = reading.facts.column(name) or Factor(name=name, weight=0)
         self.codes = legend(self.factor.description)
-        self._sentence, self._text = sentence, reading.text
+        self._sentence, self._text, self._is_free = sentence, reading.text, reading.is_free
         self._term = reading.wording.terms[name]
         self._entry = reading.wording.glossary.feature(name)
         self._about = f"{self._term.unit} {name} {self.factor.description or ''}".lower()
@@ -43,6 +45,10 @@ class Column:
         """Whether it is a yes-or-no column that holds a no."""
         is_flag = self.factor.kind == "yes_no" or _FLAG.search(self._about)
         return self.factor.value is False or (self.factor.value == 0 and bool(is_flag))
+
+    def is_aged_by(self, level: Token) -> bool:
+        """Whether it holds a year, so that "older" means lower."""
+        return self.factor.value in _YEARS and self._text.startswith(("old", "young"), level.start)
 
     def stated(self, tokens: Sequence[Token], truth: Value) -> Stated | None:
         """`truth` only settles whether "5%" is 5 or 0.05."""
@@ -79,22 +85,25 @@ class Column:
         is_known = said in by_mark and self.factor.value in self.codes
         return Number(str(by_mark[said])).figure() if is_known else None
 
-    def is_plainly_a_value(self, token: Token) -> bool:
-        """And not an article, a number of the description, a share, or in a unit of its own."""
+    def is_plainly_a_value(self, token: Token, *, is_stray: bool) -> bool:
+        """And not an article, a share, a part of something longer, or in a unit of its own."""
         number, unit = token.meaning, self._word_after(token)
-        is_a_period = _PERIOD.search(unit) and self._period
-        has_own_unit = not unit or is_a_period or stem(unit) in stems_of(self._about)
-        is_a_share = self.is_a_stray_share(number)
-        described = kinds_of(re.sub(r"\d+ ?[:=]", "", self._about))
-        is_described = number.value in (w.meaning.value for w in described if w.kind == "NUMBER")
-        is_an_article = number.is_spelled and number.value == 1
-        is_a_ratio = self._text.startswith(" times as", token.end)
-        return bool(has_own_unit) and not (
-            is_a_share or is_an_article or is_described or is_a_ratio
-        )
+        if _PERIOD.search(unit):
+            is_in_its_unit = bool(self._period)
+        else:
+            is_own = stem(unit) in stems_of(self._about) if unit else not is_stray
+            is_in_its_unit = is_own or self._is_near(number)
+        is_an_article = number.is_spelled and number.value <= 1
+        is_another = is_an_article or is_a_part(self._text, token) or self.is_a_stray_share(number)
+        return is_in_its_unit and not is_another
+
+    def _is_near(self, number: Number) -> bool:
+        """Of the size that its values have, which another unit seldom is."""
+        known = [n for n in (self.factor.value, self.factor.typical) if isinstance(n, int | float)]
+        return min(known) / _NEAR <= number.value <= max(known) * _NEAR
 
     def is_a_stray_share(self, number: Number) -> bool:
-        return number.unit == "%" and not re.search("%|percent|pct|rate", self._about)
+        return number.unit == "%" and not re.search("%|percent|pct|rate|ratio|share", self._about)
 
     def _figure(self, tokens: Sequence[Token], truth: Value) -> Figure | None:
         tokens = in_unit(tokens, self._term.unit)
@@ -103,13 +112,13 @@ class Column:
         said = _PERIOD.search(number.unit or self._word_after(tokens[-1]))
         if said and (own := self._period) and said[1] != own[1]:
             scales = [_DAYS[said[1]] / _DAYS[own[1]]]
-        scales += [1 / size for word, size in SCALES.items() if f" {word}s" in self._about]
+        scales += scales_in(self._about)
         found = [figure_of(tokens, scale, is_rough=self._sentence.is_rough) for scale in scales]
         if number.is_in(term.prefix, term.unit) or scales != [1]:
             return next((figure for figure in found if fits(figure, truth)), found[0])
-        if term.prefix or term.unit:
+        if (term.prefix or term.unit) and not self._is_free:
             return Figure(value=math.nan)  # in another unit, it is true of nothing
-        return None if self._sentence.is_plain else found[0]
+        return None if self._sentence.is_plain or term.prefix or term.unit else found[0]
 
     def _word_after(self, token: Token) -> str:
         found = re.match(r"[ -]([a-z]+)", self._text[token.end : token.end + 30])

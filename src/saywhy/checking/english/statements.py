@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from saywhy.checking.english.grammar import Replaced, Rule
-from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit
+from saywhy.checking.english.numbers import Number, figure_of, fits, in_unit, is_a_part, scales_in
 from saywhy.checking.english.phrases import whole
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import SUPPOSING, Sentence
@@ -85,10 +85,13 @@ class Statements:
         is_rough, measure = self.sentence.is_rough, self.reading.wording.measure
         tokens = in_unit(tokens, measure.unit)
         number: Number = tokens[-1].meaning
-        if self.discourse.facts.is_regression:
+        if (facts := self.discourse.facts).is_regression:
             is_free = not (measure.prefix or measure.unit or number.unit)
             is_its_own = is_free or number.is_in(measure.prefix, measure.unit)
-            return figure_of(tokens, is_rough=is_rough) if is_its_own else None
+            scales = 1, *scales_in(facts.record.target or "")
+            found = [figure_of(tokens, scale, is_rough=is_rough) for scale in scales]
+            fitting = (figure for figure in found if fits(figure, facts.output(None)))
+            return next(fitting, found[0]) if is_its_own else None
         if number.is_spelled or number.sign or not number.is_in("", "%"):
             return None
         if not number.unit and not 0 < number.value < 1:
@@ -102,14 +105,27 @@ class Statements:
         clause = takewhile(lambda token: token.kind != "SEMICOLON", reversed(match.before[-_NEAR:]))
         if self.sentence.mood == "supposed" or any(token.kind in SUPPOSING for token in clause):
             return False
+        discourse, is_estimate = self.discourse, self.discourse.facts.is_regression
+        if is_estimate and self.reading.is_free and any(map(self._is_another, match["figure"])):
+            return False
         if self.sentence.is_plain:
-            return not (match.follows("WORD", "UNKNOWN", "NOT") or match.precedes("WORD"))
+            is_open = kind in (Score, Likelihood) and not (is_estimate or match["label"])
+            runs_on = match.follows("WORD", "UNKNOWN", "NOT") or match.precedes("WORD", "NOT")
+            return not runs_on and (discourse.is_followed or not is_open)
         if kind is Outcome:  # "too little to predict a failure"
             strangers = sum(token.kind == "WORD" for token in match.tokens)
-            runs_on = match.precedes("TO", "WORD", "WOULD", "NOT", "BE", "AT", "FROM")
+            runs_on = match.precedes("TO", "WORD", "WOULD", "BE", "AT", "FROM")
+            runs_on |= any(token.kind in ("NOT", "CLASS") for token in match.after[:3])
             return strangers < 2 and not (runs_on or match.follows(*_HEDGES, within=_NEAR))
-        of_an_estimate = (*_HEDGES, "FROM") if self.discourse.facts.is_regression else ()
-        return not match.follows("TYPICAL", "BASE", *of_an_estimate, within=_NEAR)
+        return not match.follows("TYPICAL", "BASE", *(*_HEDGES, "FROM") * is_estimate, within=_NEAR)
+
+    def _is_another(self, token: Token) -> bool:
+        """A number beside the target's name that need not be the estimate."""
+        if token.kind != "NUMBER":
+            return False
+        number, holdings = token.meaning, self.reading.holdings
+        uses = holdings.in_values, holdings.in_weights, holdings.in_target
+        return any(use(number) for use in uses) or is_a_part(self.reading.text, token)
 
     def _rough_chance(self, score: Score, match: Match) -> tuple[Score, Match]:
         """In a loose sentence, a chance that names no class is of the class whose score it is."""
@@ -132,6 +148,10 @@ class Statements:
         others = facts.average(label, as_base=True), facts.record.prediction.threshold
         is_another = label not in fitting and any(fits(score.figure, one) for one in others)
         is_sure = score.is_sure and not (is_another or is_again)
+        # "Leaves therapy" has a word of "completes therapy".
+        parts = (part for token in (*match.tokens, *match.after) for part in token.walk())
+        said = sum(part.kind == "CLASS" and not part.parts for part in parts)
+        is_named &= not 0 < said < self.reading.classes.sizes[label]
         is_sure &= is_named or is_bare or not fitting
         match = replace(match, tokens=[*match.tokens, *match.after[:size]])
         return replace(score, label=label, span=match.span, is_sure=is_sure), match

@@ -23,6 +23,7 @@ _LOOSE = word_set("WORD UNKNOWN WELCOME SUGGESTS CONFIDENCE AVOIDS POINTS POLAR 
 _RIVALS = word_set("opponent opposition rival competitor")
 _OPENERS = word_set("FILLER COMMA BUT AND STILL")
 _VALUE_PLACE = Pattern("( MENTION ( OPEN | BE+ EACH? NOT? | FROM | TO ) | RATHER ) $")
+_CHANCE_OF = Pattern("[CHANCE RISK] OF FILLER? $")
 _ADVICE = Pattern("( [MOVES HELPS ADDS] | [CHANGES CHANGE_IN] TO? ) [WORD NUMBER ON]{0,3} MENTION")
 _OF_OTHERS = Pattern(
     "level:(LEVEL) MENTION | people:(WORD) NO | people:([WORD MENTION]) [WITH WHICH THAT]"
@@ -142,7 +143,7 @@ class Tagger:
             elif token.start == word.start:
                 after = slice(place + 1, place + 3)
                 if not self._is_whose(word, words[after], phrases[after]):
-                    tokens.append(self._of_the_case(word, token, words[after]))
+                    tokens.append(self._of_the_case(word, token, tokens[-3:], words[after]))
         return [token for token in tokens if token.kind != "FILLER"]
 
     def _is_in_name(self, word: Word, token: Token, name: Name) -> bool:
@@ -155,7 +156,9 @@ class Tagger:
         pattern = rf"(?i)(?<![^\W_]){'[-_ ]?'.join(said)}"
         return bool(re.search(pattern, own))
 
-    def _of_the_case(self, word: Word, token: Token, after: Sequence[Word]) -> Token:
+    def _of_the_case(
+        self, word: Word, token: Token, before: Sequence[Token], after: Sequence[Word]
+    ) -> Token:
         """A word that names a class, the target or whoever the case is about."""
         if token.end != word.end or token.kind in ("FILLER", "DECLARED") or not word.key.isalpha():
             return token
@@ -166,6 +169,7 @@ class Tagger:
         # One word of a long name is not enough if the features use it too, or in "the hive will".
         is_subject = any(one.key in ("'s", "will", "would") for one in after[:1])
         is_vague = classes.sizes[label] > 1 and (is_subject or self._profiles.uses[key] > 1)
+        is_vague &= not any(_CHANCE_OF.everywhere(before, spelled(before)))
         # Nor is "good" alone.
         is_bare = classes.shared and classes.shared.isdisjoint(stem(one.key) for one in after)
         if label is not None and not is_vague and not (token.kind == "WELCOME" and is_bare):

@@ -13,8 +13,9 @@ from saywhy.checking.english.tokens import Match, Pattern, Token, spelled
 from saywhy.language.words import word_set
 
 MOST_LISTED, _MOST_CUES = 12, 12  # these keep the time linear
+_MAY_BE_A_NAME = 2  # unknown words
 _OF_AN_ASIDE = 2  # the `yields` of "in addition" and "by contrast"
-_VERBS = ("BE", "HAVE", "CONTRIBUTES", "PUSH", "MAKE", "MOVES", "ADDS", "BACKS", "MAY", "MATTERS")
+_VERBS = word_set("BE HAVE CONTRIBUTES PUSH MAKE MOVES ADDS BACKS MAY MATTERS EXCEEDS")
 
 _BEFORE_A_VERB = word_set("this it which model may might")
 
@@ -37,7 +38,9 @@ _EXCLUDES = Pattern("(?<= COMMA ) NOT MENTION")
 _OPENING_CUE = Pattern("( BUT | COMMA ){0,2} CUE")
 _COMPARED = Pattern("(?<= [COMPARE THAN TIMES] ) .")
 # The cue goes without saying: "and B by 1", "and B did too", "but B did not".
-_ELIDED = Pattern("MENTION ( WORD? BY ABOUT? NUMBER | ( TOO | not:(NOT) ) ( STOP | COMMA | $ ) )")
+_ELIDED = Pattern(
+    "MENTION ( WORD? BY ABOUT? NUMBER (?! MENTION ) | ( TOO | not:(NOT) ) ( STOP | COMMA | $ ) )"
+)
 
 
 class Subject(Struct, eq=False):
@@ -86,6 +89,7 @@ class Walk:
         self.main = self.group
         self._previous: list[Subject] = []  # the group before a verb ended its list
         self._has_verb = self._has_cue = self._has_may = False  # since the last subject
+        self._strangers = 0  # the unknown words so far
         self._letters, self._is_plain = spelled(sentence.tokens), sentence.is_plain
         self._groups: list[list[Subject]] = []  # at each token
         for place, token in enumerate(sentence.tokens):
@@ -150,6 +154,7 @@ class Walk:
     def _word(self, place: int, word: str) -> None:
         clause = self._clause
         is_a_verb = self._sentence.word_before(self._sentence.tokens[place]) in _BEFORE_A_VERB
+        self._strangers += not word.endswith("ly")
         clause.has_stranger |= not (is_a_verb or word.endswith("ly"))
         if word.endswith("ing") and self.found and self._at(_AFTER_COMMA, place):
             clause.aside = clause.aside or "phrase"  # ", leaving room for"
@@ -250,6 +255,8 @@ class Walk:
             cue = cue.at_most(Force.IMPLIED)
         if self._at(_AFTER_AND, place) and not (self._has_verb or self._has_cue or self._is_plain):
             cue = cue.at_most(Force.IMPLIED)  # in "it undid A and lowered the chance", A did not
+        if self.group is self._before and self._strangers + clause.is_relative >= _MAY_BE_A_NAME:
+            cue = cue.at_most(Force.IMPLIED)  # in "it is a hot day, which raises it", the day does
         is_aside = not self._is_plain and bool(clause.is_conceded or clause.aside or self._has_may)
         token.meaning = replace(cue, is_hedged=self._has_may, is_aside=is_aside)
         if not (clause.is_waiting or self._looks_ahead(place, cue)):
@@ -279,11 +286,18 @@ class Walk:
         if clause.ahead and self._at(_AFTER_COMMA, place) and not any(s.cues for s in self.main):
             self.group = self.main
         self.group = [] if self._is_elsewhere else self.group
-        for subject in self.group:
+        for subject in self.group[-1:] if self._is_singular(token) else self.group:
             subject.cues = [*subject.cues, token][:_MOST_CUES]
         self._has_cue = True
         if token.meaning.force == Force.STATED or token.meaning.basis in ("last", "turn"):
             clause.is_listing, clause.may_name, clause.ahead = False, False, []
+
+    def _is_singular(self, token: Token) -> bool:
+        """In "A is high and B raises it", though its verb is unknown, A is no part of a list."""
+        verb = next(part for part in token.walk() if not part.parts)
+        is_one = verb.kind in _VERBS and self._sentence.last_word(verb).endswith("s")
+        is_relative = self._clause.is_relative or self._sentence.has("EACH")
+        return is_one and self.group is not self._before and not (self._is_plain or is_relative)
 
 
 def _goes_on(sentence: Sentence, before: list[Subject]) -> bool:
@@ -293,7 +307,7 @@ def _goes_on(sentence: Sentence, before: list[Subject]) -> bool:
         return False
     if sentence.opening in POINTS_BACK:
         return sentence.layout != "heading"
-    if len(before) != 1 or sentence.layout or sentence.has("MENTION"):
+    if len(before) != 1 or sentence.layout or sentence.has("MENTION", "FACTOR"):
         return False
     is_told = any(t.meaning.basis and t.meaning.force == Force.STATED for t in before[0].cues)
     return sentence.opening == keys[0] and not (is_told or "also" in keys)  # nor after "however"

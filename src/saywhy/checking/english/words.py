@@ -36,8 +36,8 @@ def splitter(prefixes: Iterable[str] = (), units: Iterable[str] = ()) -> re.Patt
         # Most places hold a space, at which no form need be tried.
         rf"""(?=\S) (?: (?P<quote>{QUOTE}) | (?P<date>{numbers.DATE})
         | (?P<number>{numbers.pattern(prefixes, units)})
-        | [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’]s\b | (?:[^\W_][\u0300-\u036f]*)+
-        | (?<!\w)- | -(?!\w) | [^\s-] )""",
+        | {numbers.COMPOUND} | [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’]s\b
+        | (?:[^\W_][\u0300-\u036f]*)+ | (?<!\w)- | -(?!\w) | [^\s-] )""",
         re.VERBOSE | re.IGNORECASE,
     )
 
@@ -94,6 +94,17 @@ def stems_of(phrase: str) -> frozenset[str]:
 def stem(word: str) -> str:
     # A stemmer holds state, so threads cannot share one.
     return str(Stemmer.Stemmer("english").stemWord(word)) if word.isalpha() else word
+
+
+def valence(word: str) -> int:
+    """Whether the outcome that it names is welcome, or 0."""
+    return _outcomes().get(stem(word), 0)
+
+
+@cache
+def _outcomes() -> dict[str, int]:
+    listed, sides = read_data("measures.toml")["outcomes"], {"welcome": 1, "unwelcome": -1}
+    return {stem(word): side for key, side in sides.items() for word in listed[key].split()}
 
 
 def are_akin(first: str, second: str) -> bool:

@@ -126,8 +126,11 @@ def _has_phrase(words: str, factor: Factor, entry: Feature) -> bool | None:
 def _is_typical(factor: Factor, is_nearly: bool) -> bool | None:
     if factor.typical is None or not factor.is_value_known:
         return None
-    is_near = factor.percentile is not None and abs(factor.percentile - 0.5) <= 0.1
-    return factor.value == factor.typical or (is_near and (is_nearly or None))
+    if factor.value == factor.typical:
+        return True
+    if factor.percentile is None:
+        return None if isinstance(factor.value, int | float) and not factor.kind else False
+    return abs(factor.percentile - 0.5) <= 0.1 and (is_nearly or None)
 
 
 def _is_at_level(message: m.Mention, factor: Factor) -> bool | None:
