@@ -263,5 +263,5 @@ def test_encoded_numbers_are_codes_not_amounts(encoder):
     table = pd.DataFrame({"branch": np.arange(200) % 8 * 1111})
     model = make_pipeline(encoder, linear_model.LinearRegression()).fit(table, table["branch"])
     found = record(model, table, {"branch": 7777})
-    assert "The branch (7777) does" in found["text"]
+    assert "The branch (7777) raises" in found["text"]
     assert factor(found, "branch")["percentile"] is None
