@@ -220,16 +220,22 @@ def test_a_value_may_be_in_any_notation(template, true, false, feature):
     [
         "Sadly she went 52 months without a check-up.",
         "Sadly her age is 15 years above the average.",
-        "Sadly the ward lies 300 metres away.",
-        "Sadly the hour of the visit was 7 pm.",
+        "The floor was 300 metres off, sadly.",
+        "Sadly the visit came at an hour of 7 pm.",
         "Sadly her age adds 4-5 points.",
         "Sadly her age and her bloods together add 25 points.",
         "We worry. The year built is older than average.",
         "Please book a check-up in the next three months.",
-        "She was put in room 214, which raised the risk.",
         "Her age stands out. It is a short walk to us, which lowers the risk.",
         "Her age raises the risk. Her bloods are bad. The remaining factors are negligible.",
         "Her bloods are bad, as is her age. These are the two main reasons.",
+        "Sadly her age runs 15 years older than usual.",
+        "Her white cell count is 480. Next time, a white cell count of 200 is our hope.",
+        "Sadly, age: 14:00.",
+        "Oddly the ward was calm, which raised the risk.",
+        "Her age is odd, and nothing lowered the risk more.",
+        "The chief worry is her bloods, followed by the months since the last check-up.",
+        "Here is what the doctors think raised her risk, and what they saw:\n- The odd distance",
         "Will she be fine? Probably not (30% chance).",
         "She keeps her age secret, which irks us, and a short distance lowers the risk.",
     ],
@@ -252,6 +258,11 @@ def test_a_number_or_a_verb_that_may_be_of_something_else_raises_no_alarm(text):
 def test_an_outcome_that_nobody_wants_tells_which_way_a_thing_counts(template, true, false):
     assert false_ones(template.format(true), CLINIC) == set()
     assert false_ones(template.format(false), CLINIC) == {("direction", "age")}
+
+
+def test_two_swapped_values_are_both_false():
+    text = "Sadly her age is 480. Oddly the white cell count is 54."
+    assert false_ones(text, CLINIC) == {("value", "age"), ("value", "cells_k")}
 
 
 def test_a_text_may_fear_an_outcome_with_a_good_name():

@@ -2,13 +2,12 @@
 
 import re
 from functools import cache
-from typing import Any
 
 from msgspec.structs import replace
 
+from saywhy.checking.english.doubts import Doubts, Fields
 from saywhy.checking.english.grammar import Replaced, Rule, rewrite, rules
 from saywhy.checking.english.names import SUBJECTS, Name
-from saywhy.checking.english.numbers import fits
 from saywhy.checking.english.reading import Reading
 from saywhy.checking.english.sentences import Sentence
 from saywhy.checking.english.stated import Column
@@ -18,13 +17,9 @@ from saywhy.checking.english.words import stems_of
 from saywhy.checking.judge.facts import way
 from saywhy.checking.judge.values import side_of
 from saywhy.data.messages import Answer, Category, Figure, Mention
-from saywhy.data.values import Value
 from saywhy.language.words import unbracketed
 
-Fields = dict[str, Any]  # of a Mention
-
 _STATED = "value", "typical", "mean", "former", "distance"
-_COUNTS_ANYTHING = 5  # below this, as in "two things"
 _ASSERTS = re.compile(
     rf"\b(?:he|she|they|you|the (?:{'|'.join(SUBJECTS)})) (?:\w+ ){{1,4}}\w+$", re.IGNORECASE
 )
@@ -40,7 +35,7 @@ class Details:
     def __init__(self, sentence: Sentence, reading: Reading) -> None:
         self._sentence, self._reading, self._is_plain = sentence, reading, sentence.is_plain
         self._column = cache(lambda name: Column(name, sentence, reading))
-        self._is_told = cache(self._has_number)
+        self._doubts = Doubts(sentence, reading)
 
     def fold(self) -> list[Name]:
         """Takes the words about each value from around its name, and into that name's `details`."""
@@ -112,7 +107,7 @@ class Details:
             fields = {"value": code} if (code := column.code(match["code"])) else None
         elif fields := self._fields(match, column):
             fields["is_denied"] = bool(match["is_denied"])
-            fields = self._with_doubts(fields, match, column)
+            fields = self._doubts.about(fields, match, column)
         if not fields:
             return None if fields is None else []
         spans = match.spans(*_STATED, "band")
@@ -174,51 +169,3 @@ class Details:
             # With no percentile, "high" may be meant by another standard than the typical value.
             return fields | {"level": way(level), "is_sure": bool(match["base"])}
         return fields | {"level": level}
-
-    def _with_doubts(self, fields: Fields, match: Match, column: Column) -> Fields | None:
-        """In a free text, a number beside a name that is not its value may be something else."""
-        figure, typical, factor = fields.get("value"), fields.get("typical"), column.factor
-        is_free, is_sure = self._reading.is_free, not match.follows("NOT", "NO", within=2)
-        if isinstance(figure, Figure) and not fits(figure, factor.value):
-            sign = match.meaning("value").sign
-            is_a_weight = fits(figure, factor.weight) or fits(figure, -factor.weight)
-            is_a_weight |= bool(sign) and is_free
-            if sign == "+" or (match["may_weigh"] and is_a_weight):
-                return None
-            if is_free:
-                is_elsewhere = not match["own"] and self._is_told(factor.value)
-                is_elsewhere |= match.follows("TYPICAL", within=3)  # "the average loan size of 9"
-                if is_elsewhere or not isinstance(factor.value, int | float):
-                    return None
-                is_sure &= not (is_a_weight or self._is_another(match, column))
-        if isinstance(typical, Figure) and is_free and not fits(typical, factor.typical):
-            # "A below-average income of 900". Or the text gives a mean, and the record a median.
-            if fits(typical, factor.value) or not isinstance(factor.typical, int | float):
-                return None
-            number, holdings = match.meaning("typical"), self._reading.holdings
-            uses = holdings.in_typicals, holdings.in_weights, holdings.in_prediction
-            is_sure &= not (any(use(number) for use in uses) or holdings.in_factor(number, factor))
-            is_sure &= not (factor.percentile or number.sign or match.precedes("POINTS"))
-            is_sure &= not column.is_a_stray_share(number)
-            fields["typical"] = number.figure(is_hedged=True, is_rough=True)
-        is_a_bare_answer = any(token.kind in ("YES", "NO") for token in match["value"])
-        is_sure &= self._is_plain or not is_a_bare_answer
-        return fields | {"is_sure": is_sure and fields.get("is_sure", True)}
-
-    def _is_another(self, match: Match, column: Column) -> bool:
-        """Whether the record has another use for the number. A stray one may be any factor's."""
-        token, factor, holdings = match["value"][-1], column.factor, self._reading.holdings
-        number, is_stray = token.meaning, bool(match["stray"])
-        uses = holdings.in_values, holdings.in_typicals, holdings.in_weights
-        is_a_count = number.is_spelled and number.value < _COUNTS_ANYTHING
-        return (
-            not column.is_plainly_a_value(token, is_stray=is_stray)
-            or (self._sentence.has("TYPICAL") and fits(number.figure(), factor.typical))
-            or holdings.in_factor(number, factor)
-            or holdings.in_prediction(number)
-            or (is_stray and (is_a_count or any(use(number) for use in uses)))
-        )
-
-    def _has_number(self, value: Value) -> bool:
-        numbers = (token.meaning for token in self._sentence.tagged if token.kind == "NUMBER")
-        return any(fits(number.figure(is_rough=True), value) for number in numbers)

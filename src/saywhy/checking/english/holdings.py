@@ -10,7 +10,7 @@ from saywhy.checking.english.words import words_of
 from saywhy.data.evidence import Evidence, Factor
 
 _MOST_COMPARED = 8  # factors
-_NOTATIONS = 1, 1e-2, 1e2, 1e-3, 1e3, 1e-6, 1e6, 1e-9  # as in "480,000" of a column in thousands
+_NOTATIONS = 1, 1e-2, 1e2, 1e-3, 1e3, 1e-6, 1e6, 1e9  # as in "480,000" of a column in thousands
 
 
 class Holdings:
@@ -26,11 +26,14 @@ class Holdings:
         return _is_among(number, _written(f"{self._record.target} {self._record.labels}"))
 
     def in_factor(self, number: Number, factor: Factor) -> bool:
-        """In its description, or as its value in another notation."""
+        """In its description, or or as its value in another notation."""
         known = _written(re.sub(r"\d+ ?[:=]", "", f"{factor.name} {factor.description}"))
-        if isinstance(factor.value, int | float):
-            known += [factor.value * scale for scale in _NOTATIONS]
-        return _is_among(number, known)
+        notations = (replace(number, scale=number.scale * scale) for scale in _NOTATIONS)
+        return _is_among(number, known) or any(_is_among(n, [factor.value]) for n in notations)
+
+    def is_distance(self, number: Number, factor: Factor) -> bool:
+        ends = [end for end in (factor.value, factor.typical) if isinstance(end, int | float)]
+        return _is_among(number, (ends[0] - end for end in ends[1:]))
 
     def in_values(self, number: Number) -> bool:
         return _is_among(number, (factor.value for factor in self._factors))

@@ -18,9 +18,8 @@ from saywhy.data.messages import Message, Rank, Size
 from saywhy.language.words import word_set
 
 _NEARLY_TIED = 0.95  # such a pair may be told in either order
-_SIDED = word_set(
-    "POLAR WELCOME RISK PUSH BACKS HELPS MOVES WAY AGAINST WORKS_AGAINST TOWARD CLASS"
-)
+_SIDED = word_set("POLAR WELCOME RISK PUSH BACKS HELPS MOVES WAY WORKS_AGAINST CLASS")
+_AIMED = word_set("TOWARD FAVOUR AGAINST POINTS_TO")
 _NARROWS = word_set("after from beyond of")
 _FOR_IT = word_set("REASON CONTRIBUTES LEADS")
 
@@ -44,6 +43,7 @@ class LooseRanks(Struct):
                 if (group := self._group(match)) and (message := self._message(match, group)):
                     is_sure = message.is_sure and sentence.is_actual(word) and not is_narrowed
                     is_sure &= all(map(self._is_meant, group))
+                    self._leader *= is_sure
                     read = word, *match["noun"], *(subject.token for subject in group)
                     message = replace(message, span=span_of(group, word), is_sure=is_sure)
                     self.reading.say(message, *read * is_sure)
@@ -83,13 +83,14 @@ class LooseRanks(Struct):
             return replace(next_one, is_rough=True) if self._leader else None
         # "The largest negative effect" names a side, and "the main factor" may mean the outcome's.
         kinds = {token.kind for name in ("side", "noun", "between") for token in match[name]}
+        kinds |= {token.kind for token in match.after[:4]} & _AIMED
         is_for_it = side == facts.outcome_side
         is_a_reason = rank.kind == "MAIN" and (is_for_it or not match["noun"])
-        has_side = not kinds.isdisjoint(_SIDED) or (is_for_it and not kinds.isdisjoint(_FOR_IT))
-        # "Lowers it more than anything else" is of those that lower it.
-        has_side |= rank.kind == "ABOVE_ALL" and any(cue.meaning.basis for cue in group[0].cues)
-        # So may "the biggest obstacle" and "what reassured us most" be.
-        has_side |= rank.kind == "MOST" or match.precedes("OF")
+        has_side = not kinds.isdisjoint(_SIDED | _AIMED) or (
+            is_for_it and not kinds.isdisjoint(_FOR_IT)
+        )
+        # So do "lowers it more than anything else", "what helped most" and "the biggest obstacle".
+        has_side |= rank.kind in ("ABOVE_ALL", "MOST") or match.precedes("OF")
         has_side |= any(noun.kind in ("WORD", "MAKE") for noun in match["noun"])
         place = rank.meaning or 1
         self._leader = side * (rank.meaning is None)

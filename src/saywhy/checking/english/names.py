@@ -47,6 +47,7 @@ class Name(Struct, eq=False):
     is_sure: bool = True
     is_literal: bool = True  # in the record's own words. "Elderly" says more than "age" does
     is_whole: bool = True  # it has every telling word of the name, the label or the description
+    is_thin: bool = False  # it has only one of them, and no value beside it
     is_implied: bool = False  # no words are the name: "being older"
     is_unlike: bool = False  # "high pressure", where this case's is low, speaks of other cases
     has_verb: bool = False  # as in "tenure is low"

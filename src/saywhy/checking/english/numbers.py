@@ -22,8 +22,9 @@ _FIRST_PART = re.compile(
     rf"\b{_ANY} (?:or|to|h|hours?|min|minutes?) $|[A-Z]-$|\b(?:last|next|past) $"
 )
 _GOES_ON = re.compile(
-    rf"""\ (?:or|to|h|hours?|min|minutes?)\ {_ANY}k?\b | \ and\ a\ half | \ times\ (?:as|the)
-    | \ (?:{"|".join(SCALES)})\b | [A-Z]\b | [-–]\d | :\d\d | -\w+ly\b | \ ?[ap]\.?m\b""",
+    rf"""\ (?:or|to|h|hours?|min|minutes?)\ {_ANY}k?\b | \ in\ (?:ten|five|100?)\b | \ and\ a\ half
+    | \ times\ (?:as|the) | \ (?:{"|".join(SCALES)})\b
+    | [A-Z]\b | [-–]\d | :\d\d | -\w+ly\b | \ ?[ap]\.?m\b""",
     re.VERBOSE,
 )
 _SIGNS = {"usd": "$", "dollars": "$", "eur": "€", "euros": "€", "gbp": "£", "jpy": "¥"}

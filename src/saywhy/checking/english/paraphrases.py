@@ -15,7 +15,7 @@ from saywhy.language.words import word_set
 
 STRONG = 6  # how many factors a text can be expected to speak of
 _FAINT = 0.1  # of the strongest weight
-_TELLING = 10  # a smaller number may count anything
+TELLING = 10  # a smaller number may count anything
 _ENOUGH, _SURE = 0.5, 0.94  # scores, for one of those
 _ENOUGH_IF_FAINT, _SURE_IF_FAINT = 1.0, 1.6
 _UNIT = 3  # letters, as in "12 min"
@@ -73,6 +73,7 @@ class Finder:
                 is_sure=is_sure,
                 is_literal=all(self._is_literal(name, hit) for hit in free),
                 is_whole=self._is_whole(name, free),
+                is_thin=self._is_thin(name, free),
             )
             found |= {hit.place: named for hit in free}
             own = self._profiles.of[name].name
@@ -88,7 +89,7 @@ class Finder:
         factors, named = self._facts.record.factors, dict[int, Name]()
         taken = {name.feature for name in found.values() if name.is_sure}
         for place, (word, after) in enumerate(pairwise(self._words), 1):
-            if word.kind != "NUMBER" or word.meaning.value < _TELLING or word.meaning.unit == "%":
+            if word.kind != "NUMBER" or word.meaning.value < TELLING or word.meaning.unit == "%":
                 continue
             fitting = [f for f in factors if word.meaning.value in (f.value, f.typical)]
             is_free = self._tokens[place].kind == "WORD" and not (
@@ -175,7 +176,7 @@ class Finder:
         is_whole = self._share(name, chain) == 1 and not self._follows(chain, "NUMBER")
         if is_whole or {factors[name].value, factors[name].typical} & numbers:
             return False
-        return any(factors[other].value == n >= _TELLING for other in self._strong for n in numbers)
+        return any(factors[other].value == n >= TELLING for other in self._strong for n in numbers)
 
     def _merit(self, name: str, chain: Sequence[_Hit]) -> float:
         """Texts speak of the strong factors, and of the case's own category. No sign counts."""
@@ -187,7 +188,9 @@ class Finder:
         profiles = self._profiles
         if all(hit.key in profiles.settings for hit in chain) and self._share(name, chain) < 1:
             return self._follows(chain, *_MEASURES) and profiles.uses[chain[0].key] == 1
-        if len(chain) == 1 and self._is_no_noun(chain):
+        is_unit = all(len(self._words[hit.place].key) <= _UNIT for hit in chain)
+        is_unit &= self._follows(chain, "NUMBER")
+        if is_unit or (len(chain) == 1 and self._is_no_noun(chain)):
             return False
         if self._is_guessed(name, chain) or self._has_anothers_value(name, chain):
             return False
@@ -202,22 +205,25 @@ class Finder:
         telling = set(filter(profiles.is_telling, profiles.of[name].description))
         return self._share(name, chain) == 1 or (bool(telling) and telling <= keys)
 
+    def _is_thin(self, name: str, chain: Sequence[_Hit]) -> bool:
+        """One word of several, with no value beside it."""
+        has_value = self._fit(name, chain) > self._score(name, chain)
+        return len({hit.key for hit in chain}) == 1 and not (
+            has_value or self._is_whole(name, chain)
+        )
+
     def _is_guessed(self, name: str, chain: Sequence[_Hit]) -> bool:
         """From a synonym or a qualifier alone, as "room" is for "Daily room rate"."""
         profile, said = self._profiles.of[name], stem(self._words[chain[0].place].key)
         own = *profile.name, *profile.label, *profile.value, profile.noun
         is_its_name = any(len(key) >= _UNIT and said.startswith(key) for key in own)
-        has_value = self._fit(name, chain) > self._score(name, chain)
-        is_one_word = len({hit.key for hit in chain}) == 1
-        return is_one_word and not (is_its_name or has_value or self._is_whole(name, chain))
+        return not is_its_name and self._is_thin(name, chain)
 
     def _is_no_noun(self, chain: Sequence[_Hit]) -> bool:
         """But a verb or a unit: "hard to review", "plans can change", "$80 per night"."""
         before = self._words[chain[0].place - 1].key if chain[0].place else ""
-        word = self._words[chain[0].place].key
-        is_perfect = self._follows(chain, "HAVE") and word.endswith("ed")
-        is_unit = before in ("per", "/") or (self._follows(chain, "NUMBER") and len(word) <= _UNIT)
-        return is_perfect or is_unit or self._follows(chain, "TO", "MAY")
+        is_perfect = self._follows(chain, "HAVE") and self._words[chain[0].place].key.endswith("ed")
+        return is_perfect or self._follows(chain, "TO", "MAY") or before in ("per", "/")
 
     def _follows(self, chain: Sequence[_Hit], *kinds: str) -> bool:
         return chain[0].place > 0 and self._tokens[chain[0].place - 1].kind in kinds

@@ -39,7 +39,9 @@ class Ranks:
             elif message := self._message(token, holders, has_side):
                 span, is_sure = span_of(holders, token), cue.force == Force.STATED
                 is_sure &= all(subject.is_sure for subject in holders)
+                # "This" may be an untold factor, and a heading's list may have one.
                 is_sure &= token.start < group[0].sentence.end or not self._reading.has_untold
+                is_sure &= token.start >= group[0].sentence.start or not self._reading.is_free
                 counts = (t.meaning.place for t in group[0].cues if t.meaning.role == "count")
                 is_sure &= all(count == len(holders) for count in counts)
                 read = token, *(subject.token for subject in holders)

@@ -3,7 +3,7 @@
     sentences   the text's words and layout, without a house style's fixed sentences    style
     tagging     the user's words and general English                    names, paraphrases, classes
     phrases     one token for a class, a segment or "the rest"
-    details     what is said of each feature's value                    stated
+    details     what is said of each feature's value                    stated, doubts
     statements  the outcome, the score, a trial; or a what-if           what_ifs
     cues        what is said to count which way, or how much            discourse, sides
     walk        which features each cue is about
@@ -12,7 +12,7 @@
     directions  these wait for the whole text                           ranks
 
 Each step rewrites a sentence's `tokens` by its rules in `grammar`, and gives its messages to the
-text's `reading`. Beneath them lie `words`, `numbers` and `vocabulary`.
+text's `reading`. Beneath them lie `words`, `numbers`, `holdings` and `vocabulary`.
 
 A sentence is plain if it names its features exactly, and all its words go together as grammar.toml
 says. Any other is loose: only some of its phrases are read, and "because" or "the chance" is no
@@ -47,6 +47,7 @@ from saywhy.data.evidence import Evidence
 from saywhy.data.messages import Closeness, Fixed, Loose, Message, NoStandout, Rank, Rest, Tie
 from saywhy.language.wording import Wording
 
+_BRIEF = 2  # unknown words
 _TOPICS = "MENTION", "CLASS", "CHANCE", "RISK", "PREDICT", "IF"  # the last may be a question
 # All that may be left of a plain sentence once its statements and cues are read.
 _SETTLED = GLUE | {"MENTION", "CUE", "SAID", "NOT", "ABOUT", "NUMBER", "WAY"}
@@ -181,7 +182,9 @@ class _Steps:
         elif sentence.layout:
             is_heading = sentence.layout == "heading" and not walk.found
             cues = [token for token in sentence.tokens if token.kind == "CUE"]
-            self._heading = cues[:3] if is_heading else []
+            # An introduction in a writer's own words need not be true of every item.
+            is_brief = sum(token.kind == "WORD" for token in sentence.tagged) <= _BRIEF
+            self._heading = cues[:3] if is_heading and is_brief else []
         if walk.found:
             self._carried = walk.main
         elif not (walk.main or sentence.has("USUALLY", "MAY", "MENTION")):

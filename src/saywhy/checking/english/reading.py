@@ -15,6 +15,7 @@ from saywhy.language.wording import Wording
 from saywhy.language.words import word_set
 
 _EXPECTED = 4  # how many factors nearly every text tells
+_WEAK = 0.3  # of the strongest weight
 # These only join what was read.
 GLUE = word_set(
     "COMMA STOP SEMICOLON COLON OPEN SHUT AND BUT WHILE WHICH THAT FACT IT BE HAVE MAY TOO EACH "
@@ -39,14 +40,22 @@ class Reading:
         self.messages: list[Message] = []
         self.idle: set[Token] = set()  # these say nothing where they stand
         self.is_free = False  # some sentence is loose, so the writer has no fixed wording
+        self.numbers: set[float] = set()
         self.has_untold = False  # a strong factor is surely named nowhere, so any words may be it
         self._read: set[object] = set()
 
     def expect(self, sentences: Sequence[Sentence]) -> None:
+        """Takes note of the whole text, before any of it is read."""
         self.is_free = not all(sentence.is_plain for sentence in sentences)
-        names = (t.meaning for one in sentences for t in one.tagged if t.kind == "MENTION")
+        tokens = [token for sentence in sentences for token in sentence.tagged]
+        self.numbers = {token.meaning.value for token in tokens if token.kind == "NUMBER"}
+        names = [token.meaning for token in tokens if token.kind == "MENTION"]
         told = {name.feature for name in names if name.is_sure}
         self.has_untold = any(f.name not in told for f in self.facts.record.factors[:_EXPECTED])
+        # A word of a weak factor's name is then likelier to be a part of the strong one's story.
+        for name in (name for name in names if name.is_thin and self.has_untold):
+            weight = abs(self.facts.factors[name.feature].weight)
+            name.is_sure &= weight >= _WEAK * self.facts.strongest
 
     def say(self, message: Message, *read: Token) -> None:
         self.messages.append(message)

@@ -98,6 +98,7 @@ class Remarks(Struct):
             holdings, joined = self.reading.holdings, factor.weight * self.sentence.has("AND")
             is_sure &= not holdings.in_weights(replace(number, unit="%"), joined)
             is_sure &= not holdings.in_values(number)
+            is_known &= not (match["signed"] and match.follows("COMMA"))  # it may sum up a list
         weight = Weight(factor=told, amount=amount, span=span, spans={"amount": span})
         self.reading.say(replace(weight, is_sure=is_sure and is_known), *read * is_sure)
         if number.sign and not match["cue"]:

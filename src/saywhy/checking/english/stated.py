@@ -15,7 +15,7 @@ from saywhy.checking.english.words import kinds_of, stem, stems_of
 from saywhy.checking.judge.facts import way
 from saywhy.data.evidence import Factor
 from saywhy.data.messages import Answer, Category, Figure, Gap, Infinite, Range, Stated
-from saywhy.data.values import Value, as_answer
+from saywhy.data.values import Value, as_answer, as_date
 from saywhy.language.words import shown, unbracketed
 
 _DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}
@@ -62,6 +62,8 @@ class Column:
             stated = self._figure(tokens, truth)
         elif last.kind == "MISSING" and self.is_unset:  # "the missing report"
             stated = Answer(is_yes=False)
+        elif last.kind == "DATE" and self._is_free and not as_date(truth):  # "14:00", of a queue
+            stated = None
         elif last.kind == "DATE" or last.kind in _WORDLESS:
             stated = _WORDLESS.get(last.kind, last.meaning)
         else:
@@ -100,7 +102,7 @@ class Column:
     def _is_near(self, number: Number) -> bool:
         """Of the size that its values have, which another unit seldom is."""
         known = [n for n in (self.factor.value, self.factor.typical) if isinstance(n, int | float)]
-        return min(known) / _NEAR <= number.value <= max(known) * _NEAR
+        return min(known) <= number.value * _NEAR and number.value / _NEAR <= max(known)
 
     def is_a_stray_share(self, number: Number) -> bool:
         return number.unit == "%" and not re.search("%|percent|pct|rate|ratio|share", self._about)

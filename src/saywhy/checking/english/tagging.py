@@ -166,9 +166,9 @@ class Tagger:
         if key in classes.shared:
             return replace(token, kind="SHARED", meaning=token)
         label = classes.named_by(key)
-        # One word of a long name is not enough if the features use it too, or in "the hive will".
+        # Not in "the hive will", nor one word of a long name if the features use it too.
         is_subject = any(one.key in ("'s", "will", "would") for one in after[:1])
-        is_vague = classes.sizes[label] > 1 and (is_subject or self._profiles.uses[key] > 1)
+        is_vague = is_subject or (classes.sizes[label] > 1 and self._profiles.uses[key] > 1)
         is_vague &= not any(_CHANCE_OF.everywhere(before, spelled(before)))
         # Nor is "good" alone.
         is_bare = classes.shared and classes.shared.isdisjoint(stem(one.key) for one in after)
