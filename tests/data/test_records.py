@@ -68,6 +68,11 @@ def test_format_1_texts_about_sequences_are_still_supported(folder):
         ('{"id": "7", "text": "It is "no"."}', 'after .*"It is ".*write a quote as'),
         ('{"text": "Dear Ann,\nIt is no."}', "after .*Dear Ann,.*a new line as"),
         pytest.param('{"id": ' + "9" * 5000 + "}", "too many digits", id="a long number"),
+        pytest.param(
+            json.dumps({"factors": [{"name": "age", "weight": 1, "value": 10**400}]}),
+            "'age' has a number too large",
+            id="a value past floats",
+        ),
         ('{"format": 2}', "Upgrade saywhy"),
         ('{"format": null}', "format None, .* Put back the number"),
         ('{"factors": [{"name": "age"}]}', "line 1: The record is wrong at 'factors.0.weight'"),

@@ -1,6 +1,7 @@
 """Evidence as the JSON object that docs/record.md describes, and back."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sized
 from contextlib import suppress
 from decimal import Decimal
@@ -110,6 +111,8 @@ def _as_fields(factor: Any) -> Any:
     if not isinstance(factor, Mapping):
         return factor  # for the schema to refuse
     value, name = factor.get("value"), str(factor.get("name"))
+    if any(type(n) is int and abs(n) > sys.float_info.max for n in (value, factor.get("typical"))):
+        raise DataError(f"{name!r} has a number too large to compare. If it is a code, quote it.")
     if isinstance(weight := factor.get("weight"), str):
         with suppress(ValueError):  # "+0.21" is a number, though not in JSON
             factor = {**factor, "weight": float(weight)}
