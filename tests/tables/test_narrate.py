@@ -449,6 +449,18 @@ def test_limes_weights_that_add_up_by_chance_make_no_amounts_of_classes():
         saywhy.narrate(given, predictions=[2, 3, 4, 5])
 
 
+@pytest.mark.parametrize("task", ["two", "value"])
+def test_limes_explanations_beside_the_predictions_of_other_rows(forests, task):
+    model = forests[task]
+    predict = model.predict if task == "value" else model.predict_proba
+    given = limes(model, task, rows=TABLE[:40])
+    assert len(narrated(given, predictions=predict(TABLE[:40]))) == 40
+    with pytest.raises(saywhy.SaywhyError, match="in another order"):
+        saywhy.narrate(given, predictions=predict(TABLE[:40])[::-1])
+    with pytest.raises(saywhy.SaywhyError, match=r"hardly follow|fall where"):
+        saywhy.narrate(given, predictions=predict(TABLE[40:80]))
+
+
 def test_limes_list_of_slopes_is_refused(forests):
     [given] = limes(forests["value"], "value", rows=ROWS[:1], discretize_continuous=False)
     with pytest.raises(saywhy.SaywhyError, match=r"'speed' is no bin.*slope.*lime's explanation"):

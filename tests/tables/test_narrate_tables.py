@@ -122,6 +122,7 @@ def test_features_may_be_named_like_the_other_columns():
         ({"age > 5.00": 0.1, "age <= 5.00": 0.2}, "two bins"),
         ({"num__age": 0.1, "cat__plan_basic": -0.2}, "look encoded"),
         (WEIGHTS.assign(account=range(6)), "'account' are whole numbers.*'id'.*'rows'"),
+        (WEIGHTS.assign(fold=[1, 2, 3] * 2), "'fold' are whole numbers.*remove it"),
         ({"account": 1001, "age": -0.2}, "'account' are whole numbers"),
         (WEIGHTS.assign(score=SCORES), "'score'.*model's output.*'predictions'.*'rows'"),
     ],
@@ -224,10 +225,25 @@ def test_a_gap_is_not_an_unknown_value():
         assert "speed was not recorded" in one["text"].lower()
 
 
-def test_shuffled_predictions_are_pointed_out():
+def test_weights_that_do_not_follow_the_predictions_need_a_scale_that_says_so():
+    given, predictions = (TABLE[:40] - 100) * [0.06, 0.02, -0.01, 0.001], TABLE["noise"][:40]
+    with pytest.raises(saywhy.SaywhyError, match=r"hardly follow.*scale='margin'"):
+        saywhy.narrate(given, predictions=predictions)
+    told = narrated(given, predictions=predictions, scale="value")
+    assert [one["prediction"]["value"] for one in told] == pytest.approx(list(predictions))
+
+
+def test_one_row_of_a_rare_class_does_not_refuse_the_weights():
     given = (TABLE[:40] - 100) * [0.06, 0.02, -0.01, 0.001]
-    with pytest.warns(SaywhyWarning, match="hardly follow"):
-        saywhy.narrate(given, predictions=TABLE["noise"][:40], narrator="grammar")
+    rare = given.sum(axis=1).rank(ascending=False) == 6
+    classes = np.where(rare, "ill", "well")
+    told = narrated(given, predictions=classes, labels=["well", "ill"], positive="ill")
+    assert [one["prediction"]["label"] for one in told] == list(classes)
+
+
+def test_a_whole_weight_among_a_few_is_a_weight():
+    (one,) = narrated({"age": 2, "height": -0.5}, scale="log-odds")
+    assert weights(one) == {"age": 2, "height": -0.5}
 
 
 @pytest.mark.parametrize(

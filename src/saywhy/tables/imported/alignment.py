@@ -98,6 +98,8 @@ def aligned(tables: Tables, given: Attributions) -> tuple[Tables, list[str]]:
             table = by_id(_as_table(unwrapped(predictions), count), id)
             predictions = _matched(table, [] if labels_of(table) is None else keys, count)
             _require_complete(predictions)
+            if given.method == "lime" and given.predictions is not None:
+                _require_order(predictions, _as_table(given.predictions, count))
     names = list(map(as_id, range(count) if ids is None else ids))
     return tables._replace(rows=rows, predictions=predictions), names
 
@@ -137,6 +139,13 @@ def _require_complete(table: pd.DataFrame) -> None:
         )
     if table.shape[1] > 1 and not all(map(types.is_numeric_dtype, table.dtypes)):
         raise DataError(f"The predictions have the columns {listed(table)}. {USUAL_PREDICTIONS}")
+
+
+def _require_order(stated: pd.DataFrame, own: pd.DataFrame) -> None:
+    """They may differ from lime's own, as calibrated ones do, but not only in their order."""
+    first, second = (pd.to_numeric(one.iloc[:, -1], errors="coerce") for one in (stated, own))
+    if np.allclose(np.sort(first), np.sort(second)) and not np.allclose(first, second):
+        raise DataError("The predictions are lime's own, in another order. Leave them out.")
 
 
 def by_id(frame: pd.DataFrame, id: str | None) -> pd.DataFrame:

@@ -157,25 +157,26 @@ def _luck(totals: Floats, outputs: Floats, slack: Floats) -> float:
     return float(np.exp(special.gammaln(ties + 1).sum() - special.gammaln(len(apart) + 1)))
 
 
-def require_agreement(sums: Floats, outputs: Floats, remedy: str) -> None:
+def require_agreement(sums: Floats, outputs: Floats, remedy: str, *, may_stray: bool) -> None:
     """Weights that do not add up to the predictions should still rise and fall with them."""
     usable = np.isfinite(sums).all(axis=1)
-    if _are_shuffled(sums[usable], outputs[usable]):
+    sums, outputs = sums[usable], outputs[usable]
+    if _are_shuffled(sums, outputs):
         raise PredictionError(
             "The weights add up to the predictions, but of other rows. Put both in the same order."
         )
-    pairs = zip(sums[usable].T, outputs[usable].T, strict=True)
-    found = [stats.spearmanr(*pair)[0] for pair in pairs if min(map(len, map(set, pair))) > 1]
-    if not found:
-        return
-    agreement, noise = min(found), 1 / np.sqrt(usable.sum())
-    if agreement < -2 * noise:
-        raise PredictionError(f"The weights fall where the predictions rise. {remedy}")
-    if agreement < 1.5 * noise and noise < 0.2:
-        warn(
-            "The weights hardly follow the predictions. Check that both are of the same rows, in "
-            "the same order."
-        )
+    for pair in zip(sums.T, outputs.T, strict=True):
+        if min(map(len, map(set, pair))) < 2:
+            continue
+        # In standard errors. Few rows, or a rare class, leave even the best order little to show.
+        found, best = (stats.spearmanr(*own)[0] * len(sums) ** 0.5 for own in (pair, np.sort(pair)))
+        if found < -2:
+            raise PredictionError(f"The weights fall where the predictions rise. {remedy}")
+        if found < 1.5 and best > 5 and not may_stray:
+            raise PredictionError(
+                f"The weights hardly follow the predictions. {remedy} If they need not follow "
+                "them, as with plain gradients, pass scale='margin', or 'value' for a regression."
+            )
 
 
 def _are_shuffled(sums: Floats, outputs: Floats) -> bool:

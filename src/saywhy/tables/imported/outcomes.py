@@ -52,6 +52,7 @@ class Outcomes(NamedTuple):
 
 def settled(given: Attributions, predicted: Predictions) -> Outcomes:
     fit = _fit(given, predicted)
+    may_stray = given.scale in ("margin", "value") and given.method != "lime"
     given = replace(given, scale=_scale(given, predicted, fit))
     # Behind such a link, the base is no average, and its place against a cut-off is not known.
     if given.scale == "share" or (fit and fit.link.scale == "margin"):
@@ -62,6 +63,10 @@ def settled(given: Attributions, predicted: Predictions) -> Outcomes:
         return Outcomes(given, predicted._replace(about=None), None)
     if fit:
         return Outcomes(given, predicted._replace(about=fit.about), fit)
+    if predicted.labels and given.outputs == 1 and predicted.about is None:
+        _require_usual_class(given, predicted)
+        predicted = predicted._replace(about=np.full(len(given.sums), predicted.positive))
+    _require_agreement(given, predicted, may_stray=may_stray)
     return (_unfitted_classes if predicted.labels else _unfitted_estimates)(given, predicted)
 
 
@@ -120,9 +125,24 @@ def _scale(given: Attributions, predicted: Predictions, fit: Fit | None) -> Scal
     return "margin" if found == "log-odds" and not predicted.is_binary else found
 
 
+def _require_agreement(given: Attributions, predicted: Predictions, *, may_stray: bool) -> None:
+    sums, truth, about, remedy = given.sums, predicted.numbers, predicted.about, _SAME_ROWS
+    if truth is None and predicted.decided is not None:
+        truth = np.eye(len(predicted.labels))[predicted.decided]
+    if truth is None:
+        return
+    if about is not None and given.outputs == 1:
+        is_first = about == about[0]
+        if not (predicted.is_binary or is_first.all()):
+            return  # a row that is about another class than its prediction fails later
+        sums, truth = np.where(is_first[:, None], sums, -sums), truth[:, about[:1]]
+        label = predicted.labels[about[0]]
+        remedy = f"If they are not about {label!r}, name their class as 'positive'. {remedy}"
+    links.require_agreement(sums, truth, remedy, may_stray=may_stray)
+
+
 def _unfitted_estimates(given: Attributions, predicted: Predictions) -> Outcomes:
     if predicted.numbers is not None:
-        links.require_agreement(given.sums, predicted.numbers, _SAME_ROWS)
         return Outcomes(given, predicted, None)
     summed = None if given.base is None else given.base + given.sums
     return Outcomes(
@@ -131,18 +151,7 @@ def _unfitted_estimates(given: Attributions, predicted: Predictions) -> Outcomes
 
 
 def _unfitted_classes(given: Attributions, predicted: Predictions) -> Outcomes:
-    labels, truth, decided = predicted.labels, predicted.numbers, predicted.decided
-    truth = np.eye(len(labels))[decided] if truth is None and decided is not None else truth
-    if given.outputs == 1 and predicted.about is None:
-        _require_usual_class(given, predicted)
-        positive = predicted.positive
-        predicted = predicted._replace(about=np.full(len(given.sums), positive))
-        if truth is not None:
-            remedy = f"If they are not about {labels[positive]!r}, name their class as 'positive'."
-            links.require_agreement(given.sums, truth[:, [positive]], f"{remedy} {_SAME_ROWS}")
-    elif given.outputs > 1 and truth is not None:
-        links.require_agreement(given.sums, truth, _SAME_ROWS)
-    implied = _implied(given, predicted)
+    implied, decided = _implied(given, predicted), predicted.decided
     if decided is None:
         if implied is None and (given.base is not None or not predicted.is_binary):
             remedy = " or the 'scale'" if predicted.is_binary else ""

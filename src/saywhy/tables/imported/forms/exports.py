@@ -176,12 +176,15 @@ def _require_weights(table: pd.DataFrame, spare: list[str], *, has_predictions: 
             "Pass that column as 'predictions'. If it is a feature, rename it or pass 'rows'."
         )
     is_whole = ((table % 1 == 0) & (table >= 0)).all()
-    largest = table.loc[:, ~is_whole].abs().max().max()
-    for name in (n for n in spare if is_whole[n] and table[n].max() > 1 and not is_whole.all()):
-        doubt = (
-            f"Unlike the other weights, those in {name!r} are whole numbers. If that names the "
-            "rows, pass it as 'id'. If it is a feature, pass 'rows'."
-        )
-        if (len(table) > 2 and table[name].is_unique) or table[name].max() > 20 * largest:
-            raise AttributionError(doubt)
-        warn(doubt)
+    if is_whole.all():
+        return
+    others = table.loc[:, ~is_whole].abs()
+    # The chance that a feature's weights would all be whole, by how many of the others' are.
+    chance = (((others % 1 == 0).sum().sum() + 1) / (others.size + 2)) ** len(table)
+    for name in (n for n in spare if is_whole[n] and table[n].max() > 1):
+        is_key = len(table) > 2 and table[name].is_unique
+        if is_key or chance < 0.1 or table[name].max() > 20 * others.max().max():
+            raise AttributionError(
+                f"Unlike the other weights, those in {name!r} are whole numbers. If that names the "
+                "rows, pass it as 'id', and if it is a feature, pass 'rows'. Otherwise remove it."
+            )
