@@ -39,6 +39,33 @@ def test_a_regression_with_an_increasing_link(link, form):
     assert {(one["scale"], one["base"]) for one in found} == {("margin", None)}
 
 
+@pytest.mark.parametrize("base", [4, -4])  # the second gives rates, which look like chances
+def test_a_regressions_margin_makes_no_classes(base):
+    estimates = np.exp(base + SUMS)
+    found = narrated(WEIGHTS.assign(base=base), predictions=estimates, scale="margin")
+    assert [one["prediction"]["value"] for one in found] == list(estimates)
+
+
+@pytest.mark.parametrize("link", [np.asarray, AMOUNTS["Box-Cox"], CHANCES["cloglog"]])
+def test_a_margin_that_may_be_of_classes_or_amounts_is_refused(link):
+    with pytest.raises(saywhy.SaywhyError, match="Pass 'labels', or scale='value'"):
+        saywhy.narrate(WEIGHTS.assign(base=0.2), predictions=link(SUMS + 0.2), scale="margin")
+
+
+@pytest.mark.parametrize("shown", [lambda chance: 100 * chance, np.log])
+def test_percentages_and_logarithms_are_not_taken_for_margins(shown):
+    scores = shown(special.expit(SUMS))
+    with pytest.raises(saywhy.SaywhyError, match="neither probabilities nor"):
+        saywhy.narrate(WEIGHTS, predictions=scores, labels=CLASSES["two"], scale="log-odds")
+
+
+@pytest.mark.parametrize("base", [0.2, 9, -9])
+def test_a_decision_function_decides_the_class(base):
+    settings = {"predictions": base + SUMS, "labels": CLASSES["two"], "scale": "margin"}
+    found = narrated(WEIGHTS.assign(base=base), **settings)
+    assert [one["prediction"]["label"] == "leave" for one in found] == list(base + SUMS > 0)
+
+
 @pytest.mark.parametrize("link", CHANCES)
 @pytest.mark.parametrize("scale", [None, "log-odds"])
 def test_probabilities_with_an_increasing_link(link, scale):

@@ -69,11 +69,13 @@ def understood(
 
 def _are_of_classes(given: Attributions, table: pd.DataFrame | None) -> bool:
     """Where no setting names a class. One number a row is a regression, as it is for a model."""
-    if (given.labels and not given.is_slice) or given.scale not in (None, "share"):
+    if (given.labels and not given.is_slice) or given.scale in ("probability", "log-odds"):
         return True
+    is_margin = given.scale == "margin"  # as a regression with a link has, too
     if table is None:
         base = given.base
-        if given.outputs > 1 and base is not None and are_probabilities(base + given.sums):
+        has_chances = base is not None and are_probabilities(base + given.sums)
+        if is_margin or (given.outputs > 1 and has_chances):
             return True
         if given.scale is None and not given.look_unsigned:
             raise SettingError(
@@ -88,12 +90,15 @@ def _are_of_classes(given: Attributions, table: pd.DataFrame | None) -> bool:
     numbers = table.to_numpy(dtype=float)
     are_whole = bool((numbers % 1 == 0).all()) and table.shape[1] == 1
     if table.shape[1] > 1 or given.outputs > 1:
-        return are_whole or are_probabilities(numbers)
+        return is_margin or are_whole or are_probabilities(numbers)
     chances = (links.LOGISTIC, links.PROBIT) if are_probabilities(numbers) else ()
     fit = links.of_amounts(given, numbers, (*links.AMOUNTS, *chances))
-    if fit is None and are_whole and np.abs(numbers).max() < _MOST_CLASSES:
+    may_be_labels = fit is None and are_whole and np.abs(numbers).max() < _MOST_CLASSES
+    if may_be_labels and is_margin:
+        return True
+    if may_be_labels or (is_margin and (fit is None or fit.link.scale == "value")):
         raise SettingError(
-            "The predictions may be classes or amounts. Pass 'labels', or scale='value'."
+            "The predictions may be of classes or amounts. Pass 'labels', or scale='value'."
         )
     return fit is not None and fit.link in chances
 
@@ -119,6 +124,7 @@ def _classes(given: Attributions, table: pd.DataFrame | None, stated: Labels | N
         return _from_labels(given, list(map(plain, cells.array)), stated, count)
     numbers = table.to_numpy(dtype=float)
     if not others:  # the second class's
+        _require_meaning(given, numbers)
         numbers = np.hstack([are_probabilities(numbers) - numbers, numbers])
     if given.outputs not in (1, numbers.shape[1]) or (count > 2 and not others):
         raise PredictionError(
@@ -134,6 +140,17 @@ def _classes(given: Attributions, table: pd.DataFrame | None, stated: Labels | N
     # Margins decide a class, but are no score to tell.
     scores = numbers.clip(0, 1) if are_probabilities(numbers) else None
     return Predictions(labels, scores, numbers.argmax(axis=1))
+
+
+def _require_meaning(given: Attributions, scores: Floats) -> None:
+    """Percentages and logarithms, all of one sign, would pass for the margins of one class."""
+    if are_probabilities(scores) or scores.min() < 0 < scores.max():
+        return
+    if not links.of_amounts(given, scores, links.AMOUNTS[:1]):
+        raise PredictionError(
+            "The predictions are neither probabilities nor what the weights add up to. "
+            f"{USUAL_PREDICTIONS} For a regression, pass scale='value'."
+        )
 
 
 def _from_labels(
