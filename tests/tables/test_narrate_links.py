@@ -52,6 +52,11 @@ def test_a_margin_that_may_be_of_classes_or_amounts_is_refused(link):
         saywhy.narrate(WEIGHTS.assign(base=0.2), predictions=link(SUMS + 0.2), scale="margin")
 
 
+def test_a_margin_alone_is_refused():
+    with pytest.raises(saywhy.SaywhyError, match="classes or of a regression"):
+        saywhy.narrate(WEIGHTS.assign(base=-2), scale="margin")
+
+
 @pytest.mark.parametrize("shown", [lambda chance: 100 * chance, np.log])
 def test_percentages_and_logarithms_are_not_taken_for_margins(shown):
     scores = shown(special.expit(SUMS))

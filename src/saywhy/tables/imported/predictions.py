@@ -75,8 +75,13 @@ def _are_of_classes(given: Attributions, table: pd.DataFrame | None) -> bool:
     if table is None:
         base = given.base
         has_chances = base is not None and are_probabilities(base + given.sums)
-        if is_margin or (given.outputs > 1 and has_chances):
+        if given.outputs > 1 and (is_margin or has_chances):
             return True
+        if is_margin:
+            raise SettingError(
+                "A margin may be of classes or of a regression. Pass the classes as 'labels', or "
+                "the estimates as 'predictions'."
+            )
         if given.scale is None and not given.look_unsigned:
             raise SettingError(
                 "Nothing shows what the weights are of. Pass the model's output as 'predictions'. "
