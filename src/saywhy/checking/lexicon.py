@@ -17,7 +17,7 @@ from saywhy.data.values import as_answer
 from saywhy.language.names import ABBREVIATIONS
 from saywhy.language.statements import cited
 from saywhy.language.wording import Forms, Wording
-from saywhy.language.words import capitalized, word_set
+from saywhy.language.words import capitalized, spaced, word_set
 
 Fields = dict[str, Any]
 
@@ -93,7 +93,7 @@ def entries(wording: Wording) -> Iterator[tuple[str, Forms, Fields, list[str]]]:
 @lru_cache(maxsize=10_000)
 def is_form_of(words: str, source: str) -> bool:
     """Whether the words add nothing to their source but grammar, and deny just as often."""
-    own, given = (_WORD.findall(one.casefold()) for one in (_spaced(words), _spaced(source)))
+    own, given = (_WORD.findall(one.casefold()) for one in (spaced(words), spaced(source)))
     letters = " ".join(["".join(given), *(ABBREVIATIONS.get(word, "") for word in given)])
     denials = [
         len(re.findall(r"\b(?:not|never|no(?! of))\b", " ".join(one))) for one in (own, given)
@@ -101,7 +101,3 @@ def is_form_of(words: str, source: str) -> bool:
     return denials[0] == denials[1] and all(
         word in _ADDED or re.sub(r"(?<=.).ing$", "", word) in letters for word in own
     )
-
-
-def _spaced(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)

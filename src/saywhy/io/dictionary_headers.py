@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
+from saywhy.language.words import spaced
+
 Role = Literal["name", "label", "description", "unit", "codes", "meaning", "missing", "protected"]
 
 _OWNER = "(?:variable|var|field|column|col|feature|attribute|item|(?:data )?element|predictor)s?"
@@ -31,8 +33,8 @@ _HEADERS: tuple[tuple[Role, str], ...] = (
 
 def plain(header: str) -> str:
     """From "Unit(s)" to "unit", and from "Values / Codes" to "values codes"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", header[:100]))
-    return " ".join(w for w in re.findall(r"[^\W_]+", spaced.lower()) if w not in ("and", "or"))
+    words = re.findall(r"[^\W_]+", spaced(re.sub(r"\(.*?\)", "", header[:100])).lower())
+    return " ".join(word for word in words if word not in ("and", "or"))
 
 
 def roles_of(header: Sequence[str]) -> dict[Role, list[int]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from saywhy.language.words import word_set, words_of
+from saywhy.language.words import name_words, word_set
 
 _ASSISTANCE = r"(public|social|government) (assistance|aid)|welfare|food stamps?|tanf"
 _NAMES = {
@@ -47,13 +47,13 @@ _FIRST_WORDS = 6  # of a description, where it says whose age it is
 
 def basis_of(names: Iterable[str], categories: Iterable[str]) -> str | None:
     """By a column's names and descriptions, or else by its categories."""
-    for words in map(words_of, names):
+    for words in map(name_words, names):
         if basis := _first(_NAMES, " ".join(words)):
             return basis
         start = " ".join(words[:_FIRST_WORDS])
         if _AGE.search(start) and not _THINGS.search(start):
             return "age"
-    words = [word for category in categories for word in words_of(category)]
+    words = [word for category in categories for word in name_words(category)]
     if {"m", "f"} <= set(words) <= {"m", "f", "u", "x", "o", "other", "unknown"}:
         return "sex"
     found = (basis for basis, own in _CATEGORIES.items() if len(own.intersection(words)) > 1)

@@ -4,7 +4,7 @@ import re
 
 from saywhy.data.glossary import Glossary
 from saywhy.data.messages import Assertion, Cited
-from saywhy.language.words import PREPOSITIONS, word_set, words_of
+from saywhy.language.words import PREPOSITIONS, name_words, word_set
 
 _LOW = r"low(er)?|few(er)?|little|small(er)?|short(er)?|thin|young|new|recent(ly)?|early"
 _HIGH = r"high(er)?|many|much|large(r)?|long(er)?|heavy|frequent|old|big|great|late"
@@ -77,4 +77,4 @@ def _about(statement: str, features: tuple[str, ...], glossary: Glossary) -> tup
 
 
 def _stems(text: str) -> set[str]:
-    return {word.removesuffix("s")[:6] for word in words_of(text) if word not in _EMPTY}
+    return {word.removesuffix("s")[:6] for word in name_words(text) if word not in _EMPTY}

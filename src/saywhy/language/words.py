@@ -40,9 +40,13 @@ _DOUBLES = re.compile(r"((?<![lo][imv])mit|(re|pre|de|trans)fer|cur|[eo]l|gret|r
 _NEVER_DOUBLES = re.compile(r"(?<!f)er$|(ffer|[^aeiou]en|[^aeiou]on|[^aeiou]or|[sdfm]it|velop)$")
 
 
-def words_of(name: str) -> list[str]:
-    """In lower case, from "maritalStatus" as from "marital_status"."""
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+def spaced(name: str) -> str:
+    """From "maritalStatus" to "marital Status"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+
+
+def name_words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", spaced(name).casefold())
 
 
 def is_plural(word: str) -> bool:

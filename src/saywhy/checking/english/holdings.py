@@ -26,7 +26,7 @@ class Holdings:
         return _is_among(number, _written(f"{self._record.target} {self._record.labels}"))
 
     def in_factor(self, number: Number, factor: Factor) -> bool:
-        """In its description, or or as its value in another notation."""
+        """In its description, or as its value in another notation."""
         known = _written(re.sub(r"\d+ ?[:=]", "", f"{factor.name} {factor.description}"))
         notations = (replace(number, scale=number.scale * scale) for scale in _NOTATIONS)
         return _is_among(number, known) or any(_is_among(n, [factor.value]) for n in notations)

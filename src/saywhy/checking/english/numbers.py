@@ -68,12 +68,8 @@ class Number(Struct, frozen=True, dict=True):
 
     def is_in(self, prefix: str, unit: str) -> bool:
         """Whether it has these, in the singular or the plural, or none."""
-        is_own = self.unit in ("", *_forms(unit.casefold()))
-        return is_own and self.prefix in (
-            "",
-            prefix.strip().casefold(),
-            _SIGNS.get(unit.casefold()),
-        )
+        prefixes = "", prefix.strip().casefold(), _SIGNS.get(unit.casefold())
+        return self.unit in ("", *_forms(unit.casefold())) and self.prefix in prefixes
 
 
 def figure_of(tokens: Sequence[Token], scale: float = 1, *, is_rough: bool = False) -> Figure:

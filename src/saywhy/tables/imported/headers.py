@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from saywhy.language.words import spaced
+
 _NAMES = {
     "id": r"(.* )?id|row|row (number|index)|index|case|instance|sample|observation|unnamed 0",
     "base": r"(shap )?(base|expected) ?values?|base|baseline|bias( ?term)?|intercept",
@@ -33,8 +35,7 @@ def named(kind: str, headers: Iterable[str]) -> list[str]:
     """Whatever their spelling: "base_value", "Base value" or "baseValue"."""
 
     def words(header: str) -> str:
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
-        return " ".join(re.findall(r"[^\W_]+", spaced)).lower()
+        return " ".join(re.findall(r"[^\W_]+", spaced(header))).lower()
 
     return [header for header in headers if re.fullmatch(_NAMES[kind], words(header))]
 

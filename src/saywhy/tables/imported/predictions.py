@@ -71,24 +71,9 @@ def _are_of_classes(given: Attributions, table: pd.DataFrame | None) -> bool:
     """Where no setting names a class. One number a row is a regression, as it is for a model."""
     if (given.labels and not given.is_slice) or given.scale in ("probability", "log-odds"):
         return True
-    is_margin = given.scale == "margin"  # as a regression with a link has, too
     if table is None:
-        base = given.base
-        has_chances = base is not None and are_probabilities(base + given.sums)
-        if given.outputs > 1 and (is_margin or has_chances):
-            return True
-        if is_margin:
-            raise SettingError(
-                "A margin may be of classes or of a regression. Pass the classes as 'labels', or "
-                "the estimates as 'predictions'."
-            )
-        if given.scale is None and not given.look_unsigned:
-            raise SettingError(
-                "Nothing shows what the weights are of. Pass the model's output as 'predictions'. "
-                "Or pass scale='value' for a regression, and for classes their 'labels' and the "
-                "'scale': log-odds, probability or margin."
-            )
-        return False
+        return _weigh_classes(given)
+    is_margin = given.scale == "margin"  # as a regression with a link has, too
     first = table.iloc[:, 0]
     if table.shape[1] == 1 and (first.dtype.kind not in "iuf" or first.isin([0, 1]).all()):
         return True
@@ -106,6 +91,26 @@ def _are_of_classes(given: Attributions, table: pd.DataFrame | None) -> bool:
             "The predictions may be of classes or amounts. Pass 'labels', or scale='value'."
         )
     return fit is not None and fit.link in chances
+
+
+def _weigh_classes(given: Attributions) -> bool:
+    """By the weights alone."""
+    if given.scale == "margin":
+        if given.outputs > 1:
+            return True
+        raise SettingError(
+            "A margin may be of classes or of a regression. Pass the classes as 'labels', or the "
+            "estimates as 'predictions'."
+        )
+    if given.outputs > 1 and given.base is not None and are_probabilities(given.base + given.sums):
+        return True
+    if given.scale is None and not given.look_unsigned:
+        raise SettingError(
+            "Nothing shows what the weights are of. Pass the model's output as 'predictions'. Or "
+            "pass scale='value' for a regression, and for classes their 'labels' and the 'scale': "
+            "log-odds, probability or margin."
+        )
+    return False
 
 
 def _estimates(given: Attributions, table: pd.DataFrame | None) -> Predictions:
