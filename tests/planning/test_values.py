@@ -9,6 +9,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from pipelines import factor, record, records, told
 from scipy.special import expit
+from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 import saywhy
@@ -78,6 +79,8 @@ SKEWED = pd.DataFrame({"income": [*range(10, 100), *range(100, 2000, 100), 9095]
         (lambda t: t["income"] ** 2, 400, "none", "Income (400) "),
         (lambda t: 1 * (t["income"] > 65), 66, "typical", "(66; typically 64)"),
         (lambda t: t["income"], 70, "mean", "(70; 300 on average)"),
+        (lambda t: t["income"] - 20 * t["income"].between(66, 75), 70, "mean", "(70; 300 on"),
+        (lambda t: t["income"] + 900 * (t["income"] < 66), 70, "typical", "(70; typically 64)"),
         (lambda t: 1 * (t["income"] > 90), 20, "mean", "(20, below average)"),
     ],
 )
@@ -100,6 +103,20 @@ def test_an_effect_on_the_log_odds_must_hold_of_the_chance(classes):
     found = records(model, table, rows)
     assert [one["factors"][0]["model_check"] for one in found] == ["agrees", "opposes", "agrees"]
     assert [" may " in one["text"] for one in found] == [False, True, False]
+
+
+def test_so_must_one_that_only_a_rare_kind_of_row_has():
+    durations = [10] * 3 + [200] * 6 + [700]
+    table = pd.DataFrame({"duration": durations * 50, "returning": [0] * 490 + [1] * 10})
+    rare = table["duration"].map({10: 0.001, 200: 0.7, 700: 0.4})
+    chances = rare.where(table["returning"] == 1, 0.1 + 0.1 * (table["duration"] == 700))
+    model = GradientBoostingClassifier(learning_rate=0.5).fit(
+        pd.concat([table] * 2), [1] * 500 + [0] * 500, sample_weight=[*chances, *(1 - chances)]
+    )
+    scores = model.predict_proba(table[-10:])[:, 1]
+    found = factor(record(model, table, table[-1:], length="full"), "duration")
+    assert found["weight"] > 0 and scores[-1] < scores.mean()
+    assert found["model_check"] == "opposes"
 
 
 def test_the_mean_must_bear_out_a_comparison_from_both_its_neighbours():

@@ -9,7 +9,7 @@ it one way while the mean of the log-odds goes the other.
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import compress, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,15 +91,10 @@ class ModelChecker:
             for at, factor in enumerate(own)
             if factor.told
         ]
+        self._compare([one for one in told if one.factor.percentile is not None], batch)
         unknown = [one for one in told if one.effect is None] + self._might_turn(told, batch)
-        ordered = [one for one in told if one.factor.percentile is not None]
-        asked = [(one, _ALL) for one in unknown] + [(one, _TYPICAL) for one in ordered]
-        effects = iter(self._effects(asked, batch))
-        for one in unknown:
-            one.effect = next(effects)
-        for one, effect in zip(ordered, effects, strict=True):
-            one.comparison = "typical" if one.agrees(effect) and not one.factor.reads else "none"
-        self._try_means([one for one in ordered if one.comparison == "none"], batch)
+        for one, effect in zip(unknown, self._effects(unknown, [_ALL], batch), strict=True):
+            [one.effect] = effect
         for one in told:
             check = judged(one.factor.weight, one.effect or 0.0)
             factors[one.row][one.place] = replace(
@@ -107,11 +102,20 @@ class ModelChecker:
             )
         return [replace(one, factors=tuple(own)) for one, own in zip(found, factors, strict=True)]
 
-    def _try_means(self, told: Sequence[_Told], batch: _Batch) -> None:
-        told = [one for one in told if self._means[one.factor.name] is not None]
-        effects = self._effects([(one, usual) for one in told for usual in _BESIDE_MEAN], batch)
-        for one, below, above in zip(told, effects[::2], effects[1::2], strict=True):
-            if one.agrees(below) and one.agrees(above):
+    def _compare(self, told: Sequence[_Told], batch: _Batch) -> None:
+        """With the typical value, or with the mean where that fails or says the opposite.
+
+        If both hold of a value between them, it lies in a dip, and the steeper side is the trend.
+        """
+        doubted: list[tuple[_Told, float]] = []
+        for one, [effect] in zip(told, self._effects(told, [_TYPICAL], batch), strict=True):
+            holds = one.agrees(effect) and not one.factor.reads
+            one.comparison, mean = "typical" if holds else "none", self._means[one.factor.name]
+            if mean is not None and (not holds or _is_between(one.factor, mean)):
+                doubted.append((one, abs(effect) * holds))
+        effects = self._effects([one for one, _ in doubted], _BESIDE_MEAN, batch)
+        for (one, to_beat), both in zip(doubted, effects, strict=True):
+            if all(one.agrees(effect) and abs(effect) > to_beat for effect in both):
                 one.comparison, one.mean = "mean", self._means[one.factor.name]
 
     def _known(
@@ -133,7 +137,9 @@ class ModelChecker:
         offsets = self._offsets[:, owner, toward] - self._offsets[:, owner, away]
         mean = expit(own - effect + _STRETCH * offsets).mean(axis=0)
         weight = np.array([one.factor.weight for one in told])
-        return list(compress(told, np.minimum((expit(own) - mean) * weight, effect * weight) < 0))
+        is_doubtful = np.minimum((expit(own) - mean) * weight, effect * weight) < 0
+        # Where no usual value moves it as told, the row is unlike those that gave the offsets.
+        return list(compress(told, is_doubtful | [one.comparison == "none" for one in told]))
 
     @cached_property
     def _offsets(self) -> Floats:
@@ -154,9 +160,11 @@ class ModelChecker:
         shares = self._shares[names[0]]
         return takes, len(self._mixer.donors) - REFERENCE_ROWS + np.arange(len(shares)), shares
 
-    def _effects(self, asked: Sequence[tuple[_Told, int]], batch: _Batch) -> list[float]:
+    def _effects(
+        self, told: Sequence[_Told], usuals: Sequence[int], batch: _Batch
+    ) -> list[list[float]]:
         """Each is the row's own output, less that of its mean scores with the donors' values."""
-        if not asked:
+        if not (asked := list(product(told, usuals))):
             return []
         donors = [self._donors[_columns(one.factor), usual] for one, usual in asked]
         takes, donor, shares = zip(*donors, strict=True)
@@ -168,7 +176,7 @@ class ModelChecker:
         parts = np.concatenate(shares) / np.where(batch.is_in_odds[row[ask]] & (pair > 0), pair, 1)
         means: Floats = np.column_stack([np.bincount(ask, one * parts) for one in scores.T])
         own, mixed = (self._outputs(some, row, batch) for some in (batch.scores[row], means))
-        return list((own - mixed).tolist())
+        return list((own - mixed).reshape(len(told), -1).tolist())
 
     def _outputs(self, scores: Floats, row: Indices, batch: _Batch) -> Floats:
         """What the weights of each one's row explain."""
@@ -179,6 +187,13 @@ class ModelChecker:
 
 def _columns(factor: Factor) -> tuple[str, ...]:
     return (*(factor.members or (factor.name,)),)
+
+
+def _is_between(factor: Factor, mean: float) -> bool:
+    value, typical = factor.value, factor.typical
+    if not (isinstance(value, int | float) and isinstance(typical, int | float)):
+        return False
+    return (value - typical) * (value - mean) < 0
 
 
 def _stand_ins(cells: "pd.Series[Any]", amounts: Floats) -> tuple[Indices, Floats]:
